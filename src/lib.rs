@@ -1,0 +1,1 @@
+//! A Java compiler that writes javac's class files and explains class initialization.
