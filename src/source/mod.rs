@@ -1,0 +1,38 @@
+//! Source files and the lines in them.
+
+use clinit_grammar::Position;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+#[derive(Debug)]
+pub struct SourceFile {
+    /// As the user spelled it.
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: OnceLock<Vec<Position>>,
+}
+
+impl SourceFile {
+    pub fn new(path: PathBuf, text: String) -> SourceFile {
+        SourceFile { path, text, line_starts: OnceLock::new() }
+    }
+
+    /// Where each line starts. A line ends at LF, CR or CR LF (JLS 3.4).
+    pub fn line_starts(&self) -> &[Position] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+                .filter(|&end| bytes[end] == b'\n' || bytes.get(end + 1) != Some(&b'\n'));
+            std::iter::once(0).chain(ends.map(|end| end as Position + 1)).collect()
+        })
+    }
+
+    /// Counted from 1.
+    pub fn line(&self, position: Position) -> u32 {
+        self.line_starts().partition_point(|&start| start <= position) as u32
+    }
+
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}

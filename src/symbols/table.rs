@@ -1,0 +1,190 @@
+//! The table of all packages and classes of one compilation.
+
+use super::{Class, Definition};
+use clinit_grammar::{Name, arena, names};
+use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{OnceLock, PoisonError, RwLock};
+
+/// A module's name; empty for the unnamed module.
+pub type ModuleName = Name;
+
+/// Whether the module being compiled may use a package (JLS 7.4.3).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    Visible,
+    /// Holds javac's explanation: "package p is declared in module m, which does not export it".
+    Hidden(String),
+}
+
+/// The JDK, the class path, the source path and the module graph.
+pub trait Finder: Sync + Send {
+    /// Looks for a class that no source named on the command line declares.
+    fn find(&'static self, class: &'static Class) -> Option<&'static dyn Definition>;
+    /// Whether some path holds a class or a source of this very package.
+    fn has_package(&'static self, package: &'static Package) -> bool;
+    fn module_of(&'static self, package: &'static Package) -> ModuleName;
+    fn visibility(&'static self, package: &'static Package) -> Visibility;
+    /// The packages that `import module` brings in (JLS 7.5.5), or javac's headline if it fails.
+    fn imported_packages(&'static self, module: ModuleName) -> Result<Vec<Name>, String>;
+    /// The binary names of the JDK's exported classes with this simple name, to suggest an import.
+    fn classes_named(&'static self, simple_name: Name) -> Vec<Name>;
+}
+
+/// Each exists once, whether or not anything is in it.
+pub struct Package {
+    pub symbols: &'static Symbols,
+    /// With dots.
+    pub name: Name,
+    classes: RwLock<FxHashMap<Name, &'static Class>>,
+    has_sources: AtomicBool,
+    is_on_a_path: OnceLock<bool>,
+    visibility: OnceLock<Visibility>,
+}
+
+fn get_or_insert<T: Copy>(
+    map: &RwLock<FxHashMap<Name, T>>,
+    name: Name,
+    create: impl FnOnce() -> T,
+) -> T {
+    if let Some(found) = map.read().unwrap_or_else(PoisonError::into_inner).get(&name) {
+        return *found;
+    }
+    *map.write().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(create)
+}
+
+impl Package {
+    pub fn is_unnamed(&self) -> bool {
+        self.name == names::EMPTY
+    }
+
+    /// The class with a name such as `Map$Entry`. It is not searched for, and may not exist.
+    pub fn class(&'static self, name: Name) -> &'static Class {
+        get_or_insert(&self.classes, name, || {
+            let class = Class::unlisted(self);
+            class.set_binary_name(match self.is_unnamed() {
+                true => name,
+                false => Name::new(&format!("{}/{name}", self.name.as_str().replace('.', "/"))),
+            });
+            class
+        })
+    }
+
+    pub fn subpackage(&self, name: Name) -> &'static Package {
+        match self.is_unnamed() {
+            true => self.symbols.package(name),
+            false => self.symbols.package(Name::new(&format!("{}.{name}", self.name))),
+        }
+    }
+
+    pub fn mark_as_having_sources(&self) {
+        self.has_sources.store(true, Ordering::Relaxed);
+    }
+
+    pub fn has_sources(&self) -> bool {
+        self.has_sources.load(Ordering::Relaxed)
+    }
+
+    pub fn exists(&'static self) -> bool {
+        self.has_sources()
+            || *self.is_on_a_path.get_or_init(|| self.symbols.finder.has_package(self))
+    }
+
+    pub fn visibility(&'static self) -> &'static Visibility {
+        super::first_result(&self.visibility, || self.symbols.finder.visibility(self))
+    }
+}
+
+pub struct Symbols {
+    pub finder: &'static dyn Finder,
+    /// The version of the language: 8 to 25.
+    pub release: u8,
+    packages: RwLock<FxHashMap<Name, &'static Package>>,
+    by_binary_name: RwLock<FxHashMap<Name, &'static Class>>,
+    known: OnceLock<KnownClasses>,
+}
+
+impl Symbols {
+    pub fn new(finder: &'static dyn Finder, release: u8) -> &'static Symbols {
+        let (packages, by_binary_name) = Default::default();
+        arena::alloc(Symbols { finder, release, packages, by_binary_name, known: OnceLock::new() })
+    }
+
+    /// `name` has dots.
+    pub fn package(&'static self, name: Name) -> &'static Package {
+        get_or_insert(&self.packages, name, || {
+            arena::alloc(Package {
+                symbols: self,
+                name,
+                classes: RwLock::default(),
+                has_sources: AtomicBool::new(false),
+                is_on_a_path: OnceLock::new(),
+                visibility: OnceLock::new(),
+            })
+        })
+    }
+
+    /// `binary_name` has slashes. The class is not searched for, and may not exist.
+    pub fn class(&'static self, binary_name: &str) -> &'static Class {
+        get_or_insert(&self.by_binary_name, Name::new(binary_name), || {
+            let (package, name) = binary_name.rsplit_once('/').unwrap_or(("", binary_name));
+            self.package(Name::new(&package.replace('/', "."))).class(Name::new(name))
+        })
+    }
+
+    pub fn known(&'static self) -> &'static KnownClasses {
+        self.known.get_or_init(|| KnownClasses::new(self))
+    }
+}
+
+macro_rules! known_classes {
+    ($($field:ident = $name:literal,)*) => {
+        /// The classes that the language itself names. None is read until it is used.
+        pub struct KnownClasses {
+            $(pub $field: &'static Class,)*
+        }
+
+        impl KnownClasses {
+            fn new(symbols: &'static Symbols) -> KnownClasses {
+                KnownClasses { $($field: symbols.class($name),)* }
+            }
+        }
+    };
+}
+
+known_classes! {
+    object = "java/lang/Object",
+    string = "java/lang/String",
+    class = "java/lang/Class",
+    enum_class = "java/lang/Enum",
+    record = "java/lang/Record",
+    throwable = "java/lang/Throwable",
+    error = "java/lang/Error",
+    exception = "java/lang/Exception",
+    runtime_exception = "java/lang/RuntimeException",
+    cloneable = "java/lang/Cloneable",
+    serializable = "java/io/Serializable",
+    iterable = "java/lang/Iterable",
+    auto_closeable = "java/lang/AutoCloseable",
+    boolean = "java/lang/Boolean",
+    byte = "java/lang/Byte",
+    short = "java/lang/Short",
+    character = "java/lang/Character",
+    integer = "java/lang/Integer",
+    long = "java/lang/Long",
+    float = "java/lang/Float",
+    double = "java/lang/Double",
+    void = "java/lang/Void",
+    method_handle = "java/lang/invoke/MethodHandle",
+    var_handle = "java/lang/invoke/VarHandle",
+    annotation = "java/lang/annotation/Annotation",
+    retention = "java/lang/annotation/Retention",
+    target = "java/lang/annotation/Target",
+    repeatable = "java/lang/annotation/Repeatable",
+    inherited = "java/lang/annotation/Inherited",
+    documented = "java/lang/annotation/Documented",
+    deprecated = "java/lang/Deprecated",
+    override_annotation = "java/lang/Override",
+    safe_varargs = "java/lang/SafeVarargs",
+    functional_interface = "java/lang/FunctionalInterface",
+}

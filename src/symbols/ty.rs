@@ -1,0 +1,280 @@
+//! Types as values (JLS 4). The relations between them are in `types`.
+
+use super::Class;
+use clinit_grammar::ast::Primitive;
+use clinit_grammar::{Name, arena};
+use std::sync::OnceLock;
+
+/// `==` compares structure, with type variables equal only to themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Boolean,
+    Byte,
+    Short,
+    Char,
+    Int,
+    Long,
+    Float,
+    Double,
+    Void,
+    Null,
+    /// The type of something that was reported as wrong. It fits everywhere.
+    Error,
+    Class(&'static ClassType),
+    /// Holds the component type.
+    Array(&'static Type),
+    Variable(&'static TypeVariable),
+    /// Only as a type argument.
+    Wildcard(&'static Wildcard),
+    Intersection(&'static Intersection),
+    /// An inference variable. None is left in a finished typed tree.
+    Inference(u32),
+}
+
+const _: () = assert!(size_of::<Type>() == 16);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct ClassType {
+    pub class: &'static Class,
+    /// Empty for a raw type, and for a class without type parameters.
+    pub arguments: &'static [Type],
+    /// The type of the enclosing instance, only if that is parameterized.
+    pub outer: Option<&'static ClassType>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wildcard {
+    Unbounded,
+    Extends(Type),
+    Super(Type),
+}
+
+/// Two or more types. The first one gives the erasure; a class, if there is one, comes first.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Intersection {
+    pub parts: &'static [Type],
+}
+
+pub struct TypeVariable {
+    pub name: Name,
+    pub origin: VariableOrigin,
+    bounds: OnceLock<&'static [Type]>,
+    lower_bound: OnceLock<Type>,
+}
+
+#[derive(Clone, Copy)]
+pub enum VariableOrigin {
+    /// The type parameter at this index.
+    Class(&'static Class, u32),
+    /// A method's or a constructor's type parameter at this index.
+    Method(u32),
+    Capture(&'static Wildcard),
+    /// Made by inference for a variable whose bounds name itself.
+    Fresh,
+}
+
+impl TypeVariable {
+    pub fn new(name: Name, origin: VariableOrigin) -> &'static TypeVariable {
+        let (bounds, lower_bound) = (OnceLock::new(), OnceLock::new());
+        arena::alloc(TypeVariable { name, origin, bounds, lower_bound })
+    }
+
+    /// At least one: `Object` where none is written. Only the first call counts.
+    pub fn set_bounds(&self, bounds: &'static [Type]) {
+        self.bounds.get_or_init(|| bounds);
+    }
+
+    pub fn set_lower_bound(&self, bound: Type) {
+        self.lower_bound.get_or_init(|| bound);
+    }
+
+    /// The upper bounds; never empty.
+    pub fn bounds(&self) -> &'static [Type] {
+        if let (None, VariableOrigin::Class(class, _)) = (self.bounds.get(), self.origin)
+            && let Some(definition) = class.definition()
+        {
+            definition.complete_bounds(class);
+        }
+        self.bounds.get().copied().unwrap_or(&[Type::Error])
+    }
+
+    /// Some captured types have one.
+    pub fn lower_bound(&self) -> Option<Type> {
+        self.lower_bound.get().copied()
+    }
+
+    pub fn upper_bound(&self) -> Type {
+        Type::intersection(self.bounds())
+    }
+}
+
+impl ClassType {
+    pub fn new(
+        class: &'static Class,
+        arguments: &'static [Type],
+        outer: Option<&'static ClassType>,
+    ) -> &'static ClassType {
+        let outer = outer.filter(|outer| outer.is_parameterized());
+        if arguments.is_empty() && outer.is_none() {
+            return class.raw();
+        }
+        arena::alloc(ClassType { class, arguments, outer })
+    }
+
+    #[inline]
+    pub fn is_parameterized(&self) -> bool {
+        !self.arguments.is_empty() || self.outer.is_some()
+    }
+
+    /// A generic class without its type arguments (JLS 4.8).
+    #[inline]
+    pub fn is_raw(&self) -> bool {
+        !self.is_parameterized() && self.class.is_generic()
+    }
+}
+
+impl From<Primitive> for Type {
+    fn from(primitive: Primitive) -> Type {
+        match primitive {
+            Primitive::Boolean => Type::Boolean,
+            Primitive::Byte => Type::Byte,
+            Primitive::Short => Type::Short,
+            Primitive::Char => Type::Char,
+            Primitive::Int => Type::Int,
+            Primitive::Long => Type::Long,
+            Primitive::Float => Type::Float,
+            Primitive::Double => Type::Double,
+        }
+    }
+}
+
+impl Type {
+    pub fn array_of(component: Type) -> Type {
+        Type::Array(arena::alloc(component))
+    }
+
+    pub fn wildcard(wildcard: Wildcard) -> Type {
+        Type::Wildcard(arena::alloc(wildcard))
+    }
+
+    /// A single part stands for itself.
+    pub fn intersection(parts: &'static [Type]) -> Type {
+        match parts {
+            [only] => *only,
+            _ => Type::Intersection(arena::alloc(Intersection { parts })),
+        }
+    }
+
+    pub fn parameterized(class: &'static Class, arguments: &[Type]) -> Type {
+        Type::Class(ClassType::new(class, arena::copy(arguments), None))
+    }
+
+    pub fn primitive(self) -> Option<Primitive> {
+        Some(match self {
+            Type::Boolean => Primitive::Boolean,
+            Type::Byte => Primitive::Byte,
+            Type::Short => Primitive::Short,
+            Type::Char => Primitive::Char,
+            Type::Int => Primitive::Int,
+            Type::Long => Primitive::Long,
+            Type::Float => Primitive::Float,
+            Type::Double => Primitive::Double,
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    pub fn is_primitive(self) -> bool {
+        self.is_numeric() || matches!(self, Type::Boolean)
+    }
+
+    #[inline]
+    pub fn is_numeric(self) -> bool {
+        self.is_integral() || matches!(self, Type::Float | Type::Double)
+    }
+
+    #[inline]
+    pub fn is_integral(self) -> bool {
+        matches!(self, Type::Byte | Type::Short | Type::Char | Type::Int | Type::Long)
+    }
+
+    /// Not the null type.
+    #[inline]
+    pub fn is_reference(self) -> bool {
+        matches!(
+            self,
+            Type::Class(_)
+                | Type::Array(_)
+                | Type::Variable(_)
+                | Type::Intersection(_)
+                | Type::Inference(_)
+        )
+    }
+
+    #[inline]
+    pub fn is_error(self) -> bool {
+        matches!(self, Type::Error)
+    }
+
+    /// The class of a class or interface type.
+    #[inline]
+    pub fn class(self) -> Option<&'static Class> {
+        match self {
+            Type::Class(ty) => Some(ty.class),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_class(self, class: &'static Class) -> bool {
+        self.class() == Some(class)
+    }
+
+    pub fn component(self) -> Option<Type> {
+        match self {
+            Type::Array(component) => Some(*component),
+            _ => None,
+        }
+    }
+
+    /// JLS 4.6
+    pub fn erasure(self) -> Type {
+        match self {
+            Type::Class(ty) if ty.is_parameterized() => ty.class.erasure(),
+            Type::Array(component) => match component.erasure() {
+                erased if erased == *component => self,
+                erased => Type::array_of(erased),
+            },
+            Type::Variable(variable) => variable.bounds()[0].erasure(),
+            Type::Intersection(intersection) => intersection.parts[0].erasure(),
+            Type::Wildcard(Wildcard::Extends(bound)) => bound.erasure(),
+            _ => self,
+        }
+    }
+
+    /// Appends the descriptor of the erasure (JVMS 4.3.2).
+    pub fn write_descriptor(self, out: &mut String) {
+        match self {
+            Type::Boolean => out.push('Z'),
+            Type::Byte => out.push('B'),
+            Type::Short => out.push('S'),
+            Type::Char => out.push('C'),
+            Type::Int => out.push('I'),
+            Type::Long => out.push('J'),
+            Type::Float => out.push('F'),
+            Type::Double => out.push('D'),
+            Type::Void => out.push('V'),
+            Type::Class(ty) => out.extend(["L", ty.class.binary_name().as_str(), ";"]),
+            Type::Array(component) => {
+                out.push('[');
+                component.write_descriptor(out);
+            }
+            Type::Variable(_) | Type::Intersection(_) | Type::Wildcard(Wildcard::Extends(_)) => {
+                self.erasure().write_descriptor(out);
+            }
+            Type::Null | Type::Error | Type::Wildcard(_) | Type::Inference(_) => {
+                out.push_str("Ljava/lang/Object;");
+            }
+        }
+    }
+}
