@@ -3,6 +3,9 @@
 mod constant;
 mod diagnostic;
 mod driver;
+mod emit;
+mod flow;
+mod lower;
 mod source;
 mod symbols;
 mod typed;
