@@ -9,3 +9,4 @@ mod lower;
 mod source;
 mod symbols;
 mod typed;
+mod types;

@@ -58,6 +58,8 @@ pub struct Intersection {
 pub struct TypeVariable {
     pub name: Name,
     pub origin: VariableOrigin,
+    /// Captured from a type with inference variables, which its bounds may mention.
+    pub is_open: bool,
     bounds: OnceLock<&'static [Type]>,
     lower_bound: OnceLock<Type>,
 }
@@ -75,8 +77,12 @@ pub enum VariableOrigin {
 
 impl TypeVariable {
     pub fn new(name: Name, origin: VariableOrigin) -> &'static TypeVariable {
+        TypeVariable::with_openness(name, origin, false)
+    }
+
+    pub fn with_openness(name: Name, origin: VariableOrigin, is_open: bool) -> &'static Self {
         let (bounds, lower_bound) = (OnceLock::new(), OnceLock::new());
-        arena::alloc(TypeVariable { name, origin, bounds, lower_bound })
+        arena::alloc(TypeVariable { name, origin, is_open, bounds, lower_bound })
     }
 
     /// At least one: `Object` where none is written. Only the first call counts.

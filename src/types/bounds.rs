@@ -1,0 +1,146 @@
+//! Incorporation (JLS 18.3): each new bound is held against the others as it arrives.
+
+use super::inference::{Bound, Change};
+use super::{TypeList, Types, has_wildcards, parts};
+use crate::symbols::{ClassType, Type};
+
+/// Bounds can imply ever larger bounds. Real programs stay far below this.
+const DEEPEST_INCORPORATION: u32 = 150;
+
+impl Types {
+    pub(super) fn bounds_of(&self, id: u32, kind: Bound) -> TypeList {
+        TypeList::from_slice(&self.table.borrow().variables[id as usize].bounds[kind as usize])
+    }
+
+    pub(super) fn has_lower_bound(&self, id: u32, bound: Type) -> bool {
+        self.table.borrow().variables[id as usize].bounds[Bound::Lower as usize].contains(&bound)
+    }
+
+    pub(super) fn add_bound(&self, id: u32, kind: Bound, bound: Type) -> bool {
+        if kind == Bound::Upper && self.is_object(bound) {
+            return true;
+        }
+        let mut table = self.table.borrow_mut();
+        let variable = &mut table.variables[id as usize];
+        if let Some(instance) = variable.instance {
+            drop(table);
+            return self.satisfies(instance, kind, bound);
+        }
+        let bounds = &mut variable.bounds[kind as usize];
+        if bounds.contains(&bound) {
+            return true;
+        }
+        bounds.push(bound);
+        table.trail.push(Change::Bound(id, kind));
+        drop(table);
+        self.incorporate(id, || match kind {
+            Bound::Lower => {
+                let uppers = self.bounds_of(id, Bound::Upper);
+                uppers.iter().all(|&upper| self.is_subtype_unchecked(bound, upper))
+            }
+            Bound::Upper => {
+                let (lowers, uppers) = (self.bounds_of(id, Bound::Lower), self.bounds_of(id, kind));
+                lowers.iter().all(|&lower| self.is_subtype_unchecked(lower, bound))
+                    && uppers.iter().all(|&it| it == bound || self.upper_bounds_agree(it, bound))
+            }
+        })
+    }
+
+    /// Records the bound `α = instance`.
+    pub(super) fn instantiate_as(&self, id: u32, instance: Type) -> bool {
+        if self.any_free(instance, &mut |other| other == id) {
+            return false;
+        }
+        let mut table = self.table.borrow_mut();
+        table.variables[id as usize].instance = Some(instance);
+        let is_thrown = table.variables[id as usize].is_thrown;
+        table.trail.push(Change::Instance(id));
+        drop(table);
+        if is_thrown {
+            self.mark_as_thrown(instance);
+        }
+        self.incorporate(id, || {
+            [Bound::Lower, Bound::Upper].into_iter().all(|kind| {
+                self.bounds_of(id, kind).iter().all(|&bound| self.satisfies(instance, kind, bound))
+            })
+        })
+    }
+
+    fn satisfies(&self, instance: Type, kind: Bound, bound: Type) -> bool {
+        match kind {
+            Bound::Lower => self.is_subtype_unchecked(bound, instance),
+            Bound::Upper => self.is_subtype_unchecked(instance, bound),
+        }
+    }
+
+    fn incorporate(&self, id: u32, implications: impl FnOnce() -> bool) -> bool {
+        if self.depth.get() > DEEPEST_INCORPORATION {
+            return true;
+        }
+        self.depth.update(|depth| depth + 1);
+        let holds = implications();
+        self.depth.update(|depth| depth - 1);
+        if !holds {
+            let mut table = self.table.borrow_mut();
+            table.conflict = Some(table.variables[id as usize].declared);
+        }
+        holds
+    }
+
+    /// Two upper bounds must have the same arguments for each generic class above both.
+    fn upper_bounds_agree(&self, first: Type, second: Type) -> bool {
+        let (first, second) = (self.shallow(first), self.shallow(second));
+        let Some(class) = parts(&first)[0].class().or_else(|| first.erasure().class()) else {
+            return true;
+        };
+        let ancestors = std::iter::once(&class).chain(class.ancestors());
+        ancestors.filter(|ancestor| ancestor.is_generic()).all(|&ancestor| {
+            let Some(second) = self.as_super(second, ancestor) else { return true };
+            let Some(first) = self.as_super(first, ancestor) else { return true };
+            first.arguments.iter().zip(second.arguments).all(|pair| match pair {
+                (Type::Wildcard(_), _) | (_, Type::Wildcard(_)) => true,
+                (&first, &second) => self.is_same(first, second),
+            })
+        })
+    }
+
+    /// Whether a call whose result is this variable must be resolved before it is held against
+    /// its target type (JLS 18.5.2.1).
+    pub fn needs_eager_resolution(&self, id: u32, target: Type) -> bool {
+        let shallow = |kind| self.bounds_of(id, kind).into_iter().map(|it| self.shallow(it));
+        if target.is_primitive() {
+            let mut bounds = shallow(Bound::Lower).chain(shallow(Bound::Upper));
+            return bounds.any(|bound| bound.class().is_some() && self.unboxed(bound).is_some());
+        }
+        let lowers: TypeList = shallow(Bound::Lower).collect();
+        let is_wild = |ty: &Type| matches!(ty, Type::Class(class) if has_wildcards(class));
+        if !is_wild(&target) {
+            let proper: TypeList =
+                lowers.iter().copied().filter(|&it| self.is_proper(it)).collect();
+            let differ = |(index, &first): (usize, &Type)| {
+                proper[..index].iter().any(|&second| self.parameterizations_differ(first, second))
+            };
+            if lowers.iter().any(is_wild) || proper.iter().enumerate().any(differ) {
+                return true;
+            }
+        }
+        let Type::Class(target) = target else { return false };
+        let is_raw =
+            |&lower: &Type| self.as_super(lower, target.class).is_some_and(ClassType::is_raw);
+        target.is_parameterized() && lowers.iter().any(is_raw)
+    }
+
+    fn parameterizations_differ(&self, first: Type, second: Type) -> bool {
+        let Some(class) = first.erasure().class() else { return false };
+        std::iter::once(&class).chain(class.ancestors()).any(|&ancestor| {
+            match (self.as_super(first, ancestor), self.as_super(second, ancestor)) {
+                (Some(first), Some(second)) => {
+                    first.is_parameterized()
+                        && second.is_parameterized()
+                        && !self.is_same(Type::Class(first), Type::Class(second))
+                }
+                _ => false,
+            }
+        })
+    }
+}

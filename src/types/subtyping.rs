@@ -1,0 +1,271 @@
+//! Subtyping (JLS 4.10), containment of type arguments (4.5.1) and sameness (4.3.4).
+
+use super::inference::Bound;
+use super::{Substitution, Types, has_wildcards};
+use crate::symbols::{Class, ClassType, Type, VariableOrigin, Wildcard};
+
+const DEEPEST_COMPARISON: u32 = 200;
+
+impl Types {
+    /// The supertype of `ty` whose class is `class`.
+    pub fn as_super(&self, ty: Type, class: &'static Class) -> Option<&'static ClassType> {
+        match self.shallow(ty) {
+            Type::Class(ty) => self.class_as_super(ty, class),
+            Type::Variable(variable) => {
+                variable.bounds().iter().find_map(|&bound| self.as_super(bound, class))
+            }
+            Type::Intersection(all) => all.parts.iter().find_map(|&it| self.as_super(it, class)),
+            Type::Array(_) => self.is_array_supertype(class).then(|| class.raw()),
+            Type::Wildcard(Wildcard::Extends(bound)) => self.as_super(*bound, class),
+            _ => None,
+        }
+    }
+
+    /// Like `as_super`, for when the type arguments are of no interest.
+    pub fn has_supertype(&self, ty: Type, class: &'static Class) -> bool {
+        match self.shallow(ty) {
+            Type::Class(ty) => ty.class.is_subclass_of(class),
+            Type::Variable(it) => it.bounds().iter().any(|&it| self.has_supertype(it, class)),
+            Type::Intersection(all) => all.parts.iter().any(|&it| self.has_supertype(it, class)),
+            Type::Array(_) => self.is_array_supertype(class),
+            _ => false,
+        }
+    }
+
+    fn is_array_supertype(&self, class: &'static Class) -> bool {
+        [self.known.object, self.known.cloneable, self.known.serializable].contains(&class)
+    }
+
+    pub fn class_as_super(
+        &self,
+        ty: &'static ClassType,
+        class: &'static Class,
+    ) -> Option<&'static ClassType> {
+        if ty.class == class {
+            return Some(ty);
+        }
+        if !ty.class.is_subclass_of(class) {
+            return None;
+        }
+        if !class.is_generic() || ty.is_raw() {
+            return Some(class.raw());
+        }
+        let ancestor = self.generic_ancestor(ty.class, class)?;
+        Some(Substitution::of_class(ty).apply_to_class(ancestor))
+    }
+
+    fn generic_ancestor(
+        &self,
+        class: &'static Class,
+        ancestor: &'static Class,
+    ) -> Option<&'static ClassType> {
+        if let Some(&known) = self.ancestors.borrow().get(&(class, ancestor)) {
+            return known;
+        }
+        // The placeholder ends a cycle that class files may describe.
+        self.ancestors.borrow_mut().insert((class, ancestor), None);
+        let found = class.direct_supertypes().find_map(|it| self.class_as_super(it, ancestor));
+        self.ancestors.borrow_mut().insert((class, ancestor), found);
+        found
+    }
+
+    #[inline]
+    pub fn is_subtype(&self, sub: Type, sup: Type) -> bool {
+        self.subtype(sub, sup, true)
+    }
+
+    fn subtype(&self, sub: Type, sup: Type, capture: bool) -> bool {
+        match (self.shallow(sub), self.shallow(sup)) {
+            (Type::Class(sub), Type::Class(sup)) => self.is_class_subtype(sub, sup, capture),
+            (Type::Error, _) | (_, Type::Error) => true,
+            (Type::Null, sup) => sup.is_reference() || sup == Type::Null,
+            (sub, sup) if !sub.is_reference() || !sup.is_reference() => match (sub, sup) {
+                (Type::Wildcard(Wildcard::Extends(bound)), _) => self.subtype(*bound, sup, false),
+                (Type::Wildcard(_), _) => self.is_object(sup),
+                (_, Type::Wildcard(Wildcard::Super(bound))) => self.subtype(sub, *bound, false),
+                _ => is_primitive_subtype(sub, sup),
+            },
+            (Type::Inference(sub), Type::Inference(sup)) => {
+                sub == sup
+                    || self.add_bound(sub, Bound::Upper, Type::Inference(sup))
+                        && self.add_bound(sup, Bound::Lower, Type::Inference(sub))
+            }
+            (sub, Type::Inference(sup)) => self.add_bound(sup, Bound::Lower, sub),
+            (sub, Type::Intersection(all)) => {
+                all.parts.iter().all(|&part| self.subtype(sub, part, capture))
+            }
+            (Type::Inference(sub), sup) => {
+                let lower = match sup {
+                    Type::Variable(variable) => variable.lower_bound(),
+                    _ => None,
+                };
+                // A variable below a captured type can only be that type or below its bound.
+                match lower.filter(|_| !self.has_lower_bound(sub, sup)) {
+                    Some(lower) => self.subtype(Type::Inference(sub), lower, false),
+                    None => self.add_bound(sub, Bound::Upper, sup),
+                }
+            }
+            (sub, Type::Variable(variable)) => {
+                self.is_bounded_by(sub, Type::Variable(variable))
+                    || variable.lower_bound().is_some_and(|it| self.subtype(sub, it, false))
+                    || self.inference_bound(sub).is_some_and(|it| self.subtype(it, sup, false))
+            }
+            (Type::Variable(variable), sup) => self.any_subtype(variable.bounds(), sup),
+            (Type::Intersection(all), sup) => self.any_subtype(all.parts, sup),
+            (Type::Array(sub), Type::Array(sup)) if sub.is_primitive() => sub == sup,
+            (Type::Array(sub), Type::Array(sup)) => self.subtype(*sub, *sup, false),
+            (Type::Array(_), Type::Class(sup)) => self.is_array_supertype(sup.class),
+            _ => false,
+        }
+    }
+
+    fn is_bounded_by(&self, ty: Type, variable: Type) -> bool {
+        match self.shallow(ty) {
+            same if same == variable => true,
+            Type::Variable(it) => {
+                it.bounds().iter().any(|&bound| self.is_bounded_by(bound, variable))
+                    || it.is_open && self.closed(it) == Some(variable)
+                    || matches!(variable, Type::Variable(open)
+                        if open.is_open && self.closed(open) == Some(Type::Variable(it)))
+            }
+            Type::Intersection(all) => all.parts.iter().any(|&it| self.is_bounded_by(it, variable)),
+            _ => false,
+        }
+    }
+
+    /// The inference variable that an open captured type extends.
+    fn inference_bound(&self, ty: Type) -> Option<Type> {
+        let Type::Variable(variable) = ty else { return None };
+        let bounds = variable.bounds().iter().map(|&bound| self.shallow(bound));
+        bounds.into_iter().find(|bound| matches!(bound, Type::Inference(_)))
+    }
+
+    fn any_subtype(&self, candidates: &[Type], sup: Type) -> bool {
+        match candidates {
+            [only] => self.subtype(*only, sup, false),
+            _ => candidates.iter().any(|&it| self.attempt(|| self.subtype(it, sup, false))),
+        }
+    }
+
+    fn is_class_subtype(
+        &self,
+        sub: &'static ClassType,
+        sup: &'static ClassType,
+        capture: bool,
+    ) -> bool {
+        if std::ptr::eq(sub, sup) || sup.class == self.known.object {
+            return true;
+        }
+        if !sup.is_parameterized() {
+            return sub.class.is_subclass_of(sup.class);
+        }
+        if !sub.class.is_subclass_of(sup.class) {
+            return false;
+        }
+        let sub = if capture && has_wildcards(sub) { self.capture_class(sub) } else { sub };
+        let Some(found) = self.class_as_super(sub, sup.class) else { return false };
+        if self.depth.get() > DEEPEST_COMPARISON {
+            return true;
+        }
+        self.depth.update(|depth| depth + 1);
+        let holds = self.contains_arguments(sup, found);
+        self.depth.update(|depth| depth - 1);
+        holds
+    }
+
+    fn contains_arguments(&self, wide: &'static ClassType, narrow: &'static ClassType) -> bool {
+        let mut pairs = wide.arguments.iter().zip(narrow.arguments);
+        (wide.arguments.is_empty() || wide.arguments.len() == narrow.arguments.len())
+            && pairs.all(|(&wide, &narrow)| self.contains(wide, narrow))
+            && match (wide.outer, narrow.outer) {
+                (Some(wide), Some(narrow)) => self.is_class_subtype(narrow, wide, false),
+                (wide, _) => wide.is_none(),
+            }
+    }
+
+    /// Whether the type argument `wide` contains `narrow`.
+    pub fn contains(&self, wide: Type, narrow: Type) -> bool {
+        let Type::Wildcard(wildcard) = wide else { return self.is_same(narrow, wide) };
+        let narrow = self.shallow(narrow);
+        if let Type::Variable(variable) = narrow
+            && let VariableOrigin::Capture(origin) = variable.origin
+            && std::ptr::eq(origin, wildcard)
+        {
+            return true;
+        }
+        match (*wildcard, narrow) {
+            (Wildcard::Unbounded, _) => true,
+            (Wildcard::Extends(bound), Type::Wildcard(Wildcard::Extends(narrow))) => {
+                self.subtype(*narrow, bound, false)
+            }
+            (Wildcard::Extends(bound), Type::Wildcard(_)) => self.is_subtype(self.object(), bound),
+            (Wildcard::Extends(bound), _) => self.subtype(narrow, bound, false),
+            (Wildcard::Super(bound), Type::Wildcard(Wildcard::Super(narrow))) => {
+                self.subtype(bound, *narrow, false)
+            }
+            (Wildcard::Super(_), Type::Wildcard(_)) => false,
+            (Wildcard::Super(bound), _) => self.subtype(bound, narrow, false),
+        }
+    }
+
+    pub fn is_same(&self, first: Type, second: Type) -> bool {
+        match (self.shallow(first), self.shallow(second)) {
+            (Type::Class(first), Type::Class(second)) => self.is_same_class(first, second),
+            (Type::Error, _) | (_, Type::Error) => true,
+            (Type::Inference(first), Type::Inference(second)) if first == second => true,
+            (Type::Inference(variable), other) | (other, Type::Inference(variable)) => {
+                other.is_reference() && self.instantiate_as(variable, other)
+            }
+            (Type::Array(first), Type::Array(second)) => self.is_same(*first, *second),
+            (Type::Wildcard(first), Type::Wildcard(second)) => match (*first, *second) {
+                (Wildcard::Extends(first), Wildcard::Extends(second))
+                | (Wildcard::Super(first), Wildcard::Super(second)) => self.is_same(first, second),
+                (Wildcard::Unbounded, Wildcard::Extends(bound))
+                | (Wildcard::Extends(bound), Wildcard::Unbounded) => {
+                    self.is_same(bound, self.object())
+                }
+                (first, second) => first == second,
+            },
+            (Type::Intersection(first), Type::Intersection(second)) => {
+                let occurs = |&part: &Type| {
+                    second.parts.iter().any(|&other| self.attempt(|| self.is_same(part, other)))
+                };
+                first.parts.len() == second.parts.len() && first.parts.iter().all(occurs)
+            }
+            (Type::Variable(first), Type::Variable(second)) => {
+                first == second
+                    || first.is_open && self.closed(first) == Some(Type::Variable(second))
+                    || second.is_open && self.closed(second) == Some(Type::Variable(first))
+            }
+            (first, second) => first == second,
+        }
+    }
+
+    fn is_same_class(&self, first: &'static ClassType, second: &'static ClassType) -> bool {
+        std::ptr::eq(first, second)
+            || first.class == second.class
+                && self.are_same(first.arguments, second.arguments)
+                && match (first.outer, second.outer) {
+                    (Some(first), Some(second)) => self.is_same_class(first, second),
+                    (first, second) => first.is_none() && second.is_none(),
+                }
+    }
+
+    pub fn are_same(&self, first: &[Type], second: &[Type]) -> bool {
+        first.len() == second.len() && first.iter().zip(second).all(|(&a, &b)| self.is_same(a, b))
+    }
+}
+
+/// JLS 4.10.1
+fn is_primitive_subtype(sub: Type, sup: Type) -> bool {
+    let rank = |ty| match ty {
+        Type::Byte => 1,
+        Type::Short | Type::Char => 2,
+        Type::Int => 3,
+        Type::Long => 4,
+        Type::Float => 5,
+        Type::Double => 6,
+        _ => 0,
+    };
+    sub == sup || rank(sub) > 0 && rank(sub) < rank(sup) && sup != Type::Char
+}
