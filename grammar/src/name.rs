@@ -77,6 +77,10 @@ impl Name {
     pub const fn index(self) -> u32 {
         self.0
     }
+
+    pub(crate) const fn from_index(index: u32) -> Name {
+        Name(index)
+    }
 }
 
 impl fmt::Display for Name {
@@ -118,6 +122,9 @@ known_names! {
     RECORD = "record",
     SEALED = "sealed",
     PERMITS = "permits",
+    NON = "non",
+    WHEN = "when",
+    MODULE = "module",
     LENGTH = "length",
     CLONE = "clone",
     CLOSE = "close",

@@ -1,0 +1,75 @@
+//! Builds the nodes of the tree for the parser, and reports the faults that javac finds while
+//! parsing although the grammar lets them through.
+
+mod classes;
+mod expressions;
+mod lists;
+mod operators;
+mod statements;
+mod types;
+mod unit;
+mod variables;
+
+pub(crate) use classes::*;
+pub(crate) use expressions::*;
+pub(crate) use lists::{Delimited, Mark};
+pub(crate) use operators::*;
+pub(crate) use statements::*;
+pub(crate) use types::*;
+pub(crate) use variables::*;
+
+use crate::ast::Identifier;
+use crate::lexer::{Lexed, Token};
+use crate::{Position, Span, SyntaxError, names};
+
+pub(crate) struct Builder<'lexed> {
+    lexed: &'lexed Lexed,
+    stacks: lists::Stacks,
+    unit: unit::Unit,
+    pub errors: Vec<SyntaxError>,
+    /// Errors unless an enclosing node excuses them, as a declaration does `var`, and a minus sign
+    /// does `2147483648`.
+    provisional: Vec<(Position, &'static str)>,
+}
+
+impl<'lexed> Builder<'lexed> {
+    pub fn new(lexed: &'lexed Lexed) -> Builder<'lexed> {
+        let (stacks, unit) = Default::default();
+        Builder { lexed, stacks, unit, errors: Vec::new(), provisional: Vec::new() }
+    }
+
+    #[cold]
+    fn report(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(SyntaxError::new(span, message));
+    }
+
+    #[cold]
+    fn report_at(&mut self, position: Position, message: impl Into<String>) {
+        self.errors.push(SyntaxError::at(position, message));
+    }
+
+    #[cold]
+    fn report_with(&mut self, span: Span, message: impl Into<String>, detail: impl Into<String>) {
+        self.errors.push(SyntaxError::new(span, message).with_detail(detail));
+    }
+
+    fn excuse(&mut self, position: Position) {
+        if let Some(index) = self.provisional.iter().rposition(|error| error.0 == position) {
+            self.provisional.remove(index);
+        }
+    }
+
+    /// An identifier in a place where `_` is not one.
+    #[inline]
+    pub fn named(&mut self, name: Identifier) -> Identifier {
+        if name.name == names::UNDERSCORE {
+            self.report(name.span, "underscore not allowed here");
+        }
+        name
+    }
+}
+
+#[inline]
+pub(crate) fn identifier(token: Token) -> Identifier {
+    Identifier { name: token.name(), span: token.span }
+}

@@ -1,0 +1,269 @@
+//! Changes the kinds of those tokens whose role takes unbounded lookahead to tell, which makes
+//! Java LR(1). The same pass bounds the depth of the tree, for the recursive passes that follow.
+
+mod contextual;
+mod lookahead;
+
+use crate::SyntaxError;
+use crate::lexer::{Kind, Token};
+use lookahead::{Lookahead, TYPE_NESTING_LIMIT};
+
+/// The most brackets, operators and keywords that may enclose or precede a token in a statement.
+pub const NESTING_LIMIT: u32 = 10_000;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Bracket {
+    /// A block, a class body or the file.
+    #[default]
+    Body,
+    ArrayInitializer,
+    /// The parentheses after `for` or `try`, where declarations may stand.
+    Header,
+    /// The parentheses after `if` or `while`, which a statement follows.
+    Condition,
+    Other,
+}
+
+/// The state between one pair of brackets.
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    bracket: Bracket,
+    open: usize,
+    /// Each `?` and `assert` claims a colon, which then ends no label.
+    claimed_colons: u32,
+    /// Between `case` and its colon or arrow: the index after the latest pattern.
+    case_pattern_end: Option<usize>,
+    depth_at_open: u32,
+}
+
+struct Marker<'tokens> {
+    ahead: Lookahead<'tokens>,
+    frame: Frame,
+    enclosing: Vec<Frame>,
+    /// The frame that was closed last.
+    closed: Frame,
+    /// The index of the next token at which a statement is known to begin.
+    statement_start: usize,
+    /// Commas before this index are inside type arguments.
+    type_end: usize,
+    /// No node of the tree at this token is deeper than this.
+    depth: u32,
+    is_in_module: bool,
+}
+
+pub(crate) fn mark(tokens: &mut [Token]) -> Result<(), SyntaxError> {
+    let mut marker = Marker {
+        ahead: Lookahead { tokens, too_deep: None.into() },
+        frame: Frame::default(),
+        enclosing: Vec::new(),
+        closed: Frame::default(),
+        statement_start: 0,
+        type_end: 0,
+        depth: 0,
+        is_in_module: false,
+    };
+    for index in 0..marker.ahead.tokens.len() {
+        marker.visit(index);
+        if let Some(index) = marker.ahead.too_deep.get() {
+            let message = format!("type arguments nested more than {TYPE_NESTING_LIMIT} deep");
+            return Err(SyntaxError::new(marker.ahead.tokens[index].span, message));
+        }
+        if marker.depth > NESTING_LIMIT {
+            let message = format!("code nested or chained more than {NESTING_LIMIT} deep");
+            return Err(SyntaxError::new(marker.ahead.tokens[index].span, message));
+        }
+    }
+    Ok(())
+}
+
+impl Marker<'_> {
+    #[inline]
+    fn set(&mut self, index: usize, kind: Kind) {
+        self.ahead.tokens[index].kind = kind;
+    }
+
+    #[inline]
+    fn visit(&mut self, index: usize) {
+        use Kind::*;
+        let (kind, next) = (self.ahead.kind(index), self.ahead.kind(index + 1));
+        match kind {
+            Identifier => return self.identifier(index),
+            Literal | TypeName => return,
+            Comma => return self.comma(index),
+            Semicolon => return self.semicolon(index),
+            RightParen | RightBracket | RightBrace => return self.close(index),
+            LeftParen => self.open_parenthesis(index),
+            LeftBracket => self.open(index, Bracket::Other),
+            LeftBrace if self.begins_array_initializer(index) => {
+                self.open(index, Bracket::ArrayInitializer);
+            }
+            LeftBrace => {
+                self.open(index, Bracket::Body);
+                self.statement_start = index + 1;
+            }
+            Dot if next == Class => self.set(index, DotClass),
+            Less if index >= self.type_end => {
+                self.type_end = self.ahead.skip_type_arguments(index, 0).unwrap_or(0);
+            }
+            At if next == Interface => self.set(index, AtInterface),
+            Question if next.is_greater() || matches!(next, Extends | Super | Comma) => {
+                // `c ? super.f() : x` is no wildcard.
+                let is_member = matches!(self.ahead.kind(index + 2), Dot | ColonColon);
+                self.frame.claimed_colons += u32::from(next == Super && is_member);
+            }
+            Question | Assert => self.frame.claimed_colons += 1,
+            Colon => return self.colon(index),
+            Arrow => self.arrow(index),
+            Case => self.case_label(index + 1),
+            Default if next == Arrow => self.frame.case_pattern_end = Some(index),
+            Switch if index == self.statement_start => self.set(index, SwitchStatement),
+            Else | Do => self.statement_start = index + 1,
+            _ => {}
+        }
+        self.depth += 1;
+    }
+
+    #[inline]
+    fn identifier(&mut self, index: usize) {
+        use Kind::*;
+        let previous = self.ahead.kind_before(index);
+        if previous == Dot {
+            return;
+        }
+        let is_statement = index == self.statement_start;
+        if let Some(keyword) = self.contextual_keyword(index, is_statement) {
+            return self.set(index, keyword);
+        }
+        let next = self.ahead.kind(index + 1);
+        if !matches!(next, Identifier | Dot | Less | LeftBracket | At) {
+            return;
+        }
+        let may_declare = is_statement
+            || (self.frame.bracket == Bracket::Header && matches!(previous, LeftParen | Semicolon));
+        let is_type = match self.ahead.skip_type(index) {
+            Some(end) => match self.ahead.kind(end) {
+                Identifier => may_declare,
+                ColonColon | Dot if !self.ahead.kind(end - 1).is_name() => {
+                    self.ahead.kind(end) == ColonColon || self.ahead.kind(end + 1) == Class
+                }
+                ColonColon => (index..end).any(|inner| self.ahead.kind(inner) == Less),
+                Greater | JoinedGreater => false,
+                // Not legal, but only a declaration can have been meant.
+                _ => may_declare && !self.ahead.kind(end - 1).is_name(),
+            },
+            None => false,
+        };
+        if is_type && previous != At {
+            self.set(index, TypeName);
+        }
+    }
+
+    fn case_label(&mut self, start: usize) {
+        let end = self.ahead.skip_pattern(start);
+        if end.is_some() && self.ahead.kind(start) == Kind::Identifier {
+            self.set(start, Kind::TypeName);
+        }
+        self.frame.case_pattern_end = Some(end.unwrap_or(start));
+    }
+
+    fn comma(&mut self, index: usize) {
+        if index >= self.type_end {
+            self.depth = self.frame.depth_at_open;
+            if self.frame.case_pattern_end.is_some() {
+                self.case_label(index + 1);
+            }
+        }
+    }
+
+    fn semicolon(&mut self, index: usize) {
+        self.frame.claimed_colons = 0;
+        self.frame.case_pattern_end = None;
+        if self.frame.bracket == Bracket::Body {
+            self.statement_start = index + 1;
+        }
+        if self.ahead.kind(index + 1) != Kind::Else {
+            self.depth = self.frame.depth_at_open;
+        }
+    }
+
+    fn colon(&mut self, index: usize) {
+        if self.frame.claimed_colons > 0 {
+            self.frame.claimed_colons -= 1;
+        } else if self.frame.bracket == Bracket::Body {
+            self.statement_start = index + 1;
+            match self.frame.case_pattern_end.take() {
+                Some(_) => self.depth = self.frame.depth_at_open,
+                None => self.depth += 1,
+            }
+        }
+    }
+
+    fn arrow(&mut self, index: usize) {
+        if self.frame.claimed_colons == 0 && self.frame.case_pattern_end.take().is_some() {
+            self.set(index, Kind::CaseArrow);
+        } else if self.ahead.kind_before(index) == Kind::RightParen
+            && self.ahead.kind(self.closed.open) == Kind::LeftParen
+        {
+            self.set(self.closed.open, Kind::LambdaParen);
+        }
+    }
+
+    fn open_parenthesis(&mut self, index: usize) {
+        use Kind::*;
+        let bracket = match self.ahead.kind_before(index) {
+            For | Try => Bracket::Header,
+            If | While => Bracket::Condition,
+            Identifier | TypeName | This | Super | Synchronized | Catch => Bracket::Other,
+            Switch | SwitchStatement => Bracket::Other,
+            _ => {
+                if self.ahead.is_cast(index) {
+                    self.set(index, CastParen);
+                }
+                Bracket::Other
+            }
+        };
+        self.open(index, bracket);
+    }
+
+    fn begins_array_initializer(&self, index: usize) -> bool {
+        use Kind::*;
+        match self.ahead.kind_before(index) {
+            Assign | Default | LeftParen => true,
+            LeftBrace | Comma => self.frame.bracket == Bracket::ArrayInitializer,
+            RightBracket => {
+                // `int f()[] {` begins a method's body.
+                let tokens = self.ahead.tokens[..index].iter().rev();
+                let mut kinds = tokens.map(|token| token.kind);
+                kinds.find(|kind| !matches!(kind, LeftBracket | RightBracket)) != Some(RightParen)
+            }
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn open(&mut self, open: usize, bracket: Bracket) {
+        self.enclosing.push(self.frame);
+        self.frame = Frame { bracket, open, depth_at_open: self.depth + 1, ..Frame::default() };
+    }
+
+    #[inline]
+    fn close(&mut self, index: usize) {
+        use Kind::*;
+        self.closed = self.frame;
+        self.frame = self.enclosing.pop().unwrap_or_default();
+        self.depth = self.closed.depth_at_open;
+        match self.closed.bracket {
+            Bracket::Header | Bracket::Condition => self.statement_start = index + 1,
+            Bracket::Body if self.frame.bracket == Bracket::Body => {
+                self.statement_start = index + 1;
+                let next = self.ahead.kind(index + 1);
+                let begins_anew =
+                    next.is_reserved_word() || matches!(next, Identifier | At | LeftBrace);
+                if begins_anew && !matches!(next, Else | Catch | Finally | InstanceOf) {
+                    self.depth = self.frame.depth_at_open;
+                }
+            }
+            _ => {}
+        }
+    }
+}
