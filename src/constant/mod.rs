@@ -1,5 +1,7 @@
 //! Java's constant values (JLS 15.29), their operators, and their conversion to strings.
 
+mod format;
+mod operators;
 mod text;
 
 pub use text::Text;
