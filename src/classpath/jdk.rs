@@ -1,0 +1,62 @@
+//! Finds the JDK, and opens its modules.
+
+use super::archive::Archive;
+use super::{Location, ReadError};
+use clinit_grammar::{Name, arena};
+use ristretto_jimage::Image;
+use std::path::{Path, PathBuf};
+
+const HOW_TO_GET_ONE: &str = "install a JDK 17 to 25, for example from https://adoptium.net or \
+    your package manager, and set JAVA_HOME to it";
+
+#[derive(Clone, Debug)]
+pub struct Jdk {
+    pub home: PathBuf,
+    /// The feature release: 17, 25.
+    pub version: u8,
+    modules: Vec<Name>,
+}
+
+impl Jdk {
+    /// The JDK at `given`, else at `JAVA_HOME`, else that of the `java` on `PATH`.
+    pub fn find(given: Option<&Path>) -> Result<Jdk, String> {
+        let from_environment = || std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
+        let from_path = || {
+            let java = which::which("java").ok()?.canonicalize().ok()?;
+            Some(java.parent()?.parent()?.to_owned())
+        };
+        let home = given.map(Path::to_owned).or_else(|| from_environment().map(PathBuf::from));
+        let home = home.or_else(from_path).ok_or(format!("no JDK found; {HOW_TO_GET_ONE}"))?;
+        Jdk::at(&home).ok_or_else(|| {
+            let home = home.display();
+            format!("{home} is not a JDK: it lacks `release` or `lib/modules`; {HOW_TO_GET_ONE}")
+        })
+    }
+
+    fn at(home: &Path) -> Option<Jdk> {
+        let release = std::fs::read_to_string(home.join("release")).ok()?;
+        let value = |key: &str| {
+            let value = release.lines().find_map(|line| line.strip_prefix(key))?;
+            Some(value.trim().trim_matches('"'))
+        };
+        let version = value("JAVA_VERSION=")?.split(['.', '-']).next()?.parse().ok()?;
+        let modules = value("MODULES=")?.split(' ').map(Name::new).collect();
+        home.join("lib/modules").is_file().then(|| Jdk { home: home.to_owned(), version, modules })
+    }
+
+    pub fn java(&self) -> PathBuf {
+        self.home.join("bin/java")
+    }
+
+    /// The modules as they were in `release`. Those of an earlier one have no code.
+    pub fn open_modules(&self, release: u8) -> Result<Vec<(Name, Location)>, ReadError> {
+        if release < self.version {
+            let modules = Archive::open_release(&self.home.join("lib/ct.sym"), release)?;
+            return Ok(modules.map(|(name, archive)| (name, Location::Archive(archive))).collect());
+        }
+        let path = self.home.join("lib/modules");
+        let image = Image::from_file(&path).map_err(|cause| ReadError::new(&path, cause))?;
+        let image = arena::alloc(image);
+        Ok(self.modules.iter().map(|&module| (module, Location::Image { image, module })).collect())
+    }
+}

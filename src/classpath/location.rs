@@ -1,0 +1,131 @@
+//! One entry of a path. Packages are named by their folders, with slashes.
+
+use super::ReadError;
+use super::archive::Archive;
+use clinit_grammar::{Name, arena};
+use ristretto_jimage::Image;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+pub enum Location {
+    Folder(Folder),
+    Archive(Archive),
+    /// One module of the JDK's `lib/modules`.
+    Image {
+        image: &'static Image,
+        module: Name,
+    },
+}
+
+pub struct Folder {
+    root: PathBuf,
+    /// A listing answers the many misses without a system call, and in the exact case.
+    listings: Mutex<FxHashMap<String, &'static FxHashSet<String>>>,
+}
+
+/// A file that was found and read.
+pub struct Entry {
+    /// `library.jar(/a/B.class)` for a file in an archive.
+    pub path: PathBuf,
+    pub bytes: &'static [u8],
+}
+
+impl Folder {
+    fn listing(&self, folder: &str) -> &'static FxHashSet<String> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(listing) = listings.get(folder) {
+            return listing;
+        }
+        // A damaged class file can name any path.
+        let stays_inside = !folder.starts_with('/') && !folder.contains(['.', '\\']);
+        let entries = stays_inside.then(|| std::fs::read_dir(self.root.join(folder)).ok());
+        let names = entries.flatten().into_iter().flatten().flatten();
+        let names = names.filter_map(|entry| entry.file_name().into_string().ok());
+        listings.entry(folder.to_owned()).or_insert(arena::alloc(names.collect()))
+    }
+
+    fn path(&self, folder: &str, file: &str) -> Option<PathBuf> {
+        self.listing(folder).contains(file).then(|| self.root.join(folder).join(file))
+    }
+}
+
+fn is_class_or_source(file: &str) -> bool {
+    file.ends_with(".class") || file.ends_with(".java")
+}
+
+fn joined(folder: &str, file: &str) -> String {
+    if folder.is_empty() { file.to_owned() } else { format!("{folder}/{file}") }
+}
+
+impl Location {
+    pub fn open(path: &Path, release: u8) -> Result<Location, ReadError> {
+        if path.is_file() {
+            return Archive::open_jar(path, release).map(Location::Archive);
+        }
+        Ok(Location::Folder(Folder { root: path.to_owned(), listings: Mutex::default() }))
+    }
+
+    pub fn read(&self, folder: &str, file: &str) -> Option<Result<Entry, ReadError>> {
+        let (path, bytes) = match self {
+            Location::Folder(root) => {
+                let path = root.path(folder, file)?;
+                let bytes = std::fs::read(&path).map(|bytes| &*bytes.leak());
+                (path, bytes.map_err(|cause| cause.to_string()))
+            }
+            Location::Archive(archive) => {
+                let bytes = archive.read(folder, file)?.map(|bytes| &*bytes.leak());
+                (format!("{}(/{})", archive.path.display(), joined(folder, file)).into(), bytes)
+            }
+            Location::Image { image, module } => {
+                let name = format!("/{module}/{}", joined(folder, file));
+                let resource = arena::alloc(image.get_resource(&name).ok()?);
+                (format!("/modules{name}").into(), Ok(resource.data()))
+            }
+        };
+        Some(match bytes {
+            Ok(bytes) => Ok(Entry { path, bytes }),
+            Err(cause) => Err(ReadError { path, cause }),
+        })
+    }
+
+    /// When a file was last changed; `None` if it is not there.
+    pub fn modified(&self, folder: &str, file: &str) -> Option<SystemTime> {
+        let path = match self {
+            Location::Folder(root) => root.path(folder, file)?,
+            Location::Archive(archive) => {
+                archive.files(folder).any(|name| name == file).then(|| archive.path.clone())?
+            }
+            Location::Image { .. } => return None,
+        };
+        path.metadata().and_then(|metadata| metadata.modified()).ok()
+    }
+
+    /// The image cannot tell; its module descriptors list their packages.
+    pub fn has_package(&self, folder: &str) -> bool {
+        match self {
+            Location::Folder(root) => root.listing(folder).iter().any(|f| is_class_or_source(f)),
+            Location::Archive(archive) => archive.files(folder).any(is_class_or_source),
+            Location::Image { .. } => false,
+        }
+    }
+
+    /// The binary names of all classes in an archive, sorted.
+    pub fn archived_classes(&self) -> Vec<String> {
+        let Location::Archive(archive) = self else { return Vec::new() };
+        let folders = archive.folders().filter(|folder| !folder.starts_with("META-INF"));
+        let classes = folders.flat_map(|folder| {
+            let classes = archive.files(folder).filter_map(|file| file.strip_suffix(".class"));
+            classes.map(move |class| joined(folder, class))
+        });
+        let mut classes: Vec<String> = classes.collect();
+        classes.sort();
+        classes
+    }
+
+    pub fn manifest_attribute(&self, key: &str) -> Option<String> {
+        let Location::Archive(archive) = self else { return None };
+        archive.manifest_attribute(key).map(str::to_owned)
+    }
+}

@@ -1,0 +1,79 @@
+//! The bytes of a class or a source by name: from the JDK's image, `ct.sym`, jars and folders.
+//! Nothing is listed or decoded until it is asked for.
+
+mod archive;
+mod class_file;
+mod jdk;
+mod location;
+
+pub use class_file::{Attributes, ClassFile, Damage, Member};
+pub use jdk::Jdk;
+pub use location::{Entry, Location};
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+/// A file that could not be used.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ReadError {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl ReadError {
+    pub fn new(path: &Path, cause: impl Display) -> ReadError {
+        ReadError { path: path.to_owned(), cause: cause.to_string() }
+    }
+}
+
+impl Display for ReadError {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "error reading {}; {}", self.path.display(), self.cause)
+    }
+}
+
+/// Opens the entries of a class path, with the jars that manifests add. `dir/*` stands for the
+/// jars in `dir`. Like javac, it passes over entries that do not exist.
+pub fn open_path(entries: &[PathBuf], release: u8) -> Result<Vec<Location>, ReadError> {
+    let mut pending: Vec<PathBuf> = entries.iter().flat_map(|entry| expand(entry)).collect();
+    pending.reverse();
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut locations = Vec::new();
+    while let Some(path) = pending.pop() {
+        if path.canonicalize().is_ok_and(|real| seen.insert(real)) {
+            let location = Location::open(&path, release)?;
+            let linked = location.manifest_attribute("Class-Path").unwrap_or_default();
+            let linked = linked.split_whitespace().rev().map(url_path);
+            pending.extend(linked.map(|relative| path.with_file_name(relative)));
+            locations.push(location);
+        }
+    }
+    Ok(locations)
+}
+
+fn url_path(url: &str) -> String {
+    let path = url.strip_prefix("file:").unwrap_or(url);
+    percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
+}
+
+fn expand(entry: &Path) -> Vec<PathBuf> {
+    if entry.as_os_str().is_empty() {
+        vec![".".into()]
+    } else if entry.file_name().is_some_and(|name| name == "*") {
+        children(&entry.with_file_name(".")).into_iter().filter(|path| is_jar(path)).collect()
+    } else {
+        vec![entry.to_owned()]
+    }
+}
+
+pub fn is_jar(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar"))
+}
+
+/// In order of name; none if the folder cannot be read.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
