@@ -3,7 +3,6 @@
 mod classpath;
 mod constant;
 mod diagnostic;
-mod driver;
 mod emit;
 mod flow;
 mod library;
@@ -12,3 +11,9 @@ mod source;
 mod symbols;
 mod typed;
 mod types;
+
+// Once `declare` and `check` exist, enable these and drop `autobins = false` from Cargo.toml:
+// mod cli;
+// mod driver;
+// pub use cli::javac::main as javac_main;
+// pub use cli::main;

@@ -1,5 +1,9 @@
 //! Errors and warnings as data. Each stage words its own in one table, built with [`problems!`].
 
+mod render;
+
+pub use render::{printable, write_counts};
+
 use crate::source::SourceFile;
 use clinit_grammar::{Position, Span};
 use std::fmt::Display;

@@ -1,15 +1,217 @@
 //! The schedule: which stage runs when, and on how many threads.
 //!
 //! 1. In parallel: read and parse.
-//! 2. In the order given: `declare::enter(symbols, file, syntax) -> &'static Unit`, which defines
-//!    the file's classes. It also serves files found later on the source path, on any thread.
-//! 3. In the order given: `unit.complete_hierarchy()`.
-//! 4. In parallel: `unit.complete_members()`.
-//! 5. In parallel, for each of `unit.classes` (the top-level ones):
-//!    `check::check_class(unit, class) -> (TopLevelClass, Vec<Diagnostic>)`; if that is clean,
-//!    `flow::analyze(symbols, &top_level) -> Vec<Diagnostic>`; if that is clean,
-//!    `lower::compile(symbols, top_level, &emit::Options) -> Result<Vec<ClassFile>, Vec<Diagnostic>>`.
-//!    Once for each unit, `check::check_unit(unit) -> (Tables, Vec<Diagnostic>)` checks imports and
-//!    the annotations of a package or module.
-//! 6. `unit.take_diagnostics()` gives the errors of steps 2 to 4. Like javac, keep only the first
-//!    error at each position.
+//! 2. In the order given: enter each file's classes, then resolve their supertypes.
+//! 3. In parallel: member signatures.
+//! 4. In parallel, for each top-level class: check, flow, lower, emit. A file's classes are written
+//!    once all of them are clean.
+//!
+//! Any step may find a source on a path. Its classes are entered at once and completed on demand;
+//! steps 2 to 4 then run again for all such files.
+
+mod input;
+mod modules;
+mod output;
+mod problem;
+mod report;
+mod stages;
+
+pub use output::Output;
+pub use report::has_errors;
+
+use crate::declare::{self, Unit};
+use crate::diagnostic::{Diagnostic, Phase};
+use crate::emit::{self, ClassFile};
+use crate::library::{Library, Paths, Target};
+use crate::source::Encoding;
+use crate::symbols::Symbols;
+use crate::typed::TopLevelClass;
+use clinit_grammar::arena;
+use input::ImplicitSources;
+use problem::{FileProblem, cannot_access};
+use rayon::prelude::*;
+use report::Report;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+/// The passes recur over trees as deep as `clinit_grammar::NESTING_LIMIT`. Only the pages that are
+/// touched cost memory.
+const STACK_SIZE: usize = 256 << 20;
+
+/// Sees each class that is free of errors, before it is lowered.
+pub type Inspector<'a> = &'a (dyn Fn(&TopLevelClass) + Sync);
+
+pub struct Request<'a> {
+    pub sources: Vec<PathBuf>,
+    pub paths: Paths,
+    pub encoding: Encoding,
+    /// The version of the language.
+    pub source_release: u8,
+    pub emit: emit::Options,
+    pub output: Output,
+    /// Whether sources found on a path get class files too.
+    pub compiles_implicit_sources: bool,
+    /// Whether the caller asked for the C headers of native methods, which makes one an error.
+    pub wants_native_headers: bool,
+    pub inspector: Option<Inspector<'a>>,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Only with `Output::Memory`.
+    pub classes: Vec<ClassFile>,
+    pub units: Vec<&'static Unit>,
+    /// The compiler itself failed.
+    pub has_crashed: bool,
+}
+
+impl Request<'_> {
+    pub fn new(sources: Vec<PathBuf>, paths: Paths) -> Self {
+        Request {
+            sources,
+            encoding: Encoding::default(),
+            source_release: paths.release,
+            emit: emit::Options { target: paths.release, ..emit::Options::default() },
+            paths,
+            output: Output::default(),
+            compiles_implicit_sources: true,
+            wants_native_headers: false,
+            inspector: None,
+        }
+    }
+}
+
+/// Runs `work` on a pool of threads with large stacks; by default one for each core.
+pub fn with_workers<T: Send>(
+    threads: Option<usize>,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, rayon::ThreadPoolBuildError> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
+    Ok(pool.stack_size(STACK_SIZE).build()?.install(work))
+}
+
+/// Call it inside `with_workers`.
+pub fn compile(request: &Request) -> Outcome {
+    let mut run = Run { request, report: Report::default(), outcome: Outcome::default() };
+    if let Err(Crash(path)) = run.all_steps() {
+        run.crashed(&path);
+    }
+    Outcome { diagnostics: run.report.into_list(), ..run.outcome }
+}
+
+/// A panic while compiling this file.
+struct Crash(PathBuf);
+
+fn guarded<T>(path: &Path, work: impl FnOnce() -> T) -> Result<T, Crash> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Crash(path.to_owned()))
+}
+
+struct Run<'a> {
+    request: &'a Request<'a>,
+    report: Report,
+    outcome: Outcome,
+}
+
+impl Run<'_> {
+    fn crashed(&mut self, path: &Path) {
+        let problem = FileProblem::Internal(path.display().to_string());
+        self.report.failures.push(problem.unplaced(Phase::Emit));
+        self.outcome.has_crashed = true;
+    }
+
+    fn all_steps(&mut self) -> Result<(), Crash> {
+        let Request { sources, encoding, .. } = self.request;
+        let parse = |path: &PathBuf| guarded(path, || input::read_and_parse(path, *encoding));
+        let mut files = Vec::with_capacity(sources.len());
+        for parsed in sources.par_iter().with_max_len(4).map(parse).collect::<Vec<_>>() {
+            files.extend(parsed?.map_err(|errors| self.report.declarations.extend(errors)));
+        }
+        if !self.report.declarations.is_empty() {
+            return Ok(());
+        }
+        let implicit = arena::alloc(ImplicitSources::default());
+        let target = Target {
+            declaration: files.iter().find_map(|(_, syntax)| syntax.module),
+            first_source: sources.first().map(PathBuf::as_path),
+            output: self.request.output.folder(),
+        };
+        let encoding = *encoding;
+        let load = Box::new(move |entry, class| implicit.load(entry, class, encoding));
+        let library = match Library::open(arena::alloc(self.request.paths.clone()), &target, load) {
+            Ok(library) => library,
+            Err(error) => {
+                self.report.failures.push(FileProblem::Unreadable(error).unplaced(Phase::Enter));
+                return Ok(());
+            }
+        };
+        let symbols = Symbols::new(library, self.request.source_release);
+        let enter = |(file, syntax)| declare::enter(symbols, file, syntax);
+        let units = files.into_iter().map(|parsed| guarded(&parsed.0.path, || enter(parsed)));
+        let units = units.collect::<Result<Vec<_>, _>>()?;
+        self.report.declarations.extend(modules::check(library, &units));
+        self.compile_with_implicit_sources(units, library, implicit)
+    }
+
+    fn compile_with_implicit_sources(
+        &mut self,
+        mut units: Vec<&'static Unit>,
+        library: &'static Library,
+        implicit: &ImplicitSources,
+    ) -> Result<(), Crash> {
+        while !units.is_empty() {
+            self.declare(&units)?;
+            self.generate(&units, library);
+            self.outcome.units.extend(units);
+            units = implicit.take(&mut self.report.declarations);
+            if !self.request.compiles_implicit_sources {
+                self.report.declarations.extend(units.drain(..).flat_map(Unit::take_diagnostics));
+            }
+        }
+        // Constants and annotations are completed on demand, so their errors may come late.
+        let late = self.outcome.units.iter().flat_map(|unit| unit.take_diagnostics());
+        let faults = library.take_faults().into_iter();
+        let faults = faults.map(|fault| cannot_access(fault.class, &fault.error));
+        self.report.declarations.extend(faults.chain(late));
+        Ok(())
+    }
+
+    fn declare(&mut self, units: &[&'static Unit]) -> Result<(), Crash> {
+        for unit in units {
+            guarded(&unit.file.path, || unit.complete_hierarchy())?;
+        }
+        let complete = |unit: &&Unit| guarded(&unit.file.path, || unit.complete_members());
+        let completed: Vec<_> = units.par_iter().map(complete).collect();
+        completed.into_iter().collect::<Result<(), _>>()?;
+        self.report.declarations.extend(units.iter().flat_map(|unit| unit.take_diagnostics()));
+        Ok(())
+    }
+
+    fn generate(&mut self, units: &[&'static Unit], library: &'static Library) {
+        let only_checks = has_errors(&self.report.declarations);
+        let stages = stages::Stages { request: self.request, library, only_checks };
+        // The largest go first, so that no thread is left alone with one at the end.
+        let mut jobs: Vec<_> = units.iter().copied().enumerate().collect();
+        jobs.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.file.text.len()));
+        let run = |(index, unit): (usize, &'static Unit)| {
+            (index, guarded(&unit.file.path, || stages.compile_unit(unit)))
+        };
+        let mut results: Vec<_> = jobs.into_iter().par_bridge().map(run).collect();
+        results.sort_by_key(|result| result.0);
+        for (_, result) in results {
+            match result {
+                Err(Crash(path)) => self.crashed(&path),
+                Ok(compiled) => {
+                    for errors in compiled.errors {
+                        let (early, late): (Vec<_>, _) =
+                            errors.into_iter().partition(|error| error.phase < Phase::Check);
+                        self.report.declarations.extend(early);
+                        self.report.bodies.push(late);
+                    }
+                    self.report.failures.extend(compiled.write_failure);
+                    self.outcome.classes.extend(compiled.classes);
+                }
+            }
+        }
+    }
+}

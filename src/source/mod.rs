@@ -1,5 +1,9 @@
 //! Source files and the lines in them.
 
+mod encoding;
+
+pub use encoding::Encoding;
+
 use clinit_grammar::Position;
 use std::path::PathBuf;
 use std::sync::OnceLock;

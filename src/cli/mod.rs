@@ -1,0 +1,137 @@
+//! The command lines of `clinit` and `clinit-javac`.
+
+mod inputs;
+pub mod javac;
+mod run;
+mod session;
+
+use crate::classpath::Jdk;
+use crate::driver::{self, Output};
+use crate::library::Paths;
+use crate::source::Encoding;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use session::{Failure, Session};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const OLDEST_RELEASE: u8 = 8;
+const NEWEST_RELEASE: u8 = 25;
+
+/// A fast Java compiler that explains class initialization.
+#[derive(Parser)]
+#[command(name = "clinit", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the class files
+    Compile {
+        /// .java files, or folders of them
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Where to put class files [default: beside their sources]
+        #[arg(short = 'd', value_name = "DIR")]
+        output: Option<PathBuf>,
+    },
+    /// Compile to a temporary folder and start java
+    Run {
+        /// .java files, or folders of them
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// The class to start [default: the only one with a main method]
+        #[arg(long, value_name = "CLASS")]
+        main: Option<String>,
+        /// The program's arguments
+        #[arg(last = true, value_name = "ARG")]
+        arguments: Vec<OsString>,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+struct Options {
+    /// Jars and folders of other classes; also -cp
+    #[arg(long, global = true, value_name = "PATH")]
+    class_path: Option<OsString>,
+    /// The version of Java to compile for [default: the JDK's]
+    #[arg(long, global = true, value_name = "N")]
+    release: Option<String>,
+    /// The encoding of sources
+    #[arg(long, global = true, value_name = "CHARSET", default_value = "UTF-8")]
+    encoding: Encoding,
+    /// The JDK [default: JAVA_HOME, else that of the java on PATH]
+    #[arg(long, global = true, value_name = "DIR")]
+    jdk: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N", value_parser = 1..=1024)]
+    jobs: Option<i64>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: clap::ColorChoice,
+    /// How to print results and errors
+    #[arg(long, global = true, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+/// The `main` of `clinit`.
+pub fn main() -> ExitCode {
+    let CommandLine { command, options } = CommandLine::parse_from(with_long_class_path());
+    let threads = options.jobs.map(|jobs| jobs as usize);
+    let finished = driver::with_workers(threads, || command.execute(&Session::new(&options)?));
+    let no_threads = |cause| Err(Failure::Input(format!("cannot start threads: {cause}")));
+    finished.unwrap_or_else(no_threads).unwrap_or_else(|failure| failure.report(&options))
+}
+
+/// clap has no long flags with one dash, and Java users type `-cp`.
+fn with_long_class_path() -> impl Iterator<Item = OsString> {
+    let mut is_for_program = false;
+    std::env::args_os().map(move |argument| {
+        is_for_program |= argument == "--";
+        let is_class_path = !is_for_program && (argument == "-cp" || argument == "-classpath");
+        if is_class_path { "--class-path".into() } else { argument }
+    })
+}
+
+impl Command {
+    fn execute(self, session: &Session) -> Result<ExitCode, Failure> {
+        match self {
+            Command::Compile { paths, output } => {
+                let output = output.map_or(Output::BesideSources, Output::Folder);
+                session.compile(inputs::sources(&paths)?, output, None)?;
+                session.print(|| serde_json::json!({"diagnostics": []}), |_| Ok(()))
+            }
+            Command::Run { paths, main, arguments } => {
+                run::run(session, &paths, main.as_deref(), &arguments)
+            }
+        }
+    }
+}
+
+/// Paths that present the API of `release`, or by default the JDK's own.
+fn paths_for(jdk: Jdk, release: Option<&str>) -> Result<Paths, String> {
+    let newest = jdk.version.min(NEWEST_RELEASE);
+    let release = match release.map(|text| (text, text.parse::<u8>())) {
+        None => newest,
+        Some((_, Ok(release))) if (OLDEST_RELEASE..=newest).contains(&release) => release,
+        Some((text, _)) => {
+            let home = jdk.home.display();
+            return Err(format!(
+                "release version {text} not supported; with the JDK at {home}, choose \
+                 {OLDEST_RELEASE} to {newest}"
+            ));
+        }
+    };
+    Ok(Paths { release, ..Paths::new(jdk) })
+}

@@ -1,0 +1,42 @@
+//! Checks how the given files fit into the module graph.
+
+use super::problem::FileProblem;
+use crate::declare::Unit;
+use crate::diagnostic::{Diagnostic, Phase};
+use crate::library::Library;
+use crate::lookup::dotted;
+use clinit_grammar::Span;
+use clinit_grammar::ast::DirectiveKind;
+use rustc_hash::FxHashMap;
+
+pub(super) fn check(library: &'static Library, units: &[&'static Unit]) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    let mut exporters = FxHashMap::default();
+    let mut has_module = false;
+    for unit in units {
+        let mut report = |span: Span, problem| {
+            errors.push(Diagnostic::error(Phase::Enter, unit.file, span, problem));
+        };
+        if let Some(package) = unit.syntax.package {
+            let name = dotted(package.name);
+            if let Some(module) = exporters.entry(name).or_insert_with(|| library.exporter(name)) {
+                report(package.span, FileProblem::PackageInAnotherModule(*module));
+            }
+        }
+        let Some(module) = unit.syntax.module else { continue };
+        if unit.file.file_name() != "module-info.java" {
+            report(module.span, FileProblem::MisplacedModule);
+        } else if std::mem::replace(&mut has_module, true) {
+            report(module.span, FileProblem::TooManyModules);
+        }
+        for directive in module.directives {
+            let name = dotted(directive.name);
+            if matches!(directive.kind, DirectiveKind::Requires { .. })
+                && library.module_version(name).is_none()
+            {
+                report(directive.span, FileProblem::ModuleNotFound(name));
+            }
+        }
+    }
+    errors
+}

@@ -1,0 +1,50 @@
+//! Errors about files as a whole.
+
+use crate::classpath::ReadError;
+use crate::diagnostic::{Diagnostic, Phase, Place, Problem, Severity, problems};
+use clinit_grammar::Name;
+
+problems! {
+    pub enum FileProblem {
+        Syntax(message: String) => "{message}",
+        Unreadable(error: ReadError) => "{error}",
+        Unmappable(encoding: &'static str) => "unmappable character for encoding {encoding}",
+        Unwritable(class: String, cause: String) => "error while writing {class}: {cause}",
+        CannotAccess(class: String) => "cannot access {class}",
+        PackageInAnotherModule(module: Name) => "package exists in another module: {module}",
+        ModuleNotFound(module: Name) => "module not found: {module}",
+        MisplacedModule => "module declarations should be in a file named module-info.java",
+        TooManyModules => "too many module declarations found",
+        NativeHeader(class: String) =>
+            "-h is not supported, and {class} has native methods; use javac to write its header",
+        Internal(file: String) => "internal compiler error while compiling {file}",
+    }
+}
+
+impl FileProblem {
+    /// An error that has no place in a source file.
+    pub fn unplaced(self, phase: Phase) -> Diagnostic {
+        Diagnostic {
+            severity: Severity::Error,
+            phase,
+            code: self.code(),
+            headline: self.to_string(),
+            file: None,
+            place: Place::default(),
+            details: Vec::new(),
+            caption: None,
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+        }
+    }
+}
+
+pub fn cannot_access(class: String, error: &ReadError) -> Diagnostic {
+    let is_source = error.path.extension().is_some_and(|extension| extension == "java");
+    let kind = if is_source { "source" } else { "class" };
+    let mut diagnostic = FileProblem::CannotAccess(class).unplaced(Phase::Enter);
+    diagnostic.detail(format!("bad {kind} file: {}", error.path.display()));
+    diagnostic.detail(format!("  {}", error.cause));
+    diagnostic
+}
