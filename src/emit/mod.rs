@@ -1,6 +1,20 @@
 //! Instructions, frames and class files, from the tree that `lower` makes.
 
+mod annotation;
+mod assembler;
+mod body;
+mod class;
+mod limits;
+mod pool;
+pub mod signature;
+pub mod tree;
+
+pub use body::arithmetic_opcode;
+
+use crate::diagnostic::{Diagnostic, Phase};
+use crate::symbols::Symbols;
 use clinit_grammar::Name;
+use pool::ClassesByName;
 
 /// What the command line says about the class files to write.
 #[derive(Clone, Copy, Debug)]
@@ -33,8 +47,40 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// The classes of one nest may use each other's private members (JEP 181).
+    pub fn has_nestmates(&self) -> bool {
+        self.target >= 11
+    }
+
+    pub fn concatenates_inline(&self) -> bool {
+        self.inline_concatenation || self.target < 9
+    }
+}
+
 pub struct ClassFile {
     /// With slashes: `java/util/Map$Entry`.
     pub binary_name: Name,
     pub bytes: Vec<u8>,
+}
+
+/// Fails if a class exceeds a limit of the format.
+pub fn write_nest(
+    symbols: &'static Symbols,
+    nest: &tree::Nest,
+    options: &Options,
+) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
+    let by_name = |class: &tree::Class| (class.symbol.binary_name().as_str(), class.symbol);
+    let classes = ClassesByName { symbols, in_nest: nest.classes.iter().map(by_name).collect() };
+    let mut shared = body::Shared::new(symbols, nest, options);
+    let (mut files, mut errors) = (Vec::new(), Vec::new());
+    for class in &nest.classes {
+        match class::write_class(&mut shared, class, &classes) {
+            Ok(bytes) => files.push(ClassFile { binary_name: class.symbol.binary_name(), bytes }),
+            Err(excesses) => errors.extend(excesses.into_iter().map(|(position, limit)| {
+                Diagnostic::error(Phase::Emit, nest.file, position, limit)
+            })),
+        }
+    }
+    if errors.is_empty() { Ok(files) } else { Err(errors) }
 }
