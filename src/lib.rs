@@ -1,7 +1,7 @@
 //! A Java compiler that writes javac's class files and explains class initialization.
 
-mod classpath;
 mod bit_set;
+mod classpath;
 mod constant;
 mod diagnostic;
 mod emit;

@@ -13,7 +13,11 @@ fn retained(all: &[Annotation], retention: Retention) -> impl Iterator<Item = &A
     all.iter().filter(move |each| each.class.meta_annotations().retention == retention)
 }
 
-fn encode_all(all: &[Annotation], retention: Retention, pool: &mut Pool) -> Vec<format::Annotation> {
+fn encode_all(
+    all: &[Annotation],
+    retention: Retention,
+    pool: &mut Pool,
+) -> Vec<format::Annotation> {
     retained(all, retention).map(|annotation| encode(annotation, pool)).collect()
 }
 
@@ -39,7 +43,8 @@ pub fn add_parameter_annotations(
 ) {
     let has = |retention| parameters.iter().any(|all| retained(all, retention).next().is_some());
     let rows = |retention, pool: &mut Pool| {
-        let row = |all: &Vec<_>| ParameterAnnotation { annotations: encode_all(all, retention, pool) };
+        let row =
+            |all: &Vec<_>| ParameterAnnotation { annotations: encode_all(all, retention, pool) };
         parameters.iter().map(row).collect()
     };
     if has(Retention::Runtime) {

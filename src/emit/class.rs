@@ -59,7 +59,9 @@ fn field_excesses(class: &Class) -> Excesses {
         Some(Constant::String(text)) if text.size() > MAX_UTF8_SIZE => {
             Some((field.position, Limit::ConstantStringTooLong))
         }
-        _ => has_too_many_dimensions(field.ty).then_some((field.position, Limit::TooManyDimensions)),
+        _ => {
+            has_too_many_dimensions(field.ty).then_some((field.position, Limit::TooManyDimensions))
+        }
     };
     class.fields.iter().filter_map(excess).collect()
 }
@@ -264,7 +266,10 @@ impl ClassWriter<'_> {
         let host = self.class.symbol.top_level();
         if host != self.class.symbol {
             let name_index = self.pool.text("NestHost");
-            return Some(Attribute::NestHost { name_index, host_class_index: self.pool.class(host) });
+            return Some(Attribute::NestHost {
+                name_index,
+                host_class_index: self.pool.class(host),
+            });
         }
         if self.class.nested.is_empty() {
             return None;

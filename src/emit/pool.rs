@@ -172,7 +172,10 @@ impl<'a> Pool<'a> {
             PoolEntry::NameAndType(name, descriptor) => {
                 self.note_classes_in(descriptor);
                 let name_index = self.reserve_name(name);
-                Constant::NameAndType { name_index, descriptor_index: self.reserve_name(descriptor) }
+                Constant::NameAndType {
+                    name_index,
+                    descriptor_index: self.reserve_name(descriptor),
+                }
             }
             PoolEntry::MethodType(descriptor) => {
                 self.note_classes_in(descriptor);
@@ -190,7 +193,9 @@ impl<'a> Pool<'a> {
                     PoolEntry::Dynamic(_) => {
                         Constant::Dynamic { bootstrap_method_attr_index, name_and_type_index }
                     }
-                    _ => Constant::InvokeDynamic { bootstrap_method_attr_index, name_and_type_index },
+                    _ => {
+                        Constant::InvokeDynamic { bootstrap_method_attr_index, name_and_type_index }
+                    }
                 }
             }
         }

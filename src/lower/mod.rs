@@ -1,35 +1,169 @@
-//! Spells out everything that the JVM does not know.
+//! Spells out everything that the JVM does not know, in the shapes that javac gives it.
+//!
+//! One pass turns the typed tree of a top-level class into the tree that `emit` takes: it erases
+//! types, boxes, turns inner classes into plain ones, and gathers initializers into `<clinit>` and
+//! the constructors. Lambdas become methods in a second pass over each member that has any.
+
+mod accessor;
+mod annotation;
+mod assertion;
+mod assignment;
+mod bridge;
+mod build;
+mod call;
+mod capture;
+mod class;
+mod closure;
+mod constructor;
+mod conversion;
+mod enum_class;
+mod expression;
+mod for_each;
+mod inner_class;
+mod lambda;
+mod method;
+mod pattern;
+mod pattern_switch;
+mod record;
+mod serializable;
+mod statement;
+mod switch;
+mod synthetic_class;
+mod try_statement;
 
 use crate::diagnostic::{Diagnostic, Phase, problems};
-use crate::emit::{ClassFile, Options};
+use crate::emit::tree::{self, Nest, Stmt, Variable};
+use crate::emit::{self, ClassFile, Options};
 use crate::source::SourceFile;
-use crate::symbols::{Package, Symbols};
-use crate::typed::{Tables, TopLevelClass};
-use clinit_grammar::ast;
+use crate::symbols::{Class, Package, Symbols, Type};
+use crate::typed::{ClassBody, LocalId, Tables, TopLevelClass};
+use crate::types::Types;
+use clinit_grammar::{Name, Position, ast, names};
+use rustc_hash::FxHashMap;
 
 problems! {
-    enum Unbuilt {
-        CodeGeneration => "code generation is not built yet",
+    enum LoweringProblem {
+        NoEnclosingInstance(class: &'static Class) =>
+            "no enclosing instance of type {class} is in scope",
     }
 }
 
 /// The class files of a top-level class and of all classes within it.
 pub fn compile(
-    _symbols: &'static Symbols,
+    symbols: &'static Symbols,
     top_level: TopLevelClass,
-    _options: &Options,
+    options: &Options,
 ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
-    let position = top_level.class.syntax.position;
-    Err(vec![Diagnostic::error(Phase::Emit, top_level.file, position, Unbuilt::CodeGeneration)])
+    let mut lowerer = Lowerer::new(symbols, &top_level, options);
+    lowerer.lower_class(&top_level.class);
+    lowerer.add_accessors();
+    lowerer.add_synthetic_classes();
+    if !lowerer.errors.is_empty() {
+        return Err(lowerer.errors);
+    }
+    let nest =
+        Nest { file: top_level.file, classes: lowerer.finished, variables: lowerer.variables };
+    emit::write_nest(symbols, &nest, options)
 }
 
 /// The class file of a `package-info.java`, if it has annotations.
 pub fn compile_package(
-    _package: &'static Package,
+    package: &'static Package,
     file: &'static SourceFile,
     syntax: &'static ast::PackageDeclaration,
-    _tables: &Tables,
-    _options: &Options,
+    tables: &Tables,
+    options: &Options,
 ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::error(Phase::Emit, file, syntax.span, Unbuilt::CodeGeneration)])
+    if syntax.annotations.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut class = synthetic_class::package_info(package, syntax.span.start);
+    class.metadata.annotations = annotation::annotations(tables, syntax.annotations, None);
+    let nest = Nest { file, classes: vec![class], variables: Vec::new() };
+    emit::write_nest(package.symbols, &nest, options)
+}
+
+struct Lowerer<'a> {
+    types: Types,
+    options: &'a Options,
+    file: &'static SourceFile,
+    top: &'a ClassBody,
+    tables: &'a Tables,
+    variables: Vec<Variable>,
+    /// The class at hand.
+    class: class::OpenClass,
+    /// The classes around it, the outermost first.
+    outer_classes: Vec<class::OpenClass>,
+    /// The method, lambda or initializer at hand.
+    body: Body,
+    finished: Vec<tree::Class>,
+    layouts: inner_class::Layouts<'a>,
+    accessors: accessor::Accessors,
+    synthetic: synthetic_class::SyntheticClasses,
+    /// Pattern variables that live in the slot of an equal one from an earlier case.
+    aliases: FxHashMap<LocalId, LocalId>,
+    errors: Vec<Diagnostic>,
+}
+
+/// The state of lowering within one method, lambda or initializer.
+#[derive(Default)]
+struct Body {
+    /// What `return` converts to, or `None` for `void`.
+    result: Option<Type>,
+    /// What the `yield` of the innermost switch expression converts to.
+    yielded: Option<Type>,
+    constructor: Option<constructor::ConstructorState>,
+    patterns: pattern::PatternState,
+    /// Declarations that are to precede the statement at hand in its block.
+    preceding: Vec<Stmt>,
+    /// How many statements with exception handlers have been lowered.
+    handlers: usize,
+    has_closures: bool,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(symbols: &'static Symbols, top: &'a TopLevelClass, options: &'a Options) -> Self {
+        let variables = top.tables.locals.iter().map(|local| Variable {
+            name: Some(local.name).filter(|&name| name != names::UNDERSCORE),
+            ty: local.ty,
+        });
+        Lowerer {
+            types: Types::new(symbols),
+            options,
+            file: top.file,
+            top: &top.class,
+            tables: &top.tables,
+            variables: variables.collect(),
+            class: class::OpenClass::new(top.class.symbol, top.class.syntax.position),
+            outer_classes: Vec::new(),
+            body: Body::default(),
+            finished: Vec::new(),
+            layouts: Default::default(),
+            accessors: Default::default(),
+            synthetic: Default::default(),
+            aliases: FxHashMap::default(),
+            errors: Vec::new(),
+        }
+    }
+
+    fn new_variable(&mut self, name: Option<Name>, ty: Type) -> LocalId {
+        self.variables.push(Variable { name, ty });
+        LocalId(self.variables.len() as u32 - 1)
+    }
+
+    fn temporary(&mut self, ty: Type) -> LocalId {
+        self.new_variable(None, if ty == Type::Null { self.types.object() } else { ty })
+    }
+
+    fn erased_type(&self, variable: LocalId) -> Type {
+        self.variables[variable.0 as usize].ty.erasure()
+    }
+
+    fn library_type(&self, binary_name: &str) -> Type {
+        self.types.symbols.class(binary_name).erasure()
+    }
+
+    fn report(&mut self, position: Position, problem: LoweringProblem) {
+        self.errors.push(Diagnostic::error(Phase::Emit, self.file, position, problem));
+    }
 }

@@ -81,7 +81,9 @@ fn encode(value: Value, pool: &mut Pool) -> VerificationType {
         Value::Float => VerificationType::Float,
         Value::Double => VerificationType::Double,
         Value::Null => VerificationType::Null,
-        Value::Object(ty) => VerificationType::Object { cpool_index: pool.add(PoolEntry::class(ty)) },
+        Value::Object(ty) => {
+            VerificationType::Object { cpool_index: pool.add(PoolEntry::class(ty)) }
+        }
         Value::UninitializedThis => VerificationType::UninitializedThis,
         Value::Uninitialized(pc) => VerificationType::Uninitialized { offset: pc as u16 },
     }

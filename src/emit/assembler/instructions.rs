@@ -123,7 +123,13 @@ impl Assembler {
     }
 
     /// `inputs` counts the receiver.
-    pub fn invoke(&mut self, how: (Dispatch, MemberKind), method: u16, inputs: usize, result: Type) {
+    pub fn invoke(
+        &mut self,
+        how: (Dispatch, MemberKind),
+        method: u16,
+        inputs: usize,
+        result: Type,
+    ) {
         let [high, low] = method.to_be_bytes();
         let opcode = match how {
             (Dispatch::Static, _) => op::INVOKESTATIC,

@@ -77,7 +77,12 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     /// `&&`, or `||` as its mirror image.
-    pub(super) fn short_circuit(&mut self, is_and: bool, left: &'a Expr, right: &'a Expr) -> Condition {
+    pub(super) fn short_circuit(
+        &mut self,
+        is_and: bool,
+        left: &'a Expr,
+        right: &'a Expr,
+    ) -> Condition {
         let as_and = |condition: Condition| if is_and { condition } else { condition.negated() };
         let left = as_and(self.condition(left));
         if left.is_false() {

@@ -8,7 +8,7 @@ use crate::emit::assembler::{Jumps, Value, opcode as op};
 use crate::emit::limits::Limit;
 use crate::emit::tree::{
     CompoundAssign, Conditional, Dispatch, Expr, ExprKind, MAX_UTF8_SIZE, MemberRef, PoolEntry,
-    is_erased_subtype,
+    convert_constant, is_erased_subtype,
 };
 use crate::symbols::Type;
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator, UnaryOperator};
@@ -53,7 +53,7 @@ impl<'a> BodyWriter<'a, '_> {
             _ if !wanted.is_primitive() || wanted == expr.ty => return self.operand(expr),
             _ => match self.operand(expr) {
                 Operand::Constant(constant, _) => {
-                    return Operand::Constant(constant.cast(wanted).unwrap_or(constant), wanted);
+                    return Operand::Constant(convert_constant(constant, wanted), wanted);
                 }
                 operand => {
                     self.load(operand);
@@ -158,6 +158,7 @@ impl<'a> BodyWriter<'a, '_> {
                 self.code.pop();
                 return self.operand(second);
             }
+            ExprKind::Closure(_) => unreachable!("`lower` leaves no closure"),
             ExprKind::Let(binding) => {
                 self.code.land_jumps();
                 let first_slot = self.code.next_slot();
@@ -180,7 +181,13 @@ impl<'a> BodyWriter<'a, '_> {
         self.pool.add(PoolEntry::class(ty))
     }
 
-    pub(super) fn invoke(&mut self, dispatch: Dispatch, method: MemberRef, inputs: usize, ty: Type) {
+    pub(super) fn invoke(
+        &mut self,
+        dispatch: Dispatch,
+        method: MemberRef,
+        inputs: usize,
+        ty: Type,
+    ) {
         if method.name == names::INIT {
             // One handler cannot serve code before and after `this` is initialized.
             self.flush_match_handler();
@@ -292,8 +299,7 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     fn push_number(&mut self, number: i32, ty: Type) {
-        let number = Constant::Int(number);
-        self.code.push_constant(number.cast(ty).unwrap_or(number), ty, self.pool);
+        self.code.push_constant(convert_constant(Constant::Int(number), ty), ty, self.pool);
     }
 
     fn binary(&mut self, operator: BinaryOperator, left: &'a Expr, right: &'a Expr) -> Operand {
@@ -329,7 +335,10 @@ impl<'a> BodyWriter<'a, '_> {
         }
         let promoted = if Value::from(target.ty) == Value::Int { Type::Int } else { target.ty };
         self.push_number(1, promoted);
-        self.arithmetic(if is_up { BinaryOperator::Add } else { BinaryOperator::Subtract }, promoted);
+        self.arithmetic(
+            if is_up { BinaryOperator::Add } else { BinaryOperator::Subtract },
+            promoted,
+        );
         self.code.convert(promoted, target.ty);
         if is_prefix {
             return Operand::Assignment(place);

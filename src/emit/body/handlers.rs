@@ -65,7 +65,13 @@ impl<'a> BodyWriter<'a, '_> {
         self.code.store(slot);
         self.code.emit(op::MONITORENTER, &[], 1, Value::Top);
         let action = Action::Unlock(slot);
-        self.protect(Protected { body, catches: &[], action, is_body_only: false, end: body.end() });
+        self.protect(Protected {
+            body,
+            catches: &[],
+            action,
+            is_body_only: false,
+            end: body.end(),
+        });
         self.code.release_slots(first_slot);
     }
 
@@ -151,7 +157,8 @@ impl<'a> BodyWriter<'a, '_> {
         self.code.mark(protected.end);
         self.code.record_line();
         self.code.load(exception);
-        if let (Some((start, _)), Some(&end)) = (open_range, self.cleanup(depth).boundaries.last()) {
+        if let (Some((start, _)), Some(&end)) = (open_range, self.cleanup(depth).boundaries.last())
+        {
             self.code.add_handler(Handler { start, end, target, class: 0 });
         }
         self.code.emit_exit(op::ATHROW, 1);
@@ -175,7 +182,9 @@ impl<'a> BodyWriter<'a, '_> {
     /// Leaves the statements from the innermost out to the one at `depth`.
     pub(super) fn run_cleanups(&mut self, depth: usize) {
         for index in (depth..self.enclosing.len()).rev() {
-            let Enclosing::Cleanup(Cleanup { action, .. }) = self.enclosing[index] else { continue };
+            let Enclosing::Cleanup(Cleanup { action, .. }) = self.enclosing[index] else {
+                continue;
+            };
             if !self.code.is_reachable() {
                 return;
             }

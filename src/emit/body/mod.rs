@@ -171,7 +171,12 @@ impl<'a> BodyWriter<'a, '_> {
         yields: Option<Yields>,
         write: impl FnOnce(&mut Self),
     ) -> Target {
-        let new = |yields| Target { label, breaks: Jumps::default(), continues: Jumps::default(), yields };
+        let new = |yields| Target {
+            label,
+            breaks: Jumps::default(),
+            continues: Jumps::default(),
+            yields,
+        };
         self.enclosing.push(Enclosing::Target(new(yields)));
         write(self);
         match self.enclosing.pop() {

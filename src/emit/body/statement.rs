@@ -18,6 +18,7 @@ impl<'a> BodyWriter<'a, '_> {
         }
         self.code.mark(statement.position);
         match &statement.kind {
+            StmtKind::Empty => {}
             StmtKind::Block(block) => self.with_match_handler(block, |this| this.block(block)),
             StmtKind::Variable(id, value) => {
                 let slot = self.declare(*id, statement.position);

@@ -84,11 +84,9 @@ impl<'a> BodyWriter<'a, '_> {
             saved_stack.reverse();
             result = Some(self.code.declare(wanted.map_or(Value::Int, Value::from), None));
         }
-        let position = self.code.next_position;
         let (when_true, when_false) = Default::default();
         let yields = Yields { wanted, saved_stack, result, when_true, when_false };
         let yields = self.switch(switch, Some(yields));
-        self.code.mark(position);
         self.code.release_slots(first_slot);
         let mut jumps = yields.map(|all| (all.when_true, all.when_false)).unwrap_or_default();
         jumps.0.forget_slots_from(first_slot);

@@ -1,9 +1,9 @@
 //! Lowered expressions.
 
-use super::{Dynamic, MemberRef, Stmt, Switch};
+use super::{Block, Dynamic, HandleKind, MemberRef, Stmt, Switch};
 use crate::constant::Constant;
 use crate::symbols::{Class, Type};
-use crate::typed::LocalId;
+use crate::typed::{FunctionType, LocalId};
 use clinit_grammar::Position;
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator, UnaryOperator};
 
@@ -54,6 +54,24 @@ pub enum ExprKind {
     After(Box<Expr>, Box<Expr>),
     Let(Box<Let>),
     Switch(Box<Switch>),
+    /// `lower` replaces each with an `InvokeDynamic` once the member around it is complete.
+    Closure(Box<Closure>),
+}
+
+/// A lambda or a method reference.
+#[derive(Clone)]
+pub struct Closure {
+    pub function: FunctionType,
+    /// The functional interface, or an intersection with it. Not erased.
+    pub target: Type,
+    pub body: ClosureBody,
+}
+
+#[derive(Clone)]
+pub enum ClosureBody {
+    Lambda(Vec<LocalId>, Block),
+    /// With its bound receiver, if it has one.
+    Handle(HandleKind, MemberRef, Option<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,4 +119,9 @@ impl Expr {
     pub fn as_boolean(&self) -> Option<bool> {
         self.constant()?.as_boolean()
     }
+}
+
+/// Changes only a number, and only to a numeric type.
+pub fn convert_constant(constant: Constant, ty: Type) -> Constant {
+    ty.primitive().and_then(|primitive| constant.cast(primitive)).unwrap_or(constant)
 }

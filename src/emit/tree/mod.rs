@@ -7,8 +7,10 @@ mod declaration;
 mod expression;
 mod reference;
 mod statement;
+mod walk;
 
 pub use declaration::*;
 pub use expression::*;
 pub use reference::*;
 pub use statement::*;
+pub use walk::*;

@@ -13,6 +13,7 @@ pub struct Stmt {
 
 #[derive(Clone)]
 pub enum StmtKind {
+    Empty,
     Block(Block),
     Variable(LocalId, Option<Expr>),
     Expression(Expr),

@@ -1,0 +1,294 @@
+//! The synthetic methods through which a nested class uses a member that the JVM denies it: a
+//! protected one of an outer class's superclass, `Outer.super.m()`, and before Java 11 a private one.
+
+use super::Lowerer;
+use super::assignment::after_discarding;
+use super::build::{At, body_of};
+use super::call::{Selection, SelectionKind};
+use super::method::{Rank, synthetic_method};
+use crate::emit::arithmetic_opcode;
+use crate::emit::tree::{
+    self, CompoundAssign, Dispatch, Expr, ExprKind, MemberRef, method_descriptor,
+};
+use crate::symbols::{Class, Field, Flags, Method, Type};
+use crate::types::erase_all;
+use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
+use clinit_grammar::{Name, names};
+use ristretto_classfile::MethodAccessFlags;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Member {
+    Field(&'static Field),
+    Method(&'static Method),
+}
+
+/// The accessors of one member in one class.
+struct Family {
+    member: Member,
+    host: &'static Class,
+    /// By the code that ends their names.
+    operations: BTreeMap<u32, Operation>,
+    /// The type whose member `super` selects.
+    super_type: Option<Type>,
+}
+
+#[derive(Default)]
+pub(super) struct Accessors {
+    /// An index is the number in the accessors' names.
+    families: Vec<Family>,
+    numbers: FxHashMap<Member, usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FieldAccess {
+    pub field: &'static Field,
+    number: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Operation {
+    /// Also a call.
+    Read,
+    Write,
+    Increment(IncrementOperator),
+    /// With the type that it is done in.
+    Compound(BinaryOperator, Type),
+    Append,
+}
+
+impl Operation {
+    fn code(self) -> u32 {
+        let compound = |opcode: u8| {
+            12 + 2 * u32::from(opcode - arithmetic_opcode(BinaryOperator::Add, Type::Int))
+        };
+        match self {
+            Operation::Read => 0,
+            Operation::Write => 2,
+            Operation::Increment(operator) => 4 + 2 * operator as u32,
+            Operation::Compound(operator, ty) => compound(arithmetic_opcode(operator, ty)),
+            Operation::Append => compound(arithmetic_opcode(BinaryOperator::Xor, Type::Long) + 1),
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    /// The class that must hold an accessor, if the class at hand needs one for this member.
+    pub(super) fn accessor_host(
+        &self,
+        owner: &'static Class,
+        flags: Flags,
+        selection: &Selection,
+    ) -> Option<&'static Class> {
+        let current = self.class.symbol();
+        if flags.is_private() {
+            return (owner != current && !self.options.has_nestmates()).then_some(owner);
+        }
+        if let SelectionKind::Super(of) = selection.kind {
+            return (of != current).then_some(of);
+        }
+        if !flags.contains(Flags::PROTECTED) || owner.package == current.package {
+            return None;
+        }
+        let site = selection.site.class()?;
+        // JLS 6.6.2.1
+        let may_use = |class: &&'static Class| {
+            class.is_subclass_of(owner) && (flags.is_static() || site.is_subclass_of(class))
+        };
+        current.enclosing_classes().find(may_use).filter(|&host| host != current)
+    }
+
+    /// As in javac, the uses of a member share a number only if the host declares it.
+    fn family(&mut self, member: Member, host: &'static Class, super_type: Option<Type>) -> usize {
+        let Accessors { families, numbers } = &mut self.accessors;
+        let mut number = families.len();
+        if let Member::Field(&Field { owner, .. }) | Member::Method(&Method { owner, .. }) = member
+            && owner == host
+        {
+            number = *numbers.entry(member).or_insert(number);
+        }
+        if number == families.len() {
+            families.push(Family { member, host, operations: BTreeMap::new(), super_type });
+        }
+        number
+    }
+
+    pub(super) fn field_access(
+        &mut self,
+        field: &'static Field,
+        host: &'static Class,
+        selection: &Selection,
+    ) -> FieldAccess {
+        FieldAccess {
+            field,
+            number: self.family(Member::Field(field), host, super_type(selection)),
+        }
+    }
+
+    pub(super) fn access(
+        &mut self,
+        access: FieldAccess,
+        operation: Operation,
+        mut object: Option<Expr>,
+        value: Option<Expr>,
+        at: At,
+    ) -> Expr {
+        let accessor = self.request(access.number, operation);
+        let receiver = object.take_if(|_| !access.field.flags.is_static());
+        let arguments = receiver.into_iter().chain(value).collect();
+        after_discarding(object, at.call_static(accessor, arguments, access.field.ty.erasure()))
+    }
+
+    pub(super) fn method_accessor(
+        &mut self,
+        method: &'static Method,
+        host: &'static Class,
+        selection: &Selection,
+    ) -> MemberRef {
+        let number = self.family(Member::Method(method), host, super_type(selection));
+        self.request(number, Operation::Read)
+    }
+
+    /// The type of the extra parameter of the constructor to call instead of a private one.
+    pub(super) fn constructor_tag(&mut self, constructor: &'static Method) -> Option<Type> {
+        let owner = constructor.owner;
+        let is_needed = constructor.flags.is_private()
+            && owner != self.class.symbol()
+            && !self.options.has_nestmates();
+        is_needed.then(|| {
+            self.family(Member::Method(constructor), owner, None);
+            self.tag_class().erasure()
+        })
+    }
+
+    fn request(&mut self, number: usize, operation: Operation) -> MemberRef {
+        let family = &mut self.accessors.families[number];
+        let code = operation.code() + u32::from(family.super_type.is_some());
+        family.operations.insert(code, operation);
+        let family = &self.accessors.families[number];
+        let (parameters, result) = self.accessor_type(family, operation);
+        MemberRef::method(
+            family.host,
+            accessor_name(number, code),
+            method_descriptor(parameters, result),
+        )
+    }
+
+    fn accessor_type(&self, family: &Family, operation: Operation) -> (Vec<Type>, Type) {
+        let (flags, mut parameters, result) = match family.member {
+            Member::Method(it) => {
+                (it.flags, erase_all(it.parameters).to_vec(), it.result.erasure())
+            }
+            Member::Field(field) => (field.flags, Vec::new(), field.ty.erasure()),
+        };
+        parameters.extend(match operation {
+            Operation::Read | Operation::Increment(_) => None,
+            Operation::Write => Some(result),
+            Operation::Compound(operator, _) if operator.is_shift() => Some(Type::Int),
+            Operation::Compound(_, operand_type) => Some(operand_type),
+            Operation::Append => Some(self.types.object()),
+        });
+        if !flags.is_static() {
+            parameters.insert(0, family.host.erasure());
+        }
+        (parameters, result)
+    }
+
+    /// Called once all classes are lowered.
+    pub(super) fn add_accessors(&mut self) {
+        let families = std::mem::take(&mut self.accessors.families);
+        let mut count = 0;
+        for (number, family) in families.iter().enumerate() {
+            let Some(index) = self.finished.iter().position(|it| it.symbol == family.host) else {
+                continue;
+            };
+            let at = At(self.finished[index].position);
+            let mut methods = Vec::new();
+            if let Member::Method(constructor @ Method { name: names::INIT, .. }) = family.member {
+                methods.push(self.access_constructor(constructor, at));
+            }
+            for (&code, &operation) in &family.operations {
+                methods.push(self.accessor(family, accessor_name(number, code), operation, at));
+            }
+            for mut method in methods {
+                count += 1;
+                method.rank = Rank::Accessor as i32 - count;
+                let all = &mut self.finished[index].methods;
+                let place = all.iter().position(|it| it.rank >= Rank::Lambda as i32);
+                all.insert(place.unwrap_or(all.len()), method);
+            }
+        }
+    }
+
+    fn accessor(
+        &mut self,
+        family: &Family,
+        name: Name,
+        operation: Operation,
+        at: At,
+    ) -> tree::Method {
+        let (types, result) = self.accessor_type(family, operation);
+        let parameters = self.numbered_parameters("x", &types);
+        let mut values: Vec<_> = parameters.iter().map(|it| at.local(it.variable, it.ty)).collect();
+        let site = family.super_type.unwrap_or(family.host.erasure());
+        let mut method = synthetic_method(name, MethodAccessFlags::STATIC, parameters, result, at);
+        let value = match family.member {
+            Member::Method(target) => {
+                method.throws = erase_all(target.throws).to_vec();
+                let dispatch = self.dispatch(target, family.super_type.is_some());
+                at.expr(ExprKind::Invoke(dispatch, self.method_ref(target, site), values), result)
+            }
+            Member::Field(field) => {
+                let reference =
+                    MemberRef::field(site.class().unwrap_or(field.owner), field.name, result);
+                let variable = match field.flags.is_static() {
+                    true => at.expr(ExprKind::Static(reference), result),
+                    false => at.field(values.remove(0), reference, result),
+                };
+                operate(variable, operation, values.pop(), at)
+            }
+        };
+        method.body = body_of(at.finish_with(value));
+        method
+    }
+
+    fn access_constructor(&mut self, constructor: &'static Method, at: At) -> tree::Method {
+        let mut types = self.constructor_parameters(constructor);
+        let descriptor = method_descriptor(types.iter().copied(), Type::Void);
+        types.push(self.tag_class().erasure());
+        let parameters = self.numbered_parameters("x", &types);
+        let passed = parameters[..types.len() - 1].iter().map(|it| at.local(it.variable, it.ty));
+        let this = at.expr(ExprKind::This, constructor.owner.erasure());
+        let target = MemberRef::method(constructor.owner, names::INIT, descriptor);
+        let call =
+            ExprKind::Invoke(Dispatch::Special, target, [this].into_iter().chain(passed).collect());
+        tree::Method {
+            throws: erase_all(constructor.throws).to_vec(),
+            body: body_of(at.run(at.expr(call, Type::Void))),
+            ..synthetic_method(names::INIT, MethodAccessFlags::empty(), parameters, Type::Void, at)
+        }
+    }
+}
+
+fn super_type(selection: &Selection) -> Option<Type> {
+    matches!(selection.kind, SelectionKind::Super(_)).then_some(selection.site)
+}
+
+fn accessor_name(number: usize, code: u32) -> Name {
+    Name::new(&format!("access${number}{code:02}"))
+}
+
+fn operate(target: Expr, operation: Operation, value: Option<Expr>, at: At) -> Expr {
+    let ty = target.ty;
+    match (operation, value) {
+        (Operation::Increment(it), _) => at.expr(ExprKind::Increment(it, Box::new(target)), ty),
+        (Operation::Write, Some(value)) => at.assign(target, value),
+        (Operation::Append, Some(it)) => at.expr(ExprKind::Append(Box::new(target), vec![it]), ty),
+        (Operation::Compound(operator, operand_type), Some(value)) => {
+            let assignment = CompoundAssign { operator, operand_type, target, value };
+            at.expr(ExprKind::CompoundAssign(Box::new(assignment)), ty)
+        }
+        _ => target,
+    }
+}

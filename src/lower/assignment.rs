@@ -1,0 +1,253 @@
+//! Fields and other variables: reading, assigning and updating them.
+
+use super::Lowerer;
+use super::accessor::{FieldAccess, Operation};
+use super::build::At;
+use super::conversion::convert;
+use crate::emit::tree::{CompoundAssign, Expr, ExprKind, MemberRef, Stmt};
+use crate::symbols::{Field, Type};
+use crate::typed::walk::{self, Visitor};
+use crate::typed::{self, ExprKind as Typed, Receiver};
+use crate::types::promote;
+use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
+
+/// A variable, ready to be read or written.
+#[derive(Clone)]
+enum Place {
+    Direct(Expr),
+    /// A field that this class may not touch itself.
+    Accessed(FieldAccess, Option<Expr>),
+}
+
+impl Place {
+    fn ty(&self) -> Type {
+        match self {
+            Place::Direct(variable) => variable.ty,
+            Place::Accessed(access, _) => access.field.ty.erasure(),
+        }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn read_field(&mut self, field: &'static Field, from: &'a Receiver, at: At) -> Expr {
+        // Selected from an expression, a constant variable is no constant, but is inlined (JLS 13.1).
+        if let Some(constant) = field.constant() {
+            let value = at.constant(constant, field.ty);
+            let Receiver::Value(object) = from else { return value };
+            let object = self.typed_value(object);
+            let object = if field.flags.is_static() { object } else { at.null_check(object) };
+            return at.expr(ExprKind::After(Box::new(object), Box::new(value)), field.ty);
+        }
+        let place = self.field_place(field, from, at, None);
+        self.read(place, at)
+    }
+
+    /// With `saved`, the place can be used twice, since what locates it goes into temporaries.
+    fn place(&mut self, expr: &'a typed::Expr, mut saved: Option<&mut Vec<Stmt>>) -> Place {
+        let expr = expr.without_parentheses();
+        let at = At(expr.position);
+        match &expr.kind {
+            Typed::Field(field, receiver) => self.field_place(field, receiver, at, saved),
+            Typed::Index(array, index) => {
+                let array = self.typed_value(array);
+                let array = self.save_in(saved.as_deref_mut(), array);
+                let index = self.value_as(index, Type::Int);
+                Place::Direct(at.element(array, self.save_in(saved, index)))
+            }
+            _ => Place::Direct(self.value(expr)),
+        }
+    }
+
+    fn field_place(
+        &mut self,
+        field: &'static Field,
+        receiver: &'a Receiver,
+        at: At,
+        saved: Option<&mut Vec<Stmt>>,
+    ) -> Place {
+        let mut selection = self.select(receiver, field.owner, field.flags, at);
+        if let Receiver::Value(_) = receiver {
+            selection.object = selection.object.map(|object| self.save_in(saved, object));
+        }
+        if let Some(host) = self.accessor_host(field.owner, field.flags, &selection) {
+            return Place::Accessed(self.field_access(field, host, &selection), selection.object);
+        }
+        let ty = field.ty.erasure();
+        let reference =
+            MemberRef::field(selection.site.class().unwrap_or(field.owner), field.name, ty);
+        Place::Direct(match selection.object {
+            Some(object) if !field.flags.is_static() => at.field(object, reference, ty),
+            object => after_discarding(object, at.expr(ExprKind::Static(reference), ty)),
+        })
+    }
+
+    fn save_in(&mut self, saved: Option<&mut Vec<Stmt>>, value: Expr) -> Expr {
+        let is_stable = match value.kind {
+            ExprKind::Local(id) => {
+                self.tables.locals.get(id.0 as usize).is_none_or(|it| it.is_final)
+            }
+            _ => value.constant().is_some(),
+        };
+        let Some(saved) = saved.filter(|_| !is_stable) else { return value };
+        let (at, ty, temporary) = (At(value.position), value.ty, self.temporary(value.ty));
+        saved.push(at.declare(temporary, value));
+        at.local(temporary, ty)
+    }
+
+    fn read(&mut self, place: Place, at: At) -> Expr {
+        match place {
+            Place::Direct(variable) => variable,
+            Place::Accessed(access, object) => {
+                self.access(access, Operation::Read, object, None, at)
+            }
+        }
+    }
+
+    fn write(&mut self, place: Place, value: Expr, at: At) -> Expr {
+        match place {
+            Place::Direct(variable) => at.assign(variable, value),
+            Place::Accessed(access, object) => {
+                self.access(access, Operation::Write, object, Some(value), at)
+            }
+        }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        target: &'a typed::Expr,
+        value: &'a typed::Expr,
+        at: At,
+    ) -> Expr {
+        let place = self.place(target, None);
+        let value =
+            self.value_as(value, if value.ty.is_primitive() { target.ty } else { place.ty() });
+        self.write(place, value, at)
+    }
+
+    pub(super) fn compound_assign(
+        &mut self,
+        binary: &'a typed::Binary,
+        expr: &typed::Expr,
+    ) -> Expr {
+        let typed::Binary { operator, operand_type, left, right } = binary;
+        let (at, operator, operand_type) = (At(expr.position), *operator, *operand_type);
+        if self.is_concatenation(binary) {
+            return self.append(left, right, at);
+        }
+        if !left.ty.is_primitive() || updates_same_variable(left, right) {
+            let mut saved = Vec::new();
+            let place = self.place(left, Some(&mut saved));
+            let value = self.right_operand(binary);
+            let update = self.update(place, left.ty, (operator, operand_type), value, at);
+            return at.after(saved, update);
+        }
+        match (self.place(left, None), self.right_operand(binary)) {
+            (Place::Direct(target), value) => {
+                let assignment = CompoundAssign { operator, operand_type, target, value };
+                at.expr(ExprKind::CompoundAssign(Box::new(assignment)), left.ty)
+            }
+            (Place::Accessed(access, object), value) => {
+                let operation = Operation::Compound(operator, operand_type);
+                self.access(access, operation, object, Some(value), at)
+            }
+        }
+    }
+
+    fn append(&mut self, target: &'a typed::Expr, suffix: &'a typed::Expr, at: At) -> Expr {
+        match self.place(target, None) {
+            Place::Direct(target) => {
+                let (ty, mut parts) = (target.ty, Vec::new());
+                self.add_parts(suffix, &mut parts);
+                at.expr(ExprKind::Append(Box::new(target), parts), ty)
+            }
+            Place::Accessed(access, object) => {
+                let suffix = self.value_as(suffix, self.types.object());
+                self.access(access, Operation::Append, object, Some(suffix), at)
+            }
+        }
+    }
+
+    /// `place = (ty) (place operator value)`
+    fn update(
+        &mut self,
+        place: Place,
+        ty: Type,
+        (operator, operand_type): (BinaryOperator, Type),
+        value: Expr,
+        at: At,
+    ) -> Expr {
+        let old = self.read(place.clone(), at);
+        let old = self.coerce(old, ty, operand_type, at);
+        let new = at.expr(ExprKind::Binary(operator, Box::new(old), Box::new(value)), operand_type);
+        let new = convert(new, self.types.unboxed_or_same(ty));
+        let new = self.coerce(new, ty, ty.erasure(), at);
+        self.write(place, new, at)
+    }
+
+    pub(super) fn increment(
+        &mut self,
+        operator: IncrementOperator,
+        target: &'a typed::Expr,
+        expr: &typed::Expr,
+    ) -> Expr {
+        let at = At(expr.position);
+        if target.ty.is_primitive() {
+            return match self.place(target, None) {
+                Place::Direct(it) => {
+                    at.expr(ExprKind::Increment(operator, Box::new(it)), target.ty)
+                }
+                Place::Accessed(access, object) => {
+                    self.access(access, Operation::Increment(operator), object, None, at)
+                }
+            };
+        }
+        let mut saved = Vec::new();
+        let place = self.place(target, Some(&mut saved));
+        let operand_type = promote(self.types.unboxed_or_same(target.ty));
+        let step =
+            if operator.is_increment() { BinaryOperator::Add } else { BinaryOperator::Subtract };
+        let mut old = None;
+        if !operator.is_prefix() {
+            let value = self.read(place.clone(), at);
+            old = Some(self.save_in(Some(&mut saved), value));
+        }
+        let one = convert(at.int(1), operand_type);
+        let update = self.update(place, target.ty, (step, operand_type), one, at);
+        let Some(old) = old else { return at.after(saved, update) };
+        saved.push(at.run(update));
+        at.after(saved, old)
+    }
+}
+
+/// A static member can be selected from an expression, which is evaluated all the same.
+pub(super) fn after_discarding(object: Option<Expr>, value: Expr) -> Expr {
+    let Some(object) = object else { return value };
+    let (at, ty) = (At(value.position), value.ty);
+    at.expr(ExprKind::After(Box::new(object), Box::new(value)), ty)
+}
+
+/// javac spells out `x op= y` as `x = x op y` if an operator in `y` applies to `x` alone.
+fn updates_same_variable(target: &typed::Expr, value: &typed::Expr) -> bool {
+    struct Search<'a> {
+        target: &'a Typed,
+        is_found: bool,
+    }
+    impl<'a> Visitor<'a> for Search<'_> {
+        fn expr(&mut self, node: &'a typed::Expr) {
+            let operand = match &node.kind {
+                Typed::CompoundAssign(binary) => Some(&binary.left.kind),
+                Typed::Unary(_, operand) | Typed::Increment(_, operand) => Some(&operand.kind),
+                _ => None,
+            };
+            self.is_found |= match (operand, self.target) {
+                (Some(Typed::Local(a)), Typed::Local(b)) => a == b,
+                (Some(Typed::Field(a, _)), Typed::Field(b, _)) => a == b,
+                _ => false,
+            };
+            walk::expr(self, node);
+        }
+    }
+    let mut search = Search { target: &target.kind, is_found: false };
+    search.expr(value);
+    search.is_found
+}

@@ -1,0 +1,167 @@
+//! Bridge methods, which keep overriding intact after erasure (JLS 15.12.4.5).
+
+use super::Lowerer;
+use super::build::{At, body_of};
+use super::conversion::cast_if_needed;
+use super::method::{Rank, synthetic_method};
+use crate::emit::tree::{self, Dispatch, ExprKind, ParameterFlags};
+use crate::symbols::{Access, Class, Flags, Method, Type};
+use crate::typed::ClassBody;
+use crate::types::{erase_all, is_inherited_in};
+use clinit_grammar::Name;
+use ristretto_classfile::MethodAccessFlags;
+use rustc_hash::FxHashSet;
+
+impl Lowerer<'_> {
+    pub(super) fn add_bridges(&mut self, body: &ClassBody) {
+        let class = body.symbol;
+        let mut made: FxHashSet<(Name, Name)> = FxHashSet::default();
+        for supertype in supertypes_in_order(class) {
+            // What the superclass has already settled can change only by a method declared here.
+            let is_settled = class.superclass().is_some_and(|it| it.is_subclass_of(supertype));
+            let may_publish =
+                is_public(class) && !is_public(supertype) && !supertype.is_interface();
+            for &method in supertype.members().methods.iter().rev() {
+                if is_settled
+                    && !may_publish
+                    && class.members().methods_named(method.name).is_empty()
+                {
+                    continue;
+                }
+                if let Some(target) = self.bridge_target(class, method)
+                    && made.insert((method.name, method.descriptor()))
+                {
+                    self.add_bridge(method, target, self.class.at());
+                }
+            }
+        }
+    }
+
+    /// What a bridge with the descriptor of `method` must call, if `class` needs one.
+    fn bridge_target(
+        &self,
+        class: &'static Class,
+        method: &'static Method,
+    ) -> Option<&'static Method> {
+        if method.is_constructor()
+            || method.flags.intersects(Flags::PRIVATE | Flags::STATIC)
+            || !is_inherited_in(method.flags.access(), method.owner, class)
+        {
+            return None;
+        }
+        let has_descriptor = |it: &&Method| it.descriptor() == method.descriptor();
+        if class.members().methods_named(method.name).iter().any(has_descriptor) {
+            return None;
+        }
+        let target = self.implementation(class, method)?;
+        if target == method {
+            return needs_publishing(class, method).then_some(method);
+        }
+        if has_descriptor(&target) {
+            return None;
+        }
+        // The superclass has the bridge if the same method implements an equal descriptor there.
+        let superclass = class.superclass().filter(|_| target.owner != class);
+        let is_inherited = superclass.is_some_and(|superclass| {
+            let rivals = superclass
+                .ancestors()
+                .iter()
+                .flat_map(|it| it.members().methods_named(method.name));
+            rivals
+                .copied()
+                .filter(has_descriptor)
+                .any(|it| self.types.overrides(target, it, superclass))
+        });
+        (!is_inherited).then_some(target)
+    }
+
+    fn implementation(
+        &self,
+        class: &'static Class,
+        method: &'static Method,
+    ) -> Option<&'static Method> {
+        let candidates =
+            class.superclasses().flat_map(|it| it.members().methods_named(method.name));
+        candidates
+            .copied()
+            .find(|it| !it.flags.is_private() && self.types.overrides(it, method, class))
+    }
+
+    fn add_bridge(&mut self, method: &'static Method, target: &'static Method, at: At) {
+        let class = self.class.symbol();
+        let is_own =
+            |it: &&tree::Method| it.name == target.name && it.descriptor() == target.descriptor();
+        let own = self.class.lowered.methods.iter().find(is_own).filter(|_| target.owner == class);
+        let mut metadata = own.map(|own| own.metadata.clone()).unwrap_or_default();
+        metadata.is_deprecated = false;
+        let parameter_annotations =
+            own.map(|it| it.parameter_annotations.clone()).unwrap_or_default();
+
+        let mut parameters = self.numbered_parameters("x", method.parameters);
+        let written = target.syntax.map_or(&[][..], |syntax| syntax.parameters);
+        for (parameter, written) in parameters.iter_mut().zip(written) {
+            parameter.name = written.name.name;
+            parameter.flags =
+                ParameterFlags::from_bits_truncate(written.modifiers.keywords.bits() as u16)
+                    | ParameterFlags::SYNTHETIC;
+            parameter.is_visible = false;
+        }
+        let mut arguments = vec![self.this(at)];
+        arguments.extend(parameters.iter().zip(target.parameters).map(|(parameter, wanted)| {
+            cast_if_needed(at.local(parameter.variable, parameter.ty), wanted.erasure())
+        }));
+        let (dispatch, site) = match class.superclass().filter(|_| target.owner != class) {
+            Some(superclass) => (Dispatch::Special, superclass),
+            None => (Dispatch::Virtual, class),
+        };
+        let call = ExprKind::Invoke(dispatch, self.method_ref(target, site.erasure()), arguments);
+        let result = method.result.erasure();
+        let value = cast_if_needed(at.expr(call, target.result.erasure()), result);
+
+        let access =
+            MethodAccessFlags::from_bits_truncate((target.flags & Flags::ACCESS).bits() as u16);
+        let mut flags = access | MethodAccessFlags::BRIDGE;
+        let ends_in_array = matches!(method.parameters.last(), Some(Type::Array(_)));
+        flags.set(MethodAccessFlags::VARARGS, target.is_varargs() && ends_in_array);
+        self.class.lowered.methods.push(tree::Method {
+            throws: erase_all(method.throws).to_vec(),
+            body: body_of(at.finish_with(value)),
+            parameter_table: self.parameter_table(&parameters),
+            parameter_annotations,
+            metadata,
+            rank: Rank::Bridge as i32,
+            ..synthetic_method(method.name, flags, parameters, result, at)
+        });
+    }
+}
+
+fn is_public(class: &'static Class) -> bool {
+    class.flags().contains(Flags::PUBLIC)
+}
+
+/// Reflection cannot call a public method of a class that is not public, so the first public
+/// subclass declares it again.
+fn needs_publishing(class: &'static Class, method: &Method) -> bool {
+    let mut between = class.superclasses().skip(1).take_while(|&it| it != method.owner);
+    method.flags.access() == Access::Public
+        && !method.flags.intersects(Flags::ABSTRACT | Flags::FINAL)
+        && is_public(class)
+        && !is_public(method.owner)
+        && !between.any(is_public)
+}
+
+/// Each superclass followed by its interfaces, depth first, and then the class's own interfaces.
+fn supertypes_in_order(class: &'static Class) -> Vec<&'static Class> {
+    let mut order = Vec::with_capacity(class.ancestors().len());
+    let interfaces =
+        |class: &'static Class| class.supertypes().interfaces.iter().map(|it| it.class);
+    let mut rest: Vec<_> = class.superclasses().skip(1).chain(interfaces(class)).collect();
+    rest.reverse();
+    while let Some(next) = rest.pop() {
+        if !order.contains(&next) {
+            order.push(next);
+            rest.extend(interfaces(next).rev());
+        }
+    }
+    order
+}

@@ -1,0 +1,261 @@
+//! Turns closures into call sites of `LambdaMetafactory`, and lambda bodies into methods.
+//!
+//! This runs on the lowered body of a member, where every capture has become a plain variable.
+
+use super::Lowerer;
+use super::build::At;
+use super::inner_class::Capture;
+use super::method::{Rank, synthetic_method};
+use super::serializable::SerializableSite;
+use crate::emit::tree::{
+    self, Block, Bootstrap, Closure, ClosureBody, Dynamic, Expr, ExprKind, HandleKind, MemberRef,
+    PoolEntry, Rewriter, Stmt, StmtKind, method_descriptor, walk_block, walk_expr, walk_statement,
+};
+use crate::symbols::{Class, Field, Flags, Method, Type};
+use crate::typed::LocalId;
+use crate::types::{erase_all, parts};
+use clinit_grammar::{Name, arena};
+use ristretto_classfile::MethodAccessFlags;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The member that a closure is written in.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Method(&'static Method),
+    Field(&'static Field),
+    Initializer { is_static: bool },
+}
+
+impl Origin {
+    /// As part of the name of a lambda's method.
+    fn name(self) -> &'static str {
+        match self {
+            Origin::Method(method) if !method.is_constructor() => method.name.as_str(),
+            Origin::Field(field) if field.flags.is_static() => "static",
+            Origin::Initializer { is_static: true } => "static",
+            _ => "new",
+        }
+    }
+}
+
+/// Those of one class.
+#[derive(Default)]
+pub(super) struct Closures {
+    /// In the order in which they were completed.
+    methods: Vec<tree::Method>,
+    /// How many names have each prefix.
+    counts: FxHashMap<String, u32>,
+    pub serializable: Vec<SerializableSite>,
+}
+
+const IS_SERIALIZABLE: i32 = 1;
+const HAS_MARKERS: i32 = 2;
+const HAS_BRIDGES: i32 = 4;
+
+impl Lowerer<'_> {
+    pub(super) fn convert_closures(&mut self, block: &mut Block, origin: Origin) {
+        if self.body.has_closures {
+            let variable = if let Origin::Field(field) = origin { Some(field.name) } else { None };
+            walk_block(&mut Converter { lowerer: self, origin, variable }, block);
+        }
+    }
+
+    pub(super) fn add_closure_methods(&mut self) {
+        let deserializer = self.deserializer();
+        let methods = std::mem::take(&mut self.class.closures.methods);
+        self.class
+            .lowered
+            .methods
+            .extend(deserializer.into_iter().chain(methods.into_iter().rev()));
+    }
+}
+
+struct Converter<'a, 'b> {
+    lowerer: &'b mut Lowerer<'a>,
+    origin: Origin,
+    /// The variable whose initializer this is.
+    variable: Option<Name>,
+}
+
+impl Rewriter for Converter<'_, '_> {
+    fn statement(&mut self, statement: &mut Stmt) {
+        let outer = self.variable;
+        if let StmtKind::Variable(variable, _) = statement.kind {
+            self.variable = self.lowerer.variables[variable.0 as usize].name.or(outer);
+        }
+        walk_statement(self, statement);
+        self.variable = outer;
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        if !matches!(expr.kind, ExprKind::Closure(_)) {
+            return walk_expr(self, expr);
+        }
+        if let ExprKind::Closure(closure) = std::mem::replace(&mut expr.kind, ExprKind::Null) {
+            expr.kind = self.call_site(*closure, expr.ty, At(expr.position));
+        }
+    }
+}
+
+impl Converter<'_, '_> {
+    fn call_site(&mut self, mut closure: Closure, interface: Type, at: At) -> ExprKind {
+        let is_serializable =
+            self.lowerer.types.has_supertype(closure.target, self.lowerer.types.known.serializable);
+        let (kind, target, captured) = match &mut closure.body {
+            ClosureBody::Handle(kind, target, receiver) => {
+                receiver.iter_mut().for_each(|receiver| self.expr(receiver));
+                (*kind, *target, receiver.take().into_iter().collect())
+            }
+            ClosureBody::Lambda(parameters, body) => {
+                let lambda = (std::mem::take(parameters), std::mem::take(body));
+                self.lambda_method(lambda, &closure, is_serializable.then_some(interface), at)
+            }
+        };
+        let handle = PoolEntry::MethodHandle(kind, target);
+        let captured_types: Vec<_> = captured.iter().map(|value: &Expr| value.ty).collect();
+        let site = arena::alloc(Dynamic {
+            bootstrap: self.bootstrap(&closure, interface, handle, is_serializable),
+            name: closure.function.method.name,
+            descriptor: method_descriptor(captured_types.iter().copied(), interface),
+        });
+        if is_serializable {
+            let method = closure.function.method;
+            let site = SerializableSite { site, kind, target, interface, method, captured_types };
+            self.lowerer.class.closures.serializable.push(site);
+        }
+        ExprKind::InvokeDynamic(site, captured)
+    }
+
+    /// Returns the handle to the new method, and the values that it captures.
+    fn lambda_method(
+        &mut self,
+        (declared, mut body): (Vec<LocalId>, Block),
+        closure: &Closure,
+        serializable_as: Option<Type>,
+        at: At,
+    ) -> (HandleKind, MemberRef, Vec<Expr>) {
+        let mut free = FreeVariables {
+            fields: self.lowerer.class.layout.captures,
+            seen: declared.iter().copied().collect(),
+            captured: Vec::new(),
+            uses_this: false,
+        };
+        walk_block(&mut free, &mut body);
+        let captured = || free.captured.iter().map(|capture| capture.0);
+        let name = self.method_name(serializable_as, &captured().collect::<Vec<_>>());
+        walk_block(self, &mut body);
+
+        let lowerer = &mut *self.lowerer;
+        let parameters = captured().chain(declared).map(|it| lowerer.as_parameter(it)).collect();
+        let flags = if free.uses_this { Flags::PRIVATE } else { Flags::PRIVATE | Flags::STATIC };
+        let outer_flags =
+            if let Origin::Method(it) = self.origin { it.flags } else { Flags::empty() };
+        let access = MethodAccessFlags::from_bits_truncate(flags.bits() as u16)
+            | lowerer.strictness(outer_flags);
+        let method = tree::Method {
+            throws: erase_all(closure.function.throws).to_vec(),
+            body: Some(body),
+            rank: Rank::Lambda as i32,
+            ..synthetic_method(name, access, parameters, closure.function.result.erasure(), at)
+        };
+        let target = MemberRef::method(lowerer.class.symbol(), name, method.descriptor());
+        lowerer.class.closures.methods.push(method);
+        let this = free.uses_this.then(|| lowerer.this(at));
+        let values = this.into_iter().chain(free.captured.into_iter().map(|capture| capture.1));
+        (lowerer.handle_kind(target, flags), target, values.collect())
+    }
+
+    fn method_name(&mut self, serializable_as: Option<Type>, captured: &[LocalId]) -> Name {
+        let mut prefix = format!("lambda${}$", self.origin.name());
+        if let Some(interface) = serializable_as {
+            let hash = self.lowerer.stable_hash(self.origin, interface, self.variable, captured);
+            prefix += &format!("{hash:x}$");
+        }
+        let count = self.lowerer.class.closures.counts.entry(prefix.clone()).or_default();
+        *count += 1;
+        Name::new(&format!("{prefix}{}", *count - u32::from(serializable_as.is_none())))
+    }
+
+    fn bootstrap(
+        &self,
+        closure: &Closure,
+        interface: Type,
+        handle: PoolEntry,
+        is_serializable: bool,
+    ) -> Bootstrap {
+        let (function, known) = (closure.function, self.lowerer.types.known);
+        let instantiated = method_descriptor(function.parameters.iter().copied(), function.result);
+        let erased = function.method.descriptor();
+        let mut arguments =
+            vec![PoolEntry::MethodType(erased), handle, PoolEntry::MethodType(instantiated)];
+        let classes = parts(&closure.target).iter().filter_map(|part| part.erasure().class());
+        let is_marker = |it: &&'static Class| {
+            !interface.is_class(it) && ![known.object, known.serializable].contains(it)
+        };
+        let markers: Vec<_> =
+            classes.clone().filter(is_marker).map(|it| PoolEntry::class(it.erasure())).collect();
+        let mut bridges = Vec::new();
+        for method in classes.flat_map(|class| self.lowerer.types.function_methods(class)).flatten()
+        {
+            let bridge = PoolEntry::MethodType(method.descriptor());
+            if method.descriptor() != erased && !bridges.contains(&bridge) {
+                bridges.push(bridge);
+            }
+        }
+        let (name, descriptor) = if is_serializable || !markers.is_empty() || !bridges.is_empty() {
+            let flags = if is_serializable { IS_SERIALIZABLE } else { 0 }
+                | if markers.is_empty() { 0 } else { HAS_MARKERS };
+            arguments.push(PoolEntry::Integer(flags | HAS_BRIDGES));
+            for list in Some(markers).filter(|it| !it.is_empty()).into_iter().chain([bridges]) {
+                arguments.push(PoolEntry::Integer(list.len() as i32));
+                arguments.extend(list);
+            }
+            ("altMetafactory", ALTERNATIVE_FACTORY)
+        } else {
+            ("metafactory", STANDARD_FACTORY)
+        };
+        let method = MemberRef::library("java/lang/invoke/LambdaMetafactory", name, descriptor);
+        Bootstrap { method, arguments: arena::copy(&arguments) }
+    }
+}
+
+const STANDARD_FACTORY: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;\
+    Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;\
+    Ljava/lang/invoke/MethodType;)Ljava/lang/invoke/CallSite;";
+const ALTERNATIVE_FACTORY: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;\
+    Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;";
+
+/// Finds what a lambda captures. A variable that its class has captured is passed by value too,
+/// so that the lambda need not hold on to `this`.
+struct FreeVariables {
+    fields: &'static [Capture],
+    /// Declared within the lambda, or already captured.
+    seen: FxHashSet<LocalId>,
+    /// Each with its value where the lambda is created.
+    captured: Vec<(LocalId, Expr)>,
+    uses_this: bool,
+}
+
+impl Rewriter for FreeVariables {
+    fn declaration(&mut self, variable: LocalId) {
+        self.seen.insert(variable);
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        let variable = match &expr.kind {
+            ExprKind::Local(variable) => Some(*variable),
+            ExprKind::Field(_, field) => {
+                self.fields.iter().find(|it| it.field == *field).map(|it| it.variable)
+            }
+            _ => None,
+        };
+        let Some(variable) = variable else {
+            self.uses_this |= matches!(expr.kind, ExprKind::This);
+            return walk_expr(self, expr);
+        };
+        let value = std::mem::replace(expr, At(expr.position).local(variable, expr.ty));
+        if self.seen.insert(variable) {
+            self.captured.push((variable, value));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The conversions that the source leaves unsaid (JLS 5), and the casts that erasure needs.
+
+use super::Lowerer;
+use super::build::At;
+use crate::emit::tree::{
+    Expr, ExprKind, MemberRef, convert_constant, is_erased_subtype, method_descriptor,
+};
+use crate::symbols::Type;
+use crate::typed;
+use crate::types::parts;
+use clinit_grammar::{Name, names};
+
+/// Between primitive types.
+pub fn convert(value: Expr, target: Type) -> Expr {
+    let at = At(value.position);
+    match value.kind {
+        _ if value.ty == target => value,
+        ExprKind::Constant(constant, classes) => {
+            at.expr(ExprKind::Constant(convert_constant(constant, target), classes), target)
+        }
+        _ => at.expr(ExprKind::Convert(Box::new(value)), target),
+    }
+}
+
+/// Where erasure has lost what the checker knew.
+pub fn cast_if_needed(value: Expr, target: Type) -> Expr {
+    match is_erased_subtype(value.ty, target) || target == Type::Null {
+        true => value,
+        false => At(value.position).cast(value, target),
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// The value of `expr`, converted to the erasure of `target`.
+    pub(super) fn value_as(&mut self, expr: &'a typed::Expr, target: Type) -> Expr {
+        let value = self.value(expr);
+        self.coerce(value, expr.ty, target.erasure(), At(expr.span.start))
+    }
+
+    /// The value of `expr`, with the erasure of its own type.
+    pub(super) fn typed_value(&mut self, expr: &'a typed::Expr) -> Expr {
+        self.value_as(expr, expr.ty)
+    }
+
+    pub(super) fn condition(&mut self, expr: &'a typed::Expr) -> Expr {
+        self.value_as(expr, Type::Boolean)
+    }
+
+    /// `source` is the type that the checker gave `value`.
+    pub(super) fn coerce(&self, value: Expr, source: Type, target: Type, at: At) -> Expr {
+        match (value.ty.is_primitive(), target.is_primitive()) {
+            _ if value.ty == target => value,
+            (true, true) => convert(value, target),
+            (true, false) => {
+                let primitive = self.types.unboxed(target).unwrap_or(value.ty);
+                self.box_value(convert(value, primitive), at)
+            }
+            (false, true) => {
+                let primitive = self.types.unboxed(source).unwrap_or(target);
+                let value = cast_if_needed(value, source.erasure());
+                convert(self.unbox(value, primitive, at), target)
+            }
+            (false, false) => cast_if_needed(value, target),
+        }
+    }
+
+    fn box_value(&self, value: Expr, at: At) -> Expr {
+        let boxed = self.types.boxed(value.ty);
+        let Some(class) = boxed.class() else { return value };
+        let descriptor = method_descriptor([value.ty], boxed);
+        at.call_static(MemberRef::method(class, names::VALUE_OF, descriptor), vec![value], boxed)
+    }
+
+    fn unbox(&self, value: Expr, primitive: Type, at: At) -> Expr {
+        let boxed = self.types.boxed(primitive);
+        let Some(class) = boxed.class() else { return value };
+        let name = Name::new(&format!("{primitive}Value"));
+        let method = MemberRef::method(class, name, method_descriptor([], primitive));
+        let value = if value.ty == boxed { value } else { at.cast(value, boxed) };
+        at.call(method, vec![value], primitive)
+    }
+
+    pub(super) fn cast(&mut self, cast: &'a typed::TypeOperation, at: At) -> Expr {
+        let (operand, target) = (&cast.operand, cast.target.erasure());
+        let mut value = self.value(operand);
+        if target.is_primitive() != value.ty.is_primitive() {
+            value = self.coerce(value, operand.ty, target, At(operand.span.start));
+            // The cast converts, so that the conversion is not left without its line.
+            if let ExprKind::Convert(unboxed) = value.kind {
+                value = *unboxed;
+            }
+        }
+        for part in &parts(&cast.target)[1..] {
+            value = cast_if_needed(value, part.erasure());
+        }
+        at.cast(value, target)
+    }
+}

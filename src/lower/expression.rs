@@ -1,0 +1,229 @@
+//! Expressions in general, and the operators.
+
+use super::Lowerer;
+use super::build::At;
+use super::capture::declares_class;
+use super::conversion::convert;
+use crate::constant::Constant;
+use crate::emit::tree::{Conditional, Expr, ExprKind, MemberRef};
+use crate::symbols::{Class, Type};
+use crate::typed::walk::Visitor;
+use crate::typed::{self, ExprKind as Typed, Receiver};
+use crate::types::promote;
+use clinit_grammar::Name;
+use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
+
+impl<'a> Lowerer<'a> {
+    /// A use of a generic member has the erased type of its declaration, which may be more general
+    /// than the erasure of `expr.ty`.
+    pub(super) fn value(&mut self, expr: &'a typed::Expr) -> Expr {
+        let at = At(expr.position);
+        if let Some(constant) = expr.constant {
+            return self.folded(expr, constant);
+        }
+        match &expr.kind {
+            Typed::Literal => at.null(),
+            Typed::Local(variable) => self.variable(*variable, at),
+            Typed::Field(field, receiver) => self.read_field(field, receiver, at),
+            Typed::ArrayLength(array) => at.length(self.typed_value(array)),
+            Typed::This => self.this(at),
+            Typed::QualifiedThis(class) => self.instance_of_class(class, at),
+            Typed::ClassLiteral(ty) => self.class_literal(ty.erasure(), at),
+            Typed::Parenthesized(inner) => self.value(inner),
+            Typed::Index(array, index) => {
+                at.element(self.typed_value(array), self.value_as(index, Type::Int))
+            }
+            Typed::Call(call) => self.call(call, at),
+            Typed::ConstructorCall(call) => self.constructor_call(call, expr),
+            Typed::New(new) => self.new_object(new, expr, Vec::new()),
+            Typed::NewArray(array) => self.new_array(array, expr.ty.erasure(), at),
+            Typed::Unary(UnaryOperator::Not, operand) => at.not(self.condition(operand)),
+            Typed::Unary(operator, operand) => {
+                let operand = self.value_as(operand, expr.ty);
+                at.expr(ExprKind::Unary(*operator, Box::new(operand)), expr.ty)
+            }
+            Typed::Increment(operator, target) => self.increment(*operator, target, expr),
+            Typed::Binary(binary) => self.with_bindings(at, |this| this.binary(binary, expr)),
+            Typed::Assign(target, value) => self.assign(target, value, at),
+            Typed::CompoundAssign(binary) => self.compound_assign(binary, expr),
+            Typed::Conditional(it) => self.with_bindings(at, |this| this.conditional(it, expr)),
+            Typed::Cast(cast) => self.cast(cast, at),
+            Typed::InstanceOf(test) => {
+                at.instance_of(self.value(&test.operand), test.target.erasure())
+            }
+            Typed::Matches(operand, pattern) => {
+                self.with_bindings(at, |this| this.matches(operand, pattern, at))
+            }
+            Typed::Lambda(lambda) => self.lambda(lambda, expr),
+            Typed::MethodReference(reference) => self.method_reference(reference, expr),
+            Typed::Switch(switch) => self.switch_expression(switch, expr),
+            Typed::Unresolved(_) => unreachable!("a class with errors is not lowered"),
+        }
+    }
+
+    fn folded(&self, expr: &typed::Expr, constant: Constant) -> Expr {
+        let mut classes = Vec::new();
+        add_constant_owners(expr, &mut classes);
+        let ty = self.types.type_of_constant(constant);
+        At(expr.without_parentheses().position)
+            .expr(ExprKind::Constant(constant, classes.into()), ty)
+    }
+
+    pub(super) fn string(&self, text: Name, at: At) -> Expr {
+        at.constant(super::build::text(text), self.types.string())
+    }
+
+    pub(super) fn class_literal(&self, ty: Type, at: At) -> Expr {
+        let class = self.types.known.class.erasure();
+        let wrapper = match ty {
+            Type::Void => Some(self.types.known.void),
+            _ => self.types.boxed(ty).class().filter(|_| ty.is_primitive()),
+        };
+        match wrapper {
+            Some(it) => {
+                at.expr(ExprKind::Static(MemberRef::field(it, Name::new("TYPE"), class)), class)
+            }
+            None => at.expr(ExprKind::ClassLiteral(ty), class),
+        }
+    }
+
+    fn new_array(&mut self, array: &'a typed::NewArray, ty: Type, at: At) -> Expr {
+        let mut convert_all = |all: &'a [typed::Expr], target| {
+            all.iter().map(|each| self.value_as(each, target)).collect()
+        };
+        let kind = match &array.elements {
+            Some(all) => ExprKind::ArrayLiteral(convert_all(all, ty.component().unwrap_or(ty))),
+            None => ExprKind::NewArray(convert_all(&array.lengths, Type::Int)),
+        };
+        at.expr(kind, ty)
+    }
+
+    fn binary(&mut self, binary: &'a typed::Binary, expr: &'a typed::Expr) -> Expr {
+        let (at, operator) = (At(expr.position), binary.operator);
+        if self.is_concatenation(binary) {
+            let mut parts = Vec::new();
+            self.add_parts(expr, &mut parts);
+            return at.expr(ExprKind::Concatenate(parts), self.types.string());
+        }
+        let left = self.value_as(&binary.left, binary.operand_type);
+        let deciding = match operator {
+            BinaryOperator::ConditionalAnd => Some(false),
+            BinaryOperator::ConditionalOr => Some(true),
+            _ => None,
+        };
+        if let (Some(deciding), Some(known)) = (deciding, left.as_boolean()) {
+            if known != deciding {
+                return self.condition(&binary.right);
+            } else if !declares_class(|search| search.expr(&binary.right)) {
+                return left;
+            }
+        }
+        let right = self.right_operand(binary);
+        at.expr(ExprKind::Binary(operator, Box::new(left), Box::new(right)), expr.ty)
+    }
+
+    pub(super) fn right_operand(&mut self, binary: &'a typed::Binary) -> Expr {
+        if !binary.operator.is_shift() {
+            return self.value_as(&binary.right, binary.operand_type);
+        }
+        let distance = promote(self.types.unboxed_or_same(binary.right.ty));
+        convert(self.value_as(&binary.right, distance), Type::Int)
+    }
+
+    pub(super) fn is_concatenation(&self, binary: &typed::Binary) -> bool {
+        binary.operator == BinaryOperator::Add && !binary.operand_type.is_primitive()
+    }
+
+    /// Adds the operands of a chain of `+` on strings, however it is parenthesized.
+    pub(super) fn add_parts(&mut self, expr: &'a typed::Expr, parts: &mut Vec<Expr>) {
+        let mut rest = vec![expr];
+        while let Some(next) = rest.pop() {
+            match &next.without_parentheses().kind {
+                Typed::Binary(binary)
+                    if next.constant.is_none() && self.is_concatenation(binary) =>
+                {
+                    rest.extend([&binary.right, &binary.left]);
+                }
+                _ => {
+                    let part = match self.types.is_string(next.ty) {
+                        true => self.typed_value(next),
+                        false => self.value(next),
+                    };
+                    match part.kind {
+                        ExprKind::Concatenate(nested) => parts.extend(nested),
+                        _ => parts.push(part),
+                    }
+                }
+            }
+        }
+    }
+
+    fn conditional(&mut self, it: &'a typed::Conditional, expr: &typed::Expr) -> Expr {
+        let ty = match expr.ty {
+            Type::Null => self.types.object(),
+            other => other.erasure(),
+        };
+        let condition = self.condition(&it.condition);
+        if let Some(holds) = condition.as_boolean() {
+            let (taken, dropped) =
+                if holds { (&it.then, &it.otherwise) } else { (&it.otherwise, &it.then) };
+            if !declares_class(|search| search.expr(dropped)) {
+                self.prune(&condition);
+                let value = self.value_as(taken, ty);
+                let is_exact =
+                    value.ty == ty || value.ty == Type::Null || value.constant().is_some();
+                return if is_exact { value } else { At(taken.span.start).cast(value, ty) };
+            }
+        }
+        let [then, otherwise] =
+            [&it.then, &it.otherwise].map(|branch| self.branch_value(branch, ty));
+        let positions = [&it.condition, &it.then, &it.otherwise].map(|operand| operand.position);
+        let conditional = Conditional { condition, then, otherwise, positions };
+        At(expr.position).expr(ExprKind::Conditional(Box::new(conditional)), ty)
+    }
+
+    /// A value for a conditional or a switch. Those convert between primitive types themselves,
+    /// straight to the type that their context wants, so this is only done here if it can round.
+    pub(super) fn branch_value(&mut self, expr: &'a typed::Expr, ty: Type) -> Expr {
+        let value = self.value_as(expr, ty);
+        match value.kind {
+            ExprKind::Convert(operand) if ty != Type::Float => *operand,
+            _ => value,
+        }
+    }
+
+    /// Keeps the classes that a constant condition names in the constant pool.
+    pub(super) fn prune(&mut self, condition: &Expr) {
+        if let ExprKind::Constant(_, classes) = &condition.kind {
+            self.class.lowered.pruned_references.extend(classes);
+        }
+    }
+}
+
+/// Adds the classes through which a constant expression names constant variables.
+pub(super) fn add_constant_owners(expr: &typed::Expr, classes: &mut Vec<&'static Class>) {
+    let mut rest = smallvec::SmallVec::<[_; 4]>::from_slice(&[expr]);
+    let as_boolean = |expr: &typed::Expr| expr.constant.and_then(Constant::as_boolean);
+    while let Some(next) = rest.pop() {
+        match &next.kind {
+            Typed::Field(_, Receiver::Type(ty)) => classes.extend(ty.erasure().class()),
+            Typed::Field(_, Receiver::Imported(class)) => classes.push(class),
+            Typed::Field(field, _) => classes.push(field.owner),
+            Typed::Parenthesized(operand) | Typed::Unary(_, operand) => rest.push(operand),
+            Typed::Cast(cast) => rest.push(&cast.operand),
+            Typed::Binary(it) => match (it.operator, as_boolean(&it.left)) {
+                (BinaryOperator::ConditionalAnd, Some(true))
+                | (BinaryOperator::ConditionalOr, Some(false)) => rest.push(&it.right),
+                (BinaryOperator::ConditionalAnd | BinaryOperator::ConditionalOr, _) => {
+                    rest.push(&it.left);
+                }
+                _ => rest.extend([&it.right, &it.left]),
+            },
+            Typed::Conditional(it) => {
+                let holds = as_boolean(&it.condition) == Some(true);
+                rest.extend([if holds { &it.then } else { &it.otherwise }, &it.condition]);
+            }
+            _ => {}
+        }
+    }
+}

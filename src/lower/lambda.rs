@@ -1,0 +1,199 @@
+//! Lambdas and method references (JLS 15.27, 15.13), as closures.
+//!
+//! A method reference becomes a lambda wherever a method handle cannot do all that it needs.
+
+use super::build::At;
+use super::call::{Selection, pack_varargs};
+use super::constructor::checked_for_null;
+use super::{Body, Lowerer};
+use crate::emit::tree::{
+    Block, Closure, ClosureBody, Dispatch, Expr, ExprKind, HandleKind, MemberKind, MemberRef, Stmt,
+};
+use crate::symbols::{Access, Flags, Method, Nesting, Type};
+use crate::typed::{self, FunctionType, LambdaBody, MethodReference, Receiver};
+use clinit_grammar::Name;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn lambda(&mut self, lambda: &'a typed::Lambda, expr: &typed::Expr) -> Expr {
+        let result = Some(lambda.function.result.erasure()).filter(|&it| it != Type::Void);
+        let inner = Body { result, constructor: self.body.constructor, ..Body::default() };
+        let outer = std::mem::replace(&mut self.body, inner);
+        let body = match &lambda.body {
+            LambdaBody::Block(block) => self.guarded_block(block),
+            LambdaBody::Expression(source) => self.guarded(|this| {
+                let value = this.value(source);
+                let last =
+                    this.finish_lambda(value, source.ty, &lambda.function, At(source.span.start));
+                let mut statements = std::mem::take(&mut this.body.preceding);
+                statements.push(last);
+                Block { statements, ..Block::default() }
+            }),
+        };
+        let position = std::mem::replace(&mut self.body, outer).patterns.last_position;
+        self.body.patterns.last_position = self.body.patterns.last_position.max(position);
+        self.closure(lambda.function, ClosureBody::Lambda(lambda.parameters.clone(), body), expr)
+    }
+
+    fn finish_lambda(&self, value: Expr, ty: Type, function: &FunctionType, at: At) -> Stmt {
+        match function.result {
+            Type::Void => at.run(value),
+            result => at.finish_with(self.coerce(value, ty, result.erasure(), at)),
+        }
+    }
+
+    fn closure(&mut self, function: FunctionType, body: ClosureBody, expr: &typed::Expr) -> Expr {
+        self.body.has_closures = true;
+        // A cast to an intersection need not name the functional interface first.
+        let parts = crate::types::parts(&expr.ty).iter().map(|part| part.erasure());
+        let mut interfaces = parts
+            .filter(|it| it.class().is_some_and(|it| it.is_subclass_of(function.method.owner)));
+        let interface = interfaces.next().unwrap_or(expr.ty.erasure());
+        let closure = Closure { function, target: expr.ty, body };
+        At(expr.position).expr(ExprKind::Closure(Box::new(closure)), interface)
+    }
+
+    pub(super) fn method_reference(
+        &mut self,
+        reference: &'a MethodReference,
+        expr: &typed::Expr,
+    ) -> Expr {
+        let Some(method) = reference.method.filter(|method| self.has_handle(reference, method))
+        else {
+            return self.reference_as_lambda(reference, expr);
+        };
+        let (receiver, site) = match &reference.receiver {
+            Receiver::Value(value) => {
+                (Some(checked_for_null(self.typed_value(value), value)), value.ty)
+            }
+            Receiver::Type(ty) => (None, *ty),
+            _ => (None, method.owner.erasure()),
+        };
+        let site =
+            if method.owner == self.types.known.object { site } else { method.owner.erasure() };
+        let target = self.method_ref(method, site.erasure());
+        let kind = match method.is_constructor() {
+            true => HandleKind::NewInvokeSpecial,
+            false => self.handle_kind(target, method.flags),
+        };
+        self.closure(reference.function, ClosureBody::Handle(kind, target, receiver), expr)
+    }
+
+    pub(super) fn handle_kind(&self, method: MemberRef, flags: Flags) -> HandleKind {
+        let dispatch = match flags {
+            _ if flags.is_static() => Dispatch::Static,
+            _ if flags.is_private() && self.options.target < 15 => Dispatch::Special,
+            _ => Dispatch::Virtual,
+        };
+        match (dispatch, method.kind) {
+            (Dispatch::Static, _) => HandleKind::InvokeStatic,
+            (Dispatch::Special, _) => HandleKind::InvokeSpecial,
+            (_, MemberKind::InterfaceMethod) => HandleKind::InvokeInterface,
+            _ => HandleKind::InvokeVirtual,
+        }
+    }
+
+    /// Whether a handle to the method itself will do.
+    fn has_handle(&self, reference: &MethodReference, method: &Method) -> bool {
+        let (current, owner) = (self.class.symbol(), method.owner);
+        let site = match &reference.receiver {
+            Receiver::Value(value) => value.ty,
+            Receiver::Type(ty) => *ty,
+            _ => return false,
+        };
+        let is_accessible = match method.flags.access() {
+            Access::Private => owner == current || self.options.has_nestmates(),
+            Access::Protected => owner.package == current.package,
+            _ => true,
+        };
+        let is_local = owner
+            .enclosing_classes()
+            .any(|class| matches!(class.outline().nesting, Nesting::Local | Nesting::Anonymous));
+        let has_hidden_parameters =
+            method.is_constructor() && (is_local || owner.outline().has_enclosing_instance);
+        let is_intersection =
+            |ty: &Type| matches!(self.types.upper_bound(*ty), Type::Intersection(_));
+        let owner_is_visible = owner.package == current.package
+            || owner.flags().intersects(Flags::PUBLIC | Flags::PROTECTED);
+        let is_polymorphic = !owner.members().methods_named(method.name).contains(&method);
+        is_accessible
+            && owner_is_visible
+            && !has_hidden_parameters
+            && !is_polymorphic
+            && reference.varargs_element.is_none()
+            && site.erasure().component().is_none()
+            && !reference.function.parameters.iter().any(is_intersection)
+    }
+
+    fn reference_as_lambda(&mut self, reference: &'a MethodReference, expr: &typed::Expr) -> Expr {
+        let (at, function) = (At(expr.position), reference.function);
+        let mut setup = Vec::new();
+        let is_unbound = matches!(reference.receiver, Receiver::Type(_))
+            && reference.method.is_some_and(|it| !it.is_constructor() && !it.flags.is_static());
+        let fixed =
+            reference.parameters.len().saturating_sub(reference.varargs_element.iter().len());
+        let (mut parameters, mut arguments, mut receiver) = (Vec::new(), Vec::new(), None);
+        for (place, &ty) in function.parameters.iter().enumerate() {
+            let index = place.checked_sub(usize::from(is_unbound));
+            let element = reference.varargs_element.filter(|_| index >= Some(fixed));
+            let name = match index {
+                None => String::from("rec$"),
+                Some(index) if element.is_some() => format!("xva${index}"),
+                Some(index) => format!("x${index}"),
+            };
+            let parameter = self.new_variable(Some(Name::new(&name)), ty.erasure());
+            parameters.push(parameter);
+            let value = at.local(parameter, ty.erasure());
+            match index {
+                Some(index) => {
+                    let wanted = element.or(reference.parameters.get(index).copied());
+                    arguments.push(self.coerce(
+                        value,
+                        ty,
+                        wanted.unwrap_or(Type::Int).erasure(),
+                        at,
+                    ));
+                }
+                None => receiver = Some(value),
+            }
+        }
+        pack_varargs(&mut arguments, fixed, reference.varargs_element, at);
+        let value = match reference.method {
+            None => at.expr(ExprKind::NewArray(arguments), reference.result.erasure()),
+            Some(constructor) if constructor.is_constructor() => {
+                arguments.splice(..0, self.implicit_outer(constructor.owner, at));
+                let target = self.complete_arguments(constructor, &mut arguments, at);
+                at.expr(ExprKind::New(target, arguments), constructor.owner.erasure())
+            }
+            Some(method) => {
+                let selection =
+                    self.reference_receiver(reference, method, receiver, &mut setup, at);
+                self.invoke(method, selection, arguments, at)
+            }
+        };
+        let statements = vec![self.finish_lambda(value, reference.result, &function, at)];
+        let body = ClosureBody::Lambda(parameters, Block { statements, ..Block::default() });
+        at.after(setup, self.closure(function, body, expr))
+    }
+
+    /// A bound receiver is evaluated once, by a statement added to `setup`.
+    fn reference_receiver(
+        &mut self,
+        reference: &'a MethodReference,
+        method: &Method,
+        unbound: Option<Expr>,
+        setup: &mut Vec<Stmt>,
+        at: At,
+    ) -> Selection {
+        match (&reference.receiver, unbound) {
+            (Receiver::Type(ty), Some(object)) => self.select_from(object, *ty, method.owner),
+            (Receiver::Value(source), _) => {
+                let value = checked_for_null(self.typed_value(source), source);
+                let ty = source.ty.erasure();
+                let variable = self.new_variable(Some(Name::new("rec$")), ty);
+                setup.push(at.declare(variable, value));
+                self.select_from(at.local(variable, ty), ty, method.owner)
+            }
+            (receiver, _) => self.select(receiver, method.owner, method.flags, at),
+        }
+    }
+}

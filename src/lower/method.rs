@@ -1,0 +1,210 @@
+//! Method declarations, and what the generated methods have in common.
+
+use super::annotation::annotations;
+use super::build::At;
+use super::constructor::InitialConstructor;
+use super::{Body, Lowerer};
+use crate::emit::signature::method_is_generic;
+use crate::emit::tree::{self, Block, Metadata, Parameter, ParameterFlags, ParameterTable};
+use crate::symbols::{Flags, Method, Nesting, Targets, Type};
+use crate::typed::{self, ExprKind, LocalId, MethodBody, StmtKind};
+use crate::types::erase_all;
+use clinit_grammar::{Name, names};
+use ristretto_classfile::MethodAccessFlags;
+
+/// The order in which javac assembles the methods of a class.
+#[derive(Clone, Copy)]
+pub(super) enum Rank {
+    /// Counted down from here.
+    Accessor = -3,
+    EnumArray,
+    EnumMember,
+    Declared,
+    Bridge,
+    RecordMember,
+    Lambda,
+    ClassInitializer,
+}
+
+/// A method without a body, to which the caller adds what it has.
+pub(super) fn plain_method(
+    name: Name,
+    flags: MethodAccessFlags,
+    parameters: Vec<Parameter>,
+    result: Type,
+    at: At,
+) -> tree::Method {
+    tree::Method {
+        flags,
+        name,
+        parameters,
+        result,
+        throws: Vec::new(),
+        body: None,
+        signature: None,
+        parameter_table: ParameterTable::Absent,
+        parameter_annotations: Vec::new(),
+        default_value: None,
+        metadata: Metadata::default(),
+        position: at.0,
+        rank: Rank::Declared as i32,
+    }
+}
+
+pub(super) fn synthetic_method(
+    name: Name,
+    flags: MethodAccessFlags,
+    parameters: Vec<Parameter>,
+    result: Type,
+    at: At,
+) -> tree::Method {
+    plain_method(name, flags | MethodAccessFlags::SYNTHETIC, parameters, result, at)
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn parameter(&mut self, name: Name, ty: Type, flags: ParameterFlags) -> Parameter {
+        let is_visible = !flags.contains(ParameterFlags::SYNTHETIC);
+        Parameter { variable: self.new_variable(Some(name), ty), ty, name, flags, is_visible }
+    }
+
+    pub(super) fn numbered_parameters(&mut self, prefix: &str, types: &[Type]) -> Vec<Parameter> {
+        let parameter = |(index, ty): (usize, &Type)| {
+            self.parameter(
+                Name::new(&format!("{prefix}{index}")),
+                ty.erasure(),
+                ParameterFlags::empty(),
+            )
+        };
+        types.iter().enumerate().map(parameter).collect()
+    }
+
+    /// For a variable that exists already.
+    pub(super) fn as_parameter(&self, variable: LocalId) -> Parameter {
+        let declared = self.tables.locals.get(variable.0 as usize);
+        let mut flags = ParameterFlags::empty();
+        flags.set(ParameterFlags::FINAL, declared.is_some_and(|local| local.is_final));
+        let name = self.variables[variable.0 as usize].name.unwrap_or(names::UNDERSCORE);
+        Parameter { variable, ty: self.erased_type(variable), name, flags, is_visible: true }
+    }
+
+    pub(super) fn method_flags(&self, method: &Method) -> MethodAccessFlags {
+        let same_bits = Flags::ACCESS
+            | Flags::STATIC
+            | Flags::FINAL
+            | Flags::SYNCHRONIZED
+            | Flags::NATIVE
+            | Flags::ABSTRACT;
+        let mut flags =
+            MethodAccessFlags::from_bits_truncate((method.flags & same_bits).bits() as u16);
+        flags.set(MethodAccessFlags::VARARGS, method.is_varargs());
+        if !method.flags.is_abstract() {
+            flags |= self.strictness(method.flags);
+        }
+        flags
+    }
+
+    /// Since Java 17 all arithmetic is strict, and the flag is gone.
+    pub(super) fn strictness(&self, flags: Flags) -> MethodAccessFlags {
+        let mut around = self.class.symbol().enclosing_classes().map(|class| class.flags());
+        let is_strict = self.options.target < 17
+            && (flags.contains(Flags::STRICTFP) || around.any(|it| it.contains(Flags::STRICTFP)));
+        if is_strict { MethodAccessFlags::STRICT } else { MethodAccessFlags::empty() }
+    }
+
+    /// Flags alone are recorded where a leading parameter is not declared in the source.
+    pub(super) fn parameter_table(&self, parameters: &[Parameter]) -> ParameterTable {
+        let hidden = ParameterFlags::SYNTHETIC | ParameterFlags::MANDATED;
+        if self.options.parameter_names {
+            ParameterTable::FlagsAndNames
+        } else if parameters.iter().any(|parameter| parameter.flags.intersects(hidden)) {
+            ParameterTable::Flags
+        } else {
+            ParameterTable::Absent
+        }
+    }
+
+    pub(super) fn lower_method(&mut self, method: &'a MethodBody) {
+        let symbol = method.symbol;
+        let mut parameters: Vec<_> =
+            method.parameters.iter().map(|&it| self.as_parameter(it)).collect();
+        if symbol.flags.contains(Flags::COMPACT_CONSTRUCTOR) {
+            parameters.iter_mut().for_each(|it| it.flags |= ParameterFlags::MANDATED);
+        }
+        let constructor = symbol.is_constructor().then(|| self.begin_constructor(&mut parameters));
+        let captured = if symbol.is_constructor() { self.class.layout.captures.len() } else { 0 };
+        let parameter_table = match symbol.is_constructor() && symbol.flags.contains(Flags::RECORD)
+        {
+            true => ParameterTable::FlagsAndNames,
+            false => self.parameter_table(&parameters[..parameters.len() - captured]),
+        };
+        let result = symbol.result.erasure();
+        self.body = Body {
+            result: Some(result).filter(|&it| it != Type::Void),
+            constructor,
+            ..Body::default()
+        };
+        let body = method.body.as_ref().map(|body| self.method_body(method, body));
+        if let (Some(state), Some(body)) = (constructor, &method.body)
+            && !calls_this(body)
+        {
+            let (index, start) = (self.class.lowered.methods.len(), At(body.span.start));
+            self.class.initial_constructors.push(InitialConstructor {
+                index,
+                outer: state.outer,
+                start,
+            });
+        }
+        let is_anonymous = symbol.owner.outline().nesting == Nesting::Anonymous;
+        let has_signature = match symbol.is_constructor() {
+            true => self.hides_parameters(symbol) || !is_anonymous && method_is_generic(symbol),
+            false => method_is_generic(symbol),
+        };
+        let flags = self.method_flags(symbol);
+        let lowered = tree::Method {
+            throws: erase_all(symbol.throws).to_vec(),
+            body,
+            signature: has_signature.then_some(symbol),
+            parameter_table,
+            parameter_annotations: self.parameter_annotations(method),
+            default_value: method.default_value.clone(),
+            metadata: self.method_metadata(method),
+            ..plain_method(symbol.name, flags, parameters, result, At(method.position))
+        };
+        self.class.lowered.methods.push(lowered);
+    }
+
+    fn method_body(&mut self, method: &'a MethodBody, body: &'a typed::Block) -> Block {
+        let mut block = self.guarded_block(body);
+        if method.symbol.is_constructor() {
+            self.assign_components(method, &mut block);
+        }
+        self.convert_closures(&mut block, super::closure::Origin::Method(method.symbol));
+        block
+    }
+
+    fn parameter_annotations(&self, method: &MethodBody) -> Vec<Vec<typed::Annotation>> {
+        let written = |parameter: &LocalId| {
+            self.tables[*parameter].syntax.map_or(&[][..], |syntax| syntax.modifiers.annotations)
+        };
+        if method.parameters.iter().all(|parameter| written(parameter).is_empty()) {
+            return Vec::new();
+        }
+        let of = |parameter| annotations(self.tables, written(parameter), Some(Targets::PARAMETER));
+        method.parameters.iter().map(of).collect()
+    }
+
+    fn method_metadata(&self, method: &MethodBody) -> Metadata {
+        let symbol = method.symbol;
+        let written = symbol.syntax.map_or(&[][..], |syntax| syntax.modifiers.annotations);
+        let target = if symbol.is_constructor() { Targets::CONSTRUCTOR } else { Targets::METHOD };
+        self.metadata(symbol.flags, written, Some(target))
+    }
+}
+
+fn calls_this(body: &typed::Block) -> bool {
+    body.statements.iter().any(|statement| {
+        matches!(&statement.kind,
+            StmtKind::Expression(typed::Expr { kind: ExprKind::ConstructorCall(call), .. })
+                if !call.is_super)
+    })
+}

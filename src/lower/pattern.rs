@@ -1,0 +1,262 @@
+//! Pattern matching (JLS 14.30), as type tests and assignments to variables declared further out.
+
+use super::Lowerer;
+use super::build::At;
+use super::conversion::cast_if_needed;
+use crate::emit::tree::{
+    Block, Catch, Expr, ExprKind, MemberRef, Stmt, StmtKind, is_erased_subtype,
+};
+use crate::symbols::{Method, Type};
+use crate::typed::{self, ExprKind as Typed, LocalId, LocalKind, Pattern, PatternKind};
+use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
+use clinit_grammar::{Position, names};
+
+#[derive(Default)]
+pub(super) struct PatternState {
+    /// The variables to declare around the outermost statement or expression that can hold them.
+    /// `None` directly within a block.
+    pub hoisted: Option<Vec<LocalId>>,
+    /// Whether an accessor has been called since the nearest block with a handler began.
+    deconstructs: Option<bool>,
+    /// The last place where a pattern was at work. javac attributes the handler to it.
+    pub last_position: Position,
+}
+
+/// A type pattern, or the part of a record pattern that tests for the record.
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    /// `None` if it is unnamed.
+    pub variable: Option<LocalId>,
+    /// Erased.
+    pub ty: Type,
+    pub at: At,
+}
+
+/// The match of one component of a record pattern.
+#[derive(Clone, Copy)]
+pub(super) struct ComponentTest {
+    pub record: Binding,
+    pub accessor: &'static Method,
+    /// Erased.
+    pub ty: Type,
+    pub binding: Binding,
+    /// It matches every value, even `null`.
+    pub is_total: bool,
+}
+
+impl<'a> Lowerer<'a> {
+    /// Runs `lower`, and returns the pattern variables that its caller has to declare.
+    pub(super) fn hoisting<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (T, Vec<LocalId>) {
+        if self.body.patterns.hoisted.is_some() {
+            return (lower(self), Vec::new());
+        }
+        self.body.patterns.hoisted = Some(Vec::new());
+        let lowered = lower(self);
+        (lowered, self.body.patterns.hoisted.take().unwrap_or_default())
+    }
+
+    #[inline]
+    pub(super) fn with_bindings(&mut self, at: At, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let (value, hoisted) = self.hoisting(lower);
+        if hoisted.is_empty() {
+            return value;
+        }
+        self.body.patterns.last_position = at.0;
+        at.after(declarations(hoisted.into_iter().rev(), at), value)
+    }
+
+    pub(super) fn with_statement_bindings(
+        &mut self,
+        statement: &typed::Stmt,
+        lower: impl FnOnce(&mut Self) -> Stmt,
+    ) -> Stmt {
+        let (lowered, hoisted) = self.hoisting(lower);
+        if hoisted.is_empty() {
+            return lowered;
+        }
+        let at = At(statement.span.start);
+        self.body.patterns.last_position = at.0;
+        let introduced = introduced_by(statement);
+        let (lasting, local): (Vec<_>, Vec<_>) =
+            hoisted.iter().partition(|it| introduced.contains(it));
+        self.body.preceding.extend(declarations(lasting, at));
+        if local.is_empty() {
+            return lowered;
+        }
+        let mut statements = declarations(local, at);
+        statements.push(lowered);
+        at.block(statements, None)
+    }
+
+    pub(super) fn note_use_of_binding(&mut self, variable: LocalId, at: At) {
+        if self.tables[variable].kind == LocalKind::Binding {
+            self.body.patterns.last_position = at.0;
+        }
+    }
+
+    /// `operand instanceof pattern`
+    pub(super) fn matches(&mut self, operand: &'a typed::Expr, pattern: &Pattern, at: At) -> Expr {
+        let value = self.value(operand);
+        let (binding, components) = self.flatten(pattern);
+        let is_variable = matches!(operand.kind, Typed::Local(_)) && operand.constant.is_none();
+        let test = self.type_test(value, is_variable, binding, false, at);
+        components.iter().fold(test, |test, component| at.and(test, self.component_test(component)))
+    }
+
+    /// All components of a record are fetched before those of the records within it.
+    pub(super) fn flatten(&mut self, pattern: &Pattern) -> (Binding, Vec<ComponentTest>) {
+        let (ty, at) = (pattern.ty.erasure(), At(pattern.span.start));
+        let components = match &pattern.kind {
+            PatternKind::Record(components) => components,
+            PatternKind::Type(variable) if self.tables[*variable].name != names::UNDERSCORE => {
+                return (Binding { variable: Some(*variable), ty, at }, Vec::new());
+            }
+            _ => return (Binding { variable: None, ty, at }, Vec::new()),
+        };
+        let record = Binding { variable: Some(self.temporary(ty)), ty, at };
+        let (mut tests, mut nested) = (Vec::new(), Vec::new());
+        for component in components {
+            let (binding, mut within) = self.flatten(&component.pattern);
+            let ty = component.ty.erasure();
+            let is_total = !matches!(component.pattern.kind, PatternKind::Record(_))
+                && is_erased_subtype(ty, binding.ty);
+            tests.push(ComponentTest {
+                record,
+                accessor: component.accessor,
+                ty,
+                binding,
+                is_total,
+            });
+            nested.append(&mut within);
+        }
+        tests.append(&mut nested);
+        (record, tests)
+    }
+
+    pub(super) fn component_value(&mut self, test: &ComponentTest) -> Expr {
+        let Binding { variable, ty, at } = test.record;
+        let variable = variable.map(|it| self.aliases.get(&it).copied().unwrap_or(it));
+        let record = variable.map_or(at.null(), |variable| at.local(variable, ty));
+        let accessor = self.method_ref(test.accessor, ty);
+        let result = test.accessor.result.erasure();
+        let value = match &mut self.body.patterns.deconstructs {
+            Some(deconstructs) => {
+                *deconstructs = true;
+                at.expr(ExprKind::Deconstruct(accessor, Box::new(record)), result)
+            }
+            // As with javac, what an accessor throws in a field's initializer is not wrapped.
+            None => at.call(accessor, vec![record], result),
+        };
+        cast_if_needed(value, test.ty)
+    }
+
+    pub(super) fn component_test(&mut self, test: &ComponentTest) -> Expr {
+        let value = self.component_value(test);
+        self.type_test(value, false, test.binding, test.is_total, test.record.at)
+    }
+
+    fn type_test(
+        &mut self,
+        value: Expr,
+        is_variable: bool,
+        binding: Binding,
+        is_total: bool,
+        at: At,
+    ) -> Expr {
+        let mut setup = Vec::new();
+        let value = match is_variable {
+            true => value,
+            false => {
+                let temporary = self.temporary(value.ty);
+                setup.push(at.declare(temporary, value));
+                at.local(temporary, self.erased_type(temporary))
+            }
+        };
+        let test = if binding.ty.is_primitive() {
+            at.after(vec![at.declare(self.temporary(value.ty), value.clone())], at.boolean(true))
+        } else if is_total {
+            at.boolean(true)
+        } else {
+            at.instance_of(value.clone(), binding.ty)
+        };
+        at.test_after(setup, at.and(test, self.bind(binding, value)))
+    }
+
+    /// Assigns the variable, and is `true`.
+    pub(super) fn bind(&mut self, binding: Binding, value: Expr) -> Expr {
+        let Binding { variable, ty, at } = binding;
+        self.body.patterns.last_position = at.0;
+        let Some(variable) = variable else { return at.boolean(true) };
+        self.body.patterns.hoisted.get_or_insert_default().push(variable);
+        let value = if value.ty == ty { value } else { at.cast(value, ty) };
+        at.test_after(vec![at.store(at.local(variable, ty), value)], at.boolean(true))
+    }
+
+    /// A block that wraps what the accessors of its record patterns throw (JLS 14.30.2).
+    pub(super) fn guarded_block(&mut self, block: &'a typed::Block) -> Block {
+        self.guarded(|this| this.block(&block.statements, block.span))
+    }
+
+    pub(super) fn guarded(&mut self, lower: impl FnOnce(&mut Self) -> Block) -> Block {
+        let outer = self.body.patterns.deconstructs.replace(false);
+        let mut block = lower(self);
+        if std::mem::replace(&mut self.body.patterns.deconstructs, outer) == Some(true) {
+            let at = At(self.body.patterns.last_position);
+            let throwable = self.types.known.throwable.erasure();
+            let parameter = self.temporary(throwable);
+            let cause = at.local(parameter, throwable);
+            let to_string =
+                MemberRef::library("java/lang/Throwable", "toString", "()Ljava/lang/String;");
+            let message = at.call(to_string, vec![cause.clone()], self.types.string());
+            let body = at.block(vec![at.throw(self.match_exception(message, cause, at))], None);
+            let catch = Catch { types: vec![throwable], parameter, body, position: at.0 };
+            block.match_handler = Some(Box::new(catch));
+        }
+        block
+    }
+
+    pub(super) fn match_exception(&self, message: Expr, cause: Expr, at: At) -> Expr {
+        let class = "java/lang/MatchException";
+        let constructor =
+            MemberRef::library(class, "<init>", "(Ljava/lang/String;Ljava/lang/Throwable;)V");
+        at.expr(ExprKind::New(constructor, vec![message, cause]), self.library_type(class))
+    }
+}
+
+pub(super) fn declarations(variables: impl IntoIterator<Item = LocalId>, at: At) -> Vec<Stmt> {
+    variables.into_iter().map(|variable| at.statement(StmtKind::Variable(variable, None))).collect()
+}
+
+/// The pattern variables that are in scope after a statement (JLS 6.3.2).
+fn introduced_by(statement: &typed::Stmt) -> Vec<LocalId> {
+    let mut variables = Vec::new();
+    let (condition, outcome) = match &statement.kind {
+        typed::StmtKind::If(it) => {
+            let then = it.then.can_complete_normally();
+            let otherwise = it.otherwise.as_ref().is_none_or(typed::Stmt::can_complete_normally);
+            (Some(&it.condition).filter(|_| then != otherwise), then)
+        }
+        typed::StmtKind::While(it) | typed::StmtKind::Do(it) => (Some(&it.condition), false),
+        typed::StmtKind::For(it) => (it.condition.as_ref(), false),
+        _ => (None, false),
+    };
+    condition.into_iter().for_each(|condition| add_introduced(condition, outcome, &mut variables));
+    variables
+}
+
+/// Adds the variables that a condition introduces when it has this outcome (JLS 6.3.1).
+fn add_introduced(condition: &typed::Expr, outcome: bool, variables: &mut Vec<LocalId>) {
+    let joining =
+        if outcome { BinaryOperator::ConditionalAnd } else { BinaryOperator::ConditionalOr };
+    match &condition.without_parentheses().kind {
+        Typed::Unary(UnaryOperator::Not, operand) => add_introduced(operand, !outcome, variables),
+        Typed::Binary(binary) if binary.operator == joining => {
+            add_introduced(&binary.left, outcome, variables);
+            add_introduced(&binary.right, outcome, variables);
+        }
+        Typed::Matches(_, pattern) if outcome => {
+            pattern.for_each_binding(&mut |it| variables.push(it))
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,403 @@
+//! Switches with patterns or `null` (JLS 14.11).
+//!
+//! A call site of `SwitchBootstraps` finds the first label, from a given index on, whose type or
+//! constant fits. If that case's components or guard then fail, the search restarts after it.
+//! Neighbouring cases for one record share the call of an accessor, in a switch on its result.
+
+use super::Lowerer;
+use super::build::At;
+use super::pattern::{Binding, ComponentTest, declarations};
+use super::switch::{PreparedSwitch, SwitchSite};
+use crate::emit::tree::{
+    Bootstrap, Case, Dynamic, Expr, ExprKind, HandleKind, MemberRef, PoolEntry, Stmt, StmtKind,
+    is_erased_subtype, method_descriptor,
+};
+use crate::symbols::{Field, Type};
+use crate::typed::{self, CaseLabel, JumpTarget, LocalId, PatternKind};
+use clinit_grammar::ast::BinaryOperator;
+use clinit_grammar::{Name, arena};
+
+/// A case, with its patterns flattened.
+struct Arm<'a> {
+    labels: Vec<Label>,
+    action: Action<'a>,
+    at: At,
+}
+
+enum Label {
+    Pattern(Binding, Vec<ComponentTest>),
+    Constant(PoolEntry),
+    Null,
+    Default,
+}
+
+enum Action<'a> {
+    Source(&'a typed::Case),
+    /// A switch on the component that these cases test first.
+    Nested(ComponentTest, Vec<Arm<'a>>),
+    /// Ends a nested switch: the one around it searches on.
+    Resume(Restart),
+}
+
+/// How to make a switch search on from a label.
+#[derive(Clone, Copy)]
+struct Restart {
+    switch: JumpTarget,
+    variable: LocalId,
+    index: i32,
+}
+
+impl Restart {
+    fn statement(self, at: At) -> Stmt {
+        let advance = at.store(at.local(self.variable, Type::Int), at.int(self.index));
+        at.block(vec![advance, at.statement(StmtKind::Continue(self.switch))], None)
+    }
+}
+
+/// One level of switching.
+#[derive(Clone, Copy)]
+struct Level {
+    /// The switch in the source, which `break` and `yield` leave.
+    source: SwitchSite,
+    site: SwitchSite,
+    /// Where the switches on components are said to be.
+    nested_at: At,
+    has_unconditional: bool,
+}
+
+impl<'a> Arm<'a> {
+    /// The test that an equal one in a neighbouring case can be merged with.
+    fn first_test(&self) -> Option<(Binding, ComponentTest)> {
+        let Action::Source(case) = self.action else { return None };
+        let falls_through = !case.has_arrow && typed::Stmt::all_complete_normally(&case.body);
+        match &self.labels[..] {
+            [Label::Pattern(binding, tests)] if !falls_through => {
+                tests.first().filter(|test| !test.is_total).map(|test| (*binding, *test))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn pattern_switch(
+        &mut self,
+        switch: &'a typed::Switch,
+        site: SwitchSite,
+    ) -> PreparedSwitch {
+        let selector = self.typed_value(&switch.selector);
+        let ty = if selector.ty == Type::Null {
+            self.types.object()
+        } else {
+            switch.selector.ty.erasure()
+        };
+        let arms = switch.cases.iter().map(|case| Arm {
+            labels: case.labels.iter().map(|label| self.label(label, ty)).collect(),
+            action: Action::Source(case),
+            at: At(case.span.start),
+        });
+        let arms = arms.collect();
+        let has_unconditional = switch.cases.iter().any(|case| {
+            let is_unguarded = case.guard.as_ref().is_none_or(|guard| guard.constant.is_some());
+            is_unguarded && case.labels.iter().any(|label| {
+                matches!(label, CaseLabel::Pattern(it)
+                    if !matches!(it.kind, PatternKind::Record(_)) && is_erased_subtype(ty, it.ty.erasure()))
+            })
+        });
+        let last = switch.cases.last().and_then(|case| case.body.last());
+        let nested_at = last.map_or(site.at, |statement| At(statement.span.start));
+        self.switch_on_arms(
+            selector,
+            ty,
+            arms,
+            Level { source: site, site, nested_at, has_unconditional },
+        )
+    }
+
+    fn label(&mut self, label: &CaseLabel, selector: Type) -> Label {
+        match label {
+            CaseLabel::Constant(expr) => {
+                expr.constant.map_or(Label::Null, |it| Label::Constant(it.into()))
+            }
+            CaseLabel::EnumConstant(constant, _) => Label::Constant(match is_enum(selector) {
+                true => PoolEntry::string(constant.name.as_str()),
+                false => describe_constant(constant),
+            }),
+            CaseLabel::Null(_) => Label::Null,
+            CaseLabel::Default(_) => Label::Default,
+            CaseLabel::Pattern(pattern) => {
+                let (binding, tests) = self.flatten(pattern);
+                Label::Pattern(binding, tests)
+            }
+        }
+    }
+
+    fn switch_on_arms(
+        &mut self,
+        selector: Expr,
+        ty: Type,
+        arms: Vec<Arm<'a>>,
+        level: Level,
+    ) -> PreparedSwitch {
+        let at = level.site.at;
+        let arms = self.merge_arms(arms, level);
+        let labels = || arms.iter().flat_map(|arm| &arm.labels);
+        let has_null = labels().any(|label| matches!(label, Label::Null));
+        let has_default = labels().any(|label| matches!(label, Label::Default));
+        let (value, variable) = (self.temporary(ty), self.temporary(Type::Int));
+        let selector = if has_null { selector } else { at.null_check(selector) };
+        let setup = vec![at.declare(value, selector), at.declare(variable, at.int(0))];
+        let value = at.local(value, ty);
+
+        let (mut entries, mut cases, count) = (Vec::new(), Vec::new(), arms.len());
+        let mut tests = Vec::new();
+        for (place, arm) in arms.into_iter().enumerate() {
+            let mut case = Case::default();
+            for label in &arm.labels {
+                let index = entries.len() as i32;
+                match label {
+                    Label::Null => case.values.push(-1),
+                    Label::Default => case.is_default = true,
+                    Label::Constant(entry) => entries.push(*entry),
+                    Label::Pattern(binding, _) => entries.push(PoolEntry::class(binding.ty)),
+                }
+                case.values.extend(index..entries.len() as i32);
+            }
+            if level.has_unconditional && !has_default && place + 1 == count {
+                case.values.pop();
+                case.is_default = true;
+            }
+            let restart =
+                Restart { switch: level.site.label, variable, index: entries.len() as i32 };
+            tests.push(self.fill_case(&mut case, arm, &value, restart, level));
+            cases.push(case);
+        }
+        skip_tests_when_falling_through(&mut cases, &tests, level.source);
+        if !has_default && !level.has_unconditional {
+            cases.insert(0, self.unmatched_case(at));
+        }
+        let search = self.search_site(ty, &entries);
+        let arguments = vec![value, at.local(variable, Type::Int)];
+        let mut switch = level
+            .site
+            .switch(at.expr(ExprKind::InvokeDynamic(search, arguments), Type::Int), cases);
+        switch.is_restartable = true;
+        PreparedSwitch { setup, switch }
+    }
+
+    fn fill_case(
+        &mut self,
+        case: &mut Case,
+        arm: Arm<'a>,
+        value: &Expr,
+        restart: Restart,
+        level: Level,
+    ) -> CaseShape {
+        let Arm { labels, action, at } = arm;
+        let source = if let Action::Source(source) = action { Some(source) } else { None };
+        let lower = |this: &mut Self| {
+            let test = this.arm_test(&labels, source.and_then(|it| it.guard.as_ref()), value);
+            let test = test.map(|(test, at)| at.branch(at.not(test), restart.statement(at), None));
+            (test, this.arm_body(action, at, restart, level))
+        };
+        let has_pattern = labels.iter().any(|label| matches!(label, Label::Pattern(..)));
+        let ((test, body), hoisted) =
+            if has_pattern { self.hoisting(lower) } else { (lower(self), Vec::new()) };
+        case.body = declarations(hoisted, at);
+        let test_index = test.is_some().then_some(case.body.len());
+        case.body.extend(test.into_iter().chain(body));
+        let falls_through =
+            source.is_some_and(|it| !it.has_arrow && typed::Stmt::all_complete_normally(&it.body));
+        CaseShape { test_index, falls_through }
+    }
+
+    /// What is left to test once the call site has chosen one of these labels.
+    fn arm_test(
+        &mut self,
+        labels: &[Label],
+        guard: Option<&'a typed::Expr>,
+        value: &Expr,
+    ) -> Option<(Expr, At)> {
+        let mut test: Option<(Expr, At)> = None;
+        for label in labels {
+            let Label::Pattern(binding, components) = label else { continue };
+            let at = binding.at;
+            let mut matches = self.bind(*binding, value.clone());
+            for component in components {
+                matches = at.and(matches, self.component_test(component));
+            }
+            if labels.len() > 1 {
+                matches = at.and(at.instance_of(value.clone(), binding.ty), matches);
+            }
+            test = Some(match test {
+                Some((earlier, at)) => {
+                    (at.test(BinaryOperator::ConditionalOr, earlier, matches), at)
+                }
+                None => (matches, at),
+            });
+        }
+        let (test, at) = test?;
+        Some(match guard {
+            Some(guard) => (at.and(test, self.condition(guard)), at),
+            None => (test, at),
+        })
+    }
+
+    fn arm_body(
+        &mut self,
+        action: Action<'a>,
+        at: At,
+        restart: Restart,
+        level: Level,
+    ) -> Vec<Stmt> {
+        match action {
+            Action::Source(case) => self.case_body(case, level.source),
+            Action::Resume(outer) => vec![outer.statement(at)],
+            Action::Nested(test, mut arms) => {
+                let at = level.nested_at;
+                arms.push(Arm {
+                    labels: vec![Label::Null, Label::Default],
+                    action: Action::Resume(restart),
+                    at,
+                });
+                // Each level has a variable of its own, so its number makes a label that no source has.
+                let label = JumpTarget(u32::MAX - restart.variable.0);
+                let site = SwitchSite { at, label, is_expression: false, ..level.site };
+                let selector = self.component_value(&test);
+                let nested = Level { site, has_unconditional: false, ..level };
+                vec![self.switch_on_arms(selector, test.ty, arms, nested).into_statement(at)]
+            }
+        }
+    }
+
+    fn merge_arms(&mut self, arms: Vec<Arm<'a>>, level: Level) -> Vec<Arm<'a>> {
+        let mut groups: Vec<Vec<Arm<'a>>> = Vec::new();
+        for arm in arms {
+            match groups.last_mut().filter(|group| self.can_merge(&group[0], &arm)) {
+                Some(group) => group.push(arm),
+                None => groups.push(vec![arm]),
+            }
+        }
+        groups.into_iter().flat_map(|group| self.merge_group(group, level)).collect()
+    }
+
+    fn can_merge(&self, first: &Arm, second: &Arm) -> bool {
+        let (Some((a, test_a)), Some((b, test_b))) = (first.first_test(), second.first_test())
+        else {
+            return false;
+        };
+        let resolve =
+            |it: Option<LocalId>| it.map(|it| self.aliases.get(&it).copied().unwrap_or(it));
+        let (record_a, record_b) = (test_a.record.variable, test_b.record.variable);
+        let is_same_record = resolve(record_a) == resolve(record_b)
+            || (record_a, record_b) == (a.variable, b.variable);
+        a.ty == b.ty && test_a.accessor == test_b.accessor && is_same_record
+    }
+
+    fn merge_group(&mut self, mut group: Vec<Arm<'a>>, level: Level) -> Vec<Arm<'a>> {
+        let Some((mut common, test)) = group[0].first_test().filter(|_| group.len() > 1) else {
+            return group;
+        };
+        let at = group[0].at;
+        for arm in &mut group {
+            let Some(Label::Pattern(binding, tests)) = arm.labels.first_mut() else { continue };
+            if let Some(variable) = binding.variable {
+                let shared = *common.variable.get_or_insert(variable);
+                self.aliases.insert(variable, shared);
+            }
+            *binding = tests.remove(0).binding;
+        }
+        self.body.patterns.last_position = level.nested_at.0;
+        vec![Arm {
+            labels: vec![Label::Pattern(common, Vec::new())],
+            action: Action::Nested(test, group),
+            at,
+        }]
+    }
+
+    fn search_site(&self, selector: Type, labels: &[PoolEntry]) -> &'static Dynamic {
+        let name = if is_enum(selector) { "enumSwitch" } else { "typeSwitch" };
+        let method = MemberRef::library(
+            "java/lang/runtime/SwitchBootstraps",
+            name,
+            "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;\
+             Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;",
+        );
+        // Before Java 23, `typeSwitch` insists on `Object`.
+        let is_exact = is_enum(selector) || self.options.target >= 23;
+        let selector = if is_exact { selector } else { self.types.object() };
+        arena::alloc(Dynamic {
+            bootstrap: Bootstrap { method, arguments: arena::copy(labels) },
+            name: Name::new(name),
+            descriptor: method_descriptor([selector, Type::Int], Type::Int),
+        })
+    }
+}
+
+struct CaseShape {
+    /// Where in its body the test of its patterns is.
+    test_index: Option<usize>,
+    falls_through: bool,
+}
+
+/// Falling into a case with a pattern must not test that pattern, so its statements are copied.
+fn skip_tests_when_falling_through(cases: &mut [Case], shapes: &[CaseShape], site: SwitchSite) {
+    for index in 1..cases.len() {
+        if !shapes[index - 1].falls_through || shapes[index].test_index.is_none() {
+            continue;
+        }
+        let mut copy = Vec::new();
+        for (case, shape) in cases[index..].iter().zip(&shapes[index..]) {
+            let kept =
+                case.body.iter().enumerate().filter(|(place, _)| Some(*place) != shape.test_index);
+            copy.extend(kept.map(|(_, statement)| statement.clone()));
+            if !shape.falls_through {
+                break;
+            }
+        }
+        if !site.is_expression {
+            copy.push(site.at.statement(StmtKind::Break(site.label)));
+        }
+        cases[index - 1].body.append(&mut copy);
+    }
+}
+
+fn is_enum(ty: Type) -> bool {
+    ty.class().is_some_and(|class| class.is_enum())
+}
+
+/// An `EnumDesc`, which names a constant without initializing its class.
+fn describe_constant(constant: &Field) -> PoolEntry {
+    let class = invoked(
+        MemberRef::library(
+            "java/lang/constant/ClassDesc",
+            "of",
+            "(Ljava/lang/String;)Ljava/lang/constant/ClassDesc;",
+        )
+        .in_interface(),
+        &[PoolEntry::string(&constant.owner.dotted_binary_name())],
+    );
+    let factory = MemberRef::library(
+        "java/lang/Enum$EnumDesc",
+        "of",
+        "(Ljava/lang/constant/ClassDesc;Ljava/lang/String;)Ljava/lang/Enum$EnumDesc;",
+    );
+    invoked(factory, &[class, PoolEntry::string(constant.name.as_str())])
+}
+
+/// The constant that a static factory of its own class returns.
+fn invoked(factory: MemberRef, arguments: &[PoolEntry]) -> PoolEntry {
+    let method = MemberRef::library(
+        "java/lang/invoke/ConstantBootstraps",
+        "invoke",
+        "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;\
+         Ljava/lang/invoke/MethodHandle;[Ljava/lang/Object;)Ljava/lang/Object;",
+    );
+    let arguments =
+        [&[PoolEntry::MethodHandle(HandleKind::InvokeStatic, factory)], arguments].concat();
+    PoolEntry::Dynamic(arena::alloc(Dynamic {
+        bootstrap: Bootstrap { method, arguments: arena::copy(&arguments) },
+        name: method.name,
+        descriptor: Name::new(&format!("L{};", factory.owner)),
+    }))
+}

@@ -1,0 +1,132 @@
+//! Blocks and the statements that need little more than their parts lowered.
+
+use super::Lowerer;
+use super::build::At;
+use super::capture::declares_class;
+use crate::emit::tree::{Block, Loop, Stmt, StmtKind};
+use crate::symbols::Type;
+use crate::typed::walk::Visitor;
+use crate::typed::{self, JumpTarget, LocalId, StmtKind as Typed};
+use clinit_grammar::Span;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn block(&mut self, statements: &'a [typed::Stmt], span: Span) -> Block {
+        let hoisted = self.body.patterns.hoisted.take();
+        let preceding = std::mem::take(&mut self.body.preceding);
+        let mut lowered = Vec::with_capacity(statements.len());
+        for statement in statements {
+            let statement = self.statement_in_list(statement);
+            lowered.append(&mut self.body.preceding);
+            lowered.extend(statement);
+        }
+        self.body.patterns.hoisted = hoisted;
+        self.body.preceding = preceding;
+        Block { statements: lowered, end: Some(span.end.saturating_sub(1)), match_handler: None }
+    }
+
+    pub(super) fn block_statement(&mut self, block: &'a typed::Block) -> Stmt {
+        At(block.span.start).statement(StmtKind::Block(self.block(&block.statements, block.span)))
+    }
+
+    pub(super) fn statements(&mut self, statements: &'a [typed::Stmt]) -> Vec<Stmt> {
+        statements.iter().filter_map(|statement| self.statement_in_list(statement)).collect()
+    }
+
+    fn statement_in_list(&mut self, statement: &'a typed::Stmt) -> Option<Stmt> {
+        match &statement.kind {
+            Typed::Variable(variable, value) => self.local_variable(*variable, value.as_ref()),
+            _ => Some(self.statement(statement)),
+        }
+    }
+
+    /// A constant variable exists only for debuggers, since its uses are inlined.
+    fn local_variable(
+        &mut self,
+        variable: LocalId,
+        value: Option<&'a typed::Expr>,
+    ) -> Option<Stmt> {
+        let local = &self.tables[variable];
+        if local.constant.is_some() && !self.options.debug.variables {
+            return None;
+        }
+        let value = value.map(|value| self.value_as(value, local.ty));
+        Some(At(local.span.start).statement(StmtKind::Variable(variable, value)))
+    }
+
+    pub(super) fn statement(&mut self, statement: &'a typed::Stmt) -> Stmt {
+        let (at, label) = (At(statement.span.start), JumpTarget(statement.span.start));
+        at.statement(match &statement.kind {
+            Typed::Empty => StmtKind::Empty,
+            Typed::Block(statements) => StmtKind::Block(self.block(statements, statement.span)),
+            Typed::Variable(..) => unreachable!("a declaration is directly in a block or a case"),
+            Typed::Class(class) => {
+                self.lay_out(class);
+                self.lower_class(class);
+                StmtKind::Block(Block::default())
+            }
+            Typed::Expression(expr) => StmtKind::Expression(self.value(expr)),
+            Typed::If(branch) => {
+                return self.with_statement_bindings(statement, |this| this.branch(branch, at));
+            }
+            Typed::While(_) | Typed::Do(_) | Typed::For(_) => {
+                return self.with_statement_bindings(statement, |this| this.repeat(statement));
+            }
+            Typed::ForEach(repeated) => return self.for_each(repeated, label),
+            Typed::Labeled(body) => StmtKind::Labeled(label, Box::new(self.statement(body))),
+            Typed::Switch(switch) => return self.switch_statement(switch, statement.span),
+            Typed::Break(target) => StmtKind::Break(*target),
+            Typed::Continue(target) => StmtKind::Continue(*target),
+            Typed::Yield(target, value) => {
+                let ty = self.body.yielded.unwrap_or(value.ty);
+                StmtKind::Yield(*target, self.branch_value(value, ty))
+            }
+            Typed::Return(value) => {
+                let ty = self.body.result.unwrap_or(Type::Void);
+                StmtKind::Return(value.as_ref().map(|value| self.value_as(value, ty)))
+            }
+            Typed::Throw(exception) => StmtKind::Throw(self.typed_value(exception)),
+            Typed::Assert(condition, detail) => {
+                return self.assertion(condition, detail.as_deref(), at);
+            }
+            Typed::Synchronized(lock, body) => {
+                self.body.handlers += 1;
+                let lock = self.typed_value(lock);
+                StmtKind::Synchronized(Box::new(lock), Box::new(self.block_statement(body)))
+            }
+            Typed::Try(attempt) => return self.try_statement(attempt, at),
+        })
+    }
+
+    /// Under a constant condition, only the branch that is taken remains.
+    fn branch(&mut self, branch: &'a typed::If, at: At) -> Stmt {
+        let condition = self.condition(&branch.condition);
+        let (then, otherwise) = (Some(&branch.then), branch.otherwise.as_ref());
+        if let Some(holds) = condition.as_boolean() {
+            let (taken, dropped) = if holds { (then, otherwise) } else { (otherwise, then) };
+            if !declares_class(|search| search.statements(dropped)) {
+                let taken = taken.map(|taken| self.statement(taken));
+                self.prune(&condition);
+                return taken.unwrap_or(at.statement(StmtKind::Empty));
+            }
+        }
+        let then = self.statement(&branch.then);
+        at.branch(condition, then, otherwise.map(|otherwise| self.statement(otherwise)))
+    }
+
+    fn repeat(&mut self, statement: &'a typed::Stmt) -> Stmt {
+        let (init, condition, update, body) = match &statement.kind {
+            Typed::For(it) => (&it.init[..], it.condition.as_ref(), &it.update[..], &it.body),
+            Typed::While(it) | Typed::Do(it) => (&[][..], Some(&it.condition), &[][..], &it.body),
+            _ => unreachable!("this is a loop"),
+        };
+        let tests_first = !matches!(statement.kind, Typed::Do(_));
+        let early_body = (!tests_first).then(|| self.statement(body));
+        let init = self.statements(init);
+        let condition = condition.map(|condition| (self.condition(condition), condition.position));
+        let update = self.statements(update);
+        let body = early_body.unwrap_or_else(|| self.statement(body));
+        let label = JumpTarget(statement.span.start);
+        let repeated = Loop { label, init, condition, body, update, tests_first };
+        At(statement.span.start).statement(StmtKind::Loop(Box::new(repeated)))
+    }
+}
