@@ -1,0 +1,11 @@
+//! End-to-end tests. Expected results come from javac 25 and its JVM; run them with `scripts/test`.
+
+mod cases;
+mod command_line;
+mod drop_in;
+mod folding;
+mod jdk;
+mod limits;
+mod saved_forms;
+mod support;
+mod syntax_errors;

@@ -1,0 +1,173 @@
+//! Runs the product, javac and the JVM, and reads what they wrote.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn succeeded(self) -> Finished {
+        assert_eq!(self.code, 0, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn failed_with(self, code: i32, text: &str) -> Finished {
+        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
+        assert_eq!(self.code, code, "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON: {}", self.stderr))
+    }
+
+    /// The first line of each error in javac's format: file, line and headline.
+    pub fn errors(&self) -> Vec<&str> {
+        self.stderr.lines().filter(|line| line.contains(": error: ")).collect()
+    }
+}
+
+pub fn jdk() -> PathBuf {
+    let home = PathBuf::from(std::env::var_os("JAVA_HOME").unwrap_or_default());
+    let release = std::fs::read_to_string(home.join("release")).unwrap_or_default();
+    assert!(release.contains("JAVA_VERSION=\"25"), "JAVA_HOME must be a JDK 25: use scripts/test");
+    home
+}
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn text(path: &Path) -> String {
+    path.to_str().unwrap().to_owned()
+}
+
+pub fn finish(command: &mut Command) -> Finished {
+    let output = command.env_remove("CLASSPATH").env_remove("JDK_JAVAC_OPTIONS").output().unwrap();
+    Finished {
+        code: output.status.code().unwrap_or(-1),
+        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+    }
+}
+
+pub const CLINIT: &str = env!("CARGO_BIN_EXE_clinit");
+pub const CLINIT_JAVAC: &str = env!("CARGO_BIN_EXE_clinit-javac");
+
+/// A temporary folder, in which commands run.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(files: &[(&str, &str)]) -> Sandbox {
+        let sandbox = Sandbox::new();
+        files.iter().for_each(|(name, text)| sandbox.write(name, text));
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn clinit(&self, arguments: &[impl AsRef<OsStr>]) -> Finished {
+        finish(self.command(CLINIT).args(arguments))
+    }
+
+    pub fn clinit_javac(&self, arguments: &[impl AsRef<OsStr>]) -> Finished {
+        finish(self.command(CLINIT_JAVAC).args(arguments))
+    }
+
+    /// A program of the JDK.
+    pub fn tool(&self, name: &str, arguments: &[impl AsRef<OsStr>]) -> Finished {
+        finish(self.command(jdk().join("bin").join(name)).args(arguments))
+    }
+
+    pub fn java(&self, class_path: &str, main: &str) -> Finished {
+        self.tool("java", &["-XX:TieredStopAtLevel=1", "-cp", class_path, main])
+    }
+
+    /// Runs javac once for each list of arguments, all in one JVM.
+    pub fn javac_each(&self, jobs: &[Vec<String>]) -> Vec<Finished> {
+        let log = |index: usize| format!("javac-{index}.log");
+        let lines =
+            jobs.iter().enumerate().map(|(i, job)| format!("{}\t{}\n", log(i), job.join("\t")));
+        self.write("javac-jobs", lines.collect::<String>());
+        let program = text(&project("tests/java/ManyCompilations.java"));
+        let batch = self.tool("java", &["-XX:TieredStopAtLevel=1", &program, "javac-jobs"]);
+        let codes = batch.succeeded().stdout;
+        let finished = codes.lines().enumerate().map(|(index, code)| Finished {
+            code: code.parse().unwrap(),
+            stdout: String::new(),
+            stderr: std::fs::read_to_string(self.path(&log(index))).unwrap(),
+        });
+        finished.collect()
+    }
+
+    /// The class files under a folder, by their paths in it.
+    pub fn classes(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let root = self.path(folder);
+        let read = |path: PathBuf| {
+            (text(path.strip_prefix(&root).unwrap()), std::fs::read(&path).unwrap())
+        };
+        files_in(&root, "class").into_iter().map(read).collect()
+    }
+}
+
+pub fn files_in(root: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(root).into_iter().flatten();
+    let mut files: Vec<PathBuf> = entries.map(|entry| entry.path().to_owned()).collect();
+    files.retain(|path| path.extension().is_some_and(|found| found == extension));
+    files.sort();
+    files
+}
+
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut children: Vec<PathBuf> = entries.collect();
+    assert!(!children.is_empty(), "{} is empty", folder.display());
+    children.sort();
+    children
+}
+
+/// The arguments that compile a file or a folder into `output`.
+pub fn compilation(sources: &Path, output: &str, flags: &[&str]) -> Vec<String> {
+    let flags = ["-d", output, "-nowarn"].into_iter().chain(flags.iter().copied());
+    let files = files_in(sources, "java");
+    flags.map(str::to_owned).chain(files.iter().map(|file| text(file))).collect()
+}
+
+/// A case is one file, or a folder with a `Main`.
+pub fn main_class(case: &Path) -> &str {
+    if case.is_dir() { "Main" } else { case.file_stem().unwrap().to_str().unwrap() }
+}
+
+#[track_caller]
+pub fn assert_no_faults(faults: impl IntoIterator<Item = String>) {
+    let faults: Vec<String> = faults.into_iter().collect();
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
