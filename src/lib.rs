@@ -3,10 +3,12 @@
 mod bit_set;
 mod classpath;
 mod constant;
+mod declare;
 mod diagnostic;
 mod emit;
 mod flow;
 mod library;
+mod lookup;
 mod lower;
 mod source;
 mod symbols;
@@ -18,3 +20,4 @@ mod types;
 // mod driver;
 // pub use cli::javac::main as javac_main;
 // pub use cli::main;
+mod check;

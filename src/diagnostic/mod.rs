@@ -157,6 +157,38 @@ impl Diagnostic {
     }
 }
 
+impl From<clinit_grammar::ast::Identifier> for Place {
+    fn from(identifier: clinit_grammar::ast::Identifier) -> Place {
+        identifier.span.into()
+    }
+}
+
+impl From<&clinit_grammar::ast::ClassDeclaration> for Place {
+    fn from(class: &clinit_grammar::ast::ClassDeclaration) -> Place {
+        let is_named = class.name.span.start < class.name.span.end;
+        let span = if is_named { class.name.span } else { Span::at(class.position) };
+        Place { position: class.position, span }
+    }
+}
+
+/// Collects the errors of one phase in one file.
+pub struct Log {
+    pub file: &'static SourceFile,
+    pub phase: Phase,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Log {
+    pub fn new(file: &'static SourceFile, phase: Phase) -> Log {
+        Log { file, phase, diagnostics: Vec::new() }
+    }
+
+    #[cold]
+    pub fn error(&mut self, place: impl Into<Place>, problem: impl Problem) -> &mut Diagnostic {
+        self.diagnostics.push_mut(Diagnostic::error(self.phase, self.file, place, problem))
+    }
+}
+
 macro_rules! place_of {
     ($($node:ty),*) => {$(
         impl From<&$node> for Place {

@@ -17,6 +17,10 @@ pub trait Definition: Any + Sync {
     fn outline(&'static self, class: &'static Class) -> Outline;
     /// Sets the bounds of the class's type parameters, unless `outline` did.
     fn complete_bounds(&'static self, _class: &'static Class) {}
+    /// The classes of the supertypes, if those can be known sooner than their type arguments.
+    fn direct_superclasses(&'static self) -> Option<&'static [&'static Class]> {
+        None
+    }
     /// `None` if asked again while it is at work on this class, which means cyclic inheritance.
     fn supertypes(&'static self, class: &'static Class) -> Option<Supertypes>;
     fn permitted_subclasses(&'static self, class: &'static Class) -> &'static [&'static Class];
@@ -127,6 +131,11 @@ impl Class {
     /// Searches the paths on first use.
     pub fn definition(&'static self) -> Option<&'static dyn Definition> {
         *first_result(&self.definition, || self.package.symbols.finder.find(self))
+    }
+
+    /// Unlike `exists`, this searches nothing.
+    pub fn known_definition(&self) -> Option<&'static dyn Definition> {
+        self.definition.get().copied().flatten()
     }
 
     pub fn exists(&'static self) -> bool {

@@ -85,6 +85,14 @@ impl Types {
         }
     }
 
+    /// The constant after a cast or an assignment, if it still is one.
+    pub fn convert_constant(&self, constant: Constant, to: Type) -> Option<Constant> {
+        match constant {
+            Constant::String(_) => self.is_string(to).then_some(constant),
+            _ => constant.cast(to.primitive()?),
+        }
+    }
+
     /// Subtyping followed by an unchecked conversion (JLS 5.1.9).
     pub fn is_subtype_unchecked(&self, sub: Type, sup: Type) -> bool {
         let (sub, sup) = (self.shallow(sub), self.shallow(sup));
@@ -112,6 +120,11 @@ impl Types {
             Type::Class(ty) if ty.class == class => !ty.is_parameterized(),
             _ => self.as_super(ty, class).is_some_and(|found| !found.is_parameterized()),
         }
+    }
+
+    /// Sets whether an unchecked conversion was seen, and returns what it was.
+    pub fn replace_unchecked(&self, seen: bool) -> bool {
+        self.saw_unchecked_conversion.replace(seen)
     }
 
     /// Runs `convert`, and tells whether it used an unchecked conversion.

@@ -1,7 +1,7 @@
 //! The types of members as seen from a subtype (JLS 4.5.2), and overriding (8.4.8).
 
 use super::{Substitution, Types, erase_all, variables_as_types};
-use crate::symbols::{Access, Class, ClassType, Field, Method, Type, TypeVariable};
+use crate::symbols::{Access, Class, ClassType, Field, Flags, Method, Type, TypeVariable};
 use clinit_grammar::arena;
 
 #[derive(Clone, Copy)]
@@ -188,6 +188,73 @@ pub fn is_inherited_in(access: Access, owner: &'static Class, class: &'static Cl
         Access::Package => {
             let mut between = class.superclasses().take_while(|&each| each != owner);
             owner == class || !class.is_interface() && between.all(|it| it.package == owner.package)
+        }
+    }
+}
+
+impl Types {
+    /// The method of `class` or of a superclass that overrides or implements `method`.
+    pub fn implementation(
+        &self,
+        method: &'static Method,
+        class: &'static Class,
+    ) -> Option<&'static Method> {
+        let mut all = class.superclasses().flat_map(|it| it.members().methods_named(method.name));
+        all.find(|it| self.overrides(it, method, class)).copied()
+    }
+
+    /// An abstract method for which `class` has no body. Of several, the one that javac names.
+    pub fn first_unimplemented(&self, class: &'static Class) -> Option<&'static Method> {
+        self.first_unimplemented_of(class, class, &mut Vec::new())
+    }
+
+    fn first_unimplemented_of(
+        &self,
+        ancestor: &'static Class,
+        class: &'static Class,
+        seen: &mut Vec<&'static Class>,
+    ) -> Option<&'static Method> {
+        let may_be_abstract = ancestor.flags().intersects(Flags::ABSTRACT | Flags::ENUM);
+        if ancestor != class && !may_be_abstract || seen.contains(&ancestor) {
+            return None;
+        }
+        seen.push(ancestor);
+        let mut own = ancestor.members().methods.iter().rev().copied();
+        own.find(|it| it.flags.is_abstract() && !self.is_implemented(it, class)).or_else(|| {
+            ancestor
+                .direct_supertypes()
+                .find_map(|it| self.first_unimplemented_of(it.class, class, seen))
+        })
+    }
+
+    fn is_implemented(&self, method: &'static Method, class: &'static Class) -> bool {
+        let site = Type::Class(class.declared());
+        let has_fitting_result = |other: &Method| {
+            other.result == method.result && !matches!(other.result, Type::Variable(_))
+                || self.is_return_substitutable(
+                    &self.method_type(site, other),
+                    &self.method_type(site, method),
+                )
+        };
+        match self.implementation(method, class) {
+            Some(found) => found != method && has_fitting_result(found),
+            None => {
+                let below = class
+                    .ancestors()
+                    .iter()
+                    .filter(|it| it.is_interface() && it.is_subclass_of(method.owner));
+                let mut rivals = below.flat_map(|it| it.members().methods_named(method.name));
+                rivals.any(|&it| it != method && self.overrides(it, method, class))
+                    || class
+                        .ancestors()
+                        .iter()
+                        .flat_map(|it| it.members().methods_named(method.name))
+                        .any(|it| {
+                            it.flags.contains(Flags::DEFAULT)
+                                && !method.owner.is_subclass_of(it.owner)
+                                && self.overrides(it, method, class)
+                        })
+            }
         }
     }
 }

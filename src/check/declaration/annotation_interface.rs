@@ -1,0 +1,112 @@
+//! The declaration of an annotation interface and of its elements (JLS 9.6).
+
+use crate::check::Checker;
+use crate::check::problem::AnnotationProblem as Problem;
+use crate::declare::SourceClass;
+use crate::symbols::{Class, Flags, Method, Retention, Targets, Type};
+use crate::typed::ElementValue;
+use clinit_grammar::ast::{MethodDeclaration, MethodKind};
+use clinit_grammar::names;
+
+fn annotation_in(element: &Method) -> Option<&'static Class> {
+    let class = element.result.component().unwrap_or(element.result).class();
+    class.filter(|it| it.flags().contains(Flags::ANNOTATION))
+}
+
+fn leads_to(element: &Method, goal: &'static Class, seen: &mut Vec<&'static Class>) -> bool {
+    let Some(class) = annotation_in(element).filter(|it| !seen.contains(it)) else { return false };
+    seen.push(class);
+    class == goal || class.members().methods.iter().any(|it| leads_to(it, goal, seen))
+}
+
+impl Checker {
+    pub(super) fn check_annotation_interface(&mut self, source: &SourceClass) {
+        let (class, syntax) = (source.class, source.syntax);
+        if let Some(first) = syntax.interfaces.first() {
+            self.error(first, Problem::WithSupertype);
+        }
+        if let Some(first) = syntax.type_parameters.first() {
+            self.error(first.name, Problem::WithTypeParameters(class));
+        }
+        let repeatable = self.find_annotation(syntax.modifiers, self.types.known.repeatable);
+        if let Some((annotation, container)) = repeatable.zip(class.meta_annotations().container)
+            && let Some(problem) = container_problem(class, container)
+        {
+            self.error(annotation.span, problem);
+        }
+    }
+
+    pub(super) fn check_element(&mut self, method: &'static Method, syntax: &MethodDeclaration) {
+        let known = self.types.known;
+        if let Some(first) = syntax.parameters.first() {
+            self.error(first.name, Problem::ElementWithParameters);
+        }
+        if let Some(first) = syntax.throws.first() {
+            self.error(first, Problem::ElementWithThrows);
+        }
+        if let Some(first) = syntax.type_parameters.first() {
+            self.error(first.name, Problem::ElementWithTypeParameters);
+        }
+        let ty = method.result.component().unwrap_or(method.result);
+        let is_allowed = ty.is_primitive()
+            || ty.is_error()
+            || annotation_in(method).is_some()
+            || ty.class().is_some_and(|it| it.is_enum() || it == known.string || it == known.class);
+        if let (false, MethodKind::Method { result }) = (is_allowed, syntax.kind) {
+            self.error(result, Problem::ElementType);
+        }
+        for owner in [known.object, known.annotation] {
+            let mut rivals = owner.members().methods_named(method.name).iter();
+            if let Some(rival) = rivals.find(|it| it.parameters.is_empty()) {
+                self.error(syntax.name, Problem::ElementClash(rival, owner));
+            }
+        }
+        if leads_to(method, method.owner, &mut Vec::new()) {
+            self.error(syntax.name, Problem::CyclicElement(method));
+        }
+    }
+
+    pub(super) fn default_value(
+        &mut self,
+        method: &'static Method,
+        syntax: &MethodDeclaration,
+    ) -> Option<ElementValue> {
+        let value = syntax.default_value?;
+        if !method.owner.flags().contains(Flags::ANNOTATION) {
+            self.error(syntax.name, Problem::DefaultOutsideAnnotation);
+        }
+        self.element_value(*value, method.result)
+    }
+}
+
+/// JLS 9.6.3
+fn container_problem(class: &'static Class, container: &'static Class) -> Option<Problem> {
+    let elements = container.members().methods;
+    let holds_them =
+        |it: &&Method| it.name == names::VALUE && it.result == Type::array_of(class.erasure());
+    if !elements.iter().any(holds_them) {
+        return Some(Problem::InvalidContainer(container));
+    }
+    let (mine, theirs) = (class.meta_annotations(), container.meta_annotations());
+    let rank = |retention| {
+        [Retention::Source, Retention::Class, Retention::Runtime]
+            .iter()
+            .position(|&it| it == retention)
+    };
+    let mut targets = mine.targets;
+    if targets.contains(Targets::TYPE_USE) {
+        targets |= Targets::TYPE | Targets::TYPE_PARAMETER;
+    }
+    targets.set(
+        Targets::ANNOTATION_TYPE,
+        targets.intersects(Targets::TYPE | Targets::ANNOTATION_TYPE),
+    );
+    let is_weaker = rank(theirs.retention) < rank(mine.retention)
+        || mine.is_documented && !theirs.is_documented
+        || mine.is_inherited && !theirs.is_inherited
+        || !targets.contains(theirs.targets)
+        || elements
+            .iter()
+            .any(|it| it.name != names::VALUE && !it.flags.contains(Flags::HAS_DEFAULT_VALUE));
+    is_weaker.then_some(Problem::WeakerContainer(container, class))
+}

@@ -1,0 +1,178 @@
+//! What a class may inherit, and what it must implement (JLS 8.1.4, 8.1.5, 8.4.8.4 and 9.4.1).
+
+use crate::check::Checker;
+use crate::check::problem::ClassProblem;
+use crate::declare::SourceClass;
+use crate::diagnostic::Place;
+use crate::lookup::has_unknown_supertype;
+use crate::symbols::{Class, ClassType, Commas, Flags, Method, Nesting, Type};
+use rustc_hash::FxHashSet;
+
+impl Checker {
+    pub(super) fn check_inheritance(&mut self, source: &SourceClass) {
+        let (class, place, known) = (source.class, Place::from(source.syntax), self.types.known);
+        match class.superclass() {
+            Some(parent) if parent == known.enum_class && !class.is_enum() => {
+                self.error(place, ClassProblem::ExtendsEnum);
+            }
+            Some(parent) if parent.is_enum() && !class.flags().contains(Flags::ENUM) => {
+                self.error(place, ClassProblem::ExtendsEnumClass);
+            }
+            Some(parent) if parent == known.record && !class.is_record() => {
+                self.error(place, ClassProblem::ExtendsRecord(parent));
+            }
+            _ => {}
+        }
+        if has_unknown_supertype(class) {
+            return;
+        }
+        let may_be_abstract = match class.is_enum() {
+            true => !class.flags().is_final(),
+            false => class.flags().is_abstract(),
+        };
+        if let Some(missing) =
+            (!may_be_abstract).then(|| self.types.first_unimplemented(class)).flatten()
+        {
+            let spelled = self.spell_member(missing, class);
+            self.error(
+                place,
+                ClassProblem::Unimplemented(class.to_string(), spelled, missing.owner),
+            );
+        }
+        let direct: Vec<_> =
+            class.direct_supertypes().filter(|it| it.class != known.object).collect();
+        if direct.len() > 1 || direct.iter().any(|it| it.is_parameterized()) {
+            self.check_inherited_methods(class, place);
+            self.check_parameterizations(&direct, place);
+        }
+        if class.is_generic() && class.is_subclass_of(known.throwable) {
+            let written =
+                source.syntax.superclass.filter(|_| class.outline().nesting != Nesting::Anonymous);
+            self.error(written.map_or(place, Place::from), ClassProblem::GenericThrowable);
+        }
+    }
+
+    /// With the parameter types that it has in `class`.
+    fn spell_member(&self, method: &'static Method, class: &'static Class) -> String {
+        let signature = self.types.method_type(Type::Class(class.declared()), method);
+        let seen = Method::plain(
+            method.owner,
+            method.name,
+            method.flags,
+            signature.parameters,
+            signature.result,
+        );
+        Method { type_parameters: signature.type_parameters, ..seen }.to_string()
+    }
+
+    fn check_parameterizations(&mut self, direct: &[&'static ClassType], place: Place) {
+        for (index, &second) in direct.iter().enumerate().skip(1) {
+            let shared = std::iter::once(&second.class)
+                .chain(second.class.ancestors())
+                .filter(|it| it.is_generic());
+            for (&class, &first) in
+                shared.flat_map(|class| direct[..index].iter().map(move |first| (class, first)))
+            {
+                let both = self
+                    .types
+                    .class_as_super(first, class)
+                    .zip(self.types.class_as_super(second, class));
+                if let Some((a, b)) =
+                    both.filter(|(a, b)| !self.types.are_same(a.arguments, b.arguments))
+                {
+                    let [a, b] = [a, b].map(|it| Commas(it.arguments).to_string());
+                    self.error(place, ClassProblem::DifferentArguments(class, a, b));
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Methods that meet in `class` without one of its own overriding them.
+    fn check_inherited_methods(&mut self, class: &'static Class, place: Place) {
+        let mut seen = FxHashSet::default();
+        let is_new = |it: &&&'static Class| it.is_interface() || it.is_generic();
+        let inherited = class.ancestors().iter().filter(is_new).flat_map(|it| it.members().methods);
+        for &method in inherited.filter(|it| {
+            !it.flags.intersects(Flags::STATIC | Flags::PRIVATE) && !it.is_constructor()
+        }) {
+            if method.owner.is_interface()
+                && !class.superclass().is_some_and(|parent| parent.is_subclass_of(method.owner))
+                && let Some(found) = self.types.implementation(method, class)
+                && found.owner != class
+                && !(class.is_interface() || found.flags.is_abstract())
+            {
+                self.check_override(found, method, class, place);
+            }
+            let mut others =
+                class.ancestors().iter().flat_map(|it| it.members().methods_named(method.name));
+            let has_rival =
+                others.any(|&it| it != method && it.parameters.len() == method.parameters.len());
+            if has_rival && seen.insert(method.name) {
+                let members = self.methods_of_class(class, method.name);
+                let pairs = members
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(at, &b)| members[..at].iter().map(move |&a| (a, b)));
+                let conflict = pairs.into_iter().find_map(|(a, b)| self.conflict(class, a, b));
+                if let Some((problem, detail)) = conflict {
+                    self.error(place, problem).details.extend(detail);
+                    return;
+                }
+            }
+        }
+    }
+
+    fn conflict(
+        &self,
+        class: &'static Class,
+        first: &'static Method,
+        second: &'static Method,
+    ) -> Option<(ClassProblem, Option<String>)> {
+        if first.owner == class
+            || second.owner == class
+            || first.parameters.len() != second.parameters.len()
+        {
+            return None;
+        }
+        let (types, site) = (&self.types, Type::Class(class.declared()));
+        let (mine, theirs) = (types.method_type(site, first), types.method_type(site, second));
+        let owners =
+            [first, second].map(|it| types.as_super(site, it.owner).map_or(site, Type::Class));
+        if !types.are_override_equivalent(&mine, &theirs) {
+            let is_clash =
+                first.owner != second.owner && super::overriding::have_same_erasure(first, second);
+            let [a, b] = [first, second].map(|it| format!("{it} in {}", it.owner));
+            return is_clash.then_some((ClassProblem::NameClash(a, b, "overrides"), None));
+        }
+        let is_concrete = |it: &Method| !it.flags.is_abstract() && !it.owner.is_interface();
+        let is_default = |it: &Method| it.flags.contains(Flags::DEFAULT);
+        let detail = if is_concrete(first) && is_concrete(second) {
+            let [a, b] = [(first, owners[0]), (second, owners[1])]
+                .map(|(it, owner)| format!("{it} from {owner}"));
+            return Some((ClassProblem::ConcreteConflict(a, b), None));
+        } else if is_concrete(first) || is_concrete(second) {
+            return None;
+        } else if first.owner.is_interface()
+            && (is_default(first) || is_default(second))
+            && first.owner != second.owner
+        {
+            let mut in_classes =
+                class.superclasses().skip(1).flat_map(|it| it.members().methods_named(first.name));
+            if !class.is_interface()
+                && in_classes
+                    .any(|it| types.are_override_equivalent(&mine, &types.method_type(site, it)))
+            {
+                return None;
+            }
+            format!("{class} inherits unrelated methods for {first}, and one of them is a default")
+        } else if types.is_return_substitutable(&mine, &theirs)
+            || types.is_return_substitutable(&theirs, &mine)
+        {
+            return None;
+        } else {
+            format!("both define {first}, but with unrelated return types")
+        };
+        Some((ClassProblem::IncompatibleSupertypes(owners[0], owners[1]), Some(detail)))
+    }
+}

@@ -1,0 +1,265 @@
+//! What lambdas and method references share: a functional interface as their target, and having to
+//! wait until inference knows their parameter types (JLS 18.5.2.2).
+
+use super::lambda::PendingLambda;
+use super::method_reference::PendingReference;
+use super::most_specific::ResultShape;
+use crate::check::Checker;
+use crate::check::expression::{Expectation, Mismatch};
+use crate::check::numbering::{Order, Stage};
+use crate::check::problem::Reason;
+use crate::diagnostic::Place;
+use crate::symbols::{ClassType, Method, Type};
+use crate::typed::{Expr, FunctionType};
+use crate::types::{Signature, TypeList, mentions_inference, parts};
+use clinit_grammar::ast;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Shared between the expression around it and the list of those that wait.
+#[derive(Clone)]
+pub enum Functional {
+    Lambda(Rc<RefCell<PendingLambda>>),
+    Reference(Rc<RefCell<PendingReference>>),
+}
+
+pub struct Postponed {
+    functional: Functional,
+    target: Type,
+    expectation: Expectation,
+}
+
+/// A functional interface without wildcards, and its function type.
+#[derive(Clone, Copy)]
+pub struct Target {
+    /// The interface, or the intersection that holds it.
+    pub ty: Type,
+    pub interface: &'static ClassType,
+    pub method: &'static Method,
+    pub function: Signature,
+}
+
+impl Functional {
+    pub fn syntax(&self) -> &'static ast::Expr {
+        match self {
+            Functional::Lambda(lambda) => lambda.borrow().syntax,
+            Functional::Reference(reference) => reference.borrow().syntax,
+        }
+    }
+
+    /// An explicitly typed lambda, or an exact method reference.
+    fn knows_its_parameters(&self) -> bool {
+        match self {
+            Functional::Lambda(lambda) => lambda.borrow().declared.is_some(),
+            Functional::Reference(reference) => reference.borrow().exact.is_some(),
+        }
+    }
+
+    /// `None` unless it knows its parameters.
+    pub(super) fn result_shapes(&self, checker: &Checker) -> Option<Vec<ResultShape>> {
+        match self {
+            Functional::Lambda(lambda) => lambda.borrow().result_shapes(),
+            Functional::Reference(reference) => {
+                reference.borrow().result_shape(checker).map(|it| vec![it])
+            }
+        }
+    }
+}
+
+impl Checker {
+    /// `declared` holds the parameter types of an explicitly typed lambda.
+    pub(super) fn functional_target(
+        &self,
+        target: Type,
+        declared: Option<&[Type]>,
+    ) -> Result<Target, Reason> {
+        let (types, target) = (&self.types, self.types.shallow(target));
+        let not_functional = || Reason::NotFunctional(types.displayable(target.erasure()));
+        let is_marker = |part: &&Type| {
+            types.is_object(**part)
+                || part
+                    .class()
+                    .is_some_and(|it| it.is_interface() && types.abstract_methods(it).is_empty())
+        };
+        let written = match target {
+            Type::Intersection(all) => {
+                let mut others = all.parts.iter().filter(|part| !is_marker(part));
+                let first = others.next().copied().ok_or_else(not_functional)?;
+                let method = |ty: &Type| Some(types.function_methods(ty.class()?)?[0].name);
+                if !others.all(|other| method(other) == method(&first)) {
+                    return Err(Reason::NotFunctional(target));
+                }
+                first
+            }
+            _ => target,
+        };
+        let Type::Class(written) = written else { return Err(not_functional()) };
+        let interface = types.parameterization_for_lambda(written, declared.unwrap_or_default());
+        let (method, function) = types.function_type(interface).ok_or_else(not_functional)?;
+        let ground =
+            |&part: &Type| if part == Type::Class(written) { Type::Class(interface) } else { part };
+        let ty =
+            Type::intersection(clinit_grammar::arena::collect(parts(&target).iter().map(ground)));
+        Ok(Target { ty, interface, method, function })
+    }
+
+    pub fn functional_compatibility(
+        &mut self,
+        functional: &Functional,
+        target: Type,
+    ) -> Result<(), Mismatch> {
+        // A type parameter as the target says nothing yet (JLS 15.12.2.2).
+        if matches!(target, Type::Inference(_) | Type::Error) {
+            return Ok(());
+        }
+        let was_unchecked = self.types.replace_unchecked(false);
+        let result = match functional {
+            Functional::Lambda(lambda) => self.lambda_compatibility(&lambda.borrow(), target),
+            Functional::Reference(reference) => {
+                self.reference_compatibility(&reference.borrow(), target)
+            }
+        };
+        self.types.replace_unchecked(was_unchecked);
+        result
+    }
+
+    /// The types that must be proper before it can be checked against `target`, and those that
+    /// checking it tells about.
+    fn inputs_and_outputs(&self, functional: &Functional, target: Type) -> (TypeList, TypeList) {
+        if let variable @ Type::Inference(_) = self.types.shallow(target) {
+            return (smallvec::smallvec![variable], TypeList::new());
+        }
+        let Ok(Target { function, .. }) = self.functional_target(target, None) else {
+            return Default::default();
+        };
+        let inputs = if functional.knows_its_parameters() { &[] } else { function.parameters };
+        let mut outputs = TypeList::from_slice(function.throws);
+        outputs.push(function.result);
+        (TypeList::from_slice(inputs), outputs)
+    }
+
+    pub fn constrain_functional(
+        &mut self,
+        functional: &Functional,
+        target: Type,
+        expectation: &Expectation,
+        postponed: &mut Vec<Postponed>,
+    ) {
+        let must_wait = matches!(target, Type::Inference(_))
+            || mentions_inference(target)
+                && self.inputs_and_outputs(functional, target).0.iter().any(|&input| {
+                    // A captured type from a resolved call never changes again.
+                    mentions_inference(input)
+                        && (!self.types.is_proper(input) || self.types.instantiate(input) != input)
+                });
+        if must_wait {
+            let (functional, expectation) = (functional.clone(), expectation.clone());
+            postponed.push(Postponed { functional, target, expectation });
+        } else {
+            self.check_functional(functional, target, expectation, postponed);
+        }
+    }
+
+    fn check_functional(
+        &mut self,
+        functional: &Functional,
+        target: Type,
+        expectation: &Expectation,
+        postponed: &mut Vec<Postponed>,
+    ) {
+        let outcome = match functional {
+            Functional::Lambda(it) => {
+                self.constrain_lambda(&mut it.borrow_mut(), target, expectation, postponed)
+            }
+            Functional::Reference(it) => self.constrain_reference(&mut it.borrow_mut(), target),
+        };
+        if let Err(mismatch) = outcome {
+            self.report_mismatch(mismatch, expectation);
+        }
+    }
+
+    /// Each goes after those that can tell something about its parameter types.
+    pub(super) fn check_postponed(
+        &mut self,
+        mut waiting: Vec<Postponed>,
+        order: Order,
+        call: Place,
+    ) {
+        let mut turn = 0;
+        while !waiting.is_empty() {
+            let next = waiting.remove(self.next_postponed(&waiting));
+            // Resolving a bare variable reveals an interface, whose parameters may be open still.
+            for _ in 0..2 {
+                self.types.resolve(&self.inputs_and_outputs(&next.functional, next.target).0);
+            }
+            if let Functional::Lambda(lambda) = &next.functional {
+                lambda.borrow_mut().env.order = order.then(call.span.start, Stage::Postponed(turn));
+            }
+            turn += 1;
+            let target = self.types.instantiate(next.target);
+            self.check_functional(&next.functional, target, &next.expectation, &mut waiting);
+        }
+    }
+
+    fn next_postponed(&self, waiting: &[Postponed]) -> usize {
+        if waiting.len() == 1 {
+            return 0;
+        }
+        let types = &self.types;
+        let ends = |it: &Postponed| self.inputs_and_outputs(&it.functional, it.target);
+        if let Some(ready) =
+            waiting.iter().position(|it| ends(it).0.iter().all(|&input| types.is_proper(input)))
+        {
+            return ready;
+        }
+        let outputs: Vec<TypeList> = waiting.iter().map(|it| ends(it).1).collect();
+        let is_independent = |&index: &usize| {
+            let needed = types.reachable_variables(&ends(&waiting[index]).0);
+            let mut others = outputs
+                .iter()
+                .enumerate()
+                .filter(|other| other.0 != index)
+                .flat_map(|other| other.1);
+            !others.any(|&output| types.any_free(output, &mut |id| needed.contains(&id)))
+        };
+        (0..waiting.len()).find(is_independent).unwrap_or(0)
+    }
+
+    pub fn finish_functional(&mut self, functional: &Functional) -> Expr {
+        match functional {
+            Functional::Lambda(lambda) => self.finish_lambda(&mut lambda.borrow_mut()),
+            Functional::Reference(reference) => self.finish_reference(&mut reference.borrow_mut()),
+        }
+    }
+
+    pub(super) fn finish_target(&self, target: Target) -> (Type, FunctionType) {
+        let types = &self.types;
+        types.resolve(&[target.ty]);
+        let function = FunctionType {
+            method: target.method,
+            parameters: types.instantiate_all(target.function.parameters),
+            result: types.instantiate(target.function.result),
+            throws: types.instantiate_all(target.function.throws),
+        };
+        (types.instantiate(target.ty), function)
+    }
+
+    /// Lets the exceptions of a body decide the variables in a `throws` clause (JLS 18.2.5).
+    /// Returns an exception that the clause cannot allow.
+    pub(super) fn constrain_thrown(&self, thrown: &[Type], clause: &[Type]) -> Option<Type> {
+        let types = &self.types;
+        let (proper, open): (TypeList, TypeList) =
+            clause.iter().partition(|&&it| types.is_proper(it));
+        let mut unhandled = None;
+        for &exception in thrown {
+            let is_handled = !types.is_proper(exception)
+                || !types.is_checked_exception(exception)
+                || proper.iter().any(|&allowed| types.is_subtype(exception, allowed))
+                || !open.is_empty()
+                    && open.iter().all(|&it| types.attempt(|| types.is_subtype(exception, it)));
+            unhandled = unhandled.or((!is_handled).then_some(exception));
+        }
+        open.iter().for_each(|&variable| types.mark_as_thrown(variable));
+        unhandled
+    }
+}

@@ -1,0 +1,240 @@
+//! Lambda expressions (JLS 15.27).
+
+use super::functional::Target;
+use super::most_specific::{ResultShape, collect_leaves};
+use super::{Functional, Postponed};
+use crate::check::Checker;
+use crate::check::environment::Environment;
+use crate::check::expression::{Expectation, Mismatch, Poly, erroneous, typed};
+use crate::check::problem::{ExpressionProblem, Reason};
+use crate::check::statement::{BodyState, fill_results, returns_of};
+use crate::declare::check_local_modifiers;
+use crate::symbols::{Targets, Type};
+use crate::typed::{Block, Expr, ExprKind, Lambda, LambdaBody, LocalId, LocalKind};
+use crate::types::Context;
+use clinit_grammar::arena;
+use clinit_grammar::ast::{self, ExprKind as Syntax, TypeRefKind};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub struct PendingLambda {
+    pub syntax: &'static ast::Expr,
+    written: &'static ast::Lambda,
+    pub env: Environment,
+    /// The parameter types of an explicitly typed lambda.
+    pub declared: Option<&'static [Type]>,
+    /// Checked as soon as the parameter types are known.
+    body: Option<CheckedBody>,
+    target: Option<Target>,
+}
+
+struct CheckedBody {
+    parameters: Vec<LocalId>,
+    /// `None` if the body is an expression, which is then the only result.
+    block: Option<Block>,
+    results: Vec<Poly>,
+    thrown: Vec<Type>,
+}
+
+impl PendingLambda {
+    pub(super) fn result_shapes(&self) -> Option<Vec<ResultShape>> {
+        let mut leaves = Vec::new();
+        let body = self.body.as_ref().filter(|_| self.declared.is_some())?;
+        body.results.iter().for_each(|result| collect_leaves(result, &mut leaves));
+        let shape = |leaf: &Poly| match leaf {
+            Poly::Standalone(expr) if expr.ty.is_primitive() => ResultShape::Primitive,
+            Poly::Functional(nested) => ResultShape::Function(nested.clone()),
+            _ => ResultShape::Reference,
+        };
+        Some(leaves.into_iter().map(shape).collect())
+    }
+}
+
+/// JLS 14.8
+fn is_statement_expression(expr: &ast::Expr) -> bool {
+    matches!(
+        expr.kind,
+        Syntax::Call(_)
+            | Syntax::New(_)
+            | Syntax::Assign(..)
+            | Syntax::CompoundAssign(..)
+            | Syntax::Increment(..)
+    )
+}
+
+impl Checker {
+    pub fn lambda(&mut self, syntax: &'static ast::Expr, written: &'static ast::Lambda) -> Poly {
+        let mut lambda = PendingLambda {
+            syntax,
+            written,
+            env: self.env,
+            declared: None,
+            body: None,
+            target: None,
+        };
+        if !written.parameters.iter().any(|it| matches!(it.ty.kind, TypeRefKind::Inferred)) {
+            let declared: Vec<_> =
+                written.parameters.iter().map(|it| self.value_type(it.ty)).collect();
+            lambda.declared = Some(arena::copy(&declared));
+            lambda.body = Some(self.lambda_body(&lambda, &declared));
+        }
+        Poly::Functional(Functional::Lambda(Rc::new(RefCell::new(lambda))))
+    }
+
+    fn lambda_body(&mut self, lambda: &PendingLambda, types: &[Type]) -> CheckedBody {
+        let outer = std::mem::replace(&mut self.body, BodyState::of_lambda());
+        let (parameters, block) =
+            self.within(Environment { is_in_lambda: true, ..lambda.env }, |this| {
+                let declare = |(index, parameter): (usize, &'static ast::Variable)| {
+                    check_local_modifiers(parameter, &mut this.log);
+                    this.variable_annotations(parameter, Targets::PARAMETER);
+                    let ty = types.get(index).copied().unwrap_or(Type::Error);
+                    this.declare_local(parameter, ty, LocalKind::Parameter)
+                };
+                let parameters =
+                    lambda.written.parameters.iter().enumerate().map(declare).collect();
+                match &lambda.written.body {
+                    ast::LambdaBody::Block(block) => (parameters, Some(this.block(block))),
+                    ast::LambdaBody::Expression(expr) => {
+                        let result = this.prepare(expr);
+                        this.body.results.push(result);
+                        (parameters, None)
+                    }
+                }
+            });
+        let BodyState { results, thrown, .. } = std::mem::replace(&mut self.body, outer);
+        CheckedBody { parameters, block, results, thrown }
+    }
+
+    /// Checks the parameters against the target.
+    fn lambda_target(&self, lambda: &PendingLambda, ty: Type) -> Result<Target, Mismatch> {
+        let mismatch = |reason| Mismatch::new(lambda.syntax, reason);
+        let target = self.functional_target(ty, lambda.declared).map_err(mismatch)?;
+        let function = target.function;
+        if !function.type_parameters.is_empty() {
+            return Err(mismatch(Reason::GenericFunction));
+        }
+        let fits = function.parameters.len() == lambda.written.parameters.len()
+            && lambda.declared.is_none_or(|declared| {
+                self.types.are_same(declared, function.parameters)
+                    && self.types.is_subtype(target.ty, ty)
+            });
+        if fits { Ok(target) } else { Err(mismatch(Reason::LambdaParameters)) }
+    }
+
+    /// Whether the body is void-compatible or value-compatible, as `result` needs (JLS 15.27.2).
+    fn check_shape(&self, lambda: &PendingLambda, result: Type) -> Result<(), Mismatch> {
+        let block = match lambda.written.body {
+            ast::LambdaBody::Block(block) => block,
+            ast::LambdaBody::Expression(expr)
+                if result == Type::Void && !is_statement_expression(expr) =>
+            {
+                return Err(
+                    Mismatch::new(expr, Reason::VoidLambda).blaming(Some(Reason::LambdaReturn))
+                );
+            }
+            ast::LambdaBody::Expression(_) => return Ok(()),
+        };
+        let missing = |place| {
+            Mismatch::new(place, Reason::MissingReturnValue).blaming(Some(Reason::LambdaReturn))
+        };
+        for (statement, value) in returns_of(block.statements) {
+            match value {
+                Some(value) if result == Type::Void => {
+                    return Err(Mismatch::new(value, Reason::UnexpectedReturnValue));
+                }
+                None if result != Type::Void => return Err(missing(statement)),
+                _ => {}
+            }
+        }
+        if result != Type::Void && self.can_complete_all(block.statements) {
+            return Err(missing(block.span));
+        }
+        Ok(())
+    }
+
+    pub(super) fn lambda_compatibility(
+        &mut self,
+        lambda: &PendingLambda,
+        ty: Type,
+    ) -> Result<(), Mismatch> {
+        let result = self.lambda_target(lambda, ty)?.function.result;
+        self.check_shape(lambda, result)?;
+        let Some(body) = lambda.body.as_ref().filter(|_| result != Type::Void) else {
+            return Ok(());
+        };
+        let outcome = body
+            .results
+            .iter()
+            .try_for_each(|it| self.compatibility(it, result, Context::Assignment));
+        outcome.map_err(|mismatch| mismatch.blaming(Some(Reason::LambdaReturn)))
+    }
+
+    pub(super) fn constrain_lambda(
+        &mut self,
+        lambda: &mut PendingLambda,
+        ty: Type,
+        expectation: &Expectation,
+        postponed: &mut Vec<Postponed>,
+    ) -> Result<(), Mismatch> {
+        if ty.is_error() {
+            return Ok(());
+        }
+        let target = self.lambda_target(lambda, ty)?;
+        let function = target.function;
+        if lambda.body.is_none() {
+            lambda.body =
+                Some(self.lambda_body(lambda, self.types.instantiate_all(function.parameters)));
+        }
+        if let ast::LambdaBody::Block(block) = lambda.written.body
+            && returns_of(block.statements).iter().any(|it| it.1.is_some())
+            && function.result != Type::Void
+            && self.can_complete_all(block.statements)
+            && expectation.context != Context::Assignment
+        {
+            self.error(lambda.syntax, ExpressionProblem::NeitherValueNorVoid);
+        }
+        self.check_shape(lambda, function.result)?;
+        lambda.target = Some(target);
+        let Some(body) = &mut lambda.body else { return Ok(()) };
+        if function.result == Type::Void {
+            let results = std::mem::take(&mut body.results).into_iter();
+            body.results =
+                results.map(|result| Poly::Standalone(self.complete_alone(result))).collect();
+        } else {
+            let expectation = Expectation {
+                context: Context::Assignment,
+                ..expectation.through(Some(Reason::LambdaReturn))
+            };
+            for result in &mut body.results {
+                self.constrain(result, function.result, &expectation, postponed);
+            }
+        }
+        if !function.throws.is_empty() {
+            self.constrain_thrown(&body.thrown, function.throws);
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish_lambda(&mut self, lambda: &mut PendingLambda) -> Expr {
+        let body = lambda.body.take().unwrap_or_else(|| self.lambda_body(lambda, &[]));
+        let Some(target) = lambda.target else {
+            self.abandon(body.results);
+            return erroneous(lambda.syntax);
+        };
+        let (ty, function) = self.finish_target(target);
+        let mut results: Vec<_> =
+            body.results.into_iter().map(|it| Some(self.finish(it, function.result))).collect();
+        let checked = match body.block {
+            Some(mut block) => {
+                fill_results(&mut block.statements, None, &mut results);
+                LambdaBody::Block(block)
+            }
+            None => LambdaBody::Expression(
+                results.pop().flatten().unwrap_or_else(|| erroneous(lambda.syntax)),
+            ),
+        };
+        let checked = Lambda { function, parameters: body.parameters, body: checked };
+        typed(lambda.syntax, ExprKind::Lambda(Box::new(checked)), ty)
+    }
+}

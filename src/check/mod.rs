@@ -1,0 +1,108 @@
+//! From syntax to the typed tree, with every error of JLS chapters 6 to 15 that needs types.
+//!
+//! Each expression, and each lambda's body, is checked exactly once. One whose type depends on its
+//! target waits as a `Poly` until the target is known.
+
+mod declaration;
+mod environment;
+mod expression;
+mod invocation;
+mod numbering;
+mod problem;
+mod statement;
+
+use crate::declare::Unit;
+use crate::diagnostic::{Diagnostic, Log, Phase, Place, Problem};
+use crate::symbols::{Class, Method, Targets, Type};
+use crate::typed::{Tables, TopLevelClass};
+use crate::types::Types;
+use clinit_grammar::{Name, Position};
+use environment::Environment;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+struct Checker {
+    unit: &'static Unit,
+    types: Types,
+    log: Log,
+    tables: Tables,
+    env: Environment,
+    body: statement::BodyState,
+    /// For each local variable, the class in whose code it is declared.
+    local_owners: Vec<&'static Class>,
+    /// How many pattern variables were declared so far.
+    binding_count: usize,
+    /// Where the loop conditions are that are constant and true.
+    endless_conditions: FxHashSet<Position>,
+    local_classes: Vec<numbering::LocalClass>,
+    member_methods: FxHashMap<(&'static Class, Name), &'static [&'static Method]>,
+}
+
+/// `class` must be one of `unit.classes`.
+pub fn check_class(
+    unit: &'static Unit,
+    class: &'static Class,
+) -> (Option<TopLevelClass>, Vec<Diagnostic>) {
+    let mut checker = Checker::new(unit, class);
+    let body = checker.class_body(class);
+    numbering::name_local_classes(checker.local_classes);
+    let tree = body.map(|class| TopLevelClass { file: unit.file, class, tables: checker.tables });
+    (tree, checker.log.diagnostics)
+}
+
+/// Checks what lies outside the classes: the annotations of a package or a module.
+pub fn check_unit(unit: &'static Unit) -> (Tables, Vec<Diagnostic>) {
+    let mut checker = Checker::new(unit, unit.symbols.known().object);
+    if let Some(package) = unit.syntax.package {
+        checker.declaration_annotations(package.annotations, Targets::PACKAGE);
+        if let Some(first) = package.annotations.first()
+            && unit.file.file_name() != "package-info.java"
+        {
+            checker.error(first.span, problem::AnnotationProblem::OutsidePackageInfo);
+        }
+    }
+    if let Some(module) = unit.syntax.module {
+        checker.declaration_annotations(module.annotations, Targets::MODULE);
+    }
+    (checker.tables, checker.log.diagnostics)
+}
+
+impl Checker {
+    fn new(unit: &'static Unit, class: &'static Class) -> Checker {
+        Checker {
+            unit,
+            types: Types::new(unit.symbols),
+            log: Log::new(unit.file, Phase::Check),
+            tables: Tables::default(),
+            env: Environment::new(unit.scope, class),
+            body: statement::BodyState::default(),
+            local_owners: Vec::new(),
+            binding_count: 0,
+            endless_conditions: FxHashSet::default(),
+            local_classes: Vec::new(),
+            member_methods: FxHashMap::default(),
+        }
+    }
+
+    fn error(&mut self, place: impl Into<Place>, problem: impl Problem) -> &mut Diagnostic {
+        self.log.error(place, problem)
+    }
+
+    /// Reports an error, and gives the type that silences its consequences.
+    fn fail(&mut self, place: impl Into<Place>, problem: impl Problem) -> Type {
+        self.error(place, problem);
+        Type::Error
+    }
+
+    fn release(&self) -> u8 {
+        self.unit.symbols.release
+    }
+
+    /// Reports a use of a feature that came after the release being compiled for.
+    fn require_release(&mut self, place: impl Into<Place>, since: u8, feature_is: &'static str) {
+        let release = self.release();
+        if release < since {
+            self.error(place, problem::ExpressionProblem::NewerFeature(feature_is, release))
+                .detail(format_args!("(use -source {since} or higher to enable it)"));
+        }
+    }
+}

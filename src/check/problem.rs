@@ -1,0 +1,243 @@
+//! Every error that the checker reports, in javac's words.
+
+use crate::diagnostic::problems;
+use crate::symbols::{Class, Method, Type};
+use clinit_grammar::Name;
+
+type Word = &'static str;
+type ClassName = &'static Class;
+type MethodName = &'static Method;
+
+problems! {
+    /// Why an expression does not fit its target. It follows "incompatible types: ".
+    pub enum Reason {
+        Inconvertible(from: Type, to: Type) => "{from} cannot be converted to {to}",
+        Lossy(from: Type, to: Type) => "possible lossy conversion from {from} to {to}",
+        NotFunctional(ty: Type) => "{ty} is not a functional interface",
+        GenericFunction => "invalid functional descriptor for lambda expression",
+        LambdaParameters => "incompatible parameter types in lambda expression",
+        LambdaReturn => "bad return type in lambda expression",
+        VoidLambda => "lambda body is not compatible with a void functional interface",
+        UnexpectedReturnValue => "unexpected return value",
+        MissingReturnValue => "missing return value",
+        ConditionalOperand => "bad type in conditional expression",
+        SwitchResult => "bad type in switch expression",
+        InvalidReference(kind: Word) => "invalid {kind} reference",
+        ReferenceReturn => "bad return type in method reference",
+        IncompatibleBounds(variable: Name) => "inference variable {variable} has incompatible bounds",
+        IncompatibleEqualities(variable: Name, types: String) =>
+            "inference variable {variable} has incompatible equality constraints {types}",
+        OutsideUpperBounds => "inferred type does not conform to upper bound(s)",
+        NoInstance(variables: String, from: Type, to: Type) =>
+            "no instance(s) of type variable(s) {variables} exist so that {from} conforms to {to}",
+        CannotInfer(variables: String) => "cannot infer type-variable(s) {variables}",
+        CannotInferDiamond(class: ClassName) => "cannot infer type arguments for {class}<>",
+        ArgumentCount => "actual and formal argument lists differ in length",
+        TypeArgumentCount(count: usize) => "wrong number of type arguments; required {count}",
+        ExplicitArgumentOutOfBounds(ty: Type) =>
+            "explicit type argument {ty} does not conform to declared bound(s)",
+        NotAutoCloseable => "try-with-resources not applicable to variable type",
+    }
+}
+
+problems! {
+    pub enum ExpressionProblem {
+        IncompatibleTypes(reason: Reason) => "incompatible types: {reason}",
+        NewerFeature(feature_is: Word, release: u8) =>
+            "{feature_is} not supported in -source {release}",
+        PrimitivePatterns => "primitive patterns are a preview feature and are disabled by default.",
+        PreviewApi(class: ClassName) => "{class} is a preview API and is disabled by default.",
+        ForwardReference => "illegal forward reference",
+        SelfReference => "self-reference in initializer",
+        EnumStaticInInitializer => "illegal reference to static field from initializer",
+        BeforeSuper(name: String) =>
+            "cannot reference {name} before supertype constructor has been called",
+        InitializedBeforeSuper(name: Name) =>
+            "cannot assign initialized field ''{name}'' before supertype constructor has been called",
+        AssignmentToFinal(kind: Word, name: Name) => "cannot assign a value to {kind} variable {name}",
+        AssignmentToResource(name: Name) => "auto-closeable resource {name} may not be assigned",
+        AssignmentToBinding(name: Name) => "pattern binding {name} may not be assigned",
+        NotDereferenceable(ty: Type) => "{ty} cannot be dereferenced",
+        NotAnEnclosingClass(class: ClassName) => "not an enclosing class: {class}",
+        BadDefaultSuper(class: ClassName) => "bad type qualifier {class} in default super call",
+        BadUnaryOperand(ty: Type, operator: Word) =>
+            "bad operand type {ty} for unary operator '{operator}'",
+        BadBinaryOperands(operator: Word) => "bad operand types for binary operator '{operator}'",
+        IncomparableTypes(left: Type, right: Type) => "incomparable types: {left} and {right}",
+        ArrayRequired(ty: Type) => "array required, but {ty} found",
+        GenericArrayCreation => "generic array creation",
+        IllegalInitializer(ty: Type) => "illegal initializer for {ty}",
+        UnsafeInstanceOf(from: Type, to: Type) => "{from} cannot be safely cast to {to}",
+        UnexpectedLambda => "lambda expression not expected here",
+        UnexpectedReference => "method reference not expected here",
+        NeitherValueNorVoid => "lambda body is neither value nor void compatible",
+        InvalidReference(kind: Word) => "invalid {kind} reference",
+        ThrownByReference(ty: Type) => "incompatible thrown types {ty} in functional expression",
+        ArgumentOutOfBounds(ty: Type, variable: Name) =>
+            "type argument {ty} is not within bounds of type-variable {variable}",
+    }
+}
+
+problems! {
+    pub enum CallProblem {
+        Inapplicable(kind: Word, name: String, owner: String) =>
+            "{kind} {name} in {owner} cannot be applied to given types;",
+        NoneApplicable(kind: Word, name: String, arguments: String) =>
+            "no suitable {kind} found for {name}({arguments})",
+        AmbiguousCall(name: String) => "reference to {name} is ambiguous",
+        AbstractSuperMethod(method: MethodName, owner: ClassName) =>
+            "abstract method {method} in {owner} cannot be accessed directly",
+        StaticInterfaceCall => "illegal static interface method call",
+        AbstractInstantiation(class: ClassName) => "{class} is abstract; cannot be instantiated",
+        EnumInstantiation => "enum classes must not be instantiated",
+        QualifiedNewOfStatic => "qualified new of static class",
+        EnclosingInstanceRequired(class: String) =>
+            "an enclosing instance that contains {class} is required",
+        NoEnclosingInstance(class: ClassName) => "no enclosing instance of type {class} is in scope",
+        LocalClassInStaticContext(class: ClassName) =>
+            "local class {class} cannot be instantiated from a static context",
+        IllegalQualifier(class: ClassName) => "illegal qualifier; {class} is not an inner class",
+        InterfaceArguments => "anonymous class implements interface; cannot have arguments",
+        InterfaceTypeArguments => "anonymous class implements interface; cannot have type arguments",
+        DiamondFailure(class: String) => "cannot infer type arguments for {class}",
+        SuperInEnum => "call to super not allowed in enum constructor",
+        CallOutsideConstructor =>
+            "explicit constructor invocation may only appear within a constructor body",
+        MisplacedConstructorCall => "explicit constructor invocation not allowed here",
+        RedundantConstructorCall => "redundant explicit constructor invocation",
+        RecursiveConstructor => "recursive constructor invocation",
+    }
+}
+
+problems! {
+    pub enum StatementProblem {
+        CannotInferLocal(name: Name) => "cannot infer type for local variable {name}",
+        NotIterable => "for-each not applicable to expression type",
+        LabelInUse(name: Name) => "label {name} already in use",
+        UndefinedLabel(name: Name) => "undefined label: {name}",
+        NotALoopLabel(name: Name) => "not a loop label: {name}",
+        BreakOutside => "break outside switch or loop",
+        ContinueOutside => "continue outside of loop",
+        YieldOutside => "yield outside of switch expression",
+        JumpOutOfSwitchExpression(keyword: Word) => "attempt to {keyword} out of a switch expression",
+        ReturnOutside => "return outside method",
+        ReturnBeforeSuper => "'return' not allowed before explicit constructor invocation",
+        RelatedAlternatives => "Alternatives in a multi-catch statement cannot be related by subclassing",
+        MixedCaseKinds => "different case kinds used in the switch",
+        DuplicateLabel => "duplicate case label",
+        DuplicateDefault => "duplicate default label",
+        DuplicateUnconditional => "duplicate unconditional pattern",
+        UnconditionalAndDefault => "switch has both an unconditional pattern and a default label",
+        DominatedLabel => "this case label is dominated by a preceding case label",
+        LabelCombination => "invalid case label combination",
+        FlowsFromPattern => "flows through from pattern",
+        FlowsToPattern => "flows through to pattern",
+        NotAnEnumConstant => "an enum switch case label must be an enum constant or pattern",
+        ConstantRequired => "constant expression required",
+        ConstantStringRequired => "constant string expression required",
+        PatternRequired => "pattern or enum constant required",
+        PatternExpected => "type pattern expected",
+        LabelOfOtherType(label: Type, selector: Type) =>
+            "constant label of type {label} is not assignment compatible with switch selector type {selector}",
+        FalseGuard => "this case label has a guard that is a constant expression with value 'false'",
+        EmptySwitchExpression => "switch expression does not have any case clauses",
+        NoResults => "switch expression does not have any result expressions",
+        NotARecord => "deconstruction patterns can only be applied to records",
+        ComponentCount => "incorrect number of nested patterns",
+        RedefinedBinding => "illegal attempt to redefine an existing match binding",
+    }
+}
+
+problems! {
+    pub enum ClassProblem {
+        MissingBody => "missing method body, or declare abstract",
+        AbstractWithBody => "abstract methods cannot have a body",
+        InterfaceMethodWithBody => "interface abstract methods cannot have body",
+        NativeWithBody => "native methods cannot have a body",
+        Unimplemented(class: String, method: String, owner: ClassName) =>
+            "{class} is not abstract and does not override abstract method {method} in {owner}",
+        BadOverride(method: MethodName, owner: String, verb: Word, other: MethodName, of: ClassName) =>
+            "{method} in {owner} cannot {verb} {other} in {of}",
+        ClashingInterfaceMethod(method: MethodName, owner: String, other: MethodName, of: ClassName) =>
+            "{method} in {owner} clashes with {other} in {of}",
+        NameClash(method: String, other: String, verb: Word) =>
+            "name clash: {method} and {other} have the same erasure, yet neither {verb} the other",
+        IncompatibleSupertypes(first: Type, second: Type) => "types {first} and {second} are incompatible;",
+        ConcreteConflict(first: String, second: String) =>
+            "methods {first} and {second} are inherited with the same signature",
+        DifferentArguments(class: ClassName, first: String, second: String) =>
+            "{class} cannot be inherited with different arguments: <{first}> and <{second}>",
+        DefaultOverridesObject(name: Name, owner: String) =>
+            "default method {name} in {owner} overrides a member of java.lang.Object",
+        GenericThrowable => "a generic class may not extend java.lang.Throwable",
+        ExtendsEnum => "classes cannot directly extend java.lang.Enum",
+        ExtendsEnumClass => "enum classes must not be extended",
+        ExtendsRecord(class: ClassName) => "classes cannot directly extend {class}",
+        EnumFinalizer => "enums cannot have finalize methods",
+        SealedWithoutSubclasses => "sealed class must have subclasses",
+        InvalidPermits => "invalid permits clause",
+        NotPermitted(class: ClassName) => "class is not allowed to extend sealed class: {class} (as it is not listed in its 'permits' clause)",
+        SealedInOtherPackage(class: ClassName) =>
+            "class {class} in unnamed module cannot extend a sealed class in a different package",
+        LocalExtendsSealed(kind: Word) => "{kind} classes must not extend sealed classes",
+        SealingExpected => "sealed, non-sealed or final modifiers expected",
+        InterfaceSealingExpected => "sealed or non-sealed modifiers expected",
+        NonSealedAlone => "non-sealed modifier not allowed here",
+        InvalidAccessor(class: ClassName) => "invalid accessor method in record {class}",
+        InvalidCanonical(kind: Word, class: ClassName) => "invalid {kind} constructor in record {class}",
+        NonCanonicalWithoutThis(class: ClassName) =>
+            "constructor is not canonical, so it must invoke another constructor of class {class}",
+        NoMainMethod =>
+            "compact source file does not have main method in the form of void main() or void main(String[] args)",
+        StaticInInnerClass(class: String) => "Illegal static declaration in inner class {class}",
+        ReceiverNotApplicable => "receiver parameter not applicable for constructor of top-level class",
+        ReceiverType => "the receiver type does not match the enclosing class type",
+    }
+}
+
+problems! {
+    pub enum AnnotationProblem {
+        NotAnAnnotation(ty: Type) => "incompatible types: {ty} cannot be converted to Annotation",
+        OutsidePackageInfo => "package annotations should be in file package-info.java",
+        Misplaced => "annotation interface not applicable to this kind of declaration",
+        MisplacedOnType(class: ClassName) => "annotation @{class} not applicable in this type context",
+        MissingElement(class: ClassName, name: Name) =>
+            "annotation @{class} is missing a default value for the element '{name}'",
+        MissingElements(class: ClassName, names: String) =>
+            "annotation @{class} is missing default values for elements {names}",
+        DuplicateElement(name: Name, class: ClassName) =>
+            "duplicate element '{name}' in annotation @{class}.",
+        NotRepeatable(class: ClassName) => "{class} is not a repeatable annotation interface",
+        RepeatedBesideContainer(container: ClassName) =>
+            "container {container} must not be present at the same time as the element it contains",
+        ContainerMisplaced(container: ClassName) => "container {container} is not applicable to element",
+        InvalidContainer(container: ClassName) =>
+            "duplicate annotation: {container} is not a valid @Repeatable, no value element method declared",
+        WeakerContainer(container: ClassName, class: ClassName) =>
+            "containing annotation interface ({container}) does not match repeatable annotation interface ({class})",
+        NotConstant => "element value must be a constant expression",
+        NotClassLiteral => "an annotation value must be a class literal",
+        NotEnumConstant => "an enum annotation value must be an enum constant",
+        NotAnnotationValue => "annotation value must be an annotation",
+        AnnotationNotValid(ty: Type) => "annotation not valid for an element of type {ty}",
+        NotAllowableType => "annotation value not of an allowable type",
+        RepeatedTarget => "repeated annotation target",
+        NothingOverridden => "method does not override or implement a method from a supertype",
+        StaticOverride => "static methods cannot be annotated with @Override",
+        NotFunctional => "Unexpected @FunctionalInterface annotation",
+        SafeVarargsWithoutVarargs(method: MethodName) =>
+            "Invalid SafeVarargs annotation. Method {method} is not a varargs method.",
+        OverridableSafeVarargs(method: MethodName) =>
+            "Invalid SafeVarargs annotation. Instance method {method} is neither final nor private.",
+        ElementWithParameters => "elements in annotation interface declarations cannot declare formal parameters",
+        ElementWithTypeParameters => "elements in annotation interface declarations cannot be declared with type parameters",
+        ElementWithThrows => "throws clause not allowed in @interface members",
+        ElementType => "invalid type for annotation interface element",
+        CyclicElement(method: MethodName) => "type of element {method} is cyclic",
+        ElementClash(method: MethodName, owner: ClassName) =>
+            "annotation interface {owner} declares an element with the same name as method {method}",
+        DefaultOutsideAnnotation => "default value only allowed in an annotation interface declaration",
+        WithTypeParameters(class: ClassName) => "annotation interface {class} cannot be generic",
+        WithSupertype => "'extends' not allowed for @interfaces",
+    }
+}

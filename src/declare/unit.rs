@@ -1,0 +1,117 @@
+//! One compilation unit, with the classes that it declares.
+
+use super::{DeclarationProblem, Placement, SourceClass};
+use crate::diagnostic::{Diagnostic, Log, Phase};
+use crate::lookup::{FileScope, Scope, Symbol, dotted};
+use crate::source::SourceFile;
+use crate::symbols::{Access, Class, Nesting, Symbols};
+use crate::types::Types;
+use clinit_grammar::{arena, ast};
+use std::sync::{Mutex, PoisonError};
+
+/// Collects the errors of declarations that are completed on demand, by whichever thread asks.
+#[derive(Default)]
+pub struct SharedLog(Mutex<Vec<Diagnostic>>);
+
+impl SharedLog {
+    pub(super) fn append(&self, log: Log) {
+        if !log.diagnostics.is_empty() {
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(log.diagnostics);
+        }
+    }
+
+    /// In an order that does not depend on the schedule, and without what two threads both found.
+    pub fn take(&self) -> Vec<Diagnostic> {
+        let mut all = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        all.sort_by_key(|diagnostic| (diagnostic.phase, diagnostic.place.position));
+        all.dedup_by_key(|diagnostic| diagnostic.place.position);
+        all
+    }
+}
+
+pub struct Unit {
+    pub symbols: &'static Symbols,
+    pub file: &'static SourceFile,
+    pub syntax: ast::CompilationUnit,
+    pub scope: &'static Scope,
+    /// The top-level ones, without duplicates.
+    pub classes: &'static [&'static Class],
+    log: &'static SharedLog,
+}
+
+/// Defines the classes of a file. No name is resolved yet.
+pub fn enter(
+    symbols: &'static Symbols,
+    file: &'static SourceFile,
+    syntax: ast::CompilationUnit,
+) -> &'static Unit {
+    let package = symbols.package(dotted(syntax.package.map_or(&[], |package| package.name)));
+    let is_compact = syntax.classes.iter().any(|class| class.is_implicit);
+    let names = arena::alloc(FileScope::new(file, package, syntax.imports, is_compact));
+    let (scope, shared) = (Scope::of_file(names), arena::alloc(SharedLog::default()));
+    let mut log = Log::new(file, Phase::Enter);
+    let mut classes = Vec::new();
+    package.mark_as_having_sources();
+    for &declaration in syntax.classes {
+        let (name, class) = (declaration.name.name, package.class(declaration.name.name));
+        let placement = Placement::new(Nesting::TopLevel, scope, shared);
+        if !SourceClass::define(class, declaration, placement, &mut log) {
+            log.error(declaration, DeclarationProblem::DuplicateClass(class.dotted_binary_name()));
+            continue;
+        }
+        let is_misplaced = file.path.file_stem().is_none_or(|stem| stem != name.as_str());
+        if class.flags().access() == Access::Public && is_misplaced {
+            let kind = if class.is_record() { "class" } else { Symbol::Class(class).kind() };
+            log.error(
+                declaration,
+                DeclarationProblem::WrongFileName(kind.trim_start_matches('@'), name),
+            );
+        }
+        classes.push(class);
+    }
+    shared.append(log);
+    let classes = arena::copy(&classes);
+    names.set_declared_classes(classes);
+    arena::alloc(Unit { symbols, file, syntax, scope, classes, log: shared })
+}
+
+/// Calls `visit` for a class and for all the member classes inside it.
+pub fn for_each_nested(class: &'static Class, visit: &mut impl FnMut(&'static Class)) {
+    visit(class);
+    for &(_, member) in class.outline().member_classes {
+        for_each_nested(member, visit);
+    }
+}
+
+impl Unit {
+    pub fn complete_hierarchy(&self) {
+        for &class in self.classes {
+            for_each_nested(class, &mut |class| {
+                class.supertypes();
+            });
+        }
+    }
+
+    pub fn complete_members(&self) {
+        let mut log = Log::new(self.file, Phase::Declare);
+        self.scope.file.check_imports(&Types::new(self.symbols), &mut log);
+        self.log.append(log);
+        self.classes.iter().copied().for_each(complete);
+    }
+
+    pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
+        self.log.take()
+    }
+}
+
+/// Resolves every signature in a class and its member classes, so that all errors are known.
+pub fn complete(class: &'static Class) {
+    for_each_nested(class, &mut |class| {
+        class.supertypes();
+        for parameter in class.type_parameters() {
+            parameter.bounds();
+        }
+        class.permitted_subclasses();
+        class.members();
+    });
+}
