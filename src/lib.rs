@@ -15,9 +15,8 @@ mod symbols;
 mod typed;
 mod types;
 
-// Once `declare` and `check` exist, enable these and drop `autobins = false` from Cargo.toml:
-// mod cli;
-// mod driver;
-// pub use cli::javac::main as javac_main;
-// pub use cli::main;
+mod cli;
+mod driver;
+pub use cli::javac::main as javac_main;
+pub use cli::main;
 mod check;

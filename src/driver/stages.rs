@@ -73,6 +73,7 @@ impl Stages<'_> {
 
     fn class(&self, unit: &'static Unit, class: &'static Class) -> Generated {
         let (top_level, mut errors) = check::check_class(unit, class);
+        let Some(top_level) = top_level else { return (errors, Ok(Vec::new())) };
         if self.request.wants_native_headers {
             errors.extend(native_header_errors(class));
         }

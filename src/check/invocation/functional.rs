@@ -249,7 +249,7 @@ impl Checker {
     pub(super) fn constrain_thrown(&self, thrown: &[Type], clause: &[Type]) -> Option<Type> {
         let types = &self.types;
         let (proper, open): (TypeList, TypeList) =
-            clause.iter().partition(|&&it| types.is_proper(it));
+            clause.iter().copied().partition(|&it| types.is_proper(it));
         let mut unhandled = None;
         for &exception in thrown {
             let is_handled = !types.is_proper(exception)
