@@ -56,7 +56,10 @@ impl Viewer {
     fn is_permitted(self, types: &Types, site: Type, member: Symbol) -> bool {
         let (access, owner) = (member.flags().access(), member.owner());
         let is_member = || match site {
-            Type::Class(site) => is_inherited_in(access, owner, site.class),
+            // A call of an imported method has no site of its own.
+            Type::Class(site) => {
+                is_inherited_in(access, owner, site.class) || !site.class.is_subclass_of(owner)
+            }
             _ => access != Access::Private,
         };
         match access {
