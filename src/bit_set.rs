@@ -33,6 +33,16 @@ impl BitSet {
         self.words[number / 64] |= 1 << (number % 64);
     }
 
+    pub fn insert_range(&mut self, range: std::ops::Range<usize>) {
+        let Some(last) = range.clone().last() else { return };
+        self.insert(last);
+        for index in range.start / 64..=last / 64 {
+            let low = range.start.saturating_sub(index * 64);
+            let high = (last - index * 64).min(63);
+            self.words[index] |= u64::MAX << low & u64::MAX >> (63 - high);
+        }
+    }
+
     #[inline]
     pub fn remove(&mut self, number: usize) {
         if let Some(word) = self.words.get_mut(number / 64) {

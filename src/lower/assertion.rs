@@ -66,7 +66,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn assertion_field(&self, holder: &'static Class, at: At) -> (tree::Field, Stmt) {
         let flag = flag_of(holder);
         let ask = MemberRef::library("java/lang/Class", "desiredAssertionStatus", "()Z");
-        let top = self.class_literal(self.top.symbol.erasure(), at);
+        let top = self.class_literal(self.top.class.symbol.erasure(), at);
         let is_disabled = at.not(at.call(ask, vec![top], Type::Boolean));
         let initializer = at.store(at.expr(ExprKind::Static(flag), Type::Boolean), is_disabled);
         (synthetic_field(flag.name, Type::Boolean, FieldAccessFlags::STATIC, at), initializer)

@@ -4,10 +4,8 @@ use super::Lowerer;
 use super::assignment::after_discarding;
 use super::build::At;
 use super::conversion::cast_if_needed;
-use crate::emit::tree::{
-    Dispatch, Expr, ExprKind, MemberKind, MemberRef, descriptor, is_erased_subtype,
-};
-use crate::symbols::{Class, Flags, Method, Type};
+use crate::emit::tree::{Dispatch, Expr, ExprKind, MemberKind, MemberRef, descriptor};
+use crate::symbols::{Class, Flags, Method, Type, is_erased_subtype};
 use crate::typed::{self, Invocation, Receiver};
 use clinit_grammar::names;
 

@@ -126,7 +126,7 @@ impl<'a> Lowerer<'a> {
                     self.lower_field(field, value.as_ref(), constants);
                     constants += usize::from(field.flags.contains(Flags::ENUM));
                 }
-                Member::Method(method) => self.lower_method(method),
+                Member::Method(method) => self.lower_method(body, method),
                 Member::Initializer(syntax, block) => self.lower_initializer(syntax, block),
                 Member::Class(member) => self.lower_class(member),
             }

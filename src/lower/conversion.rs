@@ -2,10 +2,8 @@
 
 use super::Lowerer;
 use super::build::At;
-use crate::emit::tree::{
-    Expr, ExprKind, MemberRef, convert_constant, is_erased_subtype, method_descriptor,
-};
-use crate::symbols::Type;
+use crate::emit::tree::{Expr, ExprKind, MemberRef, convert_constant, method_descriptor};
+use crate::symbols::{Type, is_erased_subtype};
 use crate::typed;
 use crate::types::parts;
 use clinit_grammar::{Name, names};

@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::build::At;
 use super::conversion::cast_if_needed;
 use crate::emit::tree::{Expr, ExprKind, Loop, MemberRef, Stmt, StmtKind};
-use crate::symbols::{Class, Method, Type};
+use crate::symbols::{Class, Method, Type, is_erased_subtype};
 use crate::typed::{ForEach, JumpTarget};
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
 use clinit_grammar::names;
@@ -95,6 +95,6 @@ fn iterator_method(site: &'static Class) -> Option<&'static Method> {
     let all = classes.flat_map(|class| class.members().methods_named(names::ITERATOR)).copied();
     all.filter(|method| method.parameters.is_empty()).reduce(|best, other| {
         let [old, new] = [best, other].map(|method| method.result.erasure());
-        if old != new && crate::emit::tree::is_erased_subtype(new, old) { other } else { best }
+        if old != new && is_erased_subtype(new, old) { other } else { best }
     })
 }

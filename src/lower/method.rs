@@ -6,8 +6,9 @@ use super::constructor::InitialConstructor;
 use super::{Body, Lowerer};
 use crate::emit::signature::method_is_generic;
 use crate::emit::tree::{self, Block, Metadata, Parameter, ParameterFlags, ParameterTable};
-use crate::symbols::{Flags, Method, Nesting, Targets, Type};
-use crate::typed::{self, ExprKind, LocalId, MethodBody, StmtKind};
+use crate::flow::initializer_exceptions;
+use crate::symbols::{Flags, Method, Nesting, Targets, Type, is_erased_subtype};
+use crate::typed::{self, ClassBody, ExprKind, LocalId, MethodBody, StmtKind};
 use crate::types::erase_all;
 use clinit_grammar::{Name, names};
 use ristretto_classfile::MethodAccessFlags;
@@ -123,7 +124,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn lower_method(&mut self, method: &'a MethodBody) {
+    pub(super) fn lower_method(&mut self, class: &ClassBody, method: &'a MethodBody) {
         let symbol = method.symbol;
         let mut parameters: Vec<_> =
             method.parameters.iter().map(|&it| self.as_parameter(it)).collect();
@@ -161,7 +162,7 @@ impl<'a> Lowerer<'a> {
         };
         let flags = self.method_flags(symbol);
         let lowered = tree::Method {
-            throws: erase_all(symbol.throws).to_vec(),
+            throws: self.thrown_by(symbol, class),
             body,
             signature: has_signature.then_some(symbol),
             parameter_table,
@@ -171,6 +172,21 @@ impl<'a> Lowerer<'a> {
             ..plain_method(symbol.name, flags, parameters, result, At(method.position))
         };
         self.class.lowered.methods.push(lowered);
+    }
+
+    /// An anonymous constructor also throws whatever the initializers of its class do.
+    fn thrown_by(&self, method: &Method, class: &ClassBody) -> Vec<Type> {
+        let mut thrown = erase_all(method.throws).to_vec();
+        if method.is_constructor() && class.symbol.outline().nesting == Nesting::Anonymous {
+            for ty in initializer_exceptions(self.top, class, &self.types) {
+                let ty = ty.erasure();
+                if !thrown.iter().any(|&other| is_erased_subtype(ty, other)) {
+                    thrown.retain(|&other| !is_erased_subtype(other, ty));
+                    thrown.insert(0, ty);
+                }
+            }
+        }
+        thrown
     }
 
     fn method_body(&mut self, method: &'a MethodBody, body: &'a typed::Block) -> Block {

@@ -36,7 +36,7 @@ use crate::emit::tree::{self, Nest, Stmt, Variable};
 use crate::emit::{self, ClassFile, Options};
 use crate::source::SourceFile;
 use crate::symbols::{Class, Package, Symbols, Type};
-use crate::typed::{ClassBody, LocalId, Tables, TopLevelClass};
+use crate::typed::{LocalId, Tables, TopLevelClass};
 use crate::types::Types;
 use clinit_grammar::{Name, Position, ast, names};
 use rustc_hash::FxHashMap;
@@ -86,8 +86,7 @@ pub fn compile_package(
 struct Lowerer<'a> {
     types: Types,
     options: &'a Options,
-    file: &'static SourceFile,
-    top: &'a ClassBody,
+    top: &'a TopLevelClass,
     tables: &'a Tables,
     variables: Vec<Variable>,
     /// The class at hand.
@@ -130,8 +129,7 @@ impl<'a> Lowerer<'a> {
         Lowerer {
             types: Types::new(symbols),
             options,
-            file: top.file,
-            top: &top.class,
+            top,
             tables: &top.tables,
             variables: variables.collect(),
             class: class::OpenClass::new(top.class.symbol, top.class.syntax.position),
@@ -164,6 +162,6 @@ impl<'a> Lowerer<'a> {
     }
 
     fn report(&mut self, position: Position, problem: LoweringProblem) {
-        self.errors.push(Diagnostic::error(Phase::Emit, self.file, position, problem));
+        self.errors.push(Diagnostic::error(Phase::Emit, self.top.file, position, problem));
     }
 }

@@ -3,10 +3,8 @@
 use super::Lowerer;
 use super::build::At;
 use super::conversion::cast_if_needed;
-use crate::emit::tree::{
-    Block, Catch, Expr, ExprKind, MemberRef, Stmt, StmtKind, is_erased_subtype,
-};
-use crate::symbols::{Method, Type};
+use crate::emit::tree::{Block, Catch, Expr, ExprKind, MemberRef, Stmt, StmtKind};
+use crate::symbols::{Method, Type, is_erased_subtype};
 use crate::typed::{self, ExprKind as Typed, LocalId, LocalKind, Pattern, PatternKind};
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
 use clinit_grammar::{Position, names};

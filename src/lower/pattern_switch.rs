@@ -10,9 +10,9 @@ use super::pattern::{Binding, ComponentTest, declarations};
 use super::switch::{PreparedSwitch, SwitchSite};
 use crate::emit::tree::{
     Bootstrap, Case, Dynamic, Expr, ExprKind, HandleKind, MemberRef, PoolEntry, Stmt, StmtKind,
-    is_erased_subtype, method_descriptor,
+    method_descriptor,
 };
-use crate::symbols::{Field, Type};
+use crate::symbols::{Field, Type, is_erased_subtype};
 use crate::typed::{self, CaseLabel, JumpTarget, LocalId, PatternKind};
 use clinit_grammar::ast::BinaryOperator;
 use clinit_grammar::{Name, arena};

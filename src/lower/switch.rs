@@ -137,7 +137,7 @@ impl<'a> Lowerer<'a> {
         cases: &mut [Case],
         at: At,
     ) -> Expr {
-        let map = (class.top_level() != self.top.symbol).then(|| self.switch_map(class, at));
+        let map = (class.top_level() != self.top.class.symbol).then(|| self.switch_map(class, at));
         let constants = class.members().fields.iter().filter(|it| it.flags.contains(Flags::ENUM));
         let ordinals: FxHashMap<_, i32> =
             constants.copied().zip(0..).filter(|_| map.is_none()).collect();

@@ -97,14 +97,14 @@ impl Lowerer<'_> {
     fn declared_classes(&mut self) -> &[&'static Class] {
         if self.synthetic.declared.is_empty() {
             let mut search = ClassSearch::default();
-            search.class(self.top);
+            search.class(&self.top.class);
             self.synthetic.declared = search.found;
         }
         &self.synthetic.declared
     }
 
     fn new_helper(&mut self) -> usize {
-        let top = self.top.symbol;
+        let top = self.top.class.symbol;
         let mut taken: FxHashSet<_> =
             self.declared_classes().iter().map(|it| it.binary_name()).collect();
         taken.extend(self.synthetic.helpers.iter().map(|it| it.class.symbol.binary_name()));
@@ -112,7 +112,7 @@ impl Lowerer<'_> {
         let name = names.find(|name| !taken.contains(name)).unwrap_or(names::EMPTY);
         let class = empty_class(
             define(top.package, name, Flags::STATIC, Some(top)),
-            self.top.syntax.position,
+            self.top.class.syntax.position,
         );
         self.synthetic.helpers.push(Helper { class, initializers: Vec::new() });
         self.synthetic.helpers.len() - 1
@@ -120,7 +120,7 @@ impl Lowerer<'_> {
 
     /// The first anonymous class or helper. As a parameter type it sets a constructor apart.
     pub(super) fn tag_class(&mut self) -> &'static Class {
-        let name = Name::new(&format!("{}$1", self.top.symbol.binary_name()));
+        let name = Name::new(&format!("{}$1", self.top.class.symbol.binary_name()));
         if let Some(&first) = self.declared_classes().iter().find(|it| it.binary_name() == name) {
             return first;
         }

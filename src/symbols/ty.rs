@@ -284,3 +284,17 @@ impl Type {
         }
     }
 }
+
+/// Subtyping between erased reference types.
+pub fn is_erased_subtype(sub: Type, sup: Type) -> bool {
+    match (sub, sup) {
+        (Type::Null, _) => true,
+        (Type::Class(sub), Type::Class(sup)) => sub.class.is_subclass_of(sup.class),
+        (Type::Array(sub), Type::Array(sup)) => is_erased_subtype(*sub, *sup),
+        (Type::Array(_), Type::Class(sup)) => {
+            let known = sup.class.package.symbols.known();
+            [known.object, known.cloneable, known.serializable].contains(&sup.class)
+        }
+        _ => sub == sup,
+    }
+}

@@ -1,8 +1,7 @@
 //! What the verifier knows at one instruction: the stack's types and the assigned locals.
 
 use crate::bit_set::BitSet;
-use crate::emit::tree::is_erased_subtype;
-use crate::symbols::Type;
+use crate::symbols::{Type, is_erased_subtype};
 use smallvec::SmallVec;
 
 /// A verification type (JVMS 4.10.1.2).

@@ -8,9 +8,9 @@ use crate::emit::assembler::{Jumps, Value, opcode as op};
 use crate::emit::limits::Limit;
 use crate::emit::tree::{
     CompoundAssign, Conditional, Dispatch, Expr, ExprKind, MAX_UTF8_SIZE, MemberRef, PoolEntry,
-    convert_constant, is_erased_subtype,
+    convert_constant,
 };
-use crate::symbols::Type;
+use crate::symbols::{Type, is_erased_subtype};
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator, UnaryOperator};
 use clinit_grammar::{Position, names};
 
