@@ -31,7 +31,7 @@ impl Lowerer<'_> {
                 if let Some(target) = self.bridge_target(class, method)
                     && made.insert((method.name, method.descriptor()))
                 {
-                    self.add_bridge(method, target, self.class.at());
+                    self.add_bridge(method, target, At(body.syntax.span.start));
                 }
             }
         }

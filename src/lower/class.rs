@@ -3,7 +3,7 @@
 use super::build::At;
 use super::closure::{Closures, Origin};
 use super::constructor::InitialConstructor;
-use super::expression::add_constant_owners;
+
 use super::inner_class::{Layout, outer_field};
 use super::method::{Rank, plain_method};
 use super::{Body, Lowerer};
@@ -27,6 +27,8 @@ pub(super) struct OpenClass {
     pub static_initializers: Vec<Stmt>,
     instance_initializers: Vec<Stmt>,
     local_classes: Vec<&'static Class>,
+    /// The classes named by each constant expression that left no code.
+    pub pruned: Vec<Vec<&'static Class>>,
     /// The classes named by the initializers of static constant variables.
     constant_references: Vec<&'static Class>,
 }
@@ -78,6 +80,7 @@ impl OpenClass {
             static_initializers: Vec::new(),
             instance_initializers: Vec::new(),
             local_classes: Vec::new(),
+            pruned: Vec::new(),
             constant_references: Vec::new(),
         }
     }
@@ -167,7 +170,8 @@ impl<'a> Lowerer<'a> {
         let (at, is_static, ty) =
             (At(name.span.start), field.flags.is_static(), field.ty.erasure());
         if is_static && field.constant().is_some() {
-            return add_constant_owners(source, &mut self.class.constant_references);
+            let classes = self.named_classes(source);
+            return self.class.constant_references.extend(classes);
         }
         let value = match &source.kind {
             typed::ExprKind::New(new) if field.flags.contains(Flags::ENUM) => {
@@ -219,13 +223,13 @@ impl<'a> Lowerer<'a> {
             false => (method.name, method.descriptor()),
         });
 
-        let OpenClass { lowered, local_classes, constant_references, .. } = &mut self.class;
+        let OpenClass { lowered, local_classes, pruned, constant_references, .. } = &mut self.class;
         lowered.methods.extend(initializer);
         lowered.metadata = metadata;
         lowered.enclosing_method = enclosing_method;
         lowered.nested.extend(symbol.outline().member_classes.iter().rev().map(|member| member.1));
         lowered.nested.extend(local_classes.iter().rev());
-        lowered.pruned_references.reverse();
+        lowered.pruned_references.extend(pruned.iter().rev().flatten());
         lowered.pruned_references.append(constant_references);
     }
 

@@ -4,11 +4,13 @@
 use super::Lowerer;
 use super::build::At;
 use super::inner_class::outer_field;
+use crate::emit::signature::method_is_generic;
 use crate::emit::tree::{
     self, Dispatch, Expr, ExprKind, MemberRef, Parameter, ParameterFlags, Stmt, method_descriptor,
 };
 use crate::symbols::{Flags, Method, Nesting, Type};
 use crate::typed::{self, LocalId};
+use clinit_grammar::ast::TypeRefKind;
 use clinit_grammar::{Name, names};
 
 #[derive(Clone, Copy)]
@@ -109,7 +111,8 @@ impl<'a> Lowerer<'a> {
     ) -> Expr {
         let (at, constructor) = (At(expr.position), new.invocation.method);
         if let Some(body) = &new.body {
-            self.lay_out(body);
+            let class = new.syntax.map(|syntax| syntax.class.kind);
+            self.lay_out(body, matches!(class, Some(TypeRefKind::Parameterized(_, []))));
         }
         let mut arguments = self.arguments(&new.invocation, at);
         if new.outer.is_none() || new.body.is_some() {
@@ -180,11 +183,11 @@ impl<'a> Lowerer<'a> {
         body.statements.splice(..0, prologue);
     }
 
-    /// A `Signature` tells reflection which parameters are declared.
-    pub(super) fn hides_parameters(&self, constructor: &Method) -> bool {
-        let class = constructor.owner;
-        class.outline().nesting != Nesting::Anonymous
-            && (class.is_enum() || !self.class.layout.captures.is_empty())
+    /// A `Signature` also tells reflection which parameters are declared.
+    pub(super) fn constructor_has_signature(&self, constructor: &Method) -> bool {
+        let (class, layout) = (constructor.owner, self.class.layout);
+        (class.outline().nesting != Nesting::Anonymous || layout.has_diamond)
+            && (class.is_enum() || !layout.captures.is_empty() || method_is_generic(constructor))
     }
 }
 

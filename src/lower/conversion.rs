@@ -83,10 +83,6 @@ impl<'a> Lowerer<'a> {
         let mut value = self.value(operand);
         if target.is_primitive() != value.ty.is_primitive() {
             value = self.coerce(value, operand.ty, target, At(operand.span.start));
-            // The cast converts, so that the conversion is not left without its line.
-            if let ExprKind::Convert(unboxed) = value.kind {
-                value = *unboxed;
-            }
         }
         for part in &parts(&cast.target)[1..] {
             value = cast_if_needed(value, part.erasure());

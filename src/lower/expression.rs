@@ -4,11 +4,11 @@ use super::Lowerer;
 use super::build::At;
 use super::capture::declares_class;
 use super::conversion::convert;
-use crate::constant::Constant;
+
 use crate::emit::tree::{Conditional, Expr, ExprKind, MemberRef};
-use crate::symbols::{Class, Type};
+use crate::symbols::Type;
 use crate::typed::walk::Visitor;
-use crate::typed::{self, ExprKind as Typed, Receiver};
+use crate::typed::{self, ExprKind as Typed};
 use crate::types::promote;
 use clinit_grammar::Name;
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
@@ -59,14 +59,6 @@ impl<'a> Lowerer<'a> {
             Typed::Switch(switch) => self.switch_expression(switch, expr),
             Typed::Unresolved(_) => unreachable!("a class with errors is not lowered"),
         }
-    }
-
-    fn folded(&self, expr: &typed::Expr, constant: Constant) -> Expr {
-        let mut classes = Vec::new();
-        add_constant_owners(expr, &mut classes);
-        let ty = self.types.type_of_constant(constant);
-        At(expr.without_parentheses().position)
-            .expr(ExprKind::Constant(constant, classes.into()), ty)
     }
 
     pub(super) fn string(&self, text: Name, at: At) -> Expr {
@@ -189,41 +181,6 @@ impl<'a> Lowerer<'a> {
         match value.kind {
             ExprKind::Convert(operand) if ty != Type::Float => *operand,
             _ => value,
-        }
-    }
-
-    /// Keeps the classes that a constant condition names in the constant pool.
-    pub(super) fn prune(&mut self, condition: &Expr) {
-        if let ExprKind::Constant(_, classes) = &condition.kind {
-            self.class.lowered.pruned_references.extend(classes);
-        }
-    }
-}
-
-/// Adds the classes through which a constant expression names constant variables.
-pub(super) fn add_constant_owners(expr: &typed::Expr, classes: &mut Vec<&'static Class>) {
-    let mut rest = smallvec::SmallVec::<[_; 4]>::from_slice(&[expr]);
-    let as_boolean = |expr: &typed::Expr| expr.constant.and_then(Constant::as_boolean);
-    while let Some(next) = rest.pop() {
-        match &next.kind {
-            Typed::Field(_, Receiver::Type(ty)) => classes.extend(ty.erasure().class()),
-            Typed::Field(_, Receiver::Imported(class)) => classes.push(class),
-            Typed::Field(field, _) => classes.push(field.owner),
-            Typed::Parenthesized(operand) | Typed::Unary(_, operand) => rest.push(operand),
-            Typed::Cast(cast) => rest.push(&cast.operand),
-            Typed::Binary(it) => match (it.operator, as_boolean(&it.left)) {
-                (BinaryOperator::ConditionalAnd, Some(true))
-                | (BinaryOperator::ConditionalOr, Some(false)) => rest.push(&it.right),
-                (BinaryOperator::ConditionalAnd | BinaryOperator::ConditionalOr, _) => {
-                    rest.push(&it.left);
-                }
-                _ => rest.extend([&it.right, &it.left]),
-            },
-            Typed::Conditional(it) => {
-                let holds = as_boolean(&it.condition) == Some(true);
-                rest.extend([if holds { &it.then } else { &it.otherwise }, &it.condition]);
-            }
-            _ => {}
         }
     }
 }

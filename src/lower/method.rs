@@ -155,9 +155,8 @@ impl<'a> Lowerer<'a> {
                 start,
             });
         }
-        let is_anonymous = symbol.owner.outline().nesting == Nesting::Anonymous;
         let has_signature = match symbol.is_constructor() {
-            true => self.hides_parameters(symbol) || !is_anonymous && method_is_generic(symbol),
+            true => self.constructor_has_signature(symbol),
             false => method_is_generic(symbol),
         };
         let flags = self.method_flags(symbol);
@@ -193,6 +192,7 @@ impl<'a> Lowerer<'a> {
         let mut block = self.guarded_block(body);
         if method.symbol.is_constructor() {
             self.assign_components(method, &mut block);
+            block.end.take_if(|_| method.symbol.flags.contains(Flags::IMPLICIT));
         }
         self.convert_closures(&mut block, super::closure::Origin::Method(method.symbol));
         block

@@ -14,6 +14,7 @@ mod call;
 mod capture;
 mod class;
 mod closure;
+mod constant;
 mod constructor;
 mod conversion;
 mod enum_class;

@@ -156,7 +156,7 @@ impl Assembler {
             self.is_pinned = true;
             if is_here {
                 if self.falls_through {
-                    state.join(joined.as_ref().unwrap_or(&self.state));
+                    state.join(joined.as_ref().unwrap_or(&self.state), self.symbols);
                 }
                 self.falls_through = true;
                 joined = Some(state);

@@ -16,6 +16,7 @@ pub use locals::Slot;
 pub use state::{State, Value};
 
 use crate::source::SourceFile;
+use crate::symbols::Symbols;
 use clinit_grammar::Position;
 use frames::Frame;
 use locals::{LiveRange, Local};
@@ -32,8 +33,8 @@ pub struct Handler {
     pub class: u16,
 }
 
-#[derive(Default)]
 pub struct Assembler {
+    symbols: &'static Symbols,
     bytes: Vec<u8>,
     state: State,
     max_stack: usize,
@@ -65,9 +66,33 @@ pub struct Assembler {
 }
 
 impl Assembler {
-    pub fn new(file: Option<&'static SourceFile>, uses_wide_jumps: bool) -> Assembler {
-        let bytes = Vec::with_capacity(128);
-        Assembler { bytes, file, uses_wide_jumps, falls_through: true, ..Assembler::default() }
+    pub fn new(
+        symbols: &'static Symbols,
+        file: Option<&'static SourceFile>,
+        uses_wide_jumps: bool,
+    ) -> Assembler {
+        Assembler {
+            symbols,
+            bytes: Vec::with_capacity(128),
+            state: State::default(),
+            max_stack: 0,
+            falls_through: true,
+            arriving: Jumps::default(),
+            is_pinned: false,
+            uses_wide_jumps,
+            needs_wide_jumps: false,
+            locals: Vec::new(),
+            next_slot: 0,
+            max_locals: 0,
+            live_ranges: Vec::new(),
+            needs_frame: false,
+            entry_locals: Vec::new(),
+            frames: Vec::new(),
+            handlers: Vec::new(),
+            file,
+            next_position: None,
+            lines: Vec::new(),
+        }
     }
 
     pub fn is_reachable(&self) -> bool {

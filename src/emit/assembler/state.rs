@@ -1,7 +1,9 @@
 //! What the verifier knows at one instruction: the stack's types and the assigned locals.
 
 use crate::bit_set::BitSet;
+use crate::symbols::Symbols;
 use crate::symbols::{Type, is_erased_subtype};
+use crate::types::Types;
 use smallvec::SmallVec;
 
 /// A verification type (JVMS 4.10.1.2).
@@ -53,10 +55,14 @@ impl Value {
         }
     }
 
-    fn join(self, other: Value) -> Value {
+    fn join(self, other: Value, symbols: &'static Symbols) -> Value {
         match (self, other) {
             (Value::Null, _) => other,
+            (Value::Object(a), Value::Object(b)) if is_erased_subtype(b, a) => self,
             (Value::Object(a), Value::Object(b)) if is_erased_subtype(a, b) => other,
+            (Value::Object(a), Value::Object(b)) => {
+                Value::Object(Types::new(symbols).lub(&[a, b]).erasure())
+            }
             _ => self,
         }
     }
@@ -71,12 +77,11 @@ pub struct State {
 }
 
 impl State {
-    /// Keeps what also holds on another path. Paths that meet with a value on the stack have given
-    /// it one type, or types of which one is the more general.
-    pub fn join(&mut self, other: &State) {
+    /// Keeps what also holds on another path.
+    pub fn join(&mut self, other: &State, symbols: &'static Symbols) {
         self.assigned.intersect(&other.assigned);
         for (value, other) in self.stack.iter_mut().zip(&other.stack) {
-            *value = value.join(*other);
+            *value = value.join(*other, symbols);
         }
     }
 }

@@ -29,7 +29,6 @@ impl<'a> BodyWriter<'a, '_> {
     pub(super) fn effect(&mut self, expr: &'a Expr) {
         let operand = match &expr.kind {
             ExprKind::Increment(operator, target) => {
-                self.code.mark(expr.position);
                 self.increment(operator.is_increment(), true, target)
             }
             _ => self.operand(expr),
@@ -87,7 +86,6 @@ impl<'a> BodyWriter<'a, '_> {
             ExprKind::Element(array, index) => {
                 self.value(array);
                 self.value(index);
-                self.code.mark(position);
                 return Operand::Variable(Place::Element(ty));
             }
             ExprKind::ArrayLength(array) => {
@@ -107,7 +105,6 @@ impl<'a> BodyWriter<'a, '_> {
             ExprKind::Deconstruct(accessor, record) => self.deconstruct(*accessor, record, expr),
             ExprKind::InvokeDynamic(site, arguments) => {
                 self.values(arguments);
-                self.code.mark(position);
                 self.invoke_dynamic(PoolEntry::InvokeDynamic(site), arguments.len(), ty);
             }
             ExprKind::New(constructor, arguments) => self.new_object(*constructor, arguments, ty),
@@ -117,12 +114,8 @@ impl<'a> BodyWriter<'a, '_> {
                 self.code.new_array(ty, lengths.len(), self.pool);
             }
             ExprKind::ArrayLiteral(elements) => self.array_literal(elements, expr),
-            ExprKind::Unary(operator, operand) => {
-                self.code.mark(position);
-                return self.unary(*operator, operand);
-            }
+            ExprKind::Unary(operator, operand) => return self.unary(*operator, operand),
             ExprKind::Increment(operator, target) => {
-                self.code.mark(position);
                 let is_prefix = IncrementOperator::is_prefix(*operator);
                 return self.increment(operator.is_increment(), is_prefix, target);
             }
@@ -234,7 +227,6 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     fn cast(&mut self, operand: &'a Expr, ty: Type, position: Position) {
-        self.code.mark(position);
         let value = self.operand_as(operand, ty);
         self.load(value);
         // javac does not look into `null` or into the components of arrays.
@@ -250,7 +242,6 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     fn null_check(&mut self, operand: &'a Expr, position: Position) {
-        self.code.mark(position);
         self.value(operand);
         self.code.mark(position);
         self.code.duplicate(1, 0);
@@ -266,7 +257,6 @@ impl<'a> BodyWriter<'a, '_> {
             this.code.mark(position);
             let operand = this.operand_as(value, wanted);
             this.load(operand);
-            this.code.generalize_top(wanted.into());
         };
         self.code.mark(at_condition);
         let condition = self.condition(&conditional.condition);

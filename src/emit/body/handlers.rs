@@ -85,7 +85,7 @@ impl<'a> BodyWriter<'a, '_> {
         self.statement(protected.body);
         let end = self.code.pc();
         let ranges = self.cleanup(depth).ranges(end);
-        self.code.mark(protected.body.position);
+        self.code.mark(protected.body.end());
         self.run_cleanups(depth);
         self.code.mark(protected.end);
         let mut exits = self.code.goto();
@@ -171,11 +171,10 @@ impl<'a> BodyWriter<'a, '_> {
         }
     }
 
-    /// Whether a `return` from here runs other code first.
+    /// Whether a `return` from here runs a `finally` block first.
     pub(super) fn has_finally(&self) -> bool {
         self.enclosing.iter().any(|enclosing| {
-            matches!(enclosing, Enclosing::Cleanup(Cleanup { action, .. })
-                if !matches!(action, Action::Nothing))
+            matches!(enclosing, Enclosing::Cleanup(Cleanup { action: Action::Finally(_), .. }))
         })
     }
 

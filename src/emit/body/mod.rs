@@ -93,7 +93,11 @@ pub fn assemble(
             slots: &mut shared.slots,
             pool,
             class,
-            code: Assembler::new(options.debug.lines.then_some(nest.file), uses_wide_jumps),
+            code: Assembler::new(
+                symbols,
+                options.debug.lines.then_some(nest.file),
+                uses_wide_jumps,
+            ),
             enclosing: Vec::new(),
             match_handler: None,
             excesses: Vec::new(),

@@ -2,7 +2,7 @@
 
 use super::BodyWriter;
 use super::condition::Condition;
-use super::operand::Operand;
+
 use crate::emit::assembler::{Jumps, Test, Value, opcode as op};
 use crate::emit::tree::{Block, Expr, If, Loop, Stmt, StmtKind};
 use crate::typed::JumpTarget;
@@ -50,7 +50,6 @@ impl<'a> BodyWriter<'a, '_> {
             StmtKind::Return(value) => self.return_value(value.as_ref()),
             StmtKind::Throw(exception) => {
                 self.value(exception);
-                self.code.mark(statement.position);
                 self.code.emit_exit(op::ATHROW, 1);
             }
             StmtKind::Synchronized(lock, body) => self.synchronized(lock, body),
@@ -134,14 +133,12 @@ impl<'a> BodyWriter<'a, '_> {
     fn return_value(&mut self, value: Option<&'a Expr>) {
         let first_slot = self.code.next_slot();
         let position = self.code.next_position;
-        let mut result = value.map_or(Operand::Nothing, |value| self.operand(value));
-        if let Some(value) = value.filter(|_| self.has_finally()) {
-            self.load(result);
-            result = Operand::Temporary(self.store_temporary(value.ty.into()));
-        }
+        value.into_iter().for_each(|value| self.value(value));
+        let saved =
+            value.filter(|_| self.has_finally()).map(|it| self.store_temporary(it.ty.into()));
         self.run_cleanups(0);
         self.code.next_position = position;
-        self.load(result);
+        saved.into_iter().for_each(|slot| self.code.load(slot));
         match value {
             Some(value) => {
                 self.code.emit_exit(op::IRETURN + Value::from(value.ty).family_offset(), 1);

@@ -46,7 +46,7 @@ pub enum ExprKind {
     Conditional(Box<Conditional>),
     /// An implicit conversion between primitive types.
     Convert(Box<Expr>),
-    /// Checks the type of a reference, unless it is known. Either way it starts a line.
+    /// Checks the type of a reference, unless it is known.
     Cast(Box<Expr>),
     InstanceOf(Box<Expr>, Type),
     NullCheck(Box<Expr>),
