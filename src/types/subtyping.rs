@@ -2,7 +2,7 @@
 
 use super::inference::Bound;
 use super::{Substitution, Types, has_wildcards};
-use crate::symbols::{Class, ClassType, Type, VariableOrigin, Wildcard};
+use crate::symbols::{Class, ClassType, Type, TypeVariable, VariableOrigin, Wildcard};
 
 const DEEPEST_COMPARISON: u32 = 200;
 
@@ -244,11 +244,29 @@ impl Types {
     fn is_same_class(&self, first: &'static ClassType, second: &'static ClassType) -> bool {
         std::ptr::eq(first, second)
             || first.class == second.class
-                && self.are_same(first.arguments, second.arguments)
+                && self.have_same_arguments(first, second)
                 && match (first.outer, second.outer) {
                     (Some(first), Some(second)) => self.is_same_class(first, second),
                     (first, second) => first.is_none() && second.is_none(),
                 }
+    }
+
+    fn have_same_arguments(&self, first: &ClassType, second: &ClassType) -> bool {
+        let mut all = first.arguments.iter().zip(second.arguments).zip(first.class.type_parameters());
+        first.arguments.len() == second.arguments.len()
+            && all.all(|((&a, &b), parameter)| {
+                self.is_same(a, b) || self.says_nothing(a, parameter) && self.says_nothing(b, parameter)
+            })
+    }
+
+    /// A wildcard whose bound the type parameter's own bound implies.
+    fn says_nothing(&self, argument: Type, parameter: &TypeVariable) -> bool {
+        match argument {
+            Type::Wildcard(Wildcard::Extends(bound)) => {
+                self.is_proper(*bound) && self.subtype(parameter.upper_bound(), *bound, false)
+            }
+            _ => matches!(argument, Type::Wildcard(Wildcard::Unbounded)),
+        }
     }
 
     pub fn are_same(&self, first: &[Type], second: &[Type]) -> bool {

@@ -131,7 +131,8 @@ impl Checker {
             }
             let outer = match (outer, class.declared().outer) {
                 (Some(outer), Some(owner)) => self.types.as_super(outer.ty, owner.class),
-                _ => self.resolver().outer_type(name),
+                (None, Some(_)) => self.resolver().outer_type(name),
+                (_, None) => None,
             };
             ty = ClassType::new(class, &[], outer);
         }
@@ -184,11 +185,7 @@ impl Checker {
             }
             return;
         }
-        let is_member_of = |holder: &'static Class| {
-            holder.is_subclass_of(owner)
-                && crate::types::is_inherited_in(outline.flags.access(), owner, holder)
-        };
-        match bodies.find(|body| is_member_of(body.0)) {
+        match bodies.find(|body| body.0.is_subclass_of(owner)) {
             Some((holder, _)) => {
                 self.check_this_available(place, holder, "this");
             }
