@@ -97,7 +97,10 @@ impl Checker {
     ) -> LocalId {
         let name = syntax.name.name;
         let mut entries = self.env.scope.block_entries();
-        if entries.any(|entry| matches!(entry, Entry::Local(other, ..) if *other == name)) {
+        // Duplicates among a method's own parameters are reported with its signature.
+        let is_method_parameter = kind == LocalKind::Parameter && !self.env.is_in_lambda;
+        let is_same = |entry: &Entry| matches!(entry, Entry::Local(other, ..) if *other == name);
+        if !is_method_parameter && entries.any(is_same) {
             self.report_duplicate_local(syntax.name.span, "variable", name.to_string());
         }
         let is_final = syntax.modifiers.keywords.contains(Keywords::FINAL)
@@ -118,7 +121,13 @@ impl Checker {
             Owner::Method(method) => format!("method {method}"),
             Owner::Initializer { is_static: true } => format!("static initializer of {class}"),
             Owner::Initializer { .. } => format!("instance initializer of {class}"),
-            _ => class,
+            Owner::Field(field) if field.flags.is_static() => {
+                format!("static initializer of {class}")
+            }
+            _ => match self.env.class.members().methods_named(names::INIT).first() {
+                Some(constructor) => format!("constructor {constructor}"),
+                None => class,
+            },
         };
         self.error(place, DeclarationProblem::AlreadyDefined(kind, name, owner));
     }

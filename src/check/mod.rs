@@ -34,6 +34,7 @@ struct Checker {
     /// Where the loop conditions are that are constant and true.
     endless_conditions: FxHashSet<Position>,
     local_classes: Vec<numbering::LocalClass>,
+    anonymous_counts: FxHashMap<&'static Class, u32>,
     member_methods: FxHashMap<(&'static Class, Name), &'static [&'static Method]>,
 }
 
@@ -79,6 +80,7 @@ impl Checker {
             binding_count: 0,
             endless_conditions: FxHashSet::default(),
             local_classes: Vec::new(),
+            anonymous_counts: FxHashMap::default(),
             member_methods: FxHashMap::default(),
         }
     }

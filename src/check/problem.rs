@@ -46,17 +46,17 @@ problems! {
         NewerFeature(feature_is: Word, release: u8) =>
             "{feature_is} not supported in -source {release}",
         PrimitivePatterns => "primitive patterns are a preview feature and are disabled by default.",
-        PreviewApi(class: ClassName) => "{class} is a preview API and is disabled by default.",
+
         ForwardReference => "illegal forward reference",
         SelfReference => "self-reference in initializer",
         EnumStaticInInitializer => "illegal reference to static field from initializer",
         BeforeSuper(name: String) =>
             "cannot reference {name} before supertype constructor has been called",
         InitializedBeforeSuper(name: Name) =>
-            "cannot assign initialized field ''{name}'' before supertype constructor has been called",
+            "cannot assign initialized field '{name}' before supertype constructor has been called",
         AssignmentToFinal(kind: Word, name: Name) => "cannot assign a value to {kind} variable {name}",
         AssignmentToResource(name: Name) => "auto-closeable resource {name} may not be assigned",
-        AssignmentToBinding(name: Name) => "pattern binding {name} may not be assigned",
+
         NotDereferenceable(ty: Type) => "{ty} cannot be dereferenced",
         NotAnEnclosingClass(class: ClassName) => "not an enclosing class: {class}",
         BadDefaultSuper(class: ClassName) => "bad type qualifier {class} in default super call",
@@ -89,7 +89,7 @@ problems! {
             "abstract method {method} in {owner} cannot be accessed directly",
         StaticInterfaceCall => "illegal static interface method call",
         AbstractInstantiation(class: ClassName) => "{class} is abstract; cannot be instantiated",
-        EnumInstantiation => "enum classes must not be instantiated",
+        EnumInstantiation => "enum classes may not be instantiated",
         QualifiedNewOfStatic => "qualified new of static class",
         EnclosingInstanceRequired(class: String) =>
             "an enclosing instance that contains {class} is required",
@@ -130,19 +130,20 @@ problems! {
         UnconditionalAndDefault => "switch has both an unconditional pattern and a default label",
         DominatedLabel => "this case label is dominated by a preceding case label",
         LabelCombination => "invalid case label combination",
-        FlowsFromPattern => "flows through from pattern",
-        FlowsToPattern => "flows through to pattern",
-        NotAnEnumConstant => "an enum switch case label must be an enum constant or pattern",
+        FlowsFromPattern => "illegal fall-through from a pattern",
+        FlowsToPattern => "illegal fall-through to a pattern",
+
         ConstantRequired => "constant expression required",
         ConstantStringRequired => "constant string expression required",
         PatternRequired => "pattern or enum constant required",
         PatternExpected => "type pattern expected",
         LabelOfOtherType(label: Type, selector: Type) =>
-            "constant label of type {label} is not assignment compatible with switch selector type {selector}",
+            "constant label of type {label} is not compatible with switch selector type {selector}",
         FalseGuard => "this case label has a guard that is a constant expression with value 'false'",
         EmptySwitchExpression => "switch expression does not have any case clauses",
         NoResults => "switch expression does not have any result expressions",
-        NotARecord => "deconstruction patterns can only be applied to records",
+        NotARecord(ty: Type) =>
+            "deconstruction patterns can only be applied to records, {ty} is not a record",
         ComponentCount => "incorrect number of nested patterns",
         RedefinedBinding => "illegal attempt to redefine an existing match binding",
     }
@@ -184,7 +185,7 @@ problems! {
         InterfaceSealingExpected => "sealed or non-sealed modifiers expected",
         NonSealedAlone => "non-sealed modifier not allowed here",
         InvalidAccessor(class: ClassName) => "invalid accessor method in record {class}",
-        InvalidCanonical(kind: Word, class: ClassName) => "invalid {kind} constructor in record {class}",
+        InvalidCanonical(kind: Word, class: Name) => "invalid {kind} constructor in record {class}",
         NonCanonicalWithoutThis(class: ClassName) =>
             "constructor is not canonical, so it must invoke another constructor of class {class}",
         NoMainMethod =>
@@ -210,13 +211,25 @@ problems! {
         NotRepeatable(class: ClassName) => "{class} is not a repeatable annotation interface",
         RepeatedBesideContainer(container: ClassName) =>
             "container {container} must not be present at the same time as the element it contains",
-        ContainerMisplaced(container: ClassName) => "container {container} is not applicable to element",
+        ContainerMisplaced(container: ClassName, element: String) =>
+            "container {container} is not applicable to element {element}",
         InvalidContainer(container: ClassName) =>
-            "duplicate annotation: {container} is not a valid @Repeatable, no value element method declared",
-        WeakerContainer(container: ClassName, class: ClassName) =>
-            "containing annotation interface ({container}) does not match repeatable annotation interface ({class})",
+            "{container} is not a valid @Repeatable, no value element method declared",
+        ContainerOfOtherType(container: ClassName, class: ClassName) =>
+            "containing annotation interface ({container}) must declare an element named 'value' of type {class}[]",
+        ContainerRetention(container: ClassName, class: ClassName) =>
+            "retention of containing annotation interface ({container}) is shorter than the \
+             retention of repeatable annotation interface ({class})",
+        ContainerLacks(container: ClassName, class: ClassName, annotation: Word) =>
+            "repeatable annotation interface ({class}) is @{annotation} while containing \
+             annotation interface ({container}) is not",
+        ContainerTargets(container: ClassName, class: ClassName) =>
+            "containing annotation interface ({container}) is applicable to more targets than \
+             repeatable annotation interface ({class})",
+        ContainerElement(container: ClassName, element: MethodName) =>
+            "containing annotation interface ({container}) does not have a default value for element {element}",
         NotConstant => "element value must be a constant expression",
-        NotClassLiteral => "an annotation value must be a class literal",
+        NotClassLiteral => "annotation value must be a class literal",
         NotEnumConstant => "an enum annotation value must be an enum constant",
         NotAnnotationValue => "annotation value must be an annotation",
         AnnotationNotValid(ty: Type) => "annotation not valid for an element of type {ty}",
@@ -230,14 +243,21 @@ problems! {
         OverridableSafeVarargs(method: MethodName) =>
             "Invalid SafeVarargs annotation. Instance method {method} is neither final nor private.",
         ElementWithParameters => "elements in annotation interface declarations cannot declare formal parameters",
-        ElementWithTypeParameters => "elements in annotation interface declarations cannot be declared with type parameters",
+        ElementWithTypeParameters => "elements in annotation interface declarations cannot be generic methods",
         ElementWithThrows => "throws clause not allowed in @interface members",
         ElementType => "invalid type for annotation interface element",
-        CyclicElement(method: MethodName) => "type of element {method} is cyclic",
+        CyclicElement(class: ClassName) => "type of element {class} is cyclic",
         ElementClash(method: MethodName, owner: ClassName) =>
             "annotation interface {owner} declares an element with the same name as method {method}",
         DefaultOutsideAnnotation => "default value only allowed in an annotation interface declaration",
         WithTypeParameters(class: ClassName) => "annotation interface {class} cannot be generic",
         WithSupertype => "'extends' not allowed for @interfaces",
+    }
+}
+
+impl Reason {
+    /// The bounds of an inference variable contradict each other.
+    pub fn is_conflict(&self) -> bool {
+        matches!(self, Reason::IncompatibleBounds(_) | Reason::IncompatibleEqualities(..))
     }
 }

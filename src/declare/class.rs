@@ -1,5 +1,6 @@
 //! A class that is declared in source.
 
+use super::hierarchy::{reject_duplicates, set_bounds};
 use super::modifiers::class_flags;
 use super::{DeclarationProblem, SharedLog};
 use crate::constant::Constant;
@@ -158,8 +159,8 @@ fn member_classes(
         let name = declaration.name.name;
         if let Some(first) = members.iter().find(|other| other.0.name.name == name) {
             let owner = format!("{} {}", keyword(syntax), syntax.name.name);
-            let problem =
-                DeclarationProblem::AlreadyDefined(keyword(first.0), name.to_string(), owner);
+            let nested = format!("{}.{name}", syntax.name.name);
+            let problem = DeclarationProblem::AlreadyDefined(keyword(first.0), nested, owner);
             log.error(declaration, problem);
         } else if is_listed {
             let flat = Name::new(&format!("{}${name}", class.name_in_package()));
@@ -189,7 +190,11 @@ impl Definition for SourceClass {
 
     fn complete_bounds(&'static self, _: &'static Class) {
         let (variables, syntax) = (self.outline.type_parameters, self.syntax.type_parameters);
-        self.resolving(self.header_scope, |it| super::hierarchy::set_bounds(it, variables, syntax));
+        self.resolving(self.header_scope, |resolver| {
+            let names = syntax.iter().map(|parameter| parameter.name);
+            reject_duplicates("type variable", names, || describe(self.class), resolver.log);
+            set_bounds(resolver, variables, syntax);
+        });
     }
 
     fn direct_superclasses(&'static self) -> Option<&'static [&'static Class]> {

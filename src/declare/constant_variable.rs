@@ -3,13 +3,13 @@
 //! This only evaluates. An initializer that is wrong is no constant here, and `check` reports it.
 
 use super::SourceClass;
-use crate::constant::{Constant, Text};
+use crate::constant::Constant;
 use crate::lookup::{
     Qualifier, Scope, TypeName, TypeResolver, VariableName, find_field, without_annotations,
 };
 use crate::symbols::{Field, FieldSyntax, Type};
 use crate::types::{Types, is_representable, promote_both};
-use clinit_grammar::ast::{Expr, ExprKind, Literal, TypeRefKind};
+use clinit_grammar::ast::{Expr, ExprKind, TypeRefKind};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 
@@ -18,21 +18,8 @@ thread_local! {
     static IN_PROGRESS: RefCell<FxHashSet<&'static Field>> = RefCell::default();
 }
 
-pub fn literal_constant(literal: Literal) -> Option<Constant> {
-    Some(match literal {
-        Literal::Null => return None,
-        Literal::Boolean(value) => Constant::Boolean(value),
-        Literal::Char(value) => Constant::Char(value),
-        Literal::Int(value) => Constant::Int(value),
-        Literal::Long(value) => Constant::Long(value),
-        Literal::Float(value) => Constant::Float(value),
-        Literal::Double(value) => Constant::Double(value),
-        Literal::String(bytes) => Constant::String(Text::new(bytes)),
-    })
-}
-
 /// `condition ? then : otherwise`, in the type that JLS 15.25 gives it.
-pub fn conditional_constant(
+fn conditional_constant(
     types: &Types,
     condition: bool,
     then: Constant,
@@ -76,7 +63,7 @@ impl Evaluator<'_> {
     /// JLS 15.29
     fn evaluate(&self, expr: &Expr) -> Option<Constant> {
         match expr.kind {
-            ExprKind::Literal(literal) => literal_constant(literal),
+            ExprKind::Literal(literal) => Constant::from_literal(literal),
             ExprKind::Parenthesized(inner) => self.evaluate(inner),
             ExprKind::Unary(operator, operand) => self.evaluate(operand)?.unary(operator),
             ExprKind::Binary(operator, left, right) => {

@@ -4,11 +4,12 @@
 //! name a member that the class inherits from that very supertype.
 
 use super::{DeclarationProblem, SourceClass, for_each_nested};
+use crate::diagnostic::Log;
 use crate::lookup::{TypeResolver, direct_superclasses, without_annotations};
 use crate::symbols::{Class, ClassType, Flags, Nesting, Supertypes, Type, TypeVariable};
 use crate::types::TypeList;
 use clinit_grammar::arena;
-use clinit_grammar::ast::{ClassKind, TypeParameter, TypeRef, TypeRefKind};
+use clinit_grammar::ast::{ClassKind, Identifier, TypeParameter, TypeRef, TypeRefKind};
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
@@ -201,18 +202,28 @@ pub fn bound_problem(bounds: &[Type]) -> Option<DeclarationProblem> {
     }
 }
 
+pub(super) fn reject_duplicates(
+    kind: &'static str,
+    all: impl Iterator<Item = Identifier> + Clone,
+    owner: impl Fn() -> String,
+    log: &mut Log,
+) {
+    for (index, each) in all.clone().enumerate() {
+        if all.clone().take(index).any(|other| other.name == each.name) {
+            log.error(
+                each,
+                DeclarationProblem::AlreadyDefined(kind, each.name.to_string(), owner()),
+            );
+        }
+    }
+}
+
 pub(super) fn set_bounds(
     resolver: &mut TypeResolver<'_>,
     variables: &[&'static TypeVariable],
     syntax: &[TypeParameter],
 ) {
-    for (index, (variable, parameter)) in variables.iter().zip(syntax).enumerate() {
-        if variables[..index].iter().any(|other| other.name == variable.name) {
-            let owner = resolver.scope.class.map(super::describe).unwrap_or_default();
-            let name = variable.name.to_string();
-            let problem = DeclarationProblem::AlreadyDefined("type variable", name, owner);
-            resolver.log.error(parameter.name, problem);
-        }
+    for (variable, parameter) in variables.iter().zip(syntax) {
         let mut bounds = TypeList::new();
         for bound in parameter.bounds {
             bounds.push(match resolver.resolve(bound) {
@@ -240,6 +251,8 @@ fn is_bounded_by_itself(parameter: &TypeParameter, all: &[TypeParameter]) -> boo
         TypeRefKind::Simple(name) => all.iter().find(|other| other.name.name == name.name),
         _ => None,
     };
-    let chain = std::iter::successors(Some(parameter), next);
-    chain.skip(1).take(all.len()).any(|it| it.name.name == parameter.name.name)
+    // Only the first of a cycle counts, which also breaks it for the others.
+    let start = parameter.name.span.start;
+    let mut chain = std::iter::successors(Some(parameter), next).skip(1).take(all.len());
+    chain.find(|it| it.name.span.start <= start).is_some_and(|it| it.name.span.start == start)
 }

@@ -1,6 +1,6 @@
 //! The signatures of fields, methods and constructors, implicit ones included.
 
-use super::hierarchy::set_bounds;
+use super::hierarchy::{reject_duplicates, set_bounds};
 use super::modifiers::{deprecation, field_flags, method_flags};
 use super::{DeclarationProblem, SourceClass, check_local_modifiers, describe, type_variables};
 use crate::lookup::{Symbol, TypeResolver};
@@ -212,6 +212,21 @@ impl SourceClass {
         let type_parameters = type_variables(syntax.type_parameters, VariableOrigin::Method);
         let scope = self.body_scope.with_static(flags.is_static());
         resolver.scope = scope.with_type_parameters(type_parameters);
+        let kind =
+            if matches!(syntax.kind, MethodKind::Method { .. }) { "method" } else { "constructor" };
+        let owner = || format!("{kind} {}", syntax.name.name);
+        reject_duplicates(
+            "type variable",
+            syntax.type_parameters.iter().map(|it| it.name),
+            owner,
+            resolver.log,
+        );
+        reject_duplicates(
+            "variable",
+            syntax.parameters.iter().map(|it| it.name),
+            owner,
+            resolver.log,
+        );
         set_bounds(resolver, type_parameters, syntax.type_parameters);
         let written = syntax.parameters.iter().map(|parameter| {
             check_local_modifiers(parameter, resolver.log);

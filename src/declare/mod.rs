@@ -11,7 +11,7 @@ mod problem;
 mod unit;
 
 pub use class::*;
-pub use constant_variable::{conditional_constant, literal_constant};
+
 pub use hierarchy::bound_problem;
 pub use modifiers::check_local_modifiers;
 pub use problem::DeclarationProblem;

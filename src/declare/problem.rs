@@ -24,7 +24,7 @@ problems! {
             "name clash: {first} and {second} have the same erasure",
         ArrayAndVarargs(first: &'static Method, second: &'static Method, class: &'static Class) =>
             "cannot declare both {first} and {second} in {class}",
-        NotThrowable(ty: Type) => "incompatible types: {ty} cannot be converted to Throwable",
+
         IllegalComponentName(name: Name) => "illegal record component name {name}",
     }
 }

@@ -277,6 +277,9 @@ impl FileScope {
                     class.name,
                     Some(package),
                 );
+                if import.kind == ImportKind::SingleStatic {
+                    log.error(import.span, NameProblem::StaticImportSource);
+                }
             } else if !package.exists() {
                 log.error(import.span, NameProblem::UnknownPackage(package));
             }

@@ -114,8 +114,11 @@ pub fn member_methods(types: &Types, class: &'static Class, name: Name) -> Vec<&
         for &method in ancestor.members().methods_named(name) {
             let is_inherited = is_inherited_in(method.flags.access(), ancestor, class)
                 && !(ancestor.is_interface() && method.flags.is_static());
-            let overrides_it =
-                |other: &&Method| other.owner != ancestor && types.overrides(other, method, class);
+            let overrides_it = |other: &&Method| {
+                other.owner != ancestor
+                    && (!other.owner.is_interface() || other.owner.is_subclass_of(ancestor))
+                    && types.overrides(other, method, class)
+            };
             if is_inherited && !found.iter().take(nearer).any(overrides_it) {
                 if ancestor.is_interface() {
                     found.retain(|old| {

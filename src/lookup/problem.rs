@@ -86,7 +86,8 @@ problems! {
         UnknownSymbol => "cannot find symbol",
         UnknownPackage(package: &'static Package) => "package {package} does not exist",
         InvisiblePackage(package: &'static Package) => "package {package} is not visible",
-        UnreadableClass(class: &'static Class) => "cannot access {class}",
+        PreviewApi(class: &'static Class) => "{class} is a preview API and is disabled by default.",
+        StaticImportSource => "static import only from classes and interfaces",
         AmbiguousName(name: Name) => "reference to {name} is ambiguous",
         PrivateAccess(symbol: Symbol, owner: &'static Class) =>
             "{symbol} has private access in {owner}",
@@ -95,7 +96,7 @@ problems! {
         PackageAccess(symbol: Symbol, owner: String) =>
             "{symbol} is not public in {owner}; cannot be accessed from outside package",
         InaccessibleOwner(symbol: Symbol, owner: &'static Class) =>
-            "{symbol} in {owner} is defined in an inaccessible class or interface",
+            "{owner}.{symbol} is defined in an inaccessible class or interface",
         StaticContext(kind: &'static str, name: String) =>
             "non-static {kind} {name} cannot be referenced from a static context",
         SelectFromTypeVariable => "cannot select from a type variable",
@@ -109,7 +110,7 @@ problems! {
         VarNotAllowed => "'var' is not allowed here",
         NonCanonicalImport(class: &'static Class) => "import requires canonical name for {class}",
         ImportConflictsWithImport(class: String) =>
-            "a type with the same simple name {class} is already defined in a single-type-import",
+            "a type with the same simple name is already defined by the single-type-import of {class}",
         ImportConflictsWithClass(name: Name) => "{name} is already defined in this compilation unit",
         ModuleImport(headline: String) => "{headline}",
     }

@@ -106,6 +106,13 @@ impl TypeResolver<'_> {
             TypeRefKind::Annotated(_, inner) => self.resolve(inner),
             TypeRefKind::Simple(_) | TypeRefKind::Qualified(..) => {
                 let meaning = self.meaning(syntax, false);
+                if let (Meaning::Class(named), TypeRefKind::Qualified(outer, _)) =
+                    (&meaning, syntax.kind)
+                    && matches!(outer.kind, TypeRefKind::Parameterized(..))
+                    && !named.class.type_parameters().is_empty()
+                {
+                    return self.fail(syntax, NameProblem::MissingTypeArguments);
+                }
                 self.without_type_arguments(meaning)
             }
             TypeRefKind::Parameterized(name, arguments) => match self.meaning(name, false) {
@@ -241,7 +248,12 @@ impl TypeResolver<'_> {
         let syntax = without_annotations(syntax);
         match syntax.kind {
             TypeRefKind::Simple(name) => match self.scope.find_type(name.name) {
-                Ok(found) => self.meaning_of(found),
+                Ok(found) => {
+                    if let TypeName::Class(class, _) = found {
+                        self.reject_preview(class, name.into());
+                    }
+                    self.meaning_of(found)
+                }
                 Err(Miss::NotFound) if may_be_package => {
                     Meaning::Package(self.types.symbols.package(name.name))
                 }
@@ -268,12 +280,23 @@ impl TypeResolver<'_> {
                     {
                         self.fail(syntax, NameProblem::StaticClassOfParameterizedType);
                     }
-                    (Meaning::Class(_), _) => self.check_visible(qualifier, written.into()),
+                    (Meaning::Class(named), _) => {
+                        self.reject_preview(named.class, syntax.into());
+                        self.check_visible(qualifier, written.into());
+                    }
                     _ => {}
                 }
                 meaning
             }
             _ => Meaning::Other(self.resolve(syntax)),
+        }
+    }
+
+    /// The JDK's own modules take part in its previews.
+    pub fn reject_preview(&mut self, class: &'static Class, place: Place) {
+        let own = self.scope.file.package;
+        if class.flags().contains(Flags::PREVIEW) && !is_in_jdk(own) {
+            self.fail(place, NameProblem::PreviewApi(class));
         }
     }
 
@@ -342,4 +365,9 @@ impl TypeResolver<'_> {
         report_miss(self.log, place, miss, "class", name.name, Some(qualifier));
         Meaning::Other(Type::Error)
     }
+}
+
+fn is_in_jdk(package: &'static Package) -> bool {
+    let module = package.symbols.finder.module_of(package).as_str();
+    module.starts_with("java.") || module.starts_with("jdk.")
 }

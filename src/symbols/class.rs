@@ -71,6 +71,8 @@ const UNKNOWN_SUPERTYPES: Supertypes =
 pub struct Class {
     pub package: &'static Package,
     binary_name: OnceLock<Name>,
+    /// What messages call an anonymous class before it has its binary name.
+    pub provisional_name: OnceLock<Name>,
     definition: OnceLock<Option<&'static dyn Definition>>,
     outline: OnceLock<Outline>,
     supertypes: OnceLock<Supertypes>,
@@ -100,6 +102,7 @@ impl Class {
         arena::alloc(Class {
             package,
             binary_name: OnceLock::new(),
+            provisional_name: OnceLock::new(),
             definition: OnceLock::new(),
             outline: OnceLock::new(),
             supertypes: OnceLock::new(),

@@ -42,7 +42,11 @@ impl Display for Class {
 impl Class {
     /// `java.util.Map$Entry`
     pub fn dotted_binary_name(&self) -> String {
-        self.binary_name().as_str().replace('/', ".")
+        let provisional = self
+            .provisional_name
+            .get()
+            .filter(|_| self.binary_name() == clinit_grammar::names::EMPTY);
+        provisional.copied().unwrap_or(self.binary_name()).as_str().replace('/', ".")
     }
 
     /// `java.util.Map.Entry`

@@ -1,6 +1,6 @@
 //! Incorporation (JLS 18.3): each new bound is held against the others as it arrives.
 
-use super::inference::{Bound, Change};
+use super::inference::{Bound, Change, Conflict};
 use super::{TypeList, Types, has_wildcards, parts};
 use crate::symbols::{ClassType, Type};
 
@@ -82,7 +82,7 @@ impl Types {
         self.depth.update(|depth| depth - 1);
         if !holds {
             let mut table = self.table.borrow_mut();
-            table.conflict = Some(table.variables[id as usize].declared);
+            table.conflict = Some(Conflict::Bounds(table.variables[id as usize].declared));
         }
         holds
     }

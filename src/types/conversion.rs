@@ -95,15 +95,14 @@ impl Types {
 
     /// Subtyping followed by an unchecked conversion (JLS 5.1.9).
     pub fn is_subtype_unchecked(&self, sub: Type, sup: Type) -> bool {
-        let (sub, sup) = (self.shallow(sub), self.shallow(sup));
-        match (sub, sup) {
+        match (self.shallow(sub), self.shallow(sup)) {
             (Type::Array(sub), Type::Array(sup)) if !sub.is_primitive() => {
                 self.is_subtype_unchecked(*sub, *sup)
             }
-            (_, Type::Class(target))
+            (sub, Type::Class(target))
                 if target.is_parameterized() && self.is_raw_as(sub, target.class) =>
             {
-                if !is_reifiable(sup) {
+                if !is_reifiable(Type::Class(target)) {
                     self.saw_unchecked_conversion.set(true);
                 }
                 true

@@ -31,8 +31,14 @@ pub(super) struct Table {
     pub trail: Vec<Change>,
     /// Open captured types, each with what it became once its bounds were proper.
     pub closures: Vec<(&'static TypeVariable, Type)>,
-    /// The variable whose bounds last contradicted each other.
-    pub conflict: Option<&'static TypeVariable>,
+    pub conflict: Option<Conflict>,
+}
+
+/// A type parameter whose inference variable got bounds that contradict each other.
+#[derive(Clone, Copy)]
+pub enum Conflict {
+    Bounds(&'static TypeVariable),
+    Equalities(&'static TypeVariable, [Type; 2]),
 }
 
 #[derive(Clone, Copy)]
@@ -217,8 +223,25 @@ impl Types {
         }
     }
 
-    /// The type parameter whose bounds made the last relation fail, if any did.
-    pub fn take_conflict(&self) -> Option<&'static TypeVariable> {
+    /// Blames a failed relation on one of its sides, if that is an inference variable.
+    pub(super) fn note_conflict(&self, first: Type, second: Type, is_equality: bool) {
+        let ((Type::Inference(id), other) | (other, Type::Inference(id))) = (first, second) else {
+            return;
+        };
+        let instance = self.shallow(Type::Inference(id));
+        let table = &mut *self.table.borrow_mut();
+        let Some(Variable { declared, instance: Some(_), .. }) = table.variables.get(id as usize)
+        else {
+            return;
+        };
+        table.conflict.get_or_insert(match is_equality {
+            true => Conflict::Equalities(declared, [other, instance]),
+            false => Conflict::Bounds(declared),
+        });
+    }
+
+    /// Why the last relation failed, if an inference variable was the cause.
+    pub fn take_conflict(&self) -> Option<Conflict> {
         self.table.borrow_mut().conflict.take()
     }
 

@@ -13,6 +13,7 @@ mod substitution;
 mod subtyping;
 
 pub use conversion::*;
+pub use inference::Conflict;
 pub use member::*;
 pub use substitution::*;
 

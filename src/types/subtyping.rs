@@ -74,7 +74,16 @@ impl Types {
         self.subtype(sub, sup, true)
     }
 
+    #[inline]
     fn subtype(&self, sub: Type, sup: Type, capture: bool) -> bool {
+        let holds = self.reduce_subtype(sub, sup, capture);
+        if !holds {
+            self.note_conflict(sub, sup, false);
+        }
+        holds
+    }
+
+    fn reduce_subtype(&self, sub: Type, sup: Type, capture: bool) -> bool {
         match (self.shallow(sub), self.shallow(sup)) {
             (Type::Class(sub), Type::Class(sup)) => self.is_class_subtype(sub, sup, capture),
             (Type::Error, _) | (_, Type::Error) => true,
@@ -208,7 +217,16 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn is_same(&self, first: Type, second: Type) -> bool {
+        let holds = self.reduce_equality(first, second);
+        if !holds {
+            self.note_conflict(first, second, true);
+        }
+        holds
+    }
+
+    fn reduce_equality(&self, first: Type, second: Type) -> bool {
         match (self.shallow(first), self.shallow(second)) {
             (Type::Class(first), Type::Class(second)) => self.is_same_class(first, second),
             (Type::Error, _) | (_, Type::Error) => true,
@@ -252,10 +270,12 @@ impl Types {
     }
 
     fn have_same_arguments(&self, first: &ClassType, second: &ClassType) -> bool {
-        let mut all = first.arguments.iter().zip(second.arguments).zip(first.class.type_parameters());
+        let mut all =
+            first.arguments.iter().zip(second.arguments).zip(first.class.type_parameters());
         first.arguments.len() == second.arguments.len()
             && all.all(|((&a, &b), parameter)| {
-                self.is_same(a, b) || self.says_nothing(a, parameter) && self.says_nothing(b, parameter)
+                self.is_same(a, b)
+                    || self.says_nothing(a, parameter) && self.says_nothing(b, parameter)
             })
     }
 

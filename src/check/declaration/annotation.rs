@@ -1,6 +1,7 @@
 //! Annotations: where they may stand, and what the predefined ones demand (JLS 9.6.4 and 9.7).
 
 use crate::check::Checker;
+use crate::check::environment::Owner;
 use crate::check::problem::AnnotationProblem as Problem;
 use crate::declare::SourceClass;
 use crate::symbols::{Class, Flags, Method, Targets};
@@ -41,7 +42,12 @@ impl Checker {
             if let Some(explicit) = seen.iter().find(|it| it.0 == container) {
                 self.error(explicit.1.span, Problem::RepeatedBesideContainer(container));
             } else if !container.meta_annotations().targets.intersects(targets) {
-                self.error(syntax.span, Problem::ContainerMisplaced(container));
+                let element = match self.env.owner {
+                    Owner::Method(method) => method.to_string(),
+                    Owner::Field(field) => field.to_string(),
+                    _ => self.env.class.to_string(),
+                };
+                self.error(syntax.span, Problem::ContainerMisplaced(container, element));
             }
         }
     }

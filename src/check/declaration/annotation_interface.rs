@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::check::problem::AnnotationProblem as Problem;
 use crate::declare::SourceClass;
-use crate::symbols::{Class, Flags, Method, Retention, Targets, Type};
+use crate::symbols::{Class, Flags, Method, Targets, Type};
 use crate::typed::ElementValue;
 use clinit_grammar::ast::{MethodDeclaration, MethodKind};
 use clinit_grammar::names;
@@ -55,14 +55,14 @@ impl Checker {
         if let (false, MethodKind::Method { result }) = (is_allowed, syntax.kind) {
             self.error(result, Problem::ElementType);
         }
-        for owner in [known.object, known.annotation] {
+        for owner in [known.annotation, known.object] {
             let mut rivals = owner.members().methods_named(method.name).iter();
             if let Some(rival) = rivals.find(|it| it.parameters.is_empty()) {
                 self.error(syntax.name, Problem::ElementClash(rival, owner));
             }
         }
         if leads_to(method, method.owner, &mut Vec::new()) {
-            self.error(syntax.name, Problem::CyclicElement(method));
+            self.error(syntax.name, Problem::CyclicElement(method.owner));
         }
     }
 
@@ -82,17 +82,14 @@ impl Checker {
 /// JLS 9.6.3
 fn container_problem(class: &'static Class, container: &'static Class) -> Option<Problem> {
     let elements = container.members().methods;
-    let holds_them =
-        |it: &&Method| it.name == names::VALUE && it.result == Type::array_of(class.erasure());
-    if !elements.iter().any(holds_them) {
+    let Some(value) = elements.iter().find(|it| it.name == names::VALUE) else {
         return Some(Problem::InvalidContainer(container));
+    };
+    if value.result != Type::array_of(class.erasure()) {
+        return Some(Problem::ContainerOfOtherType(container, class));
     }
     let (mine, theirs) = (class.meta_annotations(), container.meta_annotations());
-    let rank = |retention| {
-        [Retention::Source, Retention::Class, Retention::Runtime]
-            .iter()
-            .position(|&it| it == retention)
-    };
+
     let mut targets = mine.targets;
     if targets.contains(Targets::TYPE_USE) {
         targets |= Targets::TYPE | Targets::TYPE_PARAMETER;
@@ -101,12 +98,17 @@ fn container_problem(class: &'static Class, container: &'static Class) -> Option
         Targets::ANNOTATION_TYPE,
         targets.intersects(Targets::TYPE | Targets::ANNOTATION_TYPE),
     );
-    let is_weaker = rank(theirs.retention) < rank(mine.retention)
-        || mine.is_documented && !theirs.is_documented
-        || mine.is_inherited && !theirs.is_inherited
-        || !targets.contains(theirs.targets)
-        || elements
-            .iter()
-            .any(|it| it.name != names::VALUE && !it.flags.contains(Flags::HAS_DEFAULT_VALUE));
-    is_weaker.then_some(Problem::WeakerContainer(container, class))
+    let is_required =
+        |it: &&&Method| **it != *value && !it.flags.contains(Flags::HAS_DEFAULT_VALUE);
+    Some(if theirs.retention < mine.retention {
+        Problem::ContainerRetention(container, class)
+    } else if mine.is_documented && !theirs.is_documented {
+        Problem::ContainerLacks(container, class, "Documented")
+    } else if mine.is_inherited && !theirs.is_inherited {
+        Problem::ContainerLacks(container, class, "Inherited")
+    } else if !targets.contains(theirs.targets) {
+        Problem::ContainerTargets(container, class)
+    } else {
+        Problem::ContainerElement(container, elements.iter().find(is_required)?)
+    })
 }

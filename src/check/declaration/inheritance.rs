@@ -53,7 +53,7 @@ impl Checker {
     }
 
     /// With the parameter types that it has in `class`.
-    fn spell_member(&self, method: &'static Method, class: &'static Class) -> String {
+    pub(super) fn spell_member(&self, method: &'static Method, class: &'static Class) -> String {
         let signature = self.types.method_type(Type::Class(class.declared()), method);
         let seen = Method::plain(
             method.owner,
@@ -80,7 +80,13 @@ impl Checker {
                 if let Some((a, b)) =
                     both.filter(|(a, b)| !self.types.are_same(a.arguments, b.arguments))
                 {
-                    let [a, b] = [a, b].map(|it| Commas(it.arguments).to_string());
+                    let qualified = |ty: &Type| match ty {
+                        Type::Class(ty) if ty.arguments.is_empty() => ty.class.qualified_name(),
+                        _ => ty.to_string(),
+                    };
+                    let [a, b] = [a, b].map(|it| {
+                        Commas(&Vec::from_iter(it.arguments.iter().map(qualified))).to_string()
+                    });
                     self.error(place, ClassProblem::DifferentArguments(class, a, b));
                     return;
                 }
@@ -137,7 +143,7 @@ impl Checker {
         }
         let (types, site) = (&self.types, Type::Class(class.declared()));
         let (mine, theirs) = (types.method_type(site, first), types.method_type(site, second));
-        let owners =
+        let mut owners =
             [first, second].map(|it| types.as_super(site, it.owner).map_or(site, Type::Class));
         if !types.are_override_equivalent(&mine, &theirs) {
             let is_clash =
@@ -171,6 +177,7 @@ impl Checker {
         {
             return None;
         } else {
+            owners.reverse();
             format!("both define {first}, but with unrelated return types")
         };
         Some((ClassProblem::IncompatibleSupertypes(owners[0], owners[1]), Some(detail)))

@@ -202,6 +202,12 @@ impl Checker {
             ..Placement::new(nesting, self.env.scope, arena::alloc(SharedLog::default()))
         };
         SourceClass::define(class, syntax, placement, &mut self.log);
+        if base.is_some() {
+            let count = self.anonymous_counts.entry(self.env.class).or_default();
+            *count += 1;
+            let name = format!("{}${count}", self.env.class.dotted_binary_name());
+            class.provisional_name.get_or_init(|| clinit_grammar::Name::new(&name));
+        }
         let order = self.env.order.then(syntax.span.start, Stage::StandaloneArgument);
         self.local_classes.push(LocalClass { class, order });
         class

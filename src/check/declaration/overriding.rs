@@ -50,7 +50,8 @@ impl Checker {
         };
         if let Some(other) = others.iter().find(is_clash) {
             let verb = if method.flags.is_static() { "hides" } else { "overrides" };
-            let [a, b] = [method, other].map(|it| format!("{it} in {}", it.owner));
+            let [a, b] = [method, other]
+                .map(|it| format!("{} in {}", self.spell_member(it, class), it.owner));
             self.error(place, ClassProblem::NameClash(a, b, verb));
         }
         for other in overridden {

@@ -32,17 +32,13 @@ impl Checker {
         let call =
             syntax.body.and_then(|body| body.statements.iter().find_map(explicit_constructor_call));
         let (problem, reason) = if method.flags.contains(Flags::RECORD) {
-            let kind = if method.flags.contains(Flags::COMPACT_CONSTRUCTOR) {
-                "compact"
-            } else {
-                "canonical"
-            };
+            let name = class.outline().simple_name;
             if let Some((call, _)) = call {
-                self.error(call, ClassProblem::InvalidCanonical(kind, class))
+                self.error(call, ClassProblem::InvalidCanonical("canonical", name))
                     .detail("(it must not call another constructor)");
             }
             (
-                ClassProblem::InvalidCanonical(kind, class),
+                ClassProblem::InvalidCanonical("canonical", name),
                 canonical_fault(method, syntax, components),
             )
         } else if method.is_constructor() && call.is_none_or(|(_, call)| call.is_super) {

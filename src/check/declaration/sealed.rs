@@ -29,6 +29,9 @@ impl Checker {
             let Some(subclass) = TypeResolver::class_of(source.header_scope, written) else {
                 continue;
             };
+            if is_sealed && self.is_out_of_reach(class, subclass) {
+                self.error(written, ClassProblem::SealedInOtherPackage(class));
+            }
             let fault = if !is_sealed {
                 "class is not sealed"
             } else if seen.contains(&subclass) {
@@ -39,9 +42,6 @@ impl Checker {
                 "a permitted class must extend the sealed class"
             } else {
                 seen.push(subclass);
-                if self.is_out_of_reach(class, subclass) {
-                    self.error(written, ClassProblem::SealedInOtherPackage(class));
-                }
                 continue;
             };
             self.error(written, ClassProblem::InvalidPermits).detail(format_args!("({fault})"));
@@ -75,7 +75,9 @@ impl Checker {
                 Nesting::Anonymous => {
                     self.error(place, ClassProblem::LocalExtendsSealed("anonymous"))
                 }
-                _ if supertype.permitted_subclasses().contains(&class) => continue,
+                _ if supertype.is_enum() || supertype.permitted_subclasses().contains(&class) => {
+                    continue;
+                }
                 _ => self.error(place, ClassProblem::NotPermitted(supertype)),
             };
         }

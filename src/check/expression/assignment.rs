@@ -91,8 +91,8 @@ impl Checker {
         match local.kind {
             _ if !local.is_final => None,
             LocalKind::Resource => Some(ExpressionProblem::AssignmentToResource(local.name)),
-            LocalKind::Binding => Some(ExpressionProblem::AssignmentToBinding(local.name)),
-            _ if is_blank => None,
+
+            _ if is_blank && local.kind != LocalKind::Binding => None,
             _ => Some(ExpressionProblem::AssignmentToFinal("final", local.name)),
         }
     }

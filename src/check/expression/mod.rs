@@ -15,7 +15,7 @@ pub use poly::{Expectation, Mismatch, Poly};
 use super::Checker;
 use super::problem::{CallProblem, ExpressionProblem};
 use crate::constant::Constant;
-use crate::declare::literal_constant;
+
 use crate::lookup::NameProblem;
 use crate::symbols::Type;
 use crate::typed::{Expr, ExprKind};
@@ -44,7 +44,7 @@ impl Checker {
     pub fn expression(&mut self, syntax: &'static ast::Expr) -> Expr {
         match syntax.kind {
             Syntax::Literal(literal) => {
-                let constant = literal_constant(literal);
+                let constant = Constant::from_literal(literal);
                 let ty = constant.map_or(Type::Null, |value| self.types.type_of_constant(value));
                 folded(syntax, ExprKind::Literal, ty, constant)
             }

@@ -122,7 +122,12 @@ impl Checker {
         };
         if allowed >= Allowed::VariableOrType && !miss.hides_types() {
             match self.env.scope.find_type(name) {
-                Ok(found) => return Named::Type(self.resolver().type_of_name(found)),
+                Ok(found) => {
+                    if let crate::lookup::TypeName::Class(class, _) = found {
+                        self.resolver().reject_preview(class, syntax.into());
+                    }
+                    return Named::Type(self.resolver().type_of_name(found));
+                }
                 Err(Miss::NotFound)
                     if allowed == Allowed::Anything && matches!(miss, Miss::NotFound) =>
                 {

@@ -186,9 +186,7 @@ impl Checker {
     }
 
     fn check_instance_of(&mut self, syntax: &ast::Expr, operand: &Expr, target: Type) {
-        if operand.ty.is_primitive() {
-            self.resolver().unexpected(operand, "reference", operand.ty);
-        } else if target.is_primitive() {
+        if operand.ty.is_primitive() || target.is_primitive() {
             self.error(syntax, ExpressionProblem::PrimitivePatterns);
         } else {
             self.check_type_test(operand.into(), operand.ty, target);

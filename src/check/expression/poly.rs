@@ -12,7 +12,7 @@ use crate::check::statement::PendingSwitch;
 use crate::diagnostic::Place;
 use crate::symbols::{Commas, Type, TypeVariable};
 use crate::typed::Expr;
-use crate::types::Context;
+use crate::types::{Conflict, Context};
 use clinit_grammar::ast::{self, ExprKind as Syntax};
 
 pub enum Poly {
@@ -114,6 +114,7 @@ impl Checker {
     }
 
     fn convert(&self, expr: &Expr, target: Type, context: Context) -> Result<(), Mismatch> {
+        self.types.take_conflict();
         let fits = match context {
             Context::Assignment => self.types.is_assignable(expr.ty, expr.constant, target),
             _ => self.types.is_convertible(expr.ty, target, context),
@@ -127,8 +128,14 @@ impl Checker {
         Err(Mismatch::new(expr.without_parentheses(), reason))
     }
 
-    pub fn describe_conflict(&self, variable: &'static TypeVariable) -> Reason {
-        Reason::IncompatibleBounds(variable.name)
+    pub fn describe_conflict(&self, conflict: Conflict) -> Reason {
+        match conflict {
+            Conflict::Bounds(variable) => Reason::IncompatibleBounds(variable.name),
+            Conflict::Equalities(variable, both) => {
+                let shown = both.map(|ty| self.types.displayable(ty));
+                Reason::IncompatibleEqualities(variable.name, Commas(&shown).to_string())
+            }
+        }
     }
 
     /// Adds bounds, so the caller must roll them back. The body of an implicitly typed lambda is
@@ -234,7 +241,7 @@ impl Checker {
     }
 
     pub fn report_mismatch(&mut self, mismatch: Mismatch, expectation: &Expectation) {
-        let is_conflict = matches!(mismatch.reason, Reason::IncompatibleBounds(_));
+        let is_conflict = mismatch.reason.is_conflict();
         let mismatch = match expectation.inferring {
             Some((place, _)) if is_conflict => Mismatch { place, ..mismatch },
             Some((place, variables)) => {

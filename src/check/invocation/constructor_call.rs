@@ -62,7 +62,7 @@ impl Checker {
         search.type_arguments = type_arguments;
         search.viewer.selects_super = true;
         let invocation = if let (true, [constructor, ..]) =
-            (ty.class == self.types.known.enum_class, search.candidates)
+            (call.is_super && class.is_enum(), search.candidates)
         {
             if !is_implicit {
                 self.error(syntax, CallProblem::SuperInEnum);

@@ -64,6 +64,13 @@ impl Checker {
             span,
             position,
         });
+        let class = self.env.class;
+        if constant.body.is_none()
+            && !class.flags().is_final()
+            && self.types.first_unimplemented(class).is_some()
+        {
+            self.error(syntax, CallProblem::AbstractInstantiation(class));
+        }
         let arguments = self.arguments(span.start, constant.arguments);
         let search = self.constructor_search(self.env.class.raw(), syntax.into());
         let creation =

@@ -53,9 +53,6 @@ impl Checker {
         let mut all = Vec::new();
         for &method in search.candidates {
             let phase = if method.is_varargs() { Phase::VariableArity } else { Phase::Loose };
-            let is_inferred = search.is_diamond
-                || search.type_arguments.is_empty()
-                    && !self.types.method_type(search.site, method).type_parameters.is_empty();
             let (index, mismatch) = match phase.allows_count(method, arguments.len()) {
                 true => match self.applicability(search, method, arguments, phase) {
                     Err(failure) => failure,
@@ -64,7 +61,8 @@ impl Checker {
                 false => (None, Mismatch::new(search.place, Reason::ArgumentCount)),
             };
             let fixed = method.parameters.len() - usize::from(method.is_varargs());
-            let is_plain = !is_inferred && index.is_some_and(|index| index < fixed);
+            let is_plain =
+                !mismatch.reason.is_conflict() && index.is_some_and(|index| index < fixed);
             all.push(Rejection { method, mismatch, is_plain });
         }
         let has_right_count = |it: &Rejection| !matches!(it.mismatch.reason, Reason::ArgumentCount);
@@ -85,6 +83,11 @@ impl Checker {
         let has_error = |method: &&Method| method.parameters.iter().any(|it| it.is_error());
         if arguments.iter().any(Poly::is_erroneous) || search.candidates.iter().any(has_error) {
             return;
+        }
+        for argument in arguments {
+            if let Poly::Functional(functional) = argument {
+                self.require_shape(functional.syntax());
+            }
         }
         let found = self.describe_arguments(arguments);
         let miss = match failure {

@@ -9,7 +9,7 @@ use crate::check::expression::{Expectation, Mismatch};
 use crate::check::numbering::{Order, Stage};
 use crate::check::problem::Reason;
 use crate::diagnostic::Place;
-use crate::symbols::{ClassType, Method, Type};
+use crate::symbols::{Method, Type};
 use crate::typed::{Expr, FunctionType};
 use crate::types::{Signature, TypeList, mentions_inference, parts};
 use clinit_grammar::ast;
@@ -34,7 +34,7 @@ pub struct Postponed {
 pub struct Target {
     /// The interface, or the intersection that holds it.
     pub ty: Type,
-    pub interface: &'static ClassType,
+
     pub method: &'static Method,
     pub function: Signature,
 }
@@ -100,7 +100,7 @@ impl Checker {
             |&part: &Type| if part == Type::Class(written) { Type::Class(interface) } else { part };
         let ty =
             Type::intersection(clinit_grammar::arena::collect(parts(&target).iter().map(ground)));
-        Ok(Target { ty, interface, method, function })
+        Ok(Target { ty, method, function })
     }
 
     pub fn functional_compatibility(

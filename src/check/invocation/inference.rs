@@ -113,10 +113,10 @@ impl Checker {
         context: Context,
     ) -> Result<Resolution, Mismatch> {
         let types = &self.types;
-        let resolved_target = types.shallow(target);
+
         let is_variable = matches!(call.result, Type::Inference(_));
         let is_eager = match types.shallow(call.result) {
-            Type::Inference(id) => types.needs_eager_resolution(id, resolved_target),
+            Type::Inference(id) => types.needs_eager_resolution(id, types.shallow(target)),
             Type::Class(instance) => is_variable && has_wildcards(instance),
             _ => false,
         };
@@ -130,8 +130,7 @@ impl Checker {
             holds = types.resolve(&[result]);
             result = types.instantiate(result);
         }
-        holds = holds
-            && types.is_convertible(types.capture(types.shallow(result)), resolved_target, context);
+        holds = holds && types.is_convertible(types.capture(result), target, context);
         let is_unchecked = types.replace_unchecked(false);
         types.replace_unchecked(was_unchecked || is_unchecked && is_variable);
         if holds {

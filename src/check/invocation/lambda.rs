@@ -106,6 +106,18 @@ impl Checker {
         CheckedBody { parameters, block, results, thrown }
     }
 
+    /// An implicitly typed argument is judged by its shape alone, so it must have one.
+    pub(super) fn require_shape(&mut self, argument: &ast::Expr) {
+        if let Syntax::Lambda(ast::Lambda { parameters, body: ast::LambdaBody::Block(block) }) =
+            argument.kind
+            && parameters.iter().any(|it| matches!(it.ty.kind, TypeRefKind::Inferred))
+            && returns_of(block.statements).iter().any(|it| it.1.is_some())
+            && self.can_complete_all(block.statements)
+        {
+            self.error(argument, ExpressionProblem::NeitherValueNorVoid);
+        }
+    }
+
     /// Checks the parameters against the target.
     fn lambda_target(&self, lambda: &PendingLambda, ty: Type) -> Result<Target, Mismatch> {
         let mismatch = |reason| Mismatch::new(lambda.syntax, reason);
@@ -129,9 +141,7 @@ impl Checker {
             ast::LambdaBody::Expression(expr)
                 if result == Type::Void && !is_statement_expression(expr) =>
             {
-                return Err(
-                    Mismatch::new(expr, Reason::VoidLambda).blaming(Some(Reason::LambdaReturn))
-                );
+                return Err(Mismatch::new(expr, Reason::VoidLambda));
             }
             ast::LambdaBody::Expression(_) => return Ok(()),
         };
@@ -141,7 +151,8 @@ impl Checker {
         for (statement, value) in returns_of(block.statements) {
             match value {
                 Some(value) if result == Type::Void => {
-                    return Err(Mismatch::new(value, Reason::UnexpectedReturnValue));
+                    return Err(Mismatch::new(value, Reason::UnexpectedReturnValue)
+                        .blaming(Some(Reason::LambdaReturn)));
                 }
                 None if result != Type::Void => return Err(missing(statement)),
                 _ => {}
@@ -186,14 +197,7 @@ impl Checker {
             lambda.body =
                 Some(self.lambda_body(lambda, self.types.instantiate_all(function.parameters)));
         }
-        if let ast::LambdaBody::Block(block) = lambda.written.body
-            && returns_of(block.statements).iter().any(|it| it.1.is_some())
-            && function.result != Type::Void
-            && self.can_complete_all(block.statements)
-            && expectation.context != Context::Assignment
-        {
-            self.error(lambda.syntax, ExpressionProblem::NeitherValueNorVoid);
-        }
+
         self.check_shape(lambda, function.result)?;
         lambda.target = Some(target);
         let Some(body) = &mut lambda.body else { return Ok(()) };

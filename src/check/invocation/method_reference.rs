@@ -9,7 +9,7 @@ use crate::check::Checker;
 use crate::check::environment::Environment;
 use crate::check::expression::{Mismatch, Poly, erroneous, typed};
 use crate::check::problem::{ExpressionProblem, Reason};
-use crate::lookup::{Miss, NameProblem, Symbol, report_miss};
+use crate::lookup::{NameProblem, Symbol};
 use crate::symbols::{ClassType, Commas, Method, Type};
 use crate::typed::{Expr, ExprKind, MethodReference, Receiver};
 use crate::types::{Context, is_reifiable};
@@ -348,32 +348,17 @@ impl Checker {
         failure: Failure,
         parameters: &[Type],
     ) -> Result<(), Mismatch> {
-        let Search { viewer, site, place, .. } = reference.search;
-        let name = reference.written.name.name;
-        let miss = match failure {
-            _ if parameters.iter().any(|it| it.is_error()) => return Ok(()),
-            Failure::NotFound => Miss::NotFound,
-            Failure::Inaccessible(method) => {
-                viewer.explain(&self.types, site, Symbol::Method(method))
-            }
-            Failure::Inapplicable | Failure::Ambiguous(..) => return Err(reference.invalid()),
-        };
-        let mut cause = crate::diagnostic::Log::new(self.log.file, self.log.phase);
-        report_miss(
-            &mut cause,
-            place,
-            miss,
-            "method",
-            format_args!("{name}({})", Commas(parameters)),
-            None,
-        );
-        let error = self.error(place, ExpressionProblem::InvalidReference(reference.kind()));
-        for cause in cause.diagnostics {
-            error
-                .detail(cause.headline)
-                .details
-                .extend(cause.details.iter().map(|line| format!("  {line}")));
+        if parameters.iter().any(|it| it.is_error()) {
+            return Ok(());
         }
+        let Failure::NotFound = failure else { return Err(reference.invalid()) };
+        self.error(reference.syntax, ExpressionProblem::InvalidReference(reference.kind()))
+            .detail(NameProblem::UnknownSymbol)
+            .detail(format_args!(
+                "  symbol: method {}({})",
+                reference.written.name.name,
+                Commas(parameters)
+            ));
         Ok(())
     }
 

@@ -173,7 +173,7 @@ impl Checker {
             (None, _) if self.env.method().is_some() => {
                 let problem = crate::check::problem::ClassProblem::InvalidCanonical(
                     "compact",
-                    self.env.class,
+                    clinit_grammar::names::INIT,
                 );
                 self.error(span, problem)
                     .detail("(a compact constructor must not have return statements)");

@@ -95,7 +95,7 @@ impl Checker {
                 self.types.upward_projection(Type::Class(implied.unwrap_or(ty)))
             }
             ty if ty.is_error() || ty.class().is_some_and(|class| class.is_record()) => ty,
-            _ => self.fail(syntax.span, StatementProblem::NotARecord),
+            other => self.fail(syntax.span, StatementProblem::NotARecord(other)),
         }
     }
 

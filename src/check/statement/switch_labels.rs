@@ -5,8 +5,9 @@ use crate::check::Checker;
 use crate::check::expression::Named;
 use crate::check::problem::{ExpressionProblem, StatementProblem as Problem};
 use crate::constant::Constant;
+use crate::lookup::Miss;
 use crate::symbols::{Class, Field, Flags, Type};
-use crate::typed::{Case, CaseLabel, Expr, ExprKind, Pattern, PatternKind};
+use crate::typed::{Case, CaseLabel, ExprKind, Pattern, PatternKind};
 use crate::types::Types;
 use clinit_grammar::ast::{self, CaseBody, ExprKind as Syntax, Literal};
 use clinit_grammar::{Span, names};
@@ -129,8 +130,16 @@ impl Checker {
                 {
                     return of_field(field);
                 }
-                self.error(syntax, Problem::NotAnEnumConstant);
-                return None;
+                if self.env.scope.find_variable(&self.types, name).is_err() {
+                    self.report_member(
+                        syntax.into(),
+                        Miss::NotFound,
+                        seen.selector,
+                        ("variable", name),
+                        name,
+                    );
+                    return None;
+                }
             }
             (Syntax::Name(_), None) if seen.selector.is_error() => return None,
             _ => {}
@@ -143,8 +152,7 @@ impl Checker {
         if value.ty.is_error() || seen.selector.is_error() {
             return None;
         }
-        let target =
-            if value.ty.is_primitive() { unboxed } else { self.types.upper_bound(seen.selector) };
+        let target = self.types.upper_bound(seen.selector);
         if !self.types.is_assignable(value.ty, value.constant, target) {
             self.report_inconvertible(&value, value.ty, target);
             return None;
@@ -154,28 +162,17 @@ impl Checker {
                 self.require_release(syntax, 21, "qualified enum constants in case labels are");
                 return of_field(field);
             }
-            _ if seen.enum_class.is_some() => Problem::NotAnEnumConstant,
+
             (_, None) if unboxed.is_primitive() => Problem::ConstantRequired,
             (_, None) if seen.takes_constants => Problem::ConstantStringRequired,
             (_, None) => Problem::PatternRequired,
-            (_, Some(constant)) => {
-                match key_of(constant).filter(|_| self.suits_selector(&value, seen)) {
-                    Some(key) => return Some((key, CaseLabel::Constant(value))),
-                    None => Problem::LabelOfOtherType(value.ty, seen.selector),
-                }
-            }
+            (_, Some(constant)) => match key_of(constant).filter(|_| seen.takes_constants) {
+                Some(key) => return Some((key, CaseLabel::Constant(value))),
+                None => Problem::LabelOfOtherType(value.ty, seen.selector),
+            },
         };
         self.error(syntax, problem);
         None
-    }
-
-    fn suits_selector(&self, value: &Expr, seen: &Labels) -> bool {
-        seen.takes_constants
-            && self.types.is_assignable(
-                value.ty,
-                value.constant,
-                self.types.upper_bound(seen.selector),
-            )
     }
 
     fn declares_variables(&self, case: &Case) -> bool {
