@@ -38,7 +38,8 @@ fn is_denotable(ty: Type) -> bool {
 }
 
 pub fn class_is_generic(class: &'static Class) -> bool {
-    class.is_generic() || class.direct_supertypes().any(ClassType::is_parameterized)
+    !class.type_parameters().is_empty()
+        || class.direct_supertypes().any(ClassType::is_parameterized)
 }
 
 pub fn method_is_generic(method: &Method) -> bool {

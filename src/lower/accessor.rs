@@ -237,7 +237,10 @@ impl Lowerer<'_> {
             Member::Method(target) => {
                 method.throws = erase_all(target.throws).to_vec();
                 let dispatch = self.dispatch(target, family.super_type.is_some());
-                at.expr(ExprKind::Invoke(dispatch, self.method_ref(target, site), values), result)
+                at.expr(
+                    ExprKind::Invoke(dispatch, self.method_ref(target, site, at), values),
+                    result,
+                )
             }
             Member::Field(field) => {
                 let reference =

@@ -5,7 +5,7 @@ use super::build::{At, body_of};
 use super::conversion::cast_if_needed;
 use super::method::{Rank, synthetic_method};
 use crate::emit::tree::{self, Dispatch, ExprKind, ParameterFlags};
-use crate::symbols::{Access, Class, Flags, Method, Type};
+use crate::symbols::{Access, Class, Flags, Method};
 use crate::typed::ClassBody;
 use crate::types::{erase_all, is_inherited_in};
 use clinit_grammar::Name;
@@ -114,15 +114,14 @@ impl Lowerer<'_> {
             Some(superclass) => (Dispatch::Special, superclass),
             None => (Dispatch::Virtual, class),
         };
-        let call = ExprKind::Invoke(dispatch, self.method_ref(target, site.erasure()), arguments);
+        let call =
+            ExprKind::Invoke(dispatch, self.method_ref(target, site.erasure(), at), arguments);
         let result = method.result.erasure();
         let value = cast_if_needed(at.expr(call, target.result.erasure()), result);
 
         let access =
             MethodAccessFlags::from_bits_truncate((target.flags & Flags::ACCESS).bits() as u16);
-        let mut flags = access | MethodAccessFlags::BRIDGE;
-        let ends_in_array = matches!(method.parameters.last(), Some(Type::Array(_)));
-        flags.set(MethodAccessFlags::VARARGS, target.is_varargs() && ends_in_array);
+        let flags = access | MethodAccessFlags::BRIDGE;
         self.class.lowered.methods.push(tree::Method {
             throws: erase_all(method.throws).to_vec(),
             body: body_of(at.finish_with(value)),

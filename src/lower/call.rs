@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::assignment::after_discarding;
 use super::build::At;
 use super::conversion::cast_if_needed;
-use crate::emit::tree::{Dispatch, Expr, ExprKind, MemberKind, MemberRef, descriptor};
+use crate::emit::tree::{Dispatch, Expr, ExprKind, MemberRef};
 use crate::symbols::{Class, Flags, Method, Type, is_erased_subtype};
 use crate::typed::{self, Invocation, Receiver};
 use clinit_grammar::names;
@@ -103,7 +103,7 @@ impl<'a> Lowerer<'a> {
             Some(host) => (Dispatch::Static, self.method_accessor(method, host, &selection)),
             None => {
                 let is_super = matches!(selection.kind, SelectionKind::Super(_));
-                (self.dispatch(method, is_super), self.method_ref(method, selection.site))
+                (self.dispatch(method, is_super), self.method_ref(method, selection.site, at))
             }
         };
         let mut object = selection.object;
@@ -126,19 +126,16 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Names a method through its qualifying type (JLS 13.1).
-    pub(super) fn method_ref(&self, method: &Method, site: Type) -> MemberRef {
-        let (name, signature) = (method.name, method.descriptor());
-        let is_of_object = method.owner == self.types.known.object;
-        let owner = match site.class() {
-            None if name == names::CLONE => {
-                let owner = descriptor(site);
-                return MemberRef { owner, name, descriptor: signature, kind: MemberKind::Method };
+    pub(super) fn method_ref(&self, method: &Method, site: Type, at: At) -> MemberRef {
+        let through = |owner| MemberRef::method(owner, method.name, method.descriptor());
+        match site.class() {
+            None if method.name == names::CLONE => MemberRef::array_clone(site),
+            Some(class) if method.owner != self.types.known.object => through(class),
+            Some(class) if class.is_interface() && self.options.target >= 18 => {
+                MemberRef { occurrence: Some(at.0), ..through(class) }
             }
-            Some(class) if !is_of_object => class,
-            Some(class) if class.is_interface() && self.options.target >= 18 => class,
-            _ => method.owner,
-        };
-        MemberRef::method(owner, name, signature)
+            _ => through(method.owner),
+        }
     }
 }
 

@@ -160,15 +160,14 @@ impl<'a> Lowerer<'a> {
         value: Option<&'a typed::Expr>,
         ordinal: usize,
     ) {
-        let written = match field.syntax {
-            FieldSyntax::Variable(it) | FieldSyntax::Component(it) => it.modifiers.annotations,
-            FieldSyntax::EnumConstant(constant) => constant.modifiers.annotations,
-            FieldSyntax::None => &[],
+        let (modifiers, span) = match field.syntax {
+            FieldSyntax::Variable(it) | FieldSyntax::Component(it) => (it.modifiers, it.span),
+            FieldSyntax::EnumConstant(constant) => (constant.modifiers, constant.span),
+            FieldSyntax::None => Default::default(),
         };
-        self.declare_field(field, written);
-        let (Some(source), Some(name)) = (value, field.identifier()) else { return };
-        let (at, is_static, ty) =
-            (At(name.span.start), field.flags.is_static(), field.ty.erasure());
+        self.declare_field(field, modifiers.annotations);
+        let Some(source) = value else { return };
+        let (at, is_static, ty) = (At(span.start), field.flags.is_static(), field.ty.erasure());
         if is_static && field.constant().is_some() {
             let classes = self.named_classes(source);
             return self.class.constant_references.extend(classes);
@@ -229,7 +228,7 @@ impl<'a> Lowerer<'a> {
         lowered.enclosing_method = enclosing_method;
         lowered.nested.extend(symbol.outline().member_classes.iter().rev().map(|member| member.1));
         lowered.nested.extend(local_classes.iter().rev());
-        lowered.pruned_references.extend(pruned.iter().rev().flatten());
+        lowered.pruned_references.extend(pruned.iter().flatten());
         lowered.pruned_references.append(constant_references);
     }
 

@@ -10,7 +10,7 @@ use crate::emit::tree::{
 };
 use crate::symbols::{Flags, Method, Nesting, Type};
 use crate::typed::{self, LocalId};
-use clinit_grammar::ast::TypeRefKind;
+
 use clinit_grammar::{Name, names};
 
 #[derive(Clone, Copy)]
@@ -28,6 +28,7 @@ pub(super) struct InitialConstructor {
     pub index: usize,
     pub outer: Option<LocalId>,
     pub start: At,
+    pub is_implicit: bool,
 }
 
 impl<'a> Lowerer<'a> {
@@ -111,8 +112,7 @@ impl<'a> Lowerer<'a> {
     ) -> Expr {
         let (at, constructor) = (At(expr.position), new.invocation.method);
         if let Some(body) = &new.body {
-            let class = new.syntax.map(|syntax| syntax.class.kind);
-            self.lay_out(body, matches!(class, Some(TypeRefKind::Parameterized(_, []))));
+            self.lay_out(body);
         }
         let mut arguments = self.arguments(&new.invocation, at);
         if new.outer.is_none() || new.body.is_some() {
@@ -180,13 +180,16 @@ impl<'a> Lowerer<'a> {
         let after_call =
             body.statements.iter().position(is_constructor_call).map_or(0, |it| it + 1);
         body.statements.splice(after_call..after_call, initializers);
+        if constructor.is_implicit && prologue.is_empty() {
+            body.end = body.statements.last().and_then(Stmt::end);
+        }
         body.statements.splice(..0, prologue);
     }
 
     /// A `Signature` also tells reflection which parameters are declared.
     pub(super) fn constructor_has_signature(&self, constructor: &Method) -> bool {
         let (class, layout) = (constructor.owner, self.class.layout);
-        (class.outline().nesting != Nesting::Anonymous || layout.has_diamond)
+        (class.outline().nesting != Nesting::Anonymous || !class.supertypes().interfaces.is_empty())
             && (class.is_enum() || !layout.captures.is_empty() || method_is_generic(constructor))
     }
 }

@@ -32,7 +32,7 @@ impl<'a> Lowerer<'a> {
     /// The value of `expr`, converted to the erasure of `target`.
     pub(super) fn value_as(&mut self, expr: &'a typed::Expr, target: Type) -> Expr {
         let value = self.value(expr);
-        self.coerce(value, expr.ty, target.erasure(), At(expr.span.start))
+        self.coerce(value, expr.ty, target.erasure(), At(expr.position))
     }
 
     /// The value of `expr`, with the erasure of its own type.
@@ -82,7 +82,7 @@ impl<'a> Lowerer<'a> {
         let (operand, target) = (&cast.operand, cast.target.erasure());
         let mut value = self.value(operand);
         if target.is_primitive() != value.ty.is_primitive() {
-            value = self.coerce(value, operand.ty, target, At(operand.span.start));
+            value = self.coerce(value, operand.ty, target, At(operand.position));
         }
         for part in &parts(&cast.target)[1..] {
             value = cast_if_needed(value, part.erasure());

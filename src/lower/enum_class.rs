@@ -5,9 +5,7 @@ use super::build::body_of;
 use super::class::synthetic_field;
 use super::inner_class::unused_field_name;
 use super::method::{Rank, plain_method, synthetic_method};
-use crate::emit::tree::{
-    self, Expr, ExprKind, MemberKind, MemberRef, ParameterFlags, method_descriptor,
-};
+use crate::emit::tree::{self, Expr, ExprKind, MemberRef, ParameterFlags};
 use crate::symbols::{Field, Flags, Type};
 use crate::typed::{self, ClassBody, Member};
 use clinit_grammar::{Name, names};
@@ -65,12 +63,7 @@ impl Lowerer<'_> {
 
     fn values_method(&self, all: Expr) -> tree::Method {
         let (at, array, object) = (self.class.at(), all.ty, self.types.object());
-        let clone = MemberRef {
-            owner: tree::descriptor(array),
-            name: names::CLONE,
-            descriptor: method_descriptor([], object),
-            kind: MemberKind::Method,
-        };
+        let clone = MemberRef::array_clone(array);
         tree::Method {
             body: body_of(at.finish_with(at.cast(at.call(clone, vec![all], object), array))),
             rank: Rank::EnumMember as i32,

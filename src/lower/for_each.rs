@@ -67,7 +67,7 @@ impl<'a> Lowerer<'a> {
         let site = source.ty.class().unwrap_or(iterable);
         let iterator_type = self.library_type("java/util/Iterator");
         let (method, result) = match iterator_method(site) {
-            Some(method) => (self.method_ref(method, source.ty), method.result.erasure()),
+            Some(method) => (self.method_ref(method, source.ty, at), method.result.erasure()),
             None => {
                 let method =
                     MemberRef::library("java/lang/Iterable", "iterator", "()Ljava/util/Iterator;");

@@ -15,8 +15,6 @@ pub(super) struct Layout {
     /// The class of the enclosing instance.
     pub outer: Option<&'static Class>,
     pub captures: &'static [Capture],
-    /// An anonymous class created with `<>`.
-    pub has_diamond: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -44,8 +42,7 @@ impl<'a> Layouts<'a> {
     }
 
     pub fn of(&self, class: &'static Class) -> Layout {
-        self.known(class)
-            .unwrap_or_else(|| Layout { outer: declared_outer(class), ..Layout::default() })
+        self.known(class).unwrap_or_else(|| Layout { outer: declared_outer(class), captures: &[] })
     }
 }
 
@@ -55,7 +52,7 @@ fn declared_outer(class: &'static Class) -> Option<&'static Class> {
 
 impl<'a> Lowerer<'a> {
     /// Decides the layout of a local or anonymous class that is declared here, and of its members.
-    pub(super) fn lay_out(&mut self, class: &'a ClassBody, has_diamond: bool) {
+    pub(super) fn lay_out(&mut self, class: &'a ClassBody) {
         let mut classes = vec![class];
         let mut next = 0;
         while let Some(&body) = classes.get(next) {
@@ -75,7 +72,7 @@ impl<'a> Lowerer<'a> {
             let captures =
                 self.name_captures(body.symbol, &captured_variables(body, &self.layouts));
             self.layouts.pending.remove(body.symbol);
-            self.layouts.known.insert(body.symbol, Layout { outer, captures, has_diamond });
+            self.layouts.known.insert(body.symbol, Layout { outer, captures });
         }
     }
 

@@ -23,7 +23,7 @@ impl<'a> Lowerer<'a> {
             LambdaBody::Expression(source) => self.guarded(|this| {
                 let value = this.value(source);
                 let last =
-                    this.finish_lambda(value, source.ty, &lambda.function, At(source.span.start));
+                    this.finish_lambda(value, source.ty, &lambda.function, At(source.position));
                 let mut statements = std::mem::take(&mut this.body.preceding);
                 statements.push(last);
                 Block { statements, ..Block::default() }
@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
         };
         let site =
             if method.owner == self.types.known.object { site } else { method.owner.erasure() };
-        let target = self.method_ref(method, site.erasure());
+        let target = self.method_ref(method, site.erasure(), At(expr.position));
         let kind = match method.is_constructor() {
             true => HandleKind::NewInvokeSpecial,
             false => self.handle_kind(target, method.flags),

@@ -153,6 +153,7 @@ impl<'a> Lowerer<'a> {
                 index,
                 outer: state.outer,
                 start,
+                is_implicit: symbol.flags.contains(Flags::IMPLICIT),
             });
         }
         let has_signature = match symbol.is_constructor() {
@@ -192,7 +193,6 @@ impl<'a> Lowerer<'a> {
         let mut block = self.guarded_block(body);
         if method.symbol.is_constructor() {
             self.assign_components(method, &mut block);
-            block.end.take_if(|_| method.symbol.flags.contains(Flags::IMPLICIT));
         }
         self.convert_closures(&mut block, super::closure::Origin::Method(method.symbol));
         block

@@ -135,7 +135,7 @@ impl<'a> Lowerer<'a> {
         let Binding { variable, ty, at } = test.record;
         let variable = variable.map(|it| self.aliases.get(&it).copied().unwrap_or(it));
         let record = variable.map_or(at.null(), |variable| at.local(variable, ty));
-        let accessor = self.method_ref(test.accessor, ty);
+        let accessor = self.method_ref(test.accessor, ty, at);
         let result = test.accessor.result.erasure();
         let value = match &mut self.body.patterns.deconstructs {
             Some(deconstructs) => {

@@ -265,7 +265,7 @@ impl<'a> Lowerer<'a> {
                 let site = SwitchSite { at, label, is_expression: false, ..level.site };
                 let selector = self.component_value(&test);
                 let nested = Level { site, has_unconditional: false, ..level };
-                vec![self.switch_on_arms(selector, test.ty, arms, nested).into_statement(at)]
+                vec![self.switch_on_arms(selector, test.ty, arms, nested).into_statement(site)]
             }
         }
     }

@@ -78,7 +78,7 @@ impl Lowerer<'_> {
         let constructor = MemberRef::library(class, "<init>", "(Ljava/lang/String;)V");
         let message = self.string(Name::new("Invalid lambda deserialization"), at);
         let error = at.expr(ExprKind::New(constructor, vec![message]), self.library_type(class));
-        let statements = vec![search.into_statement(at), at.throw(error)];
+        let statements = vec![search.into_statement(site), at.throw(error)];
         let flags = MethodAccessFlags::PRIVATE | MethodAccessFlags::STATIC;
         let name = Name::new("$deserializeLambda$");
         Some(tree::Method {

@@ -26,7 +26,7 @@ impl SwitchSite {
     }
 
     pub fn switch(self, selector: Expr, cases: Vec<Case>) -> Switch {
-        let SwitchSite { label, end, .. } = self;
+        let (label, end) = (self.label, Some(self.end));
         Switch { label, selector, cases, is_restartable: false, contains_handler: false, end }
     }
 }
@@ -38,8 +38,8 @@ pub(super) struct PreparedSwitch {
 }
 
 impl PreparedSwitch {
-    pub fn into_statement(mut self, at: At) -> Stmt {
-        let end = self.switch.end;
+    pub fn into_statement(mut self, site: SwitchSite) -> Stmt {
+        let SwitchSite { at, end, .. } = site;
         let switch = at.statement(StmtKind::Switch(Box::new(self.switch)));
         if self.setup.is_empty() {
             return switch;
@@ -52,7 +52,7 @@ impl PreparedSwitch {
 impl<'a> Lowerer<'a> {
     pub(super) fn switch_statement(&mut self, switch: &'a typed::Switch, span: Span) -> Stmt {
         let site = SwitchSite::new(span, false);
-        self.switch(switch, site).into_statement(site.at)
+        self.switch(switch, site).into_statement(site)
     }
 
     pub(super) fn switch_expression(
@@ -103,7 +103,11 @@ impl<'a> Lowerer<'a> {
         if site.is_expression && !switch.has_default() {
             cases.insert(0, self.unmatched_case(site.at));
         }
-        PreparedSwitch { setup, switch: site.switch(selector, cases) }
+        let mut switch = site.switch(selector, cases);
+        if !ty.is_primitive() {
+            switch.end = site.is_expression.then_some(site.at.0);
+        }
+        PreparedSwitch { setup, switch }
     }
 
     pub(super) fn case_body(&mut self, case: &'a typed::Case, site: SwitchSite) -> Vec<Stmt> {

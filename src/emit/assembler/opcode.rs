@@ -69,5 +69,5 @@ pub const MONITOREXIT: u8 = 195;
 pub const WIDE: u8 = 196;
 pub const MULTIANEWARRAY: u8 = 197;
 pub const IFNULL: u8 = 198;
-pub const IFNONNULL: u8 = 199;
+
 pub const GOTO_W: u8 = 200;

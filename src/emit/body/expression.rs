@@ -243,8 +243,8 @@ impl<'a> BodyWriter<'a, '_> {
 
     fn null_check(&mut self, operand: &'a Expr, position: Position) {
         self.value(operand);
-        self.code.mark(position);
         self.code.duplicate(1, 0);
+        self.code.mark(position);
         let descriptor = "(Ljava/lang/Object;)Ljava/lang/Object;";
         let method = MemberRef::library("java/util/Objects", "requireNonNull", descriptor);
         self.invoke(Dispatch::Static, method, 1, self.symbols.known().object.erasure());

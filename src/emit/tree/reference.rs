@@ -2,7 +2,7 @@
 
 use crate::constant::Constant;
 use crate::symbols::{Class, Type};
-use clinit_grammar::Name;
+use clinit_grammar::{Name, Position, names};
 use ristretto_classfile::ReferenceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,9 @@ pub struct MemberRef {
     pub name: Name,
     pub descriptor: Name,
     pub kind: MemberKind,
+    /// Sets apart references that are otherwise equal. javac gives each call of a method of
+    /// `Object` on an interface a constant of its own.
+    pub occurrence: Option<Position>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +27,7 @@ pub enum MemberKind {
 impl MemberRef {
     pub fn field(owner: &'static Class, name: Name, ty: Type) -> MemberRef {
         let (owner, descriptor) = (owner.binary_name(), descriptor(ty));
-        MemberRef { owner, name, descriptor, kind: MemberKind::Field }
+        MemberRef { owner, name, descriptor, kind: MemberKind::Field, occurrence: None }
     }
 
     pub fn method(owner: &'static Class, name: Name, descriptor: Name) -> MemberRef {
@@ -32,13 +35,21 @@ impl MemberRef {
             true => MemberKind::InterfaceMethod,
             false => MemberKind::Method,
         };
-        MemberRef { owner: owner.binary_name(), name, descriptor, kind }
+        MemberRef { owner: owner.binary_name(), name, descriptor, kind, occurrence: None }
     }
 
     /// A method of a class of the JDK that generated code relies on.
     pub fn library(owner: &str, name: &str, descriptor: &str) -> MemberRef {
         let [owner, name, descriptor] = [owner, name, descriptor].map(Name::new);
-        MemberRef { owner, name, descriptor, kind: MemberKind::Method }
+        MemberRef { owner, name, descriptor, kind: MemberKind::Method, occurrence: None }
+    }
+
+    pub fn array_clone(array: Type) -> MemberRef {
+        MemberRef::library(
+            descriptor(array).as_str(),
+            names::CLONE.as_str(),
+            "()Ljava/lang/Object;",
+        )
     }
 
     pub fn in_interface(self) -> MemberRef {

@@ -69,7 +69,8 @@ pub struct Switch {
     pub is_restartable: bool,
     /// A handler starts with an empty stack, so a switch expression must save what is on it.
     pub contains_handler: bool,
-    pub end: Position,
+    /// The closing brace, if the line table is to show it.
+    pub end: Option<Position>,
 }
 
 #[derive(Clone, Default)]
@@ -103,7 +104,7 @@ impl Stmt {
             StmtKind::Block(block) => block.end,
             StmtKind::Synchronized(_, body) => body.end(),
             StmtKind::Try(statement) => statement.end(),
-            StmtKind::Switch(switch) => Some(switch.end),
+            StmtKind::Switch(switch) => switch.end,
             _ => Some(self.position),
         }
     }
