@@ -11,6 +11,7 @@ use super::tree::{
 use super::{Options, signature};
 use crate::constant::Constant;
 use crate::symbols::{self, Flags, Nesting};
+use crate::types::Types;
 use clinit_grammar::{Name, Position, names};
 use ristretto_classfile::attributes::{
     Attribute, InnerClass, MethodParameter, NestedClassAccessFlags, Record,
@@ -69,10 +70,23 @@ fn field_excesses(class: &Class) -> Excesses {
 /// The flags that `InnerClasses` records.
 fn nested_flags(class: &'static symbols::Class) -> NestedClassAccessFlags {
     let mut flags = class.flags();
-    if class.is_interface() {
+    if class.is_interface() || is_abstract_enum(class) {
         flags |= Flags::ABSTRACT;
     }
     NestedClassAccessFlags::from_bits_truncate(flags.bits() as u16)
+}
+
+/// An enum is abstract if it leaves a method to the bodies of its constants.
+fn is_abstract_enum(class: &'static symbols::Class) -> bool {
+    if !class.is_enum() || class.flags().is_final() {
+        return false;
+    }
+    let types = Types::new(class.package.symbols);
+    let all = || std::iter::once(&class).chain(class.ancestors()).map(|it| it.members());
+    all().flat_map(|members| members.methods).filter(|it| it.flags.is_abstract()).any(|method| {
+        let mut rivals = all().flat_map(|members| members.methods_named(method.name));
+        !rivals.any(|it| !it.flags.is_abstract() && types.overrides(it, method, class))
+    })
 }
 
 fn class_flags(class: &'static symbols::Class) -> ClassAccessFlags {

@@ -16,9 +16,11 @@ impl Lowerer<'_> {
     pub(super) fn add_bridges(&mut self, body: &ClassBody) {
         let class = body.symbol;
         let mut made: FxHashSet<(Name, Name)> = FxHashSet::default();
+        let settled =
+            finished_superclasses(class).next().filter(|&it| Some(it) == class.superclass());
         for supertype in supertypes_in_order(class) {
             // What the superclass has already settled can change only by a method declared here.
-            let is_settled = class.superclass().is_some_and(|it| it.is_subclass_of(supertype));
+            let is_settled = settled.is_some_and(|it| it.is_subclass_of(supertype));
             let may_publish =
                 is_public(class) && !is_public(supertype) && !supertype.is_interface();
             for &method in supertype.members().methods.iter().rev() {
@@ -60,19 +62,21 @@ impl Lowerer<'_> {
         if has_descriptor(&target) {
             return None;
         }
-        // The superclass has the bridge if the same method implements an equal descriptor there.
-        let superclass = class.superclass().filter(|_| target.owner != class);
-        let is_inherited = superclass.is_some_and(|superclass| {
-            let rivals = superclass
+        (!self.inherits_bridge(class, method, target)).then_some(target)
+    }
+
+    /// Class files keep their bridges from `symbols`, so this works out where they are.
+    fn inherits_bridge(&self, class: &'static Class, method: &Method, target: &Method) -> bool {
+        let below_target = |it: &&'static Class| it.is_subclass_of(target.owner);
+        let candidates: Vec<_> = finished_superclasses(class).filter(below_target).collect();
+        candidates.into_iter().rev().any(|superclass| {
+            let inherited = superclass
                 .ancestors()
                 .iter()
                 .flat_map(|it| it.members().methods_named(method.name));
-            rivals
-                .copied()
-                .filter(has_descriptor)
-                .any(|it| self.types.overrides(target, it, superclass))
-        });
-        (!is_inherited).then_some(target)
+            let mut alike = inherited.filter(|it| it.descriptor() == method.descriptor());
+            alike.any(|it| self.bridge_target(superclass, it).is_some())
+        })
     }
 
     fn implementation(
@@ -134,6 +138,11 @@ impl Lowerer<'_> {
     }
 }
 
+/// javac adds the bridges of a class after those of the classes within it, which then repeat them.
+fn finished_superclasses(class: &'static Class) -> impl Iterator<Item = &'static Class> {
+    class.superclasses().filter(move |&it| !class.enclosing_classes().any(|outer| outer == it))
+}
+
 fn is_public(class: &'static Class) -> bool {
     class.flags().contains(Flags::PUBLIC)
 }
@@ -141,7 +150,7 @@ fn is_public(class: &'static Class) -> bool {
 /// Reflection cannot call a public method of a class that is not public, so the first public
 /// subclass declares it again.
 fn needs_publishing(class: &'static Class, method: &Method) -> bool {
-    let mut between = class.superclasses().skip(1).take_while(|&it| it != method.owner);
+    let mut between = finished_superclasses(class).filter(|it| it.is_subclass_of(method.owner));
     method.flags.access() == Access::Public
         && !method.flags.intersects(Flags::ABSTRACT | Flags::FINAL)
         && is_public(class)

@@ -18,6 +18,7 @@ use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};
 /// A class whose members are being lowered.
 pub(super) struct OpenClass {
     pub lowered: tree::Class,
+    start: Position,
     pub layout: Layout,
     pub uses_outer_field: bool,
     pub initial_constructors: Vec<InitialConstructor>,
@@ -25,6 +26,8 @@ pub(super) struct OpenClass {
     /// `$assertionsDisabled`, once an `assert` needs it.
     pub assertion_flag: Option<MemberRef>,
     pub static_initializers: Vec<Stmt>,
+    /// javac ends a default constructor on this line.
+    pub last_initialized_field: Option<Position>,
     instance_initializers: Vec<Stmt>,
     local_classes: Vec<&'static Class>,
     /// The classes named by each constant expression that left no code.
@@ -69,15 +72,17 @@ pub(super) fn class_initializer(statements: Vec<Stmt>) -> Option<tree::Method> {
 }
 
 impl OpenClass {
-    pub fn new(symbol: &'static Class, position: Position) -> OpenClass {
+    pub fn new(body: &ClassBody) -> OpenClass {
         OpenClass {
-            lowered: empty_class(symbol, position),
+            lowered: empty_class(body.symbol, body.syntax.position),
+            start: body.syntax.span.start,
             layout: Layout::default(),
             uses_outer_field: false,
             initial_constructors: Vec::new(),
             closures: Closures::default(),
             assertion_flag: None,
             static_initializers: Vec::new(),
+            last_initialized_field: None,
             instance_initializers: Vec::new(),
             local_classes: Vec::new(),
             pruned: Vec::new(),
@@ -91,7 +96,7 @@ impl OpenClass {
 
     /// Where generated members are said to be.
     pub fn at(&self) -> At {
-        At(self.lowered.position)
+        At(self.start)
     }
 }
 
@@ -101,7 +106,7 @@ impl<'a> Lowerer<'a> {
         if matches!(symbol.outline().nesting, Nesting::Local | Nesting::Anonymous) {
             self.class.local_classes.push(symbol);
         }
-        let mut open = OpenClass::new(symbol, body.syntax.position);
+        let mut open = OpenClass::new(body);
         open.layout = self.layouts.of(symbol);
         self.outer_classes.push(std::mem::replace(&mut self.class, open));
         let outer_body = std::mem::take(&mut self.body);
@@ -167,11 +172,13 @@ impl<'a> Lowerer<'a> {
         };
         self.declare_field(field, modifiers.annotations);
         let Some(source) = value else { return };
-        let (at, is_static, ty) = (At(span.start), field.flags.is_static(), field.ty.erasure());
+        let (is_static, ty) = (field.flags.is_static(), field.ty.erasure());
+        let at = At(field.identifier().filter(|_| is_static).map_or(span, |name| name.span).start);
         if is_static && field.constant().is_some() {
             let classes = self.named_classes(source);
             return self.class.constant_references.extend(classes);
         }
+        self.class.last_initialized_field = Some(at.0);
         let value = match &source.kind {
             typed::ExprKind::New(new) if field.flags.contains(Flags::ENUM) => {
                 let leading = vec![self.string(field.name, at), at.int(ordinal as i32)];
@@ -228,8 +235,8 @@ impl<'a> Lowerer<'a> {
         lowered.enclosing_method = enclosing_method;
         lowered.nested.extend(symbol.outline().member_classes.iter().rev().map(|member| member.1));
         lowered.nested.extend(local_classes.iter().rev());
-        lowered.pruned_references.extend(pruned.iter().flatten());
         lowered.pruned_references.append(constant_references);
+        lowered.pruned_references.extend(pruned.iter().flatten());
     }
 
     fn complete_constructors_and_fields(&mut self, body: &'a ClassBody) {

@@ -11,6 +11,7 @@ use crate::emit::tree::{
 use crate::symbols::{Flags, Method, Nesting, Type};
 use crate::typed::{self, LocalId};
 
+use clinit_grammar::ast::TypeRefKind;
 use clinit_grammar::{Name, names};
 
 #[derive(Clone, Copy)]
@@ -112,7 +113,9 @@ impl<'a> Lowerer<'a> {
     ) -> Expr {
         let (at, constructor) = (At(expr.position), new.invocation.method);
         if let Some(body) = &new.body {
-            self.lay_out(body);
+            let class = new.syntax.map(|syntax| syntax.class.kind);
+            let has_diamond = matches!(class, Some(TypeRefKind::Parameterized(_, [])));
+            self.lay_out(body, !has_diamond && !body.symbol.supertypes().interfaces.is_empty());
         }
         let mut arguments = self.arguments(&new.invocation, at);
         if new.outer.is_none() || new.body.is_some() {
@@ -179,17 +182,17 @@ impl<'a> Lowerer<'a> {
         let Some(body) = &mut self.class.lowered.methods[constructor.index].body else { return };
         let after_call =
             body.statements.iter().position(is_constructor_call).map_or(0, |it| it + 1);
-        body.statements.splice(after_call..after_call, initializers);
-        if constructor.is_implicit && prologue.is_empty() {
-            body.end = body.statements.last().and_then(Stmt::end);
+        if constructor.is_implicit && prologue.is_empty() && !initializers.is_empty() {
+            body.end = self.class.last_initialized_field;
         }
+        body.statements.splice(after_call..after_call, initializers);
         body.statements.splice(..0, prologue);
     }
 
     /// A `Signature` also tells reflection which parameters are declared.
     pub(super) fn constructor_has_signature(&self, constructor: &Method) -> bool {
         let (class, layout) = (constructor.owner, self.class.layout);
-        (class.outline().nesting != Nesting::Anonymous || !class.supertypes().interfaces.is_empty())
+        (class.outline().nesting != Nesting::Anonymous || layout.names_interface)
             && (class.is_enum() || !layout.captures.is_empty() || method_is_generic(constructor))
     }
 }

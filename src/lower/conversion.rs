@@ -32,7 +32,7 @@ impl<'a> Lowerer<'a> {
     /// The value of `expr`, converted to the erasure of `target`.
     pub(super) fn value_as(&mut self, expr: &'a typed::Expr, target: Type) -> Expr {
         let value = self.value(expr);
-        self.coerce(value, expr.ty, target.erasure(), At(expr.position))
+        self.coerce(value, expr.ty, target.erasure(), At(expr.span.start))
     }
 
     /// The value of `expr`, with the erasure of its own type.
@@ -56,6 +56,7 @@ impl<'a> Lowerer<'a> {
             (false, true) => {
                 let primitive = self.types.unboxed(source).unwrap_or(target);
                 let value = cast_if_needed(value, source.erasure());
+                let at = start_of(&value, at);
                 convert(self.unbox(value, primitive, at), target)
             }
             (false, false) => cast_if_needed(value, target),
@@ -82,11 +83,16 @@ impl<'a> Lowerer<'a> {
         let (operand, target) = (&cast.operand, cast.target.erasure());
         let mut value = self.value(operand);
         if target.is_primitive() != value.ty.is_primitive() {
-            value = self.coerce(value, operand.ty, target, At(operand.position));
+            value = self.coerce(value, operand.ty, target, At(operand.span.start));
         }
         for part in &parts(&cast.target)[1..] {
             value = cast_if_needed(value, part.erasure());
         }
         at.cast(value, target)
     }
+}
+
+/// Where an expression that began at `start` is said to begin, now that it may have an added cast.
+pub fn start_of(value: &Expr, start: At) -> At {
+    if let ExprKind::Cast(_) = value.kind { At(value.position) } else { start }
 }

@@ -5,6 +5,7 @@ use super::build::At;
 use super::capture::declares_class;
 use super::conversion::convert;
 
+use crate::constant::{Constant, Text};
 use crate::emit::tree::{Conditional, Expr, ExprKind, MemberRef};
 use crate::symbols::Type;
 use crate::typed::walk::Visitor;
@@ -29,7 +30,7 @@ impl<'a> Lowerer<'a> {
             Typed::This => self.this(at),
             Typed::QualifiedThis(class) => self.instance_of_class(class, at),
             Typed::ClassLiteral(ty) => self.class_literal(ty.erasure(), at),
-            Typed::Parenthesized(inner) => self.value(inner),
+            Typed::Parenthesized(inner) => parenthesized(self.value(inner)),
             Typed::Index(array, index) => {
                 at.element(self.typed_value(array), self.value_as(index, Type::Int))
             }
@@ -128,25 +129,35 @@ impl<'a> Lowerer<'a> {
 
     /// Adds the operands of a chain of `+` on strings, however it is parenthesized.
     pub(super) fn add_parts(&mut self, expr: &'a typed::Expr, parts: &mut Vec<Expr>) {
-        let mut rest = vec![expr];
-        while let Some(next) = rest.pop() {
-            match &next.without_parentheses().kind {
-                Typed::Binary(binary)
-                    if next.constant.is_none() && self.is_concatenation(binary) =>
-                {
-                    rest.extend([&binary.right, &binary.left]);
+        let (mut first, mut operands) = (expr.without_parentheses(), Vec::new());
+        while let Typed::Binary(binary) = &first.kind
+            && first.constant.is_none()
+            && self.is_concatenation(binary)
+        {
+            operands.push(&binary.right);
+            first = &binary.left;
+        }
+        if operands.is_empty() {
+            return self.add_part(expr, parts);
+        }
+        self.add_parts(first, parts);
+        // javac's parser joins string literals that stand next to each other.
+        for run in operands.chunk_by(|a, b| literal_text(a).and(literal_text(b)).is_some()).rev() {
+            match run.iter().rev().filter_map(|it| literal_text(it)).reduce(Text::concat) {
+                Some(text) => {
+                    parts.push(At(run[0].position).constant(Constant::String(text), run[0].ty))
                 }
-                _ => {
-                    let part = match self.types.is_string(next.ty) {
-                        true => self.typed_value(next),
-                        false => self.value(next),
-                    };
-                    match part.kind {
-                        ExprKind::Concatenate(nested) => parts.extend(nested),
-                        _ => parts.push(part),
-                    }
-                }
+                None => self.add_parts(run[0], parts),
             }
+        }
+    }
+
+    fn add_part(&mut self, expr: &'a typed::Expr, parts: &mut Vec<Expr>) {
+        let part =
+            if self.types.is_string(expr.ty) { self.typed_value(expr) } else { self.value(expr) };
+        match part.kind {
+            ExprKind::Concatenate(nested) => parts.extend(nested),
+            _ => parts.push(part),
         }
     }
 
@@ -179,8 +190,26 @@ impl<'a> Lowerer<'a> {
     pub(super) fn branch_value(&mut self, expr: &'a typed::Expr, ty: Type) -> Expr {
         let value = self.value_as(expr, ty);
         match value.kind {
-            ExprKind::Convert(operand) if ty != Type::Float => *operand,
+            ExprKind::Convert(operand) if ty != Type::Float && ty != operand.ty => *operand,
             _ => value,
         }
+    }
+}
+
+fn literal_text(expr: &typed::Expr) -> Option<Text> {
+    match (&expr.kind, expr.constant) {
+        (Typed::Literal, Some(Constant::String(text))) => Some(text),
+        _ => None,
+    }
+}
+
+/// Parentheses keep a conversion from reaching into the branches of a conditional or a switch.
+fn parenthesized(value: Expr) -> Expr {
+    match value.kind {
+        ExprKind::Conditional(_) | ExprKind::Switch(_) if value.ty.is_numeric() => {
+            let (at, ty) = (At(value.position), value.ty);
+            at.expr(ExprKind::Convert(Box::new(value)), ty)
+        }
+        _ => value,
     }
 }

@@ -31,8 +31,7 @@ impl<'a> Lowerer<'a> {
             next = at.cast(next, ty);
         }
         let next = self.coerce(next, repeated.element, ty, at);
-        let declaration =
-            At(self.tables[repeated.variable].span.start).declare(repeated.variable, next);
+        let declaration = at.declare(repeated.variable, next);
         let body = self.statement(&repeated.body);
         let end = body.end().filter(|_| !is_array);
         let body = at.block(vec![declaration, body], end);

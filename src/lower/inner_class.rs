@@ -15,6 +15,9 @@ pub(super) struct Layout {
     /// The class of the enclosing instance.
     pub outer: Option<&'static Class>,
     pub captures: &'static [Capture],
+    /// An anonymous class of an interface that is written in full, without `<>`. javac gives it
+    /// a default constructor rather than an anonymous one.
+    pub names_interface: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +45,8 @@ impl<'a> Layouts<'a> {
     }
 
     pub fn of(&self, class: &'static Class) -> Layout {
-        self.known(class).unwrap_or_else(|| Layout { outer: declared_outer(class), captures: &[] })
+        self.known(class)
+            .unwrap_or_else(|| Layout { outer: declared_outer(class), ..Layout::default() })
     }
 }
 
@@ -52,7 +56,7 @@ fn declared_outer(class: &'static Class) -> Option<&'static Class> {
 
 impl<'a> Lowerer<'a> {
     /// Decides the layout of a local or anonymous class that is declared here, and of its members.
-    pub(super) fn lay_out(&mut self, class: &'a ClassBody) {
+    pub(super) fn lay_out(&mut self, class: &'a ClassBody, names_interface: bool) {
         let mut classes = vec![class];
         let mut next = 0;
         while let Some(&body) = classes.get(next) {
@@ -72,7 +76,7 @@ impl<'a> Lowerer<'a> {
             let captures =
                 self.name_captures(body.symbol, &captured_variables(body, &self.layouts));
             self.layouts.pending.remove(body.symbol);
-            self.layouts.known.insert(body.symbol, Layout { outer, captures });
+            self.layouts.known.insert(body.symbol, Layout { outer, captures, names_interface });
         }
     }
 

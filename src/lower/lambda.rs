@@ -5,6 +5,7 @@
 use super::build::At;
 use super::call::{Selection, pack_varargs};
 use super::constructor::checked_for_null;
+use super::conversion::start_of;
 use super::{Body, Lowerer};
 use crate::emit::tree::{
     Block, Closure, ClosureBody, Dispatch, Expr, ExprKind, HandleKind, MemberKind, MemberRef, Stmt,
@@ -23,7 +24,7 @@ impl<'a> Lowerer<'a> {
             LambdaBody::Expression(source) => self.guarded(|this| {
                 let value = this.value(source);
                 let last =
-                    this.finish_lambda(value, source.ty, &lambda.function, At(source.position));
+                    this.finish_lambda(value, source.ty, &lambda.function, At(source.span.start));
                 let mut statements = std::mem::take(&mut this.body.preceding);
                 statements.push(last);
                 Block { statements, ..Block::default() }
@@ -37,7 +38,10 @@ impl<'a> Lowerer<'a> {
     fn finish_lambda(&self, value: Expr, ty: Type, function: &FunctionType, at: At) -> Stmt {
         match function.result {
             Type::Void => at.run(value),
-            result => at.finish_with(self.coerce(value, ty, result.erasure(), at)),
+            result => {
+                let value = self.coerce(value, ty, result.erasure(), at);
+                start_of(&value, at).finish_with(value)
+            }
         }
     }
 

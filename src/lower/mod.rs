@@ -133,7 +133,7 @@ impl<'a> Lowerer<'a> {
             top,
             tables: &top.tables,
             variables: variables.collect(),
-            class: class::OpenClass::new(top.class.symbol, top.class.syntax.position),
+            class: class::OpenClass::new(&top.class),
             outer_classes: Vec::new(),
             body: Body::default(),
             finished: Vec::new(),

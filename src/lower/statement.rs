@@ -60,7 +60,7 @@ impl<'a> Lowerer<'a> {
             Typed::Block(statements) => StmtKind::Block(self.block(statements, statement.span)),
             Typed::Variable(..) => unreachable!("a declaration is directly in a block or a case"),
             Typed::Class(class) => {
-                self.lay_out(class);
+                self.lay_out(class, false);
                 self.lower_class(class);
                 StmtKind::Block(Block::default())
             }

@@ -130,11 +130,9 @@ impl<'a> BodyWriter<'a, '_> {
                 return Operand::Assignment(place);
             }
             ExprKind::CompoundAssign(assignment) => {
-                self.code.mark(position);
                 return self.compound_assign(assignment);
             }
             ExprKind::Append(target, parts) => {
-                self.code.mark(position);
                 return Operand::Assignment(self.append(target, parts));
             }
             ExprKind::Conditional(_) | ExprKind::Switch(_) => return self.operand_as(expr, ty),

@@ -99,7 +99,6 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     pub(super) fn yield_value(&mut self, label: JumpTarget, value: &'a Expr) {
-        let position = self.code.next_position;
         let Yields { wanted, result, .. } = *self.yields(label);
         let Some(wanted) = wanted else { return self.yield_condition(label, value) };
         let operand = self.operand_as(value, wanted);
@@ -108,10 +107,9 @@ impl<'a> BodyWriter<'a, '_> {
         let depth = self.target(label).0;
         self.run_cleanups(depth);
         if self.code.is_reachable() {
-            self.code.next_position = position;
             self.restore_stack(label);
             result.into_iter().for_each(|slot| self.code.load(slot));
-            self.code.generalize_top(wanted.into());
+
             let jump = self.code.goto();
             self.target(label).1.breaks.add(jump);
         }
