@@ -78,15 +78,9 @@ fn nested_flags(class: &'static symbols::Class) -> NestedClassAccessFlags {
 
 /// An enum is abstract if it leaves a method to the bodies of its constants.
 fn is_abstract_enum(class: &'static symbols::Class) -> bool {
-    if !class.is_enum() || class.flags().is_final() {
-        return false;
-    }
-    let types = Types::new(class.package.symbols);
-    let all = || std::iter::once(&class).chain(class.ancestors()).map(|it| it.members());
-    all().flat_map(|members| members.methods).filter(|it| it.flags.is_abstract()).any(|method| {
-        let mut rivals = all().flat_map(|members| members.methods_named(method.name));
-        !rivals.any(|it| !it.flags.is_abstract() && types.overrides(it, method, class))
-    })
+    class.is_enum()
+        && !class.flags().is_final()
+        && Types::new(class.package.symbols).first_unimplemented(class).is_some()
 }
 
 fn class_flags(class: &'static symbols::Class) -> ClassAccessFlags {

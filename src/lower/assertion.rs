@@ -24,7 +24,7 @@ impl<'a> Lowerer<'a> {
         if condition.as_boolean() == Some(true) {
             return at.statement(StmtKind::Empty);
         }
-        let mut fails = at.not(at.expr(ExprKind::Static(self.assertion_flag()), Type::Boolean));
+        let mut fails = at.not(at.expr(ExprKind::Static(self.assertion_flag(at)), Type::Boolean));
         if condition.as_boolean().is_none() {
             fails = at.and(fails, at.not(condition));
         }
@@ -42,9 +42,9 @@ impl<'a> Lowerer<'a> {
         at.branch(fails, at.throw(error), None)
     }
 
-    fn assertion_flag(&mut self) -> MemberRef {
+    fn assertion_flag(&mut self, at: At) -> MemberRef {
         let class = self.class.symbol();
-        let holder = if class.is_interface() { self.assertion_holder() } else { class };
+        let holder = if class.is_interface() { self.assertion_holder(at) } else { class };
         *self.class.assertion_flag.insert(flag_of(holder))
     }
 

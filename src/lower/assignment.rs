@@ -35,7 +35,11 @@ impl<'a> Lowerer<'a> {
             let value = at.constant(constant, field.ty);
             let Receiver::Value(object) = from else { return value };
             let object = self.typed_value(object);
-            let object = if field.flags.is_static() { object } else { at.null_check(object) };
+            let object = if field.flags.is_static() {
+                object
+            } else {
+                at.call_static(MemberRef::require_non_null(), vec![object], self.types.object())
+            };
             return at.expr(ExprKind::After(Box::new(object), Box::new(value)), field.ty);
         }
         let place = self.field_place(field, from, at, None);

@@ -132,7 +132,14 @@ impl<'a> Lowerer<'a> {
             None if method.name == names::CLONE => MemberRef::array_clone(site),
             Some(class) if method.owner != self.types.known.object => through(class),
             Some(class) if class.is_interface() && self.options.target >= 18 => {
-                MemberRef { occurrence: Some(at.0), ..through(class) }
+                let mut above = class.ancestors().iter().filter(|it| it.is_interface());
+                let is_declared = above.any(|it| {
+                    it.members()
+                        .methods_named(method.name)
+                        .iter()
+                        .any(|it| it.parameters == method.parameters)
+                });
+                MemberRef { occurrence: (!is_declared).then_some(at.0), ..through(class) }
             }
             _ => through(method.owner),
         }

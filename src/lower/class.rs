@@ -173,7 +173,11 @@ impl<'a> Lowerer<'a> {
         self.declare_field(field, modifiers.annotations);
         let Some(source) = value else { return };
         let (is_static, ty) = (field.flags.is_static(), field.ty.erasure());
-        let at = At(field.identifier().filter(|_| is_static).map_or(span, |name| name.span).start);
+        let at = At(field
+            .identifier()
+            .filter(|_| is_static && !field.flags.contains(Flags::ENUM))
+            .map_or(span, |name| name.span)
+            .start);
         if is_static && field.constant().is_some() {
             let classes = self.named_classes(source);
             return self.class.constant_references.extend(classes);
@@ -219,6 +223,9 @@ impl<'a> Lowerer<'a> {
         self.add_bridges(body);
         self.class.lowered.permitted = symbol.permitted_subclasses().to_vec();
         self.complete_constructors_and_fields(body);
+        if symbol.is_record() {
+            self.put_constructors_first(body);
+        }
         self.add_closure_methods();
         let initializer = class_initializer(std::mem::take(&mut self.class.static_initializers));
         let metadata = self.metadata(symbol.flags(), body.syntax.modifiers.annotations, None);
@@ -236,7 +243,7 @@ impl<'a> Lowerer<'a> {
         lowered.nested.extend(symbol.outline().member_classes.iter().rev().map(|member| member.1));
         lowered.nested.extend(local_classes.iter().rev());
         lowered.pruned_references.append(constant_references);
-        lowered.pruned_references.extend(pruned.iter().flatten());
+        lowered.pruned_references.extend(pruned.iter().rev().flatten());
     }
 
     fn complete_constructors_and_fields(&mut self, body: &'a ClassBody) {

@@ -108,7 +108,12 @@ impl Converter<'_, '_> {
             }
             ClosureBody::Lambda(parameters, body) => {
                 let lambda = (std::mem::take(parameters), std::mem::take(body));
-                self.lambda_method(lambda, &closure, is_serializable.then_some(interface), at)
+                self.lambda_method(
+                    lambda,
+                    &closure,
+                    is_serializable.then(|| closure.function.method.owner.erasure()),
+                    at,
+                )
             }
         };
         let handle = PoolEntry::MethodHandle(kind, target);

@@ -205,9 +205,7 @@ fn is_constructor_call(statement: &Stmt) -> bool {
 /// Checks `value` for `null`, unless its source shows that it is not.
 pub(super) fn checked_for_null(value: Expr, source: &typed::Expr) -> Expr {
     match source.kind {
-        typed::ExprKind::This | typed::ExprKind::QualifiedThis(_) | typed::ExprKind::New(_) => {
-            value
-        }
+        typed::ExprKind::This | typed::ExprKind::New(_) => value,
         _ if source.constant.is_some() => value,
         _ => At(source.position).null_check(value),
     }

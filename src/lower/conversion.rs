@@ -92,7 +92,7 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-/// Where an expression that began at `start` is said to begin, now that it may have an added cast.
+/// Where an expression that began at `start` is said to begin, now that it may be wrapped.
 pub fn start_of(value: &Expr, start: At) -> At {
-    if let ExprKind::Cast(_) = value.kind { At(value.position) } else { start }
+    if let ExprKind::Cast(_) | ExprKind::Let(_) = value.kind { At(value.position) } else { start }
 }

@@ -11,8 +11,8 @@ use crate::symbols::Type;
 use crate::typed::walk::Visitor;
 use crate::typed::{self, ExprKind as Typed};
 use crate::types::promote;
-use clinit_grammar::Name;
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
+use clinit_grammar::{Name, Position};
 
 impl<'a> Lowerer<'a> {
     /// A use of a generic member has the erased type of its declaration, which may be more general
@@ -180,7 +180,7 @@ impl<'a> Lowerer<'a> {
         }
         let [then, otherwise] =
             [&it.then, &it.otherwise].map(|branch| self.branch_value(branch, ty));
-        let positions = [&it.condition, &it.then, &it.otherwise].map(|operand| operand.position);
+        let positions = [&it.condition, &it.then, &it.otherwise].map(position_after_parsing);
         let conditional = Conditional { condition, then, otherwise, positions };
         At(expr.position).expr(ExprKind::Conditional(Box::new(conditional)), ty)
     }
@@ -212,4 +212,15 @@ fn parenthesized(value: Expr) -> Expr {
         }
         _ => value,
     }
+}
+
+/// A chain of string literals has become one literal.
+fn position_after_parsing(expr: &typed::Expr) -> Position {
+    let mut first = expr;
+    while let Typed::Binary(binary) = &first.kind
+        && literal_text(&binary.right).is_some()
+    {
+        first = &binary.left;
+    }
+    if literal_text(first).is_some() { first.position } else { expr.position }
 }

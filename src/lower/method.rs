@@ -20,8 +20,9 @@ pub(super) enum Rank {
     Accessor = -3,
     EnumArray,
     EnumMember,
+    /// Counted up from here, where that is not the order of the class file.
     Declared,
-    Bridge,
+    Bridge = 1 << 30,
     RecordMember,
     Lambda,
     ClassInitializer,

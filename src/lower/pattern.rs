@@ -8,12 +8,15 @@ use crate::symbols::{Method, Type, is_erased_subtype};
 use crate::typed::{self, ExprKind as Typed, LocalId, LocalKind, Pattern, PatternKind};
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
 use clinit_grammar::{Position, names};
+use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub(super) struct PatternState {
     /// The variables to declare around the outermost statement or expression that can hold them.
     /// `None` directly within a block.
     pub hoisted: Option<Vec<LocalId>>,
+    /// The variables that outlast the statement whose condition declares them.
+    introduced: FxHashSet<LocalId>,
     /// Whether an accessor has been called since the nearest block with a handler began.
     deconstructs: Option<bool>,
     /// The last place where a pattern was at work. javac attributes the handler to it.
@@ -68,15 +71,21 @@ impl<'a> Lowerer<'a> {
         statement: &typed::Stmt,
         lower: impl FnOnce(&mut Self) -> Stmt,
     ) -> Stmt {
-        let (lowered, hoisted) = self.hoisting(lower);
+        let (lowered, hoisted) = self.hoisting(|this| {
+            let lowered = lower(this);
+            if this.body.patterns.hoisted.as_ref().is_some_and(|all| !all.is_empty()) {
+                this.body.patterns.introduced.extend(introduced_by(statement));
+            }
+            lowered
+        });
         if hoisted.is_empty() {
             return lowered;
         }
         let at = At(statement.span.start);
         self.body.patterns.last_position = at.0;
-        let introduced = introduced_by(statement);
+        let introduced = &self.body.patterns.introduced;
         let (lasting, local): (Vec<_>, Vec<_>) =
-            hoisted.iter().partition(|it| introduced.contains(it));
+            hoisted.iter().partition(|it| introduced.contains(*it));
         self.body.preceding.extend(declarations(lasting, at));
         if local.is_empty() {
             return lowered;

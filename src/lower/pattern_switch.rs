@@ -159,7 +159,10 @@ impl<'a> Lowerer<'a> {
                     Label::Null => case.values.push(-1),
                     Label::Default => case.is_default = true,
                     Label::Constant(entry) => entries.push(*entry),
-                    Label::Pattern(binding, _) => entries.push(PoolEntry::class(binding.ty)),
+                    Label::Pattern(binding, _) => {
+                        let is_total = is_erased_subtype(ty, binding.ty);
+                        entries.push(PoolEntry::class(if is_total { ty } else { binding.ty }));
+                    }
                 }
                 case.values.extend(index..entries.len() as i32);
             }
@@ -197,7 +200,9 @@ impl<'a> Lowerer<'a> {
         let source = if let Action::Source(source) = action { Some(source) } else { None };
         let lower = |this: &mut Self| {
             let test = this.arm_test(&labels, source.and_then(|it| it.guard.as_ref()), value);
-            let test = test.map(|(test, at)| at.branch(at.not(test), restart.statement(at), None));
+            let test = test
+                .filter(|(test, _)| test.as_boolean() != Some(true))
+                .map(|(test, at)| at.branch(at.not(test), restart.statement(at), None));
             (test, this.arm_body(action, at, restart, level))
         };
         let has_pattern = labels.iter().any(|label| matches!(label, Label::Pattern(..)));

@@ -81,6 +81,18 @@ impl Lowerer<'_> {
         }
     }
 
+    /// In the class file, that is; and an implicit canonical one comes after the others.
+    pub(super) fn put_constructors_first(&mut self, body: &ClassBody) {
+        let is_implicit = matches!(body.members.first(), Some(Member::Method(it)) if it.symbol.flags.contains(Flags::IMPLICIT));
+        let methods = &mut self.class.lowered.methods;
+        for (method, index) in methods.iter_mut().zip(0..) {
+            method.rank += if method.rank == Rank::Declared as i32 { index } else { 0 };
+        }
+        methods.sort_by_key(|it| {
+            (it.name != names::INIT, is_implicit && it.rank == Rank::Declared as i32)
+        });
+    }
+
     fn add_object_method(&mut self, name: Name, parameter: Option<Type>, result: Type) {
         let at = self.class.at();
         let other = parameter.map(|ty| self.parameter(Name::new("o"), ty, ParameterFlags::empty()));

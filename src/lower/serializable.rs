@@ -39,7 +39,7 @@ impl Lowerer<'_> {
     ) -> i32 {
         let mut key = match origin {
             Origin::Method(method) => signature::text(|writer| writer.method(method)) + ":",
-            _ => String::new(),
+            _ => String::from("()V:"),
         };
         key += &class_name(interface).as_str().replace('/', ".");
         key.push(' ');

@@ -111,6 +111,12 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn case_body(&mut self, case: &'a typed::Case, site: SwitchSite) -> Vec<Stmt> {
+        for label in &case.labels {
+            if let CaseLabel::Constant(constant) = label {
+                // Only the classes that count as pruned remain.
+                self.named_classes(constant);
+            }
+        }
         let mut body = self.statements(&case.body);
         if case.has_arrow && !site.is_expression {
             let at = At(body.last().and_then(Stmt::end).unwrap_or(case.span.end - 1));

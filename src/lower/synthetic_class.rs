@@ -131,10 +131,9 @@ impl Lowerer<'_> {
     }
 
     /// An interface can have no field that is not public, so a helper holds this one.
-    pub(super) fn assertion_holder(&mut self) -> &'static Class {
+    pub(super) fn assertion_holder(&mut self, at: At) -> &'static Class {
         let index = self.synthetic.assertion_holder.unwrap_or_else(|| {
             let index = self.new_helper();
-            let at = self.class.at();
             let (field, initializer) =
                 self.assertion_field(self.synthetic.helpers[index].class.symbol, at);
             self.synthetic.helpers[index].class.fields.push(field);

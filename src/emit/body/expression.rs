@@ -243,8 +243,7 @@ impl<'a> BodyWriter<'a, '_> {
         self.value(operand);
         self.code.duplicate(1, 0);
         self.code.mark(position);
-        let descriptor = "(Ljava/lang/Object;)Ljava/lang/Object;";
-        let method = MemberRef::library("java/util/Objects", "requireNonNull", descriptor);
+        let method = MemberRef::require_non_null();
         self.invoke(Dispatch::Static, method, 1, self.symbols.known().object.erasure());
         self.code.pop();
     }

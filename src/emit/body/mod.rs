@@ -58,6 +58,7 @@ struct BodyWriter<'a, 'pool> {
     slots: &'a mut [Slot],
     pool: &'a mut Pool<'pool>,
     class: &'static Class,
+    result: Type,
     code: Assembler,
     /// The innermost is last.
     enclosing: Vec<Enclosing<'a>>,
@@ -93,6 +94,7 @@ pub fn assemble(
             slots: &mut shared.slots,
             pool,
             class,
+            result: method.result,
             code: Assembler::new(
                 symbols,
                 options.debug.lines.then_some(nest.file),

@@ -27,10 +27,7 @@ impl<'a> BodyWriter<'a, '_> {
                     self.code.store(slot);
                 }
             }
-            StmtKind::Expression(expr) => {
-                self.effect(expr);
-                self.code.mark(statement.position);
-            }
+            StmtKind::Expression(expr) => self.effect(expr),
             StmtKind::If(branch) => self.branch(branch),
             StmtKind::Loop(repeated) => self.repeat(repeated),
             StmtKind::Labeled(label, body) => {
@@ -135,7 +132,7 @@ impl<'a> BodyWriter<'a, '_> {
         let position = self.code.next_position;
         value.into_iter().for_each(|value| self.value(value));
         let saved =
-            value.filter(|_| self.has_finally()).map(|it| self.store_temporary(it.ty.into()));
+            value.filter(|_| self.has_finally()).map(|_| self.store_temporary(self.result.into()));
         self.run_cleanups(0);
         self.code.next_position = position;
         saved.into_iter().for_each(|slot| self.code.load(slot));

@@ -52,6 +52,14 @@ impl MemberRef {
         )
     }
 
+    pub fn require_non_null() -> MemberRef {
+        MemberRef::library(
+            "java/util/Objects",
+            "requireNonNull",
+            "(Ljava/lang/Object;)Ljava/lang/Object;",
+        )
+    }
+
     pub fn in_interface(self) -> MemberRef {
         MemberRef { kind: MemberKind::InterfaceMethod, ..self }
     }
