@@ -7,6 +7,7 @@ mod declare;
 mod diagnostic;
 mod emit;
 mod flow;
+mod initialization;
 mod library;
 mod lookup;
 mod lower;

@@ -130,8 +130,13 @@ impl Archive {
         Ok(plain)
     }
 
-    pub fn folders(&self) -> impl Iterator<Item = &str> {
-        self.folders.keys().map(|folder| &**folder)
+    /// Each folder and name outside `META-INF`.
+    pub fn sorted_files(&self) -> Vec<(&str, &str)> {
+        let folders = self.folders.keys().filter(|folder| !folder.starts_with("META-INF"));
+        let files = folders.flat_map(|folder| self.files(folder).map(|file| (&**folder, file)));
+        let mut files: Vec<_> = files.collect();
+        files.sort_unstable();
+        files
     }
 
     pub fn files(&self, folder: &str) -> impl Iterator<Item = &str> {

@@ -111,17 +111,11 @@ impl Location {
         }
     }
 
-    /// The binary names of all classes in an archive, sorted.
-    pub fn archived_classes(&self) -> Vec<String> {
+    /// The folder of each class in an archive.
+    pub fn archived_packages(&self) -> Vec<&str> {
         let Location::Archive(archive) = self else { return Vec::new() };
-        let folders = archive.folders().filter(|folder| !folder.starts_with("META-INF"));
-        let classes = folders.flat_map(|folder| {
-            let classes = archive.files(folder).filter_map(|file| file.strip_suffix(".class"));
-            classes.map(move |class| joined(folder, class))
-        });
-        let mut classes: Vec<String> = classes.collect();
-        classes.sort();
-        classes
+        let classes = archive.sorted_files().into_iter().filter(|file| file.1.ends_with(".class"));
+        classes.map(|(folder, _)| folder).filter(|folder| !folder.is_empty()).collect()
     }
 
     pub fn manifest_attribute(&self, key: &str) -> Option<String> {

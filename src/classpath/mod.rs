@@ -3,10 +3,12 @@
 
 mod archive;
 mod class_file;
+mod contents;
 mod jdk;
 mod location;
 
 pub use class_file::{Attributes, ClassFile, Damage, Member};
+pub use contents::read_classes;
 pub use jdk::Jdk;
 pub use location::{Entry, Location};
 

@@ -1,5 +1,6 @@
 //! The command lines of `clinit` and `clinit-javac`.
 
+mod analyses;
 mod inputs;
 pub mod javac;
 mod run;
@@ -51,6 +52,8 @@ enum Command {
         #[arg(last = true, value_name = "ARG")]
         arguments: Vec<OsString>,
     },
+    #[command(flatten)]
+    Analysis(analyses::Analysis),
 }
 
 #[derive(Args)]
@@ -83,11 +86,19 @@ struct Options {
 enum Format {
     Text,
     Json,
+    /// For `trace`
+    Dot,
+    /// For `trace`
+    Svg,
+    /// For `check`
+    Sarif,
+    /// For `build-time`
+    NativeImage,
 }
 
 /// The `main` of `clinit`.
 pub fn main() -> ExitCode {
-    let CommandLine { command, options } = CommandLine::parse_from(with_long_class_path());
+    let CommandLine { command, options } = CommandLine::parse_from(with_long_flags());
     let threads = options.jobs.map(|jobs| jobs as usize);
     let finished = driver::with_workers(threads, || command.execute(&Session::new(&options)?));
     let no_threads = |cause| Err(Failure::Input(format!("cannot start threads: {cause}")));
@@ -95,23 +106,35 @@ pub fn main() -> ExitCode {
 }
 
 /// clap has no long flags with one dash, and Java users type `-cp`.
-fn with_long_class_path() -> impl Iterator<Item = OsString> {
+fn with_long_flags() -> impl Iterator<Item = OsString> {
     let mut is_for_program = false;
     std::env::args_os().map(move |argument| {
         is_for_program |= argument == "--";
-        let is_class_path = !is_for_program && (argument == "-cp" || argument == "-classpath");
-        if is_class_path { "--class-path".into() } else { argument }
+        match argument.to_str().filter(|_| !is_for_program) {
+            Some("-cp" | "-classpath") => "--class-path".into(),
+            Some("-ea") => "--enable-assertions".into(),
+            _ => argument,
+        }
     })
 }
 
 impl Command {
     fn execute(self, session: &Session) -> Result<ExitCode, Failure> {
+        let format = session.format();
+        let is_offered = matches!(&self, Command::Analysis(analysis) if analysis.offers(format));
+        if !is_offered && !matches!(format, Format::Text | Format::Json) {
+            return Err(Failure::WrongCall("this command has no such --format; see --help".into()));
+        }
         match self {
             Command::Compile { paths, output } => {
                 let output = output.map_or(Output::BesideSources, Output::Folder);
                 session.compile(inputs::sources(&paths)?, output, None)?;
-                session.print(|| serde_json::json!({"diagnostics": []}), |_| Ok(()))
+                if session.format() == Format::Json {
+                    session.print(&format!("{:#}\n", serde_json::json!({"diagnostics": []})))?;
+                }
+                Ok(ExitCode::SUCCESS)
             }
+            Command::Analysis(analysis) => analysis.execute(session),
             Command::Run { paths, main, arguments } => {
                 run::run(session, &paths, main.as_deref(), &arguments)
             }

@@ -7,7 +7,7 @@ use crate::driver::{self, Inspector, Outcome, Output, Request};
 use crate::library::Paths;
 use anstream::AutoStream;
 use serde_json::{Value, json};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -66,23 +66,30 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Prints a command's result in the format that was asked for.
-    pub fn print(
-        &self,
-        json: impl FnOnce() -> Value,
-        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<ExitCode, Failure> {
-        let mut out = BufWriter::new(AutoStream::new(io::stdout().lock(), self.options.colour()));
-        let written = match self.options.format {
-            Format::Json => writeln!(out, "{:#}", json()),
-            Format::Text => text(&mut out),
-        };
-        match written.and_then(|()| out.flush()) {
+    pub fn with_class_path(&self, more: impl IntoIterator<Item = PathBuf>) -> Session<'a> {
+        let mut paths = self.paths.clone();
+        paths.class_path.extend(more);
+        Session { paths, ..*self }
+    }
+
+    pub fn format(&self) -> Format {
+        self.options.format
+    }
+
+    /// A reader that closes the pipe has seen enough, which is no failure.
+    pub fn print(&self, result: &str) -> Result<(), Failure> {
+        let shown = if self.format() == Format::Text { &printable(result) } else { result };
+        match io::stdout().write_all(shown.as_bytes()) {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Failure::Input(format!("cannot write the result: {cause}")))
             }
-            _ => Ok(ExitCode::SUCCESS),
+            _ => Ok(()),
         }
+    }
+
+    pub fn warn(&self, warning: &str) {
+        // The result matters more than a warning that cannot be printed.
+        let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
     }
 }
 

@@ -16,7 +16,7 @@ mod problem;
 mod report;
 mod stages;
 
-pub use output::Output;
+pub use output::{Output, replace_file};
 pub use report::has_errors;
 
 use crate::declare::{self, Unit};

@@ -32,7 +32,7 @@ impl Output {
             Output::BesideSources => source.with_file_name(name.file_name().unwrap_or_default()),
         };
         let written = match name.components().all(|part| matches!(part, Component::Normal(_))) {
-            true => replace(&path, &class.bytes),
+            true => replace_file(&path, &class.bytes),
             false => Err(io::Error::other("the name leads out of the output folder")),
         };
         written.map_err(|cause| {
@@ -43,8 +43,8 @@ impl Output {
     }
 }
 
-/// A rename is atomic, so an interrupted run leaves no truncated class.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// A rename is atomic, so an interrupted run leaves no truncated file.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static COUNT: AtomicU32 = AtomicU32::new(0);
     let number = COUNT.fetch_add(1, Ordering::Relaxed);
     let temporary = path.with_file_name(format!(".clinit-{}-{number}", std::process::id()));

@@ -1,8 +1,9 @@
 //! The observable modules, and which of their packages the module being compiled may use.
 
-use super::module::{Descriptor, Module, Origin, dotted};
+use super::module::{Descriptor, Module, Origin};
 use super::{Paths, Target};
 use crate::classpath::{self, Location, ReadError};
+use crate::lookup::dotted;
 use crate::symbols::Visibility;
 use clinit_grammar::{Name, names};
 use rustc_hash::FxHashSet;

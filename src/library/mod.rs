@@ -7,8 +7,6 @@ mod graph;
 mod module;
 mod signature;
 
-pub use module::dotted;
-
 use crate::classpath::{self, ClassFile, Damage, Entry, Jdk, Location, ReadError};
 use crate::symbols::{Class, Definition, Finder, ModuleName, Package, Visibility};
 use binary_class::BinaryClass;
@@ -284,10 +282,8 @@ impl Finder for Library {
             let declared = module.descriptor().exports.keys().copied();
             packages.extend(declared.filter(|&package| self.graph.exports(module, package)));
             if module.origin == Origin::Automatic {
-                let classes = module.locations.iter().flat_map(Location::archived_classes);
-                packages.extend(classes.filter_map(|class| {
-                    class.rsplit_once('/').map(|(folder, _)| Name::new(&folder.replace('/', ".")))
-                }));
+                let folders = module.locations.iter().flat_map(Location::archived_packages);
+                packages.extend(folders.map(|folder| Name::new(&folder.replace('/', "."))));
             }
         }
         packages.sort_by_key(|package| package.as_str());

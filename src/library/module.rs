@@ -1,6 +1,7 @@
 //! One module: where its classes are, and what its declaration says (JLS 7.7).
 
 use crate::classpath::{ClassFile, Damage, Location, ReadError};
+use crate::lookup::dotted;
 use clinit_grammar::ast::{self, DirectiveKind};
 use clinit_grammar::{Name, names};
 use ristretto_classfile::attributes::{Attribute, RequiresFlags};
@@ -40,10 +41,6 @@ pub(super) struct Descriptor {
     pub packages: FxHashSet<Name>,
     /// A module without a declaration exports all that it has.
     pub is_declared: bool,
-}
-
-pub fn dotted(name: &[ast::Identifier]) -> Name {
-    Name::new(&name.iter().map(|part| part.name.as_str()).collect::<Vec<_>>().join("."))
 }
 
 impl Descriptor {

@@ -45,4 +45,5 @@ macro_rules! compare_by_address {
         }
     )*};
 }
+pub(crate) use compare_by_address;
 compare_by_address!(Package, Class, Field, Method, TypeVariable);

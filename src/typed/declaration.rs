@@ -18,6 +18,8 @@ pub struct Tables {
     pub locals: Vec<Local>,
     /// Every annotation on a declaration or a type, by the start of its syntax.
     pub annotations: FxHashMap<Position, Annotation>,
+    /// Each use of a constant field, with the class that gets a copy. One in a lambda may repeat.
+    pub constant_reads: Vec<(Span, &'static Field, &'static Class)>,
 }
 
 impl std::ops::Index<LocalId> for Tables {

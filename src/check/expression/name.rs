@@ -193,6 +193,9 @@ impl Checker {
         let ty = self.used_as(self.types.field_type(self.site(&receiver), field), usage);
         let is_name = !matches!(receiver, Receiver::Value(_) | Receiver::Super(_));
         let constant = if is_name { field.constant() } else { None };
+        if field.constant().is_some() {
+            self.tables.constant_reads.push((syntax.span, field, self.env.class));
+        }
         folded(syntax, ExprKind::Field(field, receiver), ty, constant)
     }
 

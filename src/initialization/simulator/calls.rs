@@ -1,0 +1,154 @@
+//! Method invocation.
+
+use super::instructions::Frame;
+use super::state::Kind;
+use super::*;
+use crate::initialization::program::{Dispatch, Role};
+use crate::symbols::Flags;
+
+/// How often a method may be entered again from a side of its own unknown branch.
+const MOST_UNCERTAIN_RECURSION: usize = 2;
+
+impl Simulator<'_> {
+    /// `arguments` has one value for each parameter, after the receiver. The class of a static
+    /// method must be initialized already.
+    pub(super) fn invoke(
+        &mut self,
+        dispatch: Dispatch,
+        method: &'static Method,
+        arguments: &[Value],
+    ) -> Step<Value> {
+        let Some(&receiver) = arguments.first().filter(|_| dispatch != Dispatch::Static) else {
+            return self.call(method, arguments);
+        };
+        if receiver == Value::Null {
+            return Err(self.throw("NullPointerException"));
+        }
+        let Some(&Object { class, kind, .. }) = self.object(receiver) else {
+            let is_exact = dispatch == Dispatch::Special
+                || method.flags.is_private()
+                || (method.flags | method.owner.flags).is_final();
+            return match self.model_of_threads(method, arguments) {
+                Some(result) => result,
+                None if is_exact && method.code().is_some() => self.call(method, arguments),
+                None => Ok(self.call_on_unknown_receiver(method, arguments)),
+            };
+        };
+        match (dispatch, kind) {
+            (Dispatch::Special, _) => self.call(method, arguments),
+            (_, Kind::Lambda(site))
+                if site.name == method.name
+                    && class.select(method).is_none_or(|m| m.code().is_none()) =>
+            {
+                self.call_lambda(site, method, arguments)
+            }
+            _ => self.call(class.select(method).unwrap_or(method), arguments),
+        }
+    }
+
+    /// Calls exactly this method.
+    pub(super) fn call(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
+        let is_program = method.owner.is_program();
+        if !is_program && let Some(result) = self.model(method, arguments) {
+            return result;
+        }
+        let code = method.code().filter(|_| is_program || library::is_simulated(method.owner));
+        let Some(code) = code else {
+            if is_program && !method.flags.intersects(Flags::NATIVE | Flags::ABSTRACT) {
+                self.program.warn(format!("the code of {method} is damaged"));
+            }
+            return Ok(self.give_up(method, arguments, &Reason::Unsupported));
+        };
+        let is_uncertain = |each: &&Activation| each.has_forked && each.site.method == method;
+        if self.stack.len() >= DEEPEST_CALL {
+            return Ok(self.give_up(method, arguments, &Reason::Limit));
+        } else if is_program {
+            if self.stack.iter().filter(is_uncertain).count() >= MOST_UNCERTAIN_RECURSION {
+                return Ok(self.give_up(method, arguments, &Reason::Branch));
+            }
+            self.log.executed.insert(method);
+        }
+        self.interpret(method, code, Frame::for_call(method, code.local_count, arguments))
+    }
+
+    pub(super) fn construct(
+        &mut self,
+        constructor: &'static Method,
+        arguments: &[Value],
+    ) -> Step<Value> {
+        let object = self.instantiate(constructor.owner)?;
+        self.call(constructor, &[&[object], arguments].concat())?;
+        Ok(object)
+    }
+
+    /// Calls a method of the JDK by name.
+    pub(super) fn call_library(
+        &mut self,
+        (class, name, descriptor): (&str, &str, &str),
+        arguments: &[Value],
+    ) -> Step<Value> {
+        let class = self.program.class(class);
+        let method = class.find_method(name, descriptor).filter(|_| class.role != Role::Missing);
+        let method = method.ok_or(UNSUPPORTED)?;
+        if method.flags.is_static() {
+            self.initialize(class, Cause::Instruction)?;
+            return self.call(method, arguments);
+        }
+        self.invoke(Dispatch::Virtual, method, arguments)
+    }
+
+    /// String conversion (JLS 5.1.11) of a value of this type; `None` if the result is unknown.
+    pub(super) fn to_units(&mut self, value: Value, descriptor: &str) -> Step<Option<Vec<u16>>> {
+        let text = match value {
+            Value::Int(unit) if descriptor == "C" => return Ok(Some(vec![unit as u16])),
+            Value::Unknown(_) if descriptor.len() == 1 || descriptor == "Ljava/lang/String;" => {
+                return Ok(None);
+            }
+            Value::Object(_) | Value::Unknown(_) => {
+                let to_string = ("java/lang/Object", "toString", "()Ljava/lang/String;");
+                match self.call_library(to_string, &[value])? {
+                    Value::Null => "null".to_owned(),
+                    string => return Ok(self.string_units(string)),
+                }
+            }
+            _ => value.typed(descriptor).map_or("null".to_owned(), |number| number.to_string()),
+        };
+        Ok(Some(text.encode_utf16().collect()))
+    }
+
+    /// What `String.valueOf` or `Arrays.deepToString` would print, if that is the same on every run.
+    /// It leaves the state as it was.
+    pub fn printed(&mut self, value: Value, descriptor: &str) -> Option<String> {
+        let (state, unfollowed) = (self.state.clone(), self.unfollowed.clone());
+        self.steps = self.settings.most_steps - self.settings.most_steps / 8;
+        let text = self.deep_text(value, descriptor, &mut Vec::new());
+        (self.state, self.unfollowed) = (state, unfollowed);
+        self.thrown.clear();
+        text
+    }
+
+    fn deep_text(
+        &mut self,
+        value: Value,
+        descriptor: &str,
+        open: &mut Vec<Value>,
+    ) -> Option<String> {
+        let Some(array) = self.class_of(value).filter(|class| class.component.is_some()) else {
+            let units = self.to_units(value, descriptor).ok()??;
+            return Some(String::from_utf16_lossy(&units));
+        };
+        if open.contains(&value) {
+            return Some("[...]".to_owned());
+        }
+        let elements = self.elements(value)?.to_vec();
+        self.steps += elements.len() as u64;
+        if open.len() > DEEPEST_CALL || self.steps > self.settings.most_steps {
+            return None;
+        }
+        open.push(value);
+        let texts = elements.iter().map(|&element| self.deep_text(element, &array.name[1..], open));
+        let texts: Vec<String> = texts.collect::<Option<_>>()?;
+        open.pop();
+        Some(format!("[{}]", texts.join(", ")))
+    }
+}

@@ -1,0 +1,349 @@
+//! Objects, arrays and strings.
+
+use super::state::Kind;
+use super::value::ObjectId;
+use super::*;
+use crate::initialization::program::{Field, Role};
+
+const STRING: &str = "java/lang/String";
+const LATIN1: Value = Value::Int(0);
+
+impl Simulator<'_> {
+    #[inline]
+    fn object_in<'s>(&'s self, state: &'s State, value: Value) -> Option<&'s Object> {
+        match value.object()? {
+            ObjectId::Own(index) => state.own.get(index as usize),
+            ObjectId::Shared(index) => {
+                state.changed.get(index as usize).or(self.shared.objects.get(index as usize))
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn object(&self, value: Value) -> Option<&Object> {
+        self.object_in(&self.state, value)
+    }
+
+    pub(super) fn class_in(&self, state: &State, value: Value) -> Option<&'static Class> {
+        self.object_in(state, value).map(|object| object.class)
+    }
+
+    pub fn class_of(&self, value: Value) -> Option<&'static Class> {
+        self.class_in(&self.state, value)
+    }
+
+    pub(super) fn kind_of(&self, value: Value) -> Option<Kind> {
+        self.object(value).map(|object| object.kind)
+    }
+
+    #[inline]
+    pub(super) fn object_mut(&mut self, value: Value) -> Option<&mut Object> {
+        match value.object()? {
+            ObjectId::Own(index) => self.state.own.get_mut(index as usize),
+            ObjectId::Shared(index) if self.shared.depth > 0 => {
+                self.shared.objects.get_mut(index as usize)
+            }
+            ObjectId::Shared(index) => {
+                let original = self.shared.objects.get(index as usize)?;
+                Some(self.state.changed.get_or_insert(index as usize, || original.clone()))
+            }
+        }
+    }
+
+    pub(super) fn allocate(
+        &mut self,
+        class: &'static Class,
+        slots: Vec<Value>,
+        kind: Kind,
+    ) -> Value {
+        self.allocated_slots += slots.len() + 8;
+        let creator = self.held.last().copied();
+        let object = Object { class, slots, kind, creator, has_escaped: false, is_frozen: false };
+        if self.is_in_jdk_initializer() {
+            self.shared.objects.push(object);
+            return Value::Object(ObjectId::Shared(self.shared.objects.len() as u32 - 1));
+        }
+        self.state.own.set(self.allocated_objects as usize, object);
+        self.allocated_objects += 1;
+        Value::Object(ObjectId::Own(self.allocated_objects - 1))
+    }
+
+    /// Creates objects that outlive the path.
+    pub(super) fn sharing(&mut self, create: impl FnOnce(&mut Self) -> Value) -> Value {
+        self.shared.depth += 1;
+        let value = create(self);
+        self.shared.depth -= 1;
+        value
+    }
+
+    pub(super) fn reserve(&mut self, slots: usize) -> Step<()> {
+        let fits = self.allocated_slots + slots <= MOST_SLOTS || self.is_in_jdk_initializer();
+        if fits { Ok(()) } else { Err(Stop::GiveUp(&Reason::Limit)) }
+    }
+
+    pub(super) fn blank(&mut self, class: &'static Class, kind: Kind) -> Value {
+        let defaults =
+            class.members().layout.iter().map(|field| Value::default_of(field.descriptor));
+        self.allocate(class, defaults.collect(), kind)
+    }
+
+    pub(super) fn instantiate(&mut self, class: &'static Class) -> Step<Value> {
+        self.initialize(class, Cause::Instruction)?;
+        self.reserve(0)?;
+        Ok(self.blank(class, Kind::Plain))
+    }
+
+    pub(super) fn new_array(&mut self, class: &'static Class, lengths: &[Value]) -> Step<Value> {
+        let (component, (&length, inner)) =
+            class.component.zip(lengths.split_first()).ok_or(UNSUPPORTED)?;
+        let element = std::iter::successors(Some(component), |each| each.component).last();
+        self.note(element.unwrap_or(component), Incident::Passive(PassiveUse::Array));
+        let length = match length {
+            Value::Int(..0) => return Err(self.throw("NegativeArraySizeException")),
+            Value::Int(length) => length as usize,
+            unknown => return Ok(Value::Unknown(Value::first_reason(&[unknown]))),
+        };
+        self.reserve(length)?;
+        self.steps += length as u64 / 16;
+        let slots = match inner {
+            [] => vec![Value::default_of(&class.name[1..]); length],
+            _ => (0..length).map(|_| self.new_array(component, inner)).collect::<Step<_>>()?,
+        };
+        Ok(self.allocate(class, slots, Kind::Plain))
+    }
+
+    pub(super) fn duplicate_object(&mut self, original: Value) -> Step<Value> {
+        let Object { class, slots, kind, .. } = self.object(original).ok_or(UNSUPPORTED)?.clone();
+        self.reserve(slots.len())?;
+        self.steps += slots.len() as u64 / 16;
+        let slots = (0..slots.len()).map(|slot| self.read(original, slot, false)).collect();
+        Ok(self.allocate(class, slots, kind))
+    }
+
+    /// `None` if it cannot be told.
+    pub(super) fn is_instance(&self, value: Value, class: &'static Class) -> Option<bool> {
+        if value == Value::Null {
+            return Some(false);
+        }
+        let object = self.object(value)?;
+        let is_instance = object.class.is_subtype_of(class)?;
+        // These stand for classes that are made at run time, with more interfaces than they show.
+        let may_have_more = match object.kind {
+            Kind::Lambda(site) => site.bootstrap.name == "altMetafactory" && class.is_interface(),
+            kind => matches!(kind, Kind::Future | Kind::ParallelStream),
+        };
+        (is_instance || !may_have_more).then_some(is_instance)
+    }
+
+    /// Throws for `null`; false if the reference is unknown.
+    #[inline]
+    pub(super) fn dereference(&mut self, reference: Value) -> Step<bool> {
+        match reference {
+            Value::Object(_) => return Ok(true),
+            Value::Null => return Err(self.throw("NullPointerException")),
+            _ => self.may_throw(Value::first_reason(&[reference])),
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    pub(super) fn read(&mut self, reference: Value, slot: usize, is_final: bool) -> Value {
+        let Some(object) = self.object(reference) else { return Value::UNSUPPORTED };
+        let value = object.slots.get(slot).copied().unwrap_or(Value::UNSUPPORTED);
+        if !is_final && !object.is_frozen {
+            if object.has_escaped {
+                return self.unknown(Reason::Escaped);
+            }
+            if let Some(creator) = self.foreign_creator(object).filter(|class| class.is_program()) {
+                self.note_effect(Effect::ReadsObjectOf(creator));
+            }
+        }
+        if let Value::Unknown(&reason) = value {
+            self.note_effect(Effect::Unknown(reason));
+        }
+        value
+    }
+
+    #[inline]
+    pub(super) fn write(&mut self, reference: Value, slot: usize, value: Value) {
+        if let Some(creator) = self.object(reference).and_then(|each| self.foreign_creator(each)) {
+            self.note_effect(Effect::WritesObjectOf(creator));
+        }
+        let Some(object) = self.object_mut(reference) else { return };
+        if let Some(slot) = object.slots.get_mut(slot) {
+            *slot = value;
+        }
+        if object.has_escaped {
+            self.escape([value]);
+        }
+    }
+
+    #[inline]
+    fn foreign_creator(&self, object: &Object) -> Option<&'static Class> {
+        object.creator.filter(|creator| self.held.last().is_some_and(|current| current != creator))
+    }
+
+    pub(super) fn freeze(&mut self, value: Value) {
+        if self.object(value).is_some_and(|object| !object.is_frozen)
+            && let Some(object) = self.object_mut(value)
+        {
+            object.is_frozen = true;
+        }
+    }
+
+    pub(super) fn get_field(&mut self, reference: Value, field: &'static Field) -> Step<Value> {
+        if !self.dereference(reference)? {
+            return Ok(Value::Unknown(Value::first_reason(&[reference])));
+        } else if field.owner.role == Role::Missing {
+            return Ok(self.unknown(Reason::Static(field)));
+        }
+        Ok(self.read(reference, field.slot, field.flags.is_final()))
+    }
+
+    pub(super) fn put_field(
+        &mut self,
+        reference: Value,
+        field: &'static Field,
+        value: Value,
+    ) -> Step<()> {
+        if !self.dereference(reference)? || field.owner.role == Role::Missing {
+            self.note_effect(Effect::Writes(field));
+            self.escape([value]);
+            return Ok(());
+        }
+        // These classes never change an array once they hold it.
+        let owner = field.owner.name;
+        if field.descriptor.starts_with('[')
+            && (owner == STRING || owner.starts_with("java/util/ImmutableCollections$List"))
+        {
+            self.freeze(value);
+        }
+        self.write(reference, field.slot, value);
+        Ok(())
+    }
+
+    pub(super) fn length(&mut self, array: Value) -> Step<Value> {
+        self.dereference(array)?;
+        let length = self.object(array).map(|array| Value::Int(array.slots.len() as i32));
+        Ok(length.unwrap_or(Value::Unknown(Value::first_reason(&[array]))))
+    }
+
+    /// `None` if the array or the index is unknown.
+    #[inline]
+    fn element_slot(&mut self, array: Value, index: Value) -> Step<Option<usize>> {
+        match (self.length(array)?, index) {
+            (Value::Int(length), Value::Int(index)) if (0..length).contains(&index) => {
+                return Ok(Some(index as usize));
+            }
+            (Value::Int(_), Value::Int(_)) => {
+                return Err(self.throw("ArrayIndexOutOfBoundsException"));
+            }
+            (Value::Int(_), _) => self.may_throw(Value::first_reason(&[index])),
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    pub(super) fn load_element(&mut self, array: Value, index: Value) -> Step<Value> {
+        if let Some(slot) = self.element_slot(array, index)? {
+            return Ok(self.read(array, slot, false));
+        }
+        self.escape(self.object(array).map(|array| array.slots.clone()).unwrap_or_default());
+        Ok(Value::Unknown(Value::first_reason(&[array, index])))
+    }
+
+    pub(super) fn store_element(&mut self, array: Value, index: Value, value: Value) -> Step<()> {
+        let Some(slot) = self.element_slot(array, index)? else {
+            self.escape([array, value]);
+            return Ok(());
+        };
+        if value.object().is_some()
+            && let Some(component) = self.class_of(array).and_then(|array| array.component)
+            && self.is_instance(value, component) == Some(false)
+        {
+            return Err(self.throw("ArrayStoreException"));
+        }
+        self.write(array, slot, value);
+        Ok(())
+    }
+
+    /// The elements of an array, if nothing unknown can have changed them.
+    pub fn elements(&self, array: Value) -> Option<&[Value]> {
+        let array = self.object(array).filter(|array| array.class.component.is_some())?;
+        (array.is_frozen || !array.has_escaped).then_some(&array.slots)
+    }
+
+    /// Reads a field by name, with no event.
+    pub(super) fn peek(&self, reference: Value, name: &str) -> Option<Value> {
+        let object = self.object(reference)?;
+        object.slots.get(object.class.find_field(name)?.slot).copied()
+    }
+
+    /// Writes a field by name, with no event.
+    pub(super) fn poke(&mut self, reference: Value, name: &str, value: Value) {
+        if let Some(object) = self.object_mut(reference)
+            && let Some(field) = object.class.find_field(name)
+            && let Some(slot) = object.slots.get_mut(field.slot)
+        {
+            *slot = value;
+        }
+    }
+
+    /// Laid out as the JDK's compact strings, so that its own code can work on it.
+    pub(super) fn new_string(&mut self, units: &[u16]) -> Value {
+        let is_latin1 = units.iter().all(|&unit| unit < 0x100);
+        let bytes = units
+            .iter()
+            .flat_map(|unit| unit.to_le_bytes().into_iter().take(2 - usize::from(is_latin1)));
+        let bytes = bytes.map(|byte| Value::Int((byte as i8).into())).collect();
+        let bytes = self.allocate(self.program.class("[B"), bytes, Kind::Plain);
+        let string = self.blank(self.program.class(STRING), Kind::Plain);
+        self.poke(string, "value", bytes);
+        self.poke(string, "coder", Value::truth(!is_latin1));
+        self.freeze(bytes);
+        self.freeze(string);
+        string
+    }
+
+    pub(super) fn intern(&mut self, units: Vec<u16>) -> Value {
+        self.shared.strings.get(&units).copied().unwrap_or_else(|| {
+            let string = self.sharing(|this| this.new_string(&units));
+            self.shared.strings.insert(units, string);
+            string
+        })
+    }
+
+    pub(super) fn intern_text(&mut self, text: &str) -> Value {
+        self.intern(text.encode_utf16().collect())
+    }
+
+    pub(super) fn string_units(&self, string: Value) -> Option<Vec<u16>> {
+        self.class_of(string).filter(|class| class.name == STRING)?;
+        let bytes = self.elements(self.peek(string, "value")?)?.iter();
+        let bytes: Vec<u8> = bytes.map(|byte| Some(byte.int()? as u8)).collect::<Option<_>>()?;
+        Some(match self.peek(string, "coder").filter(|coder| !coder.is_unknown())? {
+            LATIN1 => bytes.into_iter().map(u16::from).collect(),
+            _ => bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect(),
+        })
+    }
+
+    pub fn string(&self, string: Value) -> Option<String> {
+        self.string_units(string).map(|units| String::from_utf16_lossy(&units))
+    }
+
+    /// Why some value that can be reached from `roots` is unknown, if one is.
+    pub fn unknown_within(&self, roots: impl IntoIterator<Item = Value>) -> Option<Reason> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending: Vec<Value> = roots.into_iter().collect();
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::Unknown(&reason) => return Some(reason),
+                Value::Object(id @ ObjectId::Own(_)) if seen.insert(id) => {
+                    pending.extend(self.object(value).into_iter().flat_map(|each| &each.slots));
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+}

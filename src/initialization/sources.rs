@@ -1,0 +1,197 @@
+//! What only sources tell: where declarations are, and which constants were copied.
+
+use super::program::{Class, Field, Op, Target};
+use super::simulator::Site;
+use crate::constant::Constant;
+use crate::source::SourceFile;
+use crate::symbols::{self, Flags};
+use crate::typed::{ClassBody, Member, TopLevelClass};
+use clinit_grammar::{Span, ast};
+use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
+
+#[derive(Default)]
+pub struct Sources {
+    /// Top-level and member classes, by their names with slashes.
+    classes: FxHashMap<&'static str, SourceClass>,
+    reads: Vec<Read>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SourceClass {
+    pub symbol: &'static symbols::Class,
+    pub file: &'static SourceFile,
+    pub syntax: &'static ast::ClassDeclaration,
+}
+
+/// A name of a constant field, which the compiler replaced by its value.
+#[derive(Clone, Copy)]
+pub struct Read {
+    pub field: &'static symbols::Field,
+    pub reader: &'static symbols::Class,
+    pub file: &'static SourceFile,
+    pub span: Span,
+}
+
+impl Sources {
+    pub fn add(&mut self, top_level: &TopLevelClass) {
+        let file = top_level.file;
+        self.add_class(file, &top_level.class);
+        // A local class in a lambda that was only tried out never got a name.
+        let reads = top_level.tables.constant_reads.iter();
+        let reads = reads.filter(|read| read.2.binary_name() != clinit_grammar::names::EMPTY);
+        self.reads.extend(reads.map(|&(span, field, reader)| Read { field, reader, file, span }));
+    }
+
+    fn add_class(&mut self, file: &'static SourceFile, body: &ClassBody) {
+        let ClassBody { symbol, syntax, .. } = *body;
+        self.classes.insert(symbol.binary_name().as_str(), SourceClass { symbol, file, syntax });
+        for member in &body.members {
+            if let Member::Class(inner) = member {
+                self.add_class(file, inner);
+            }
+        }
+    }
+
+    /// Call it after the last `add`, which threads make in any order.
+    pub fn sort(&mut self) {
+        self.reads.sort_by_key(|read| (&read.file.path, read.span.start, read.span.end));
+        self.reads.dedup_by_key(|read| (&read.file.path, read.span));
+    }
+
+    pub fn class(&self, class: &Class) -> Option<SourceClass> {
+        self.classes.get(class.name).copied()
+    }
+
+    pub fn declares(&self, class: &symbols::Class) -> bool {
+        self.classes.contains_key(class.binary_name().as_str())
+    }
+
+    /// Whether a class, of whatever nesting, was compiled from these sources.
+    pub fn covers(&self, class: &Class) -> bool {
+        let ends = class.name.match_indices('$').map(|found| found.0).chain([class.name.len()]);
+        ends.into_iter().any(|end| self.classes.contains_key(&class.name[..end]))
+    }
+
+    pub fn reads(&self) -> &[Read] {
+        &self.reads
+    }
+
+    /// The reads within a piece of a file, in order.
+    pub fn reads_in(&self, file: &'static SourceFile, span: Span) -> &[Read] {
+        let before = |position| {
+            self.reads
+                .partition_point(|read| (&read.file.path, read.span.start) < (&file.path, position))
+        };
+        &self.reads[before(span.start)..before(span.end)]
+    }
+
+    /// Whether `@SuppressWarnings` with this text is on a field, its class or a class around that.
+    pub fn suppresses(&self, class: &Class, field: Option<&str>, warning: &str) -> bool {
+        let Some(source) = self.class(class) else { return false };
+        let around = source.symbol.enclosing_classes();
+        let around = around.filter_map(|outer| self.classes.get(outer.binary_name().as_str()));
+        let own = field.and_then(|name| source.variable(name)).map(|variable| variable.modifiers);
+        let mut all =
+            around.map(|outer| outer.syntax.modifiers).chain(own).flat_map(|m| m.annotations);
+        all.any(|annotation| {
+            source.text(annotation.name.span).ends_with("SuppressWarnings")
+                && source.text(annotation.span).contains(&format!("\"{warning}\""))
+        })
+    }
+}
+
+impl SourceClass {
+    pub fn lines(&self, span: Span) -> RangeInclusive<u32> {
+        self.file.line(span.start)..=self.file.line(span.end)
+    }
+
+    pub fn text(&self, span: Span) -> &'static str {
+        &self.file.text[span.range()]
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&'static ast::Variable> {
+        self.syntax.members.iter().find_map(|member| match *member {
+            ast::Member::Field(variable) if variable.name.name.as_str() == name => Some(variable),
+            _ => None,
+        })
+    }
+
+    pub fn field(&self, name: &str) -> Option<&'static symbols::Field> {
+        self.symbol.members().field(clinit_grammar::Name::new(name))
+    }
+}
+
+impl Read {
+    pub fn line(&self) -> u32 {
+        self.file.line(self.span.start)
+    }
+
+    /// `Main.java:7`
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file.file_name(), self.line())
+    }
+
+    /// `shop.Item.MAX`
+    pub fn field_name(&self) -> String {
+        format!("{}.{}", self.field.owner.dotted_binary_name(), self.field.name)
+    }
+}
+
+/// The instruction of `<clinit>` that gives a static its first value.
+#[derive(Clone, Copy)]
+pub struct FirstStore {
+    pub site: Site,
+    /// As far as can be told, it is the field's own initializer and not part of a static block.
+    pub is_declaration: bool,
+    /// It stores 0, false or null, which the field holds anyway.
+    pub is_default: bool,
+}
+
+impl FirstStore {
+    pub fn find(
+        program: &super::Program,
+        sources: &Sources,
+        field: &'static Field,
+    ) -> Option<FirstStore> {
+        let method = field.owner.initializer()?;
+        let instructions = &method.code()?.instructions;
+        let names_field = |index| program.field_at(field.owner, index) == Some(field);
+        let mut stores = method.ops().filter_map(|(index, op)| {
+            matches!(*op, Op::PutStatic(entry) if names_field(entry)).then_some(index)
+        });
+        let is_update = |store: Target| {
+            let statement = instructions[..store].iter().rev();
+            let mut statement = statement.take_while(|each| !matches!(each.op, Op::PutStatic(_)));
+            statement.any(|each| {
+                each.line == instructions[store].line
+                    && matches!(each.op, Op::GetStatic(entry) if names_field(entry))
+            })
+        };
+        let source = sources.class(field.owner);
+        let variable = source.and_then(|source| source.variable(field.name));
+        let index = match source.zip(variable.filter(|variable| variable.initializer.is_some())) {
+            Some((source, variable)) => {
+                let lines = source.lines(variable.name.span.to(variable.span));
+                stores.find(|&store| lines.contains(&instructions[store].line.into()))?
+            }
+            // `count++` on a field without an initializer means to start from its default.
+            None => stores
+                .next()
+                .filter(|&first| field.flags.contains(Flags::FINAL) || !is_update(first))?,
+        };
+        let pushes_default =
+            index.checked_sub(1).is_some_and(|before| match instructions[before].op {
+                Op::PushNull | Op::Push(Constant::Int(0) | Constant::Long(0)) => true,
+                Op::Push(Constant::Float(value)) => value == 0.0,
+                Op::Push(Constant::Double(value)) => value == 0.0,
+                _ => false,
+            });
+        let is_jumped_to = method.ops().any(|(_, op)| matches!(*op, Op::Goto(to) if to == index));
+        Some(FirstStore {
+            site: Site { method, index },
+            is_declaration: variable.is_none_or(|variable| variable.initializer.is_some()),
+            is_default: pushes_default && !is_jumped_to,
+        })
+    }
+}
