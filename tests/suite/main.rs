@@ -2,10 +2,15 @@
 
 mod cases;
 mod command_line;
+mod constants;
+mod documentation;
 mod drop_in;
 mod folding;
+mod hazards;
 mod jdk;
 mod limits;
 mod saved_forms;
 mod support;
 mod syntax_errors;
+mod trace;
+mod values;

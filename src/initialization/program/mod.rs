@@ -32,7 +32,7 @@ enum Link {
     Broken,
 }
 
-/// An `invokedynamic` instruction's entry (JVMS 4.4.10).
+/// The entry of an `invokedynamic` instruction or of a dynamic constant (JVMS 4.4.10).
 pub struct CallSite {
     /// The class whose pool `arguments` index.
     pub class: &'static Class,
@@ -228,7 +228,8 @@ impl Program {
                     arena::alloc(Method::without_code(owner, name, descriptor, public))
                 }))
             }
-            PoolEntry::InvokeDynamic { bootstrap_method_attr_index, name_and_type_index } => {
+            PoolEntry::InvokeDynamic { bootstrap_method_attr_index, name_and_type_index }
+ | PoolEntry::Dynamic { bootstrap_method_attr_index, name_and_type_index } => {
                 let Attribute::BootstrapMethods { mut methods, .. } =
                     file.attributes.decode("BootstrapMethods").ok()??
                 else {
@@ -303,7 +304,7 @@ impl Program {
             _ => Dispatch::Virtual,
         };
         // A damaged handle could lead back to the call site that is being linked.
-        if pool.try_get_invoke_dynamic(member).is_ok() {
+        if pool.try_get_invoke_dynamic(member).is_ok() || pool.try_get_dynamic(member).is_ok() {
             return None;
         }
         Some((dispatch, self.method_at(class, member)?))
@@ -329,6 +330,14 @@ impl std::fmt::Display for CallSite {
 crate::symbols::compare_by_address!(CallSite);
 
 impl CallSite {
+    /// For the dynamic constant that stands for an enum constant in a switch: its class and name.
+    pub fn enum_constant(&self, program: &Program) -> Option<(String, String)> {
+        let &[_, class, name] = self.arguments.as_slice() else { return None };
+        let class = *program.call_site_at(self.class, class)?.arguments.get(1)?;
+        let text = |index| self.class.pool_constant(index).map(|text| text.to_string());
+        text(class).zip(text(name))
+    }
+
     /// For a lambda or a method reference, the method that it calls.
     pub fn implementation(&self, program: &Program) -> Option<(Dispatch, &'static Method)> {
         let is_lambda = self.bootstrap.owner.name == "java/lang/invoke/LambdaMetafactory";

@@ -134,6 +134,10 @@ impl Simulator<'_> {
             let matches = if let Some(label) = self.program.class_at(site.class, index) {
                 self.note(label, Incident::Passive(PassiveUse::TypeTest));
                 self.is_instance(selector, label)?
+            } else if let Some(label) = self.program.call_site_at(site.class, index) {
+                let (enum_class, name) = label.enum_constant(self.program)?;
+                class.superclasses().any(|each| each.to_string() == enum_class)
+                    && self.string(self.peek(selector, "name")?)? == name
             } else if let Ok(&number) = pool.try_get_integer(index) {
                 class.name != "java/lang/String" && self.peek(selector, "value")?.int()? == number
             } else {

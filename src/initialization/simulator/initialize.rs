@@ -219,6 +219,10 @@ impl Simulator<'_> {
                 );
             }
         }
+        if field.name == "jfrTracing" {
+            // The flight recorder's switch in `Throwable`, which changes no result.
+            return Value::truth(false);
+        }
         let statics = self.shared.statics.get(field.owner);
         match statics.and_then(|statics| Some((statics.status, *statics.values.get(field.slot)?))) {
             Some((Status::InProgress, Value::Unset)) => Value::default_of(field.descriptor),
