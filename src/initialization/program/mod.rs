@@ -229,7 +229,7 @@ impl Program {
                 }))
             }
             PoolEntry::InvokeDynamic { bootstrap_method_attr_index, name_and_type_index }
- | PoolEntry::Dynamic { bootstrap_method_attr_index, name_and_type_index } => {
+            | PoolEntry::Dynamic { bootstrap_method_attr_index, name_and_type_index } => {
                 let Attribute::BootstrapMethods { mut methods, .. } =
                     file.attributes.decode("BootstrapMethods").ok()??
                 else {
