@@ -13,7 +13,7 @@ mod statement;
 
 use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Log, Phase, Place, Problem};
-use crate::symbols::{Class, Method, Targets, Type};
+use crate::symbols::{Class, Field, Method, Targets, Type};
 use crate::typed::{Tables, TopLevelClass};
 use crate::types::Types;
 use clinit_grammar::{Name, Position};
@@ -34,7 +34,9 @@ struct Checker {
     /// Where the loop conditions are that are constant and true.
     endless_conditions: FxHashSet<Position>,
     local_classes: Vec<numbering::LocalClass>,
-    anonymous_counts: FxHashMap<&'static Class, u32>,
+    /// For final fields that are no constants, how many errors came before the first read.
+first_reads: FxHashMap<&'static Field, usize>,
+anonymous_counts: FxHashMap<&'static Class, u32>,
     member_methods: FxHashMap<(&'static Class, Name), &'static [&'static Method]>,
 }
 
@@ -80,7 +82,7 @@ impl Checker {
             binding_count: 0,
             endless_conditions: FxHashSet::default(),
             local_classes: Vec::new(),
-            anonymous_counts: FxHashMap::default(),
+            first_reads: FxHashMap::default(),anonymous_counts: FxHashMap::default(),
             member_methods: FxHashMap::default(),
         }
     }

@@ -155,11 +155,11 @@ problems! {
         AbstractWithBody => "abstract methods cannot have a body",
         InterfaceMethodWithBody => "interface abstract methods cannot have body",
         NativeWithBody => "native methods cannot have a body",
-        Unimplemented(class: String, method: String, owner: ClassName) =>
+        Unimplemented(class: ClassName, method: String, owner: ClassName) =>
             "{class} is not abstract and does not override abstract method {method} in {owner}",
-        BadOverride(method: MethodName, owner: String, verb: Word, other: MethodName, of: ClassName) =>
+        BadOverride(method: MethodName, owner: ClassName, verb: Word, other: MethodName, of: ClassName) =>
             "{method} in {owner} cannot {verb} {other} in {of}",
-        ClashingInterfaceMethod(method: MethodName, owner: String, other: MethodName, of: ClassName) =>
+        ClashingInterfaceMethod(method: MethodName, owner: ClassName, other: MethodName, of: ClassName) =>
             "{method} in {owner} clashes with {other} in {of}",
         NameClash(method: String, other: String, verb: Word) =>
             "name clash: {method} and {other} have the same erasure, yet neither {verb} the other",

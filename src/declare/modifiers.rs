@@ -125,11 +125,12 @@ pub(super) fn class_flags(
             implied |= Flags::RECORD | Flags::FINAL;
         }
     }
-    let flags = check(written(syntax.modifiers), allowed, true, syntax.into(), log);
-    if implied.contains(Flags::INTERFACE) && flags.is_final() {
-        log.error(syntax, DeclarationProblem::ModifierCombination("interface", "final"));
+    let flags = written(syntax.modifiers);
+    if implied.contains(Flags::INTERFACE) && flags.is_final() && allowed.contains(flags) {
+        let first = if flags.is_abstract() { "abstract" } else { "interface" };
+        log.error(syntax, DeclarationProblem::ModifierCombination(first, "final"));
     }
-    flags | implied
+    check(flags, allowed, true, syntax.into(), log) | implied
 }
 
 fn enum_flags(syntax: &ClassDeclaration, release: u8) -> Flags {

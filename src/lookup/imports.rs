@@ -278,7 +278,7 @@ impl FileScope {
                     Some(package),
                 );
                 if import.kind == ImportKind::SingleStatic {
-                    log.error(import.span, NameProblem::StaticImportSource);
+                    log.error(last.span, NameProblem::StaticImportSource);
                 }
             } else if !package.exists() {
                 log.error(import.span, NameProblem::UnknownPackage(package));

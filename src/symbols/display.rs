@@ -1,7 +1,31 @@
 //! Symbols and types as javac spells them in its messages, with simple class names.
 
 use super::{Class, Field, Method, Nesting, Package, Type, TypeVariable, VariableOrigin, Wildcard};
+use clinit_grammar::Name;
+use std::cell::RefCell;
 use std::fmt::{Display, Formatter, Result};
+
+thread_local! {
+    /// The classes of the message being spelled: each simple name, with the class's address.
+    static NAMED: RefCell<Option<Vec<(Name, *const Class)>>> = const { RefCell::new(None) };
+}
+
+/// Qualifies the classes of a message that share their simple name.
+pub fn spell_unambiguously(message: &impl Display) -> String {
+    NAMED.set(Some(Vec::new()));
+    // The first pass only gathers the classes.
+    let [_, text] = [message; 2].map(ToString::to_string);
+    NAMED.set(None);
+    text
+}
+
+fn is_ambiguous(class: &Class, name: Name) -> bool {
+    NAMED.with_borrow_mut(|named| {
+        let Some(named) = named else { return false };
+        named.push((name, class));
+        named.iter().any(|&(other, address)| other == name && !std::ptr::eq(address, class))
+    })
+}
 
 /// Items separated by commas without spaces.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +58,13 @@ impl Display for Class {
         };
         match outline.nesting {
             Nesting::Anonymous => write!(out, "<anonymous {}>", self.dotted_binary_name()),
+            _ if is_ambiguous(self, outline.simple_name) => match outline.enclosing_class {
+                Some(outer) if outline.nesting == Nesting::Member => {
+                    write!(out, "{}.{}", outer.qualified_name(), outline.simple_name)
+                }
+                Some(_) => outline.simple_name.fmt(out),
+                None => out.write_str(&self.dotted_binary_name()),
+            },
             _ => outline.simple_name.fmt(out),
         }
     }
@@ -53,7 +84,7 @@ impl Class {
     pub fn qualified_name(&'static self) -> String {
         let outline = self.outline();
         match (outline.nesting, outline.enclosing_class) {
-            (Nesting::Member, Some(outer)) => format!("{}.{self}", outer.qualified_name()),
+            (Nesting::Member, Some(outer)) => format!("{}.{}", outer.qualified_name(), outline.simple_name),
             (Nesting::TopLevel, _) => self.dotted_binary_name(),
             _ => self.to_string(),
         }

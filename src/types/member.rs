@@ -236,15 +236,16 @@ impl Types {
                     &self.method_type(site, method),
                 )
         };
-        match self.implementation(method, class) {
-            Some(found) => found != method && has_fitting_result(found),
+        let mut all = class.superclasses().flat_map(|it| it.members().methods_named(method.name));
+        match all.find(|it| self.overrides(it, method, class) && has_fitting_result(it)) {
+            Some(&found) => found != method,
             None => {
                 let below = class
                     .ancestors()
                     .iter()
                     .filter(|it| it.is_interface() && it.is_subclass_of(method.owner));
                 let mut rivals = below.flat_map(|it| it.members().methods_named(method.name));
-                rivals.any(|&it| it != method && self.overrides(it, method, class))
+                rivals.any(|&it| it != method && self.overrides(it, method, class) && has_fitting_result(it))
                     || class
                         .ancestors()
                         .iter()

@@ -5,6 +5,7 @@ mod command_line;
 mod constants;
 mod documentation;
 mod drop_in;
+mod errors;
 mod folding;
 mod hazards;
 mod jdk;

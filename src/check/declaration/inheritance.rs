@@ -36,7 +36,7 @@ impl Checker {
             let spelled = self.spell_member(missing, class);
             self.error(
                 place,
-                ClassProblem::Unimplemented(class.to_string(), spelled, missing.owner),
+                ClassProblem::Unimplemented(class, spelled, missing.owner),
             );
         }
         let direct: Vec<_> =

@@ -19,7 +19,7 @@ use crate::declare::{self, Placement, SharedLog, SourceClass};
 use crate::diagnostic::Log;
 use crate::lookup::Entry;
 use crate::symbols::{Class, ClassType, Field, FieldSyntax, Flags, Method, Nesting, Targets};
-use crate::typed::{ClassBody, Member};
+use crate::typed::{ClassBody, Expr, Member};
 use clinit_grammar::arena;
 use clinit_grammar::ast::{self, ClassDeclaration, Member as Syntax};
 
@@ -164,11 +164,22 @@ impl Checker {
                             ClassProblem::StaticInInnerClass(field.owner.to_string()),
                         );
                     }
-                    variable.initializer.map(|value| this.expression_as(value, field.ty))
+                    variable.initializer.map(|value| this.field_initializer(field, value))
                 }
                 FieldSyntax::Component(_) | FieldSyntax::None => None,
             });
         Member::Field(field, initializer)
+    }
+
+    /// javac checks what may be a constant where it is first read, so its errors come that early.
+    fn field_initializer(&mut self, field: &'static Field, syntax: &'static ast::Expr) -> Expr {
+        let errors_before = self.log.diagnostics.len();
+        let value = self.expression_as(syntax, field.ty);
+        let new_errors = self.log.diagnostics.len() - errors_before;
+        if let Some(&first_read) = self.first_reads.get(field).filter(|_| looks_constant(syntax)) {
+            self.log.diagnostics[first_read.min(errors_before)..].rotate_right(new_errors);
+        }
+        value
     }
 
     /// A named class comes into scope. Its members are not resolved yet.
@@ -245,5 +256,16 @@ impl Checker {
         self.class_with_constructor(class, |this| {
             this.anonymous_constructor_body(inherited, has_outer)
         })
+    }
+}
+
+fn looks_constant(expr: &ast::Expr) -> bool {
+    use ast::ExprKind::*;
+    match expr.kind {
+        Literal(_) | Name(_) => true,
+        Select(inner, _) | Parenthesized(inner) | Unary(_, inner) | Cast(_, inner) => looks_constant(inner),
+        Binary(_, left, right) => looks_constant(right) && looks_constant(left),
+        Conditional(it) => [&it.condition, &it.then, &it.otherwise].into_iter().all(looks_constant),
+        _ => false,
     }
 }

@@ -42,7 +42,7 @@ impl Checker {
                 ClassProblem::DefaultOverridesObject(method.name, crate::declare::describe(class)),
             );
         }
-        let (overridden, others): (Vec<_>, Vec<_>) =
+        let (mut overridden, others): (Vec<_>, Vec<_>) =
             rivals(method).partition(|it| self.types.overrides(method, it, class));
         let is_clash = |other: &&&'static Method| {
             have_same_erasure(method, other)
@@ -54,6 +54,8 @@ impl Checker {
                 .map(|it| format!("{} in {}", self.spell_member(it, class), it.owner));
             self.error(place, ClassProblem::NameClash(a, b, verb));
         }
+        // Of several methods that it fails to override, javac names an abstract one.
+        overridden.sort_by_key(|it| !it.flags.intersects(Flags::ABSTRACT | Flags::DEFAULT));
         for other in overridden {
             self.check_override(method, other, class, place);
         }
@@ -118,7 +120,7 @@ impl Checker {
         } else {
             return;
         };
-        let owner = method.owner.to_string();
+        let owner = method.owner;
         let problem = match method.owner.is_interface() && other.owner.is_interface() {
             true => ClassProblem::ClashingInterfaceMethod(method, owner, other, other.owner),
             false => ClassProblem::BadOverride(method, owner, verb, other, other.owner),

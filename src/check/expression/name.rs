@@ -196,6 +196,9 @@ impl Checker {
         if field.constant().is_some() {
             self.tables.constant_reads.push((syntax.span, field, self.env.class));
         }
+        if constant.is_none() && field.flags.is_final() && !is_blank(field) {
+            self.first_reads.entry(field).or_insert(self.log.diagnostics.len());
+        }
         folded(syntax, ExprKind::Field(field, receiver), ty, constant)
     }
 

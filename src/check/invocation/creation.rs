@@ -121,15 +121,15 @@ impl Checker {
             None => self.resolver().resolve(name),
         };
         self.validate(name, ty);
-        let mut ty = self.require_instantiable(syntax.into(), name, ty, written.body.is_some())?;
-        let class = ty.class;
-        match outer {
-            Some(outer) if class.flags().is_static() => {
+        match (outer, ty.class()) {
+            (Some(outer), Some(class)) if class.flags().is_static() => {
                 self.error(outer, CallProblem::QualifiedNewOfStatic);
             }
-            Some(_) => {}
-            None => self.check_enclosing_instance(syntax.into(), class),
+            (None, Some(class)) => self.check_enclosing_instance(syntax.into(), class),
+            _ => {}
         }
+        let mut ty = self.require_instantiable(syntax.into(), name, ty, written.body.is_some())?;
+        let class = ty.class;
         if diamond.is_some() {
             if class.type_parameters().is_empty() || !written.type_arguments.is_empty() {
                 self.error(written.class, CallProblem::DiamondFailure(class.to_string()))

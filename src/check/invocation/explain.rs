@@ -40,7 +40,7 @@ impl Checker {
                 self.types.resolve(&[result]);
                 self.types.instantiate(result).to_string()
             }),
-            Poly::Parenthesized(syntax, _) => self.quote(syntax.span),
+            Poly::Parenthesized(syntax, _) => self.quote(syntax.without_parentheses().span),
             Poly::Functional(functional) => self.quote(functional.syntax().span),
             Poly::Conditional(conditional) => self.quote(conditional.syntax.span),
             Poly::Switch(switch) => self.quote(switch.syntax.span),
@@ -65,7 +65,10 @@ impl Checker {
                 !mismatch.reason.is_conflict() && index.is_some_and(|index| index < fixed);
             all.push(Rejection { method, mismatch, is_plain });
         }
-        let has_right_count = |it: &Rejection| !matches!(it.mismatch.reason, Reason::ArgumentCount);
+        // javac lists a generic method whatever its number of parameters.
+        let has_right_count = |it: &Rejection| {
+            !matches!(it.mismatch.reason, Reason::ArgumentCount) || search.is_diamond || !it.method.type_parameters.is_empty()
+        };
         if all.iter().any(has_right_count) {
             all.retain(has_right_count);
         }

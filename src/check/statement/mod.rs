@@ -172,8 +172,8 @@ impl Checker {
         if let Some((condition, true)) = &condition {
             self.introduce_bindings(condition, true);
         }
-        let body = self.loop_body(whole, &parts.body);
         let update = self.statements(parts.update);
+let body = self.loop_body(whole, &parts.body);
         self.env.scope = outside;
         if let Some(condition) = &condition {
             self.introduce_after_loop(condition, &parts.body);
