@@ -7,6 +7,9 @@ use crate::{Span, SyntaxError, names};
 pub(crate) const DECLARATION_EXPECTED: &str =
     "class, interface, annotation type, enum, record, method or field expected";
 
+pub(crate) const PACKAGE_IN_COMPACT_FILE: &str =
+    "compact source file should not have package declaration";
+
 pub(crate) struct Failure {
     /// The token that was refused; the number of tokens if the file ended too soon.
     pub index: usize,
@@ -40,7 +43,8 @@ pub(crate) fn diagnose(tokens: &[Token], failure: &Failure) -> Diagnosis {
         return (error, Repair::GiveUp);
     };
     let context = Context { tokens, failure, found, previous };
-    context.misplaced_word().or_else(|| context.bad_start()).unwrap_or_else(|| context.missing())
+    let special = context.bad_declaration().or_else(|| context.misplaced_word());
+    special.or_else(|| context.bad_start()).unwrap_or_else(|| context.missing())
 }
 
 impl Context<'_> {
@@ -77,6 +81,42 @@ impl Context<'_> {
         before.into_iter().find(|kind| !kind.is_name() && *kind != Kind::Dot)
     }
 
+    /// Errors where a top-level declaration should begin, or go on after its modifiers.
+    fn bad_declaration(&self) -> Option<Diagnosis> {
+        use Kind::*;
+        if !self.expects("class") || self.open_bracket().is_some() {
+            return None;
+        }
+        let has_package = self.tokens.iter().any(|token| token.kind == Package);
+        match (self.found.kind, self.tokens.get(self.failure.index + 1..)?) {
+            // javac reads it as a statement first.
+            (Return | Break | Continue, [name, next, ..])
+                if name.kind.is_name() && !matches!(next.kind, Semicolon | Dot | LeftParen) =>
+            {
+                Some((SyntaxError::at(name.span.end, "';' expected"), Repair::GiveUp))
+            }
+            (
+                If | For | While | Do | Try | Return | Throw | Break | Continue | Assert | Switch
+                | SwitchStatement,
+                _,
+            ) => None,
+            _ if has_package => {
+                Some(self.here("class, interface, enum, or record expected", Repair::Delete))
+            }
+            _ => Some(self.here(DECLARATION_EXPECTED, Repair::Delete)),
+        }
+    }
+
+    fn is_in_interface(&self) -> bool {
+        use Kind::*;
+        let Some(open) = self.open_bracket().filter(|&it| self.tokens[it].kind == LeftBrace) else {
+            return false;
+        };
+        let mut header = self.tokens[..open].iter().rev().map(|token| token.kind);
+        header.find(|kind| matches!(kind, Interface | Semicolon | LeftBrace | RightBrace))
+            == Some(Interface)
+    }
+
     fn misplaced_word(&self) -> Option<Diagnosis> {
         use Kind::*;
         let is_statement = self.expects("while") && self.expects("if");
@@ -94,7 +134,11 @@ impl Context<'_> {
             {
                 "statements not expected outside of methods and initializers"
             }
-            Enum | Assert | This if is_name && !self.expects("int") => {
+            Enum | Assert | This
+                if is_name
+                    && !self.expects("int")
+                    && !matches!(self.previous.kind, Break | Continue) =>
+            {
                 let message = match self.found.kind {
                     Enum => {
                         "as of release 5, 'enum' is a keyword, and may not be used as an \
@@ -163,6 +207,8 @@ impl Context<'_> {
             self.lacks("<identifier>", repair(Identifier))
         } else if self.expects("throws") || self.expects("default") && self.expects("{") {
             insert("'{' or ';'", Semicolon)
+        } else if self.expects("=") && self.expects(";") && self.is_in_interface() {
+            self.lacks("=", Repair::GiveUp)
         } else if self.expects("}") && self.expects(";") {
             insert("',', '}', or ';'", Comma)
         } else if self.expects(";") && !self.expects(")") {
@@ -192,7 +238,8 @@ impl Context<'_> {
 
     fn unclosed_parenthesis(&self) -> Diagnosis {
         let begins_operand = self.found.kind.is_name() || self.found.kind == Kind::Literal;
-        let is_list = self.expects(",") && self.before_called_name() != Some(Kind::At);
+        let is_list =
+            self.expects(",") && !matches!(self.before_called_name(), Some(Kind::At | Kind::For));
         let what = match (is_list, self.follows_declared_name()) {
             (true, false) => "')' or ','",
             (true, true) => "',', ')', or '['",
@@ -267,8 +314,8 @@ fn statement_length(tokens: &[Token]) -> usize {
 
 /// Sorts the errors of the lexer, the parser and the builder into one list.
 ///
-/// A lexical error or a repair often upsets the rest of its line, so the parser gets one error a
-/// line, and the builder none on such a line.
+/// A lexical error or a repair often upsets the rest of its line, so nothing after one on its line
+/// is reported.
 pub(crate) fn without_consequences(
     text: &str,
     lexical: Vec<SyntaxError>,
@@ -277,10 +324,20 @@ pub(crate) fn without_consequences(
 ) -> Vec<SyntaxError> {
     let ends: Vec<usize> = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).collect();
     let line = |error: &SyntaxError| ends.partition_point(|&end| end < error.span.start as usize);
-    let mut upset: rustc_hash::FxHashSet<usize> = lexical.iter().map(line).collect();
+    let mut upset: rustc_hash::FxHashMap<usize, u32> = Default::default();
+    for error in lexical.iter().chain(&parsed) {
+        let first = upset.entry(line(error)).or_insert(error.span.start);
+        *first = error.span.start.min(*first);
+    }
+    let is_first =
+        |error: &SyntaxError| upset.get(&line(error)).is_none_or(|&at| error.span.start <= at);
+    // A repair can make stray members look like those of a compact source file.
+    let was_repaired = !parsed.is_empty();
+    let built = built
+        .into_iter()
+        .filter(|error| !(was_repaired && error.message == PACKAGE_IN_COMPACT_FILE));
     let mut errors = lexical;
-    errors.extend(parsed.into_iter().filter(|error| upset.insert(line(error))));
-    errors.extend(built.into_iter().filter(|error| !upset.contains(&line(error))));
+    errors.extend(parsed.into_iter().chain(built).filter(is_first));
     errors.sort_by_key(|error| error.span.start);
     errors.dedup_by_key(|error| error.span.start);
     errors

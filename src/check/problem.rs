@@ -91,7 +91,7 @@ problems! {
         AbstractInstantiation(class: ClassName) => "{class} is abstract; cannot be instantiated",
         EnumInstantiation => "enum classes may not be instantiated",
         QualifiedNewOfStatic => "qualified new of static class",
-        EnclosingInstanceRequired(class: String) =>
+        EnclosingInstanceRequired(class: ClassName) =>
             "an enclosing instance that contains {class} is required",
         NoEnclosingInstance(class: ClassName) => "no enclosing instance of type {class} is in scope",
         LocalClassInStaticContext(class: ClassName) =>

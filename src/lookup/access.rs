@@ -1,7 +1,7 @@
 //! Access control (JLS 6.6).
 
 use super::{Miss, NameProblem, Symbol, inherits_from};
-use crate::symbols::{Access, Class, Nesting, Package, Type};
+use crate::symbols::{Access, Class, Nesting, Package, Type, VariableOrigin};
 use crate::types::{Types, is_inherited_in};
 
 /// The place from which a name is used.
@@ -82,6 +82,9 @@ impl Viewer {
     pub fn explain(self, types: &Types, site: Type, member: Symbol) -> Miss {
         match member.flags().access() {
             Access::Public | Access::Package if self.is_permitted(types, site, member) => {
+                NameProblem::InaccessibleOwner(member, member.owner()).into()
+            }
+            Access::Private if matches!(site, Type::Variable(it) if matches!(it.origin, VariableOrigin::Capture(_))) => {
                 NameProblem::InaccessibleOwner(member, member.owner()).into()
             }
             _ => denial(member),

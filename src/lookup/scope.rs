@@ -111,7 +111,7 @@ impl Scope {
                     Some(member) if is_static && member.declared().outer.is_some() => {
                         return Err(NameProblem::StaticContext(
                             "class",
-                            format!("{class}.{member}"),
+                            member.to_string(),
                         )
                         .into());
                     }

@@ -58,6 +58,9 @@ impl Display for Class {
         };
         match outline.nesting {
             Nesting::Anonymous => write!(out, "<anonymous {}>", self.dotted_binary_name()),
+            Nesting::Member if outline.has_enclosing_instance && let Some(outer) = outline.enclosing_class => {
+                write!(out, "{outer}.{}", outline.simple_name)
+            }
             _ if is_ambiguous(self, outline.simple_name) => match outline.enclosing_class {
                 Some(outer) if outline.nesting == Nesting::Member => {
                     write!(out, "{}.{}", outer.qualified_name(), outline.simple_name)
@@ -102,7 +105,7 @@ impl Display for Method {
         if !self.type_parameters.is_empty() {
             write!(out, "<{}>", Commas(self.type_parameters))?;
         }
-        if self.is_constructor() { self.owner.fmt(out) } else { self.name.fmt(out) }?;
+        if self.is_constructor() { self.owner.outline().simple_name } else { self.name }.fmt(out)?;
         match self.parameters {
             [fixed @ .., Type::Array(element)] if self.is_varargs() => {
                 let comma = if fixed.is_empty() { "" } else { "," };
@@ -144,10 +147,12 @@ impl Display for Type {
                 }
             }
             Type::Class(ty) => {
-                if let (Some(outer), Nesting::Member) = (ty.outer, ty.class.outline().nesting) {
-                    write!(out, "{}.", Type::Class(outer))?;
+                match (ty.outer, ty.class.outline()) {
+                    (Some(outer), outline) if outline.nesting == Nesting::Member => {
+                        write!(out, "{}.{}", Type::Class(outer), outline.simple_name)?;
+                    }
+                    _ => ty.class.fmt(out)?,
                 }
-                ty.class.fmt(out)?;
                 if ty.arguments.is_empty() {
                     return Ok(());
                 }

@@ -48,7 +48,12 @@ impl Builder<'_> {
         use ExprKind::*;
         let has_effect = matches!(value.kind, Call(_) | ConstructorCall(_) | New(_))
             || matches!(value.kind, Assign(..) | CompoundAssign(..) | Increment(..));
-        if !has_effect {
+        // javac takes `a < b` at the start of a statement for the start of a type.
+        if let Binary(BinaryOperator::Less, Expr { kind: Name(_) | Select(..), .. }, right) =
+            value.kind
+        {
+            self.report_at(right.span.start, "> or ',' expected");
+        } else if !has_effect {
             self.report_at(value.position, "not a statement");
         }
     }

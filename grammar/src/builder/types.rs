@@ -141,11 +141,7 @@ impl Builder<'_> {
     }
 
     pub fn checked_array(&mut self, element: TypeRef, brackets: Mark<Bracket>) -> TypeRef {
-        if is_var(&element) {
-            self.report(element.span, VAR_AS_ELEMENT);
-        } else {
-            self.checked_type(element);
-        }
+        self.checked_type(element);
         array_of(element, self.finish(brackets))
     }
 

@@ -4,7 +4,7 @@ use super::{Builder, Delimited, Mark, Prefix};
 use crate::arena::{self, alloc};
 use crate::ast::*;
 use crate::lexer::{Kind, Token};
-use crate::recovery::DECLARATION_EXPECTED;
+use crate::recovery::{DECLARATION_EXPECTED, PACKAGE_IN_COMPACT_FILE};
 use crate::{Name, Position, Span, SyntaxError};
 
 #[derive(Default)]
@@ -130,7 +130,7 @@ impl Builder<'_> {
     /// The class of a compact source file (JLS 8.1.8).
     fn implicit_class(&mut self, name: Name) -> &'static ClassDeclaration {
         if let Some(package) = self.unit.package {
-            self.report(package.span, "compact source file should not have package declaration");
+            self.report(package.span, PACKAGE_IN_COMPACT_FILE);
         }
         let start = self.unit.first_member.unwrap_or(0);
         let span = Span::new(start, self.lexed.tokens.last().map_or(start, |last| last.span.end));

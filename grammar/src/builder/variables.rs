@@ -85,6 +85,10 @@ impl Builder<'_> {
     /// Turns `var` into the inferred type.
     fn inferable(&mut self, ty: &'static TypeRef, declarator: Declarator) -> &'static TypeRef {
         if !is_var(ty) {
+            if matches!(ty.kind, TypeRefKind::Array(element) if is_var(element)) {
+                self.excuse(ty.span.start);
+                self.report(ty.span, VAR_AS_ELEMENT);
+            }
             return ty;
         }
         self.excuse(ty.position);

@@ -250,12 +250,11 @@ impl Checker {
         is_diamond: bool,
     ) -> Option<ClassBody> {
         self.complete_local_class(class);
+        let body = self.class_with_constructor(class, |this| this.anonymous_constructor_body(inherited, has_outer));
         if is_diamond {
             self.require_only_overrides(class);
         }
-        self.class_with_constructor(class, |this| {
-            this.anonymous_constructor_body(inherited, has_outer)
-        })
+        body
     }
 }
 

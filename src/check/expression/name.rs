@@ -72,7 +72,10 @@ impl Checker {
             Receiver::Implicit(class) => Type::Class(class.declared()),
             Receiver::Imported(class) => class.erasure(),
             Receiver::Type(ty) => *ty,
-            Receiver::Value(value) => self.types.capture(self.types.without_capture(value.ty)),
+            Receiver::Value(value) => match self.types.without_capture(value.ty) {
+                array @ Type::Array(_) => array,
+                _ => self.types.capture(value.ty),
+            },
             Receiver::Super(receiver) => receiver.ty,
         }
     }

@@ -118,8 +118,8 @@ impl Checker {
                     }
                     Some(_) => return None,
                     None => {
-                        let inner = format!("{owner}.{}", ty.class);
-                        self.error(syntax, CallProblem::EnclosingInstanceRequired(inner))
+                        
+                        self.error(syntax, CallProblem::EnclosingInstanceRequired(ty.class))
                     }
                 };
             }

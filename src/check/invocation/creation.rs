@@ -199,7 +199,7 @@ impl Checker {
             None => {
                 self.error(
                     place,
-                    CallProblem::EnclosingInstanceRequired(format!("{owner}.{class}")),
+                    CallProblem::EnclosingInstanceRequired(class),
                 );
             }
         }
