@@ -35,8 +35,8 @@ struct Checker {
     endless_conditions: FxHashSet<Position>,
     local_classes: Vec<numbering::LocalClass>,
     /// For final fields that are no constants, how many errors came before the first read.
-first_reads: FxHashMap<&'static Field, usize>,
-anonymous_counts: FxHashMap<&'static Class, u32>,
+    first_reads: FxHashMap<&'static Field, usize>,
+    anonymous_counts: FxHashMap<&'static Class, u32>,
     member_methods: FxHashMap<(&'static Class, Name), &'static [&'static Method]>,
 }
 
@@ -82,7 +82,8 @@ impl Checker {
             binding_count: 0,
             endless_conditions: FxHashSet::default(),
             local_classes: Vec::new(),
-            first_reads: FxHashMap::default(),anonymous_counts: FxHashMap::default(),
+            first_reads: FxHashMap::default(),
+            anonymous_counts: FxHashMap::default(),
             member_methods: FxHashMap::default(),
         }
     }

@@ -11,7 +11,7 @@ use crate::symbols::{
     Supertypes, TypeVariable, VariableOrigin,
 };
 use crate::types::Types;
-use clinit_grammar::ast::{ClassDeclaration, ClassKind, Keywords,  Member, TypeParameter};
+use clinit_grammar::ast::{ClassDeclaration, ClassKind, Keywords, Member, TypeParameter};
 use clinit_grammar::{Name, arena};
 use std::any::Any;
 use std::sync::OnceLock;
@@ -162,7 +162,8 @@ fn member_classes(
             let is_inner = first.0.kind == ClassKind::Class
                 && !first.0.modifiers.keywords.contains(Keywords::STATIC)
                 && !matches!(syntax.kind, ClassKind::Interface | ClassKind::Annotation);
-            let nested = if is_inner { format!("{}.{name}", syntax.name.name) } else { name.to_string() };
+            let nested =
+                if is_inner { format!("{}.{name}", syntax.name.name) } else { name.to_string() };
             let problem = DeclarationProblem::AlreadyDefined(keyword(first.0), nested, owner);
             log.error(declaration, problem);
         } else if is_listed {
@@ -176,7 +177,6 @@ fn member_classes(
 }
 
 fn keyword(syntax: &ClassDeclaration) -> &'static str {
-    
     match syntax.kind {
         ClassKind::Class => "class",
         ClassKind::Interface => "interface",

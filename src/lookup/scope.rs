@@ -109,11 +109,7 @@ impl Scope {
                 Entry::Header(class) => class.type_parameters(),
                 Entry::Body(class) => match declared_member_class(class, name) {
                     Some(member) if is_static && member.declared().outer.is_some() => {
-                        return Err(NameProblem::StaticContext(
-                            "class",
-                            member.to_string(),
-                        )
-                        .into());
+                        return Err(NameProblem::StaticContext("class", member.to_string()).into());
                     }
                     Some(member) => return Ok(TypeName::Class(member, Some(class))),
                     None => class.type_parameters(),

@@ -58,7 +58,10 @@ impl Display for Class {
         };
         match outline.nesting {
             Nesting::Anonymous => write!(out, "<anonymous {}>", self.dotted_binary_name()),
-            Nesting::Member if outline.has_enclosing_instance && let Some(outer) = outline.enclosing_class => {
+            Nesting::Member
+                if outline.has_enclosing_instance
+                    && let Some(outer) = outline.enclosing_class =>
+            {
                 write!(out, "{outer}.{}", outline.simple_name)
             }
             _ if is_ambiguous(self, outline.simple_name) => match outline.enclosing_class {
@@ -87,7 +90,9 @@ impl Class {
     pub fn qualified_name(&'static self) -> String {
         let outline = self.outline();
         match (outline.nesting, outline.enclosing_class) {
-            (Nesting::Member, Some(outer)) => format!("{}.{}", outer.qualified_name(), outline.simple_name),
+            (Nesting::Member, Some(outer)) => {
+                format!("{}.{}", outer.qualified_name(), outline.simple_name)
+            }
             (Nesting::TopLevel, _) => self.dotted_binary_name(),
             _ => self.to_string(),
         }
@@ -105,7 +110,8 @@ impl Display for Method {
         if !self.type_parameters.is_empty() {
             write!(out, "<{}>", Commas(self.type_parameters))?;
         }
-        if self.is_constructor() { self.owner.outline().simple_name } else { self.name }.fmt(out)?;
+        if self.is_constructor() { self.owner.outline().simple_name } else { self.name }
+            .fmt(out)?;
         match self.parameters {
             [fixed @ .., Type::Array(element)] if self.is_varargs() => {
                 let comma = if fixed.is_empty() { "" } else { "," };

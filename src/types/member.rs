@@ -245,16 +245,17 @@ impl Types {
                     .iter()
                     .filter(|it| it.is_interface() && it.is_subclass_of(method.owner));
                 let mut rivals = below.flat_map(|it| it.members().methods_named(method.name));
-                rivals.any(|&it| it != method && self.overrides(it, method, class) && has_fitting_result(it))
-                    || class
-                        .ancestors()
-                        .iter()
-                        .flat_map(|it| it.members().methods_named(method.name))
-                        .any(|it| {
-                            it.flags.contains(Flags::DEFAULT)
-                                && !method.owner.is_subclass_of(it.owner)
-                                && self.overrides(it, method, class)
-                        })
+                rivals.any(|&it| {
+                    it != method && self.overrides(it, method, class) && has_fitting_result(it)
+                }) || class
+                    .ancestors()
+                    .iter()
+                    .flat_map(|it| it.members().methods_named(method.name))
+                    .any(|it| {
+                        it.flags.contains(Flags::DEFAULT)
+                            && !method.owner.is_subclass_of(it.owner)
+                            && self.overrides(it, method, class)
+                    })
             }
         }
     }

@@ -34,10 +34,7 @@ impl Checker {
             (!may_be_abstract).then(|| self.types.first_unimplemented(class)).flatten()
         {
             let spelled = self.spell_member(missing, class);
-            self.error(
-                place,
-                ClassProblem::Unimplemented(class, spelled, missing.owner),
-            );
+            self.error(place, ClassProblem::Unimplemented(class, spelled, missing.owner));
         }
         let direct: Vec<_> =
             class.direct_supertypes().filter(|it| it.class != known.object).collect();

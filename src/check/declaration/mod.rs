@@ -250,7 +250,9 @@ impl Checker {
         is_diamond: bool,
     ) -> Option<ClassBody> {
         self.complete_local_class(class);
-        let body = self.class_with_constructor(class, |this| this.anonymous_constructor_body(inherited, has_outer));
+        let body = self.class_with_constructor(class, |this| {
+            this.anonymous_constructor_body(inherited, has_outer)
+        });
         if is_diamond {
             self.require_only_overrides(class);
         }
@@ -262,7 +264,9 @@ fn looks_constant(expr: &ast::Expr) -> bool {
     use ast::ExprKind::*;
     match expr.kind {
         Literal(_) | Name(_) => true,
-        Select(inner, _) | Parenthesized(inner) | Unary(_, inner) | Cast(_, inner) => looks_constant(inner),
+        Select(inner, _) | Parenthesized(inner) | Unary(_, inner) | Cast(_, inner) => {
+            looks_constant(inner)
+        }
         Binary(_, left, right) => looks_constant(right) && looks_constant(left),
         Conditional(it) => [&it.condition, &it.then, &it.otherwise].into_iter().all(looks_constant),
         _ => false,

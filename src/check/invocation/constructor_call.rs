@@ -117,10 +117,7 @@ impl Checker {
                         self.error(syntax, ExpressionProblem::BeforeSuper("this".into()))
                     }
                     Some(_) => return None,
-                    None => {
-                        
-                        self.error(syntax, CallProblem::EnclosingInstanceRequired(ty.class))
-                    }
+                    None => self.error(syntax, CallProblem::EnclosingInstanceRequired(ty.class)),
                 };
             }
             _ => {}

@@ -197,10 +197,7 @@ impl Checker {
                 self.check_this_available(place, holder, "this");
             }
             None => {
-                self.error(
-                    place,
-                    CallProblem::EnclosingInstanceRequired(class),
-                );
+                self.error(place, CallProblem::EnclosingInstanceRequired(class));
             }
         }
     }

@@ -67,7 +67,9 @@ impl Checker {
         }
         // javac lists a generic method whatever its number of parameters.
         let has_right_count = |it: &Rejection| {
-            !matches!(it.mismatch.reason, Reason::ArgumentCount) || search.is_diamond || !it.method.type_parameters.is_empty()
+            !matches!(it.mismatch.reason, Reason::ArgumentCount)
+                || search.is_diamond
+                || !it.method.type_parameters.is_empty()
         };
         if all.iter().any(has_right_count) {
             all.retain(has_right_count);

@@ -91,7 +91,9 @@ impl Checker {
         if let Type::Class(site) = site {
             return self.methods_of_class(site.class, name);
         }
-        if let [only] = self.types.sites(site)[..] && !only.class.is_interface() {
+        if let [only] = self.types.sites(site)[..]
+            && !only.class.is_interface()
+        {
             return self.methods_of_class(only.class, name);
         }
         let mut all: SmallVec<[&'static Method; 4]> = SmallVec::new();

@@ -173,7 +173,7 @@ impl Checker {
             self.introduce_bindings(condition, true);
         }
         let update = self.statements(parts.update);
-let body = self.loop_body(whole, &parts.body);
+        let body = self.loop_body(whole, &parts.body);
         self.env.scope = outside;
         if let Some(condition) = &condition {
             self.introduce_after_loop(condition, &parts.body);
