@@ -1,7 +1,7 @@
 //! The attributes that hold annotations (JVMS 4.7.16 to 4.7.22).
 
 use super::pool::Pool;
-use super::tree::{PoolEntry, descriptor};
+use super::tree::{PoolEntry, TypeAnnotation, descriptor};
 use crate::constant::Constant;
 use crate::symbols::Retention;
 use crate::typed::{Annotation, ElementValue};
@@ -57,6 +57,40 @@ pub fn add_parameter_annotations(
         attributes.push(Attribute::RuntimeInvisibleParameterAnnotations {
             name_index: pool.text("RuntimeInvisibleParameterAnnotations"),
             parameter_annotations: rows(Retention::Class, pool),
+        });
+    }
+}
+
+pub fn add_type_annotations(
+    all: &[TypeAnnotation],
+    pool: &mut Pool,
+    attributes: &mut Vec<Attribute>,
+) {
+    let retained = |retention| {
+        all.iter().filter(move |it| it.annotation.class.meta_annotations().retention == retention)
+    };
+    let rows = |retention, pool: &mut Pool| {
+        let row = |it: &TypeAnnotation| {
+            let format::Annotation { type_index, elements } = encode(&it.annotation, pool);
+            format::TypeAnnotation {
+                target_type: it.target.clone(),
+                type_path: it.path.clone(),
+                type_index,
+                elements,
+            }
+        };
+        retained(retention).map(row).collect()
+    };
+    if retained(Retention::Runtime).next().is_some() {
+        attributes.push(Attribute::RuntimeVisibleTypeAnnotations {
+            name_index: pool.text("RuntimeVisibleTypeAnnotations"),
+            type_annotations: rows(Retention::Runtime, pool),
+        });
+    }
+    if retained(Retention::Class).next().is_some() {
+        attributes.push(Attribute::RuntimeInvisibleTypeAnnotations {
+            name_index: pool.text("RuntimeInvisibleTypeAnnotations"),
+            type_annotations: rows(Retention::Class, pool),
         });
     }
 }

@@ -1,6 +1,8 @@
 //! One class file. Its parts are made in javac's order, since that orders the constant pool.
 
-use super::annotation::{add_annotations, add_parameter_annotations, encode_value};
+use super::annotation::{
+    add_annotations, add_parameter_annotations, add_type_annotations, encode_value,
+};
 use super::assembler::Code;
 use super::body::{self, Shared};
 use super::limits::{Limit, has_too_many_dimensions};
@@ -211,6 +213,7 @@ impl ClassWriter<'_> {
 
     fn add_annotations(&mut self, metadata: &Metadata, attributes: &mut Vec<Attribute>) {
         add_annotations(&metadata.annotations, &mut self.pool, attributes);
+        add_type_annotations(&metadata.type_annotations, &mut self.pool, attributes);
     }
 
     fn class_attributes(&mut self) -> Vec<Attribute> {

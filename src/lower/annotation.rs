@@ -16,6 +16,7 @@ impl Lowerer<'_> {
         Metadata {
             is_deprecated: flags.contains(Flags::DEPRECATED),
             annotations: annotations(self.tables, written, target),
+            type_annotations: Vec::new(),
         }
     }
 }

@@ -132,13 +132,7 @@ impl<'a> Lowerer<'a> {
             None if method.name == names::CLONE => MemberRef::array_clone(site),
             Some(class) if method.owner != self.types.known.object => through(class),
             Some(class) if class.is_interface() && self.options.target >= 18 => {
-                let mut above = class.ancestors().iter().filter(|it| it.is_interface());
-                let is_declared = above.any(|it| {
-                    it.members()
-                        .methods_named(method.name)
-                        .iter()
-                        .any(|it| it.parameters == method.parameters)
-                });
+                let is_declared = redeclaring_interface(class, method).is_some();
                 MemberRef { occurrence: (!is_declared).then_some(at.0), ..through(class) }
             }
             _ => through(method.owner),
@@ -152,4 +146,16 @@ pub(super) fn pack_varargs(values: &mut Vec<Expr>, fixed: usize, element: Option
         let elements = values.split_off(fixed);
         values.push(at.expr(ExprKind::ArrayLiteral(elements), Type::array_of(element.erasure())));
     }
+}
+
+/// The superinterface of an interface that declares a method of `Object` again.
+pub(super) fn redeclaring_interface(
+    class: &'static Class,
+    method: &Method,
+) -> Option<&'static Class> {
+    let mut above =
+        class.ancestors().iter().copied().filter(|it| class.is_interface() && it.is_interface());
+    above.find(|it| {
+        it.members().methods_named(method.name).iter().any(|it| it.parameters == method.parameters)
+    })
 }

@@ -101,7 +101,8 @@ impl OpenClass {
 }
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn lower_class(&mut self, body: &'a ClassBody) {
+    /// `created_as` is the type after the `new` of an anonymous class.
+    pub(super) fn lower_class(&mut self, body: &'a ClassBody, created_as: Option<&ast::TypeRef>) {
         let symbol = body.symbol;
         if matches!(symbol.outline().nesting, Nesting::Local | Nesting::Anonymous) {
             self.class.local_classes.push(symbol);
@@ -113,6 +114,8 @@ impl<'a> Lowerer<'a> {
 
         self.lower_members(body);
         self.finish_class(body);
+        self.class.lowered.metadata.type_annotations =
+            self.class_type_annotations(body, created_as);
 
         self.body = outer_body;
         if let Some(outer) = self.outer_classes.pop() {
@@ -136,7 +139,7 @@ impl<'a> Lowerer<'a> {
                 }
                 Member::Method(method) => self.lower_method(body, method),
                 Member::Initializer(syntax, block) => self.lower_initializer(syntax, block),
-                Member::Class(member) => self.lower_class(member),
+                Member::Class(member) => self.lower_class(member, None),
             }
         }
         self.body = Body::default();
@@ -148,12 +151,16 @@ impl<'a> Lowerer<'a> {
         written: ast::List<ast::Annotation>,
     ) {
         let position = field.identifier().map_or(self.class.lowered.position, |it| it.span.start);
+        let mut metadata = self.metadata(field.flags, written, Some(Targets::FIELD));
+        if let FieldSyntax::Variable(syntax) | FieldSyntax::Component(syntax) = field.syntax {
+            metadata.type_annotations = self.field_type_annotations(syntax, field.ty);
+        }
         self.class.lowered.fields.push(tree::Field {
             flags: FieldAccessFlags::from_bits_truncate(field.flags.bits() as u16),
             name: field.name,
             ty: field.ty,
             constant: field.constant(),
-            metadata: self.metadata(field.flags, written, Some(Targets::FIELD)),
+            metadata,
             position,
         });
     }

@@ -9,7 +9,8 @@ use super::method::{Rank, synthetic_method};
 use super::serializable::SerializableSite;
 use crate::emit::tree::{
     self, Block, Bootstrap, Closure, ClosureBody, Dynamic, Expr, ExprKind, HandleKind, MemberRef,
-    PoolEntry, Rewriter, Stmt, StmtKind, method_descriptor, walk_block, walk_expr, walk_statement,
+    Metadata, PoolEntry, Rewriter, Stmt, StmtKind, method_descriptor, walk_block, walk_expr,
+    walk_statement,
 };
 use crate::symbols::{Class, Field, Flags, Method, Type};
 use crate::typed::LocalId;
@@ -56,7 +57,7 @@ impl Lowerer<'_> {
     pub(super) fn convert_closures(&mut self, block: &mut Block, origin: Origin) {
         if self.body.has_closures {
             let variable = if let Origin::Field(field) = origin { Some(field.name) } else { None };
-            walk_block(&mut Converter { lowerer: self, origin, variable }, block);
+            walk_block(&mut Converter { lowerer: self, origin, variable, depth: 0 }, block);
         }
     }
 
@@ -75,6 +76,8 @@ struct Converter<'a, 'b> {
     origin: Origin,
     /// The variable whose initializer this is.
     variable: Option<Name>,
+    /// How many lambdas are around.
+    depth: usize,
 }
 
 impl Rewriter for Converter<'_, '_> {
@@ -147,10 +150,13 @@ impl Converter<'_, '_> {
         };
         walk_block(&mut free, &mut body);
         let captured = || free.captured.iter().map(|capture| capture.0);
-        let name = self.method_name(serializable_as, &captured().collect::<Vec<_>>());
+        let name = self.method_name(closure, serializable_as, &captured().collect::<Vec<_>>());
+        self.depth += 1;
         walk_block(self, &mut body);
+        self.depth -= 1;
 
         let lowerer = &mut *self.lowerer;
+        let type_annotations = lowerer.lambda_type_annotations(&declared);
         let parameters = captured().chain(declared).map(|it| lowerer.as_parameter(it)).collect();
         let flags = if free.uses_this { Flags::PRIVATE } else { Flags::PRIVATE | Flags::STATIC };
         let outer_flags =
@@ -160,6 +166,7 @@ impl Converter<'_, '_> {
         let method = tree::Method {
             throws: erase_all(closure.function.throws).to_vec(),
             body: Some(body),
+            metadata: Metadata { type_annotations, ..Metadata::default() },
             rank: Rank::Lambda as i32,
             ..synthetic_method(name, access, parameters, closure.function.result.erasure(), at)
         };
@@ -170,8 +177,18 @@ impl Converter<'_, '_> {
         (lowerer.handle_kind(target, flags), target, values.collect())
     }
 
-    fn method_name(&mut self, serializable_as: Option<Type>, captured: &[LocalId]) -> Name {
-        let mut prefix = format!("lambda${}$", self.origin.name());
+    fn method_name(
+        &mut self,
+        closure: &Closure,
+        serializable_as: Option<Type>,
+        captured: &[LocalId],
+    ) -> Name {
+        let mut prefix = match self.origin {
+            Origin::Field(field) if closure.is_method_reference && self.depth == 0 => {
+                format!("lambda${}$", field.name)
+            }
+            origin => format!("lambda${}$", origin.name()),
+        };
         if let Some(interface) = serializable_as {
             let hash = self.lowerer.stable_hash(self.origin, interface, self.variable, captured);
             prefix += &format!("{hash:x}$");

@@ -125,7 +125,7 @@ impl<'a> Lowerer<'a> {
         arguments.splice(..0, leading);
         let reference = self.complete_arguments(constructor, &mut arguments, at);
         if let Some(body) = &new.body {
-            self.lower_class(body);
+            self.lower_class(body, new.syntax.map(|syntax| syntax.class));
         }
         at.expr(ExprKind::New(reference, arguments), constructor.owner.erasure())
     }
@@ -198,14 +198,21 @@ impl<'a> Lowerer<'a> {
 }
 
 fn is_constructor_call(statement: &Stmt) -> bool {
-    matches!(&statement.kind, tree::StmtKind::Expression(Expr { kind: ExprKind::Invoke(_, it, _), .. })
-        if it.name == names::INIT)
+    let tree::StmtKind::Expression(expr) = &statement.kind else { return false };
+    let call =
+        if let ExprKind::Annotated(annotated) = &expr.kind { &annotated.value } else { expr };
+    matches!(call.kind, ExprKind::Invoke(_, method, _) if method.name == names::INIT)
 }
 
 /// Checks `value` for `null`, unless its source shows that it is not.
 pub(super) fn checked_for_null(value: Expr, source: &typed::Expr) -> Expr {
     match source.kind {
-        typed::ExprKind::This | typed::ExprKind::New(_) => value,
+        typed::ExprKind::New(_) => value,
+        typed::ExprKind::This | typed::ExprKind::QualifiedThis(_)
+            if matches!(value.kind, ExprKind::This) =>
+        {
+            value
+        }
         _ if source.constant.is_some() => value,
         _ => At(source.position).null_check(value),
     }

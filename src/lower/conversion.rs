@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::build::At;
-use crate::emit::tree::{Expr, ExprKind, MemberRef, convert_constant, method_descriptor};
+use crate::emit::tree::{Dispatch, Expr, ExprKind, MemberRef, convert_constant, method_descriptor};
 use crate::symbols::{Type, is_erased_subtype};
 use crate::typed;
 use crate::types::parts;
@@ -88,11 +88,21 @@ impl<'a> Lowerer<'a> {
         for part in &parts(&cast.target)[1..] {
             value = cast_if_needed(value, part.erasure());
         }
-        at.cast(value, target)
+        at.cast(self.annotate_operand(value, cast, true), target)
     }
 }
 
 /// Where an expression that began at `start` is said to begin, now that it may be wrapped.
 pub fn start_of(value: &Expr, start: At) -> At {
-    if let ExprKind::Cast(_) | ExprKind::Let(_) = value.kind { At(value.position) } else { start }
+    let mut first = value;
+    loop {
+        first = match &first.kind {
+            ExprKind::Cast(_) | ExprKind::Let(_) => return At(first.position),
+            ExprKind::Invoke(Dispatch::Virtual, _, arguments) => &arguments[0],
+            ExprKind::Field(left, _)
+            | ExprKind::Element(left, _)
+            | ExprKind::Binary(_, left, _) => left,
+            _ => return start,
+        };
+    }
 }

@@ -22,7 +22,7 @@ impl<'a> Lowerer<'a> {
         if let Some(constant) = expr.constant {
             return self.folded(expr, constant);
         }
-        match &expr.kind {
+        let value = match &expr.kind {
             Typed::Literal => at.null(),
             Typed::Local(variable) => self.variable(*variable, at),
             Typed::Field(field, receiver) => self.read_field(field, receiver, at),
@@ -50,7 +50,8 @@ impl<'a> Lowerer<'a> {
             Typed::Conditional(it) => self.with_bindings(at, |this| this.conditional(it, expr)),
             Typed::Cast(cast) => self.cast(cast, at),
             Typed::InstanceOf(test) => {
-                at.instance_of(self.value(&test.operand), test.target.erasure())
+                let operand = self.value(&test.operand);
+                at.instance_of(self.annotate_operand(operand, test, false), test.target.erasure())
             }
             Typed::Matches(operand, pattern) => {
                 self.with_bindings(at, |this| this.matches(operand, pattern, at))
@@ -59,7 +60,8 @@ impl<'a> Lowerer<'a> {
             Typed::MethodReference(reference) => self.method_reference(reference, expr),
             Typed::Switch(switch) => self.switch_expression(switch, expr),
             Typed::Unresolved(_) => unreachable!("a class with errors is not lowered"),
-        }
+        };
+        self.annotate_expression(value, expr)
     }
 
     pub(super) fn string(&self, text: Name, at: At) -> Expr {
@@ -178,8 +180,10 @@ impl<'a> Lowerer<'a> {
                 return if is_exact { value } else { At(taken.span.start).cast(value, ty) };
             }
         }
-        let [then, otherwise] =
-            [&it.then, &it.otherwise].map(|branch| self.branch_value(branch, ty));
+        let [then, otherwise] = [&it.then, &it.otherwise].map(|branch| {
+            let value = self.value(branch);
+            self.as_branch(value, branch, ty)
+        });
         let positions = [&it.condition, &it.then, &it.otherwise].map(position_after_parsing);
         let conditional = Conditional { condition, then, otherwise, positions };
         At(expr.position).expr(ExprKind::Conditional(Box::new(conditional)), ty)
@@ -187,8 +191,8 @@ impl<'a> Lowerer<'a> {
 
     /// A value for a conditional or a switch. Those convert between primitive types themselves,
     /// straight to the type that their context wants, so this is only done here if it can round.
-    pub(super) fn branch_value(&mut self, expr: &'a typed::Expr, ty: Type) -> Expr {
-        let value = self.value_as(expr, ty);
+    pub(super) fn as_branch(&self, value: Expr, source: &typed::Expr, ty: Type) -> Expr {
+        let value = self.coerce(value, source.ty, ty, At(source.span.start));
         match value.kind {
             ExprKind::Convert(operand) if ty != Type::Float && ty != operand.ty => *operand,
             _ => value,

@@ -3,7 +3,7 @@
 //! A method reference becomes a lambda wherever a method handle cannot do all that it needs.
 
 use super::build::At;
-use super::call::{Selection, pack_varargs};
+use super::call::{Selection, pack_varargs, redeclaring_interface};
 use super::constructor::checked_for_null;
 use super::conversion::start_of;
 use super::{Body, Lowerer};
@@ -26,8 +26,9 @@ impl<'a> Lowerer<'a> {
                 let last =
                     this.finish_lambda(value, source.ty, &lambda.function, At(source.span.start));
                 let mut statements = std::mem::take(&mut this.body.preceding);
+                let end = Some(last.position);
                 statements.push(last);
-                Block { statements, ..Block::default() }
+                Block { statements, end, match_handler: None }
             }),
         };
         let position = std::mem::replace(&mut self.body, outer).patterns.last_position;
@@ -37,7 +38,7 @@ impl<'a> Lowerer<'a> {
 
     fn finish_lambda(&self, value: Expr, ty: Type, function: &FunctionType, at: At) -> Stmt {
         match function.result {
-            Type::Void => at.run(value),
+            Type::Void => start_of(&value, at).run(value),
             result => {
                 let value = self.coerce(value, ty, result.erasure(), at);
                 start_of(&value, at).finish_with(value)
@@ -52,7 +53,8 @@ impl<'a> Lowerer<'a> {
         let mut interfaces = parts
             .filter(|it| it.class().is_some_and(|it| it.is_subclass_of(function.method.owner)));
         let interface = interfaces.next().unwrap_or(expr.ty.erasure());
-        let closure = Closure { function, target: expr.ty, body };
+        let is_method_reference = matches!(expr.kind, typed::ExprKind::MethodReference(_));
+        let closure = Closure { function, target: expr.ty, body, is_method_reference };
         At(expr.position).expr(ExprKind::Closure(Box::new(closure)), interface)
     }
 
@@ -72,8 +74,11 @@ impl<'a> Lowerer<'a> {
             Receiver::Type(ty) => (None, *ty),
             _ => (None, method.owner.erasure()),
         };
-        let site =
-            if method.owner == self.types.known.object { site } else { method.owner.erasure() };
+        let site = match site.erasure().class().filter(|_| method.owner == self.types.known.object)
+        {
+            Some(class) => redeclaring_interface(class, method).unwrap_or(class),
+            None => method.owner,
+        };
         let target = self.method_ref(method, site.erasure(), At(expr.position));
         let kind = match method.is_constructor() {
             true => HandleKind::NewInvokeSpecial,

@@ -214,7 +214,8 @@ impl<'a> Lowerer<'a> {
         let symbol = method.symbol;
         let written = symbol.syntax.map_or(&[][..], |syntax| syntax.modifiers.annotations);
         let target = if symbol.is_constructor() { Targets::CONSTRUCTOR } else { Targets::METHOD };
-        self.metadata(symbol.flags, written, Some(target))
+        let type_annotations = self.method_type_annotations(method);
+        Metadata { type_annotations, ..self.metadata(symbol.flags, written, Some(target)) }
     }
 }
 

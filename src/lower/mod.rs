@@ -31,6 +31,7 @@ mod statement;
 mod switch;
 mod synthetic_class;
 mod try_statement;
+mod type_annotation;
 
 use crate::diagnostic::{Diagnostic, Phase, problems};
 use crate::emit::tree::{self, Nest, Stmt, Variable};
@@ -56,7 +57,8 @@ pub fn compile(
     options: &Options,
 ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
     let mut lowerer = Lowerer::new(symbols, &top_level, options);
-    lowerer.lower_class(&top_level.class);
+    lowerer.annotate_local_variables();
+    lowerer.lower_class(&top_level.class, None);
     lowerer.add_accessors();
     lowerer.add_synthetic_classes();
     if !lowerer.errors.is_empty() {
@@ -89,6 +91,7 @@ struct Lowerer<'a> {
     options: &'a Options,
     top: &'a TopLevelClass,
     tables: &'a Tables,
+    has_type_annotations: bool,
     variables: Vec<Variable>,
     /// The class at hand.
     class: class::OpenClass,
@@ -126,12 +129,14 @@ impl<'a> Lowerer<'a> {
         let variables = top.tables.locals.iter().map(|local| Variable {
             name: Some(local.name).filter(|&name| name != names::UNDERSCORE),
             ty: local.ty,
+            annotations: &[],
         });
         Lowerer {
             types: Types::new(symbols),
             options,
             top,
             tables: &top.tables,
+            has_type_annotations: type_annotation::may_have_type_annotations(&top.tables),
             variables: variables.collect(),
             class: class::OpenClass::new(&top.class),
             outer_classes: Vec::new(),
@@ -146,7 +151,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn new_variable(&mut self, name: Option<Name>, ty: Type) -> LocalId {
-        self.variables.push(Variable { name, ty });
+        self.variables.push(Variable { name, ty, annotations: &[] });
         LocalId(self.variables.len() as u32 - 1)
     }
 

@@ -17,6 +17,8 @@ pub(super) struct PatternState {
     pub hoisted: Option<Vec<LocalId>>,
     /// The variables that outlast the statement whose condition declares them.
     introduced: FxHashSet<LocalId>,
+    /// javac gives unnamed variables a slot where an expression declares them.
+    pub unnamed: FxHashSet<LocalId>,
     /// Whether an accessor has been called since the nearest block with a handler began.
     deconstructs: Option<bool>,
     /// The last place where a pattern was at work. javac attributes the handler to it.
@@ -84,8 +86,10 @@ impl<'a> Lowerer<'a> {
         let at = At(statement.span.start);
         self.body.patterns.last_position = at.0;
         let introduced = &self.body.patterns.introduced;
-        let (lasting, local): (Vec<_>, Vec<_>) =
-            hoisted.iter().partition(|it| introduced.contains(*it));
+        let (lasting, local): (Vec<_>, Vec<_>) = hoisted
+            .iter()
+            .filter(|it| !self.body.patterns.unnamed.contains(it))
+            .partition(|it| introduced.contains(*it));
         self.body.preceding.extend(declarations(lasting, at));
         if local.is_empty() {
             return lowered;
@@ -193,7 +197,12 @@ impl<'a> Lowerer<'a> {
     pub(super) fn bind(&mut self, binding: Binding, value: Expr) -> Expr {
         let Binding { variable, ty, at } = binding;
         self.body.patterns.last_position = at.0;
-        let Some(variable) = variable else { return at.boolean(true) };
+        let Some(variable) = variable else {
+            let unnamed = self.temporary(ty);
+            self.body.patterns.unnamed.insert(unnamed);
+            self.body.patterns.hoisted.get_or_insert_default().push(unnamed);
+            return at.boolean(true);
+        };
         self.body.patterns.hoisted.get_or_insert_default().push(variable);
         let value = if value.ty == ty { value } else { at.cast(value, ty) };
         at.test_after(vec![at.store(at.local(variable, ty), value)], at.boolean(true))
@@ -216,7 +225,7 @@ impl<'a> Lowerer<'a> {
                 MemberRef::library("java/lang/Throwable", "toString", "()Ljava/lang/String;");
             let message = at.call(to_string, vec![cause.clone()], self.types.string());
             let body = at.block(vec![at.throw(self.match_exception(message, cause, at))], None);
-            let catch = Catch { types: vec![throwable], parameter, body, position: at.0 };
+            let catch = Catch { types: vec![(throwable, &[])], parameter, body, position: at.0 };
             block.match_handler = Some(Box::new(catch));
         }
         block

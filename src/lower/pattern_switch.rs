@@ -106,12 +106,10 @@ impl<'a> Lowerer<'a> {
         });
         let last = switch.cases.last().and_then(|case| case.body.last());
         let nested_at = last.map_or(site.at, |statement| At(statement.span.start));
-        self.switch_on_arms(
-            selector,
-            ty,
-            arms,
-            Level { source: site, site, nested_at, has_unconditional },
-        )
+        let level = Level { source: site, site, nested_at, has_unconditional };
+        let prepared = self.switch_on_arms(selector, ty, arms, level);
+        self.body.patterns.last_position = nested_at.0;
+        prepared
     }
 
     fn label(&mut self, label: &CaseLabel, selector: Type) -> Label {
@@ -140,7 +138,7 @@ impl<'a> Lowerer<'a> {
         level: Level,
     ) -> PreparedSwitch {
         let at = level.site.at;
-        let arms = self.merge_arms(arms, level);
+        let arms = self.merge_arms(arms);
         let labels = || arms.iter().flat_map(|arm| &arm.labels);
         let has_null = labels().any(|label| matches!(label, Label::Null));
         let has_default = labels().any(|label| matches!(label, Label::Default));
@@ -208,7 +206,10 @@ impl<'a> Lowerer<'a> {
         let has_pattern = labels.iter().any(|label| matches!(label, Label::Pattern(..)));
         let ((test, body), hoisted) =
             if has_pattern { self.hoisting(lower) } else { (lower(self), Vec::new()) };
-        case.body = declarations(hoisted, at);
+        case.body = declarations(
+            hoisted.into_iter().filter(|it| !self.body.patterns.unnamed.contains(it)),
+            at,
+        );
         let test_index = test.is_some().then_some(case.body.len());
         case.body.extend(test.into_iter().chain(body));
         let falls_through =
@@ -275,7 +276,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn merge_arms(&mut self, arms: Vec<Arm<'a>>, level: Level) -> Vec<Arm<'a>> {
+    fn merge_arms(&mut self, arms: Vec<Arm<'a>>) -> Vec<Arm<'a>> {
         let mut groups: Vec<Vec<Arm<'a>>> = Vec::new();
         for arm in arms {
             match groups.last_mut().filter(|group| self.can_merge(&group[0], &arm)) {
@@ -283,7 +284,7 @@ impl<'a> Lowerer<'a> {
                 None => groups.push(vec![arm]),
             }
         }
-        groups.into_iter().flat_map(|group| self.merge_group(group, level)).collect()
+        groups.into_iter().flat_map(|group| self.merge_group(group)).collect()
     }
 
     fn can_merge(&self, first: &Arm, second: &Arm) -> bool {
@@ -299,7 +300,7 @@ impl<'a> Lowerer<'a> {
         a.ty == b.ty && test_a.accessor == test_b.accessor && is_same_record
     }
 
-    fn merge_group(&mut self, mut group: Vec<Arm<'a>>, level: Level) -> Vec<Arm<'a>> {
+    fn merge_group(&mut self, mut group: Vec<Arm<'a>>) -> Vec<Arm<'a>> {
         let Some((mut common, test)) = group[0].first_test().filter(|_| group.len() > 1) else {
             return group;
         };
@@ -312,7 +313,7 @@ impl<'a> Lowerer<'a> {
             }
             *binding = tests.remove(0).binding;
         }
-        self.body.patterns.last_position = level.nested_at.0;
+
         vec![Arm {
             labels: vec![Label::Pattern(common, Vec::new())],
             action: Action::Nested(test, group),

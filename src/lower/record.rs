@@ -13,11 +13,8 @@ use crate::typed::{ClassBody, Member, MethodBody};
 use clinit_grammar::{Name, arena, ast, names};
 use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};
 
-fn written_on(component: &Field) -> ast::List<ast::Annotation> {
-    match component.syntax {
-        FieldSyntax::Component(syntax) => syntax.modifiers.annotations,
-        _ => &[],
-    }
+fn syntax_of(component: &Field) -> Option<&'static ast::Variable> {
+    if let FieldSyntax::Component(syntax) = component.syntax { Some(syntax) } else { None }
 }
 
 fn field_ref(component: &Field) -> MemberRef {
@@ -31,14 +28,18 @@ impl Lowerer<'_> {
 
     pub(super) fn add_component_fields(&mut self) {
         for &component in self.components() {
-            let written = written_on(component);
+            let Some(syntax) = syntax_of(component) else { continue };
+            let written = syntax.modifiers.annotations;
+            let mut metadata =
+                self.metadata(Flags::empty(), written, Some(Targets::RECORD_COMPONENT));
+            metadata.type_annotations = self.field_type_annotations(syntax, component.ty);
             self.declare_field(component, written);
             self.class.lowered.components.push(tree::Field {
                 flags: FieldAccessFlags::empty(),
                 name: component.name,
                 ty: component.ty,
                 constant: None,
-                metadata: self.metadata(Flags::empty(), written, Some(Targets::RECORD_COMPONENT)),
+                metadata,
                 position: self.class.lowered.position,
             });
         }
@@ -133,11 +134,15 @@ impl Lowerer<'_> {
 
     fn add_accessor_method(&mut self, component: &'static Field) {
         let (at, ty) = (self.class.at(), component.ty.erasure());
+        let Some(syntax) = syntax_of(component) else { return };
+        let mut metadata =
+            self.metadata(Flags::empty(), syntax.modifiers.annotations, Some(Targets::METHOD));
+        metadata.type_annotations = self.accessor_type_annotations(syntax, component.ty);
         let mut declared = component.owner.members().methods_named(component.name).iter().copied();
         self.class.lowered.methods.push(tree::Method {
             body: body_of(at.finish_with(at.field(self.this(at), field_ref(component), ty))),
             signature: declared.find(|it| it.parameters.is_empty() && method_is_generic(it)),
-            metadata: self.metadata(Flags::empty(), written_on(component), Some(Targets::METHOD)),
+            metadata,
             rank: Rank::RecordMember as i32,
             ..plain_method(component.name, MethodAccessFlags::PUBLIC, Vec::new(), ty, at)
         });

@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         key.extend(variable.map(|name| format!("{name}=")));
         for &variable in captured {
             let ty = signature::text(|writer| writer.ty(self.erased_type(variable)));
-            key += &format!("{} {ty},", self.as_parameter(variable).name);
+            key += &format!("{ty} {},", self.as_parameter(variable).name);
         }
         hash_of(Name::new(&key))
     }

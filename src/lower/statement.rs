@@ -61,7 +61,7 @@ impl<'a> Lowerer<'a> {
             Typed::Variable(..) => unreachable!("a declaration is directly in a block or a case"),
             Typed::Class(class) => {
                 self.lay_out(class, false);
-                self.lower_class(class);
+                self.lower_class(class, None);
                 StmtKind::Block(Block::default())
             }
             Typed::Expression(expr) => StmtKind::Expression(self.value(expr)),
@@ -78,7 +78,8 @@ impl<'a> Lowerer<'a> {
             Typed::Continue(target) => StmtKind::Continue(*target),
             Typed::Yield(target, value) => {
                 let ty = self.body.yielded.unwrap_or(value.ty);
-                StmtKind::Yield(*target, self.branch_value(value, ty))
+                let own = self.typed_value(value);
+                StmtKind::Yield(*target, self.as_branch(own, value, ty))
             }
             Typed::Return(value) => {
                 let ty = self.body.result.unwrap_or(Type::Void);

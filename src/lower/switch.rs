@@ -147,7 +147,9 @@ impl<'a> Lowerer<'a> {
         cases: &mut [Case],
         at: At,
     ) -> Expr {
-        let map = (class.top_level() != self.top.class.symbol).then(|| self.switch_map(class, at));
+        let is_in_constant = self.class.symbol().superclass() == Some(class);
+        let map = (class.top_level() != self.top.class.symbol || is_in_constant)
+            .then(|| self.switch_map(class, at));
         let constants = class.members().fields.iter().filter(|it| it.flags.contains(Flags::ENUM));
         let ordinals: FxHashMap<_, i32> =
             constants.copied().zip(0..).filter(|_| map.is_none()).collect();

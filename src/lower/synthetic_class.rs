@@ -214,7 +214,12 @@ impl Lowerer<'_> {
             let body = at.block(Vec::new(), None);
             at.statement(StmtKind::Try(Box::new(Try {
                 body: at.block(vec![at.store(entry, at.int(number))], None),
-                catches: vec![Catch { types: vec![missing], parameter, body, position: at.0 }],
+                catches: vec![Catch {
+                    types: vec![(missing, &[])],
+                    parameter,
+                    body,
+                    position: at.0,
+                }],
                 finally: None,
                 is_body_only: false,
             })))

@@ -12,7 +12,11 @@ impl<'a> Lowerer<'a> {
         self.body.handlers += 1;
         let body = self.with_resources(&attempt.resources, &attempt.body, at);
         let catches = attempt.catches.iter().map(|catch| Catch {
-            types: catch.types.iter().map(|(ty, _)| ty.erasure()).collect(),
+            types: (0..catch.types.len())
+                .map(|index| {
+                    (catch.types[index].0.erasure(), self.catch_type_annotations(catch, index))
+                })
+                .collect(),
             parameter: catch.parameter,
             body: self.block_statement(&catch.body),
             position: catch.position,
@@ -47,6 +51,9 @@ impl<'a> Lowerer<'a> {
         let end = At(body.span.end - 1);
         let close = self.close(resource, variable, end);
         let finally = end.block(vec![self.unless_null(resource, variable, close, end)], None);
+        if rest.is_empty() && body.statements.is_empty() {
+            return at.block(vec![declaration, finally], None);
+        }
         let catch = self.close_and_rethrow(resource, variable, at);
         let body = self.with_resources(rest, body, at);
         let attempt =
@@ -73,7 +80,7 @@ impl<'a> Lowerer<'a> {
         let throwable = self.types.known.throwable.erasure();
         let [primary, secondary] = [(); 2].map(|()| self.temporary(throwable));
         let catch = |parameter, statements| Catch {
-            types: vec![throwable],
+            types: vec![(throwable, &[])],
             parameter,
             body: at.block(statements, None),
             position: at.0,

@@ -20,6 +20,8 @@ pub struct Tables {
     pub annotations: FxHashMap<Position, Annotation>,
     /// Each use of a constant field, with the class that gets a copy. One in a lambda may repeat.
     pub constant_reads: Vec<(Span, &'static Field, &'static Class)>,
+    /// The explicit type arguments of calls and method references, by the start of their syntax.
+    pub type_arguments: FxHashMap<Position, Type>,
 }
 
 impl std::ops::Index<LocalId> for Tables {

@@ -267,7 +267,14 @@ impl Checker {
     ) -> Expr {
         let arguments: Vec<Expr> =
             arguments.into_iter().map(|it| self.complete_alone(it)).collect();
-        let types: Vec<Type> = arguments.iter().map(|argument| argument.ty).collect();
+        // A reference conditional or switch is a poly expression, whose target is `Object`.
+        let passed_as = |argument: &Expr| match argument.without_parentheses().kind {
+            ExprKind::Conditional(_) | ExprKind::Switch(_) if !argument.ty.is_primitive() => {
+                self.types.object()
+            }
+            _ => argument.ty,
+        };
+        let types: Vec<Type> = arguments.iter().map(passed_as).collect();
         let method = self.polymorphic_copy(method, &types, method.result);
         self.body.thrown.extend(method.throws);
         let invocation = Invocation {

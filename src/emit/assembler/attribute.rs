@@ -6,6 +6,7 @@
 use super::frames::compress;
 use super::locals::LiveRange;
 use super::{Assembler, Handler};
+use crate::emit::annotation::add_type_annotations;
 use crate::emit::limits::Limit;
 use crate::emit::pool::Pool;
 use crate::emit::signature;
@@ -92,7 +93,7 @@ impl Code {
                 line_numbers: code.lines.iter().map(line).collect(),
             });
         }
-        if !code.live_ranges.is_empty() {
+        if code.live_ranges.iter().any(|range| range.variable.name.is_some()) {
             variable_tables(&code.live_ranges, pool, &mut tables);
         }
         if !code.frames.is_empty() {
@@ -101,30 +102,33 @@ impl Code {
                 frames: compress(&code.entry_locals, &code.frames, pool),
             });
         }
+        add_type_annotations(&code.type_annotations(), pool, &mut tables);
         tables
     }
 }
 
 fn variable_tables(ranges: &[LiveRange], pool: &mut Pool, tables: &mut Vec<Attribute>) {
     let ranges = ranges.iter().filter(|range| range.start < range.end);
+    let ranges = ranges.filter_map(|range| Some((range, range.variable.name?)));
     let name_index = pool.text("LocalVariableTable");
-    let variables = ranges.clone().map(|range| LocalVariableTable {
+    let variables = ranges.clone().map(|(range, name)| LocalVariableTable {
         start_pc: range.start as u16,
         length: (range.end - range.start) as u16,
-        name_index: pool.name(range.described.0),
-        descriptor_index: pool.descriptor(descriptor(range.described.1)),
+        name_index: pool.name(name),
+        descriptor_index: pool.descriptor(descriptor(range.variable.ty)),
         index: range.slot as u16,
     });
     tables.push(Attribute::LocalVariableTable { name_index, variables: variables.collect() });
 
-    let mut generic = ranges.filter(|range| signature::can_describe(range.described.1)).peekable();
+    let mut generic =
+        ranges.filter(|(range, _)| signature::can_describe(range.variable.ty)).peekable();
     if generic.peek().is_some() {
         let name_index = pool.text("LocalVariableTypeTable");
-        let types = generic.map(|range| LocalVariableTypeTable {
+        let types = generic.map(|(range, name)| LocalVariableTypeTable {
             start_pc: range.start as u16,
             length: (range.end - range.start) as u16,
-            name_index: pool.name(range.described.0),
-            signature_index: signature::of_type(range.described.1, pool),
+            name_index: pool.name(name),
+            signature_index: signature::of_type(range.variable.ty, pool),
             index: range.slot as u16,
         });
         let variable_types = types.collect();

@@ -2,23 +2,21 @@
 
 use super::{Assembler, Pc, Value, opcode as op};
 use crate::bit_set::BitSet;
-use crate::symbols::Type;
-use clinit_grammar::Name;
+use crate::emit::tree::Variable;
+use clinit_grammar::arena;
 
 pub type Slot = usize;
-
-/// A variable as the debugger's tables describe it: its name and its type before erasure.
-pub type Described = (Name, Type);
 
 #[derive(Clone, Copy)]
 pub(super) struct Local {
     pub value: Value,
-    described: Option<Described>,
+    /// Only if some table is to describe it.
+    described: Option<&'static Variable>,
     assigned_since: Option<Pc>,
 }
 
 pub(super) struct LiveRange {
-    pub described: Described,
+    pub variable: &'static Variable,
     pub slot: Slot,
     pub start: Pc,
     pub end: Pc,
@@ -29,20 +27,22 @@ impl Assembler {
         self.next_slot
     }
 
-    pub fn declare(&mut self, value: Value, described: Option<Described>) -> Slot {
+    pub fn declare(&mut self, value: Value, described: Option<Variable>) -> Slot {
         let slot = self.next_slot;
         self.next_slot += value.width();
         self.max_locals = self.max_locals.max(self.next_slot);
         if self.locals.len() < self.next_slot {
             self.locals.resize(self.next_slot, None);
         }
-        self.locals[slot] = Some(Local { value, described, assigned_since: None });
+        let described = described.filter(|it| it.name.is_some() || !it.annotations.is_empty());
+        self.locals[slot] =
+            Some(Local { value, described: described.map(arena::alloc), assigned_since: None });
         self.land_jumps();
         self.state.assigned.remove(slot);
         slot
     }
 
-    pub fn declare_parameter(&mut self, value: Value, described: Option<Described>) -> Slot {
+    pub fn declare_parameter(&mut self, value: Value, described: Option<Variable>) -> Slot {
         let slot = self.declare(value, described);
         self.set_assigned(slot);
         self.entry_locals.push(value);
@@ -110,10 +110,10 @@ impl Assembler {
             // This can land jumps, which may end the range themselves.
             let end = self.pc();
             if let Some(local) = &mut self.locals[slot]
-                && let (Some(start), Some(described)) =
+                && let (Some(start), Some(variable)) =
                     (local.assigned_since.take(), local.described)
             {
-                self.live_ranges.push(LiveRange { described, slot, start, end });
+                self.live_ranges.push(LiveRange { variable, slot, start, end });
             }
         }
         self.state.assigned.remove(slot);

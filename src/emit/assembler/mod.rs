@@ -9,12 +9,15 @@ mod jumps;
 mod locals;
 pub mod opcode;
 mod state;
+mod type_annotation;
 
 pub use attribute::Code;
 pub use jumps::{Jumps, Test};
 pub use locals::Slot;
 pub use state::{State, Value};
+pub use type_annotation::Anchor;
 
+use crate::emit::tree::TypeAnnotation;
 use crate::source::SourceFile;
 use crate::symbols::Symbols;
 use clinit_grammar::Position;
@@ -57,6 +60,7 @@ pub struct Assembler {
     entry_locals: Vec<Value>,
     frames: Vec<Frame>,
     handlers: Vec<Handler>,
+    annotations: Vec<(&'static [TypeAnnotation], Anchor)>,
 
     /// `None` if no line table is wanted.
     file: Option<&'static SourceFile>,
@@ -89,6 +93,7 @@ impl Assembler {
             entry_locals: Vec::new(),
             frames: Vec::new(),
             handlers: Vec::new(),
+            annotations: Vec::new(),
             file,
             next_position: None,
             lines: Vec::new(),

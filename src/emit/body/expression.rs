@@ -4,11 +4,11 @@ use super::BodyWriter;
 use super::condition::relation;
 use super::operand::{Operand, Place};
 use crate::constant::Constant;
-use crate::emit::assembler::{Jumps, Value, opcode as op};
+use crate::emit::assembler::{Anchor, Jumps, Value, opcode as op};
 use crate::emit::limits::Limit;
 use crate::emit::tree::{
-    CompoundAssign, Conditional, Dispatch, Expr, ExprKind, MAX_UTF8_SIZE, MemberRef, PoolEntry,
-    convert_constant,
+    Annotated, CompoundAssign, Conditional, Dispatch, Expr, ExprKind, MAX_UTF8_SIZE, MemberRef,
+    PoolEntry, convert_constant,
 };
 use crate::symbols::{Type, is_erased_subtype};
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator, UnaryOperator};
@@ -149,6 +149,7 @@ impl<'a> BodyWriter<'a, '_> {
                 self.code.pop();
                 return self.operand(second);
             }
+            ExprKind::Annotated(annotated) => return self.annotated(annotated),
             ExprKind::Closure(_) => unreachable!("`lower` leaves no closure"),
             ExprKind::Let(binding) => {
                 self.code.land_jumps();
@@ -159,6 +160,15 @@ impl<'a> BodyWriter<'a, '_> {
             }
         }
         Operand::OnStack
+    }
+
+    fn annotated(&mut self, annotated: &'a Annotated) -> Operand {
+        if annotated.is_at_end {
+            self.value(&annotated.value);
+        }
+        self.code.land_jumps();
+        self.code.annotate(annotated.annotations, Anchor::Instruction(self.code.size()));
+        if annotated.is_at_end { Operand::OnStack } else { self.operand(&annotated.value) }
     }
 
     pub(super) fn check_string_size(&mut self, constant: Constant, position: Position) {

@@ -4,7 +4,7 @@
 //! range that the statement's handlers cover.
 
 use super::{BodyWriter, Enclosing};
-use crate::emit::assembler::{Handler, Jumps, Pc, Slot, State, Value, opcode as op};
+use crate::emit::assembler::{Anchor, Handler, Jumps, Pc, Slot, State, Value, opcode as op};
 use crate::emit::tree::{Block, Catch, Expr, PoolEntry, Stmt, StmtKind, Try};
 use clinit_grammar::Position;
 
@@ -117,8 +117,9 @@ impl<'a> BodyWriter<'a, '_> {
         let caught = self.nest.variables[catch.parameter.0 as usize].ty.erasure();
         let target = self.code.enter_handler(state, caught.into());
         for &(start, end) in ranges {
-            for &ty in &catch.types {
+            for &(ty, annotations) in &catch.types {
                 let class = self.pool.add(PoolEntry::class(ty));
+                self.code.annotate(annotations, Anchor::Handler(target, class));
                 self.code.add_handler(Handler { start, end, target, class });
             }
         }

@@ -13,7 +13,7 @@ use super::assembler::{Assembler, Code, Jumps, Slot, Value, opcode as op};
 use super::class::Excesses;
 use super::limits::{Limit, MAX_PARAMETER_SLOTS, has_too_many_dimensions};
 use super::pool::Pool;
-use super::tree::{Block, Method, Nest};
+use super::tree::{Block, Method, Nest, Variable};
 use crate::symbols::{Class, Symbols, Type};
 use crate::typed::{JumpTarget, LocalId};
 use clinit_grammar::{Position, names};
@@ -123,14 +123,16 @@ impl<'a> BodyWriter<'a, '_> {
                 true => Value::UninitializedThis,
                 false => self.class.erasure().into(),
             };
-            let described = describes.then(|| (names::THIS, Type::Class(self.class.declared())));
+            let ty = Type::Class(self.class.declared());
+            let described =
+                describes.then_some(Variable { name: Some(names::THIS), ty, annotations: &[] });
             self.code.declare_parameter(value, described);
         }
         for parameter in &method.parameters {
             let index = parameter.variable.0 as usize;
             let variable = self.nest.variables[index];
             let name = variable.name.filter(|_| describes && parameter.is_visible);
-            let described = name.map(|name| (name, variable.ty));
+            let described = Some(Variable { name, annotations: &[], ..variable });
             self.slots[index] = self.code.declare_parameter(parameter.ty.into(), described);
         }
         self.with_match_handler(body, |this| this.statements(&body.statements));
@@ -151,7 +153,7 @@ impl<'a> BodyWriter<'a, '_> {
         let variable = self.nest.variables[id.0 as usize];
         self.check_dimensions(variable.ty, position);
         let name = variable.name.filter(|_| self.options.debug.variables);
-        let described = name.map(|name| (name, variable.ty));
+        let described = Some(Variable { name, ..variable });
         let slot = self.code.declare(variable.ty.erasure().into(), described);
         self.slots[id.0 as usize] = slot;
         slot

@@ -6,6 +6,7 @@ use crate::source::SourceFile;
 use crate::symbols::{self, Type};
 use crate::typed::{Annotation, ElementValue, LocalId};
 use clinit_grammar::{Name, Position};
+use ristretto_classfile::attributes::{TargetPath, TargetType};
 use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};
 
 /// A top-level class and all classes within it.
@@ -22,6 +23,7 @@ pub struct Variable {
     pub name: Option<Name>,
     /// Not erased.
     pub ty: Type,
+    pub annotations: &'static [TypeAnnotation],
 }
 
 pub struct Class {
@@ -46,6 +48,16 @@ pub struct Class {
 pub struct Metadata {
     pub is_deprecated: bool,
     pub annotations: Vec<Annotation>,
+    pub type_annotations: Vec<TypeAnnotation>,
+}
+
+#[derive(Clone)]
+pub struct TypeAnnotation {
+    pub annotation: Annotation,
+    /// One within code gets its offset, slot or handler when that is assembled.
+    pub target: TargetType,
+    pub path: Vec<TargetPath>,
+    pub position: Position,
 }
 
 pub struct Field {

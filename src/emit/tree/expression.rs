@@ -1,6 +1,6 @@
 //! Lowered expressions.
 
-use super::{Block, Dynamic, HandleKind, MemberRef, Stmt, Switch};
+use super::{Block, Dynamic, HandleKind, MemberRef, Stmt, Switch, TypeAnnotation};
 use crate::constant::Constant;
 use crate::symbols::{Class, Type};
 use crate::typed::{FunctionType, LocalId};
@@ -54,8 +54,17 @@ pub enum ExprKind {
     After(Box<Expr>, Box<Expr>),
     Let(Box<Let>),
     Switch(Box<Switch>),
+    Annotated(Box<Annotated>),
     /// `lower` replaces each with an `InvokeDynamic` once the member around it is complete.
     Closure(Box<Closure>),
+}
+
+#[derive(Clone)]
+pub struct Annotated {
+    pub value: Expr,
+    pub annotations: &'static [TypeAnnotation],
+    /// They refer to the instruction after the value's, rather than to its first.
+    pub is_at_end: bool,
 }
 
 /// A lambda or a method reference.
@@ -65,6 +74,7 @@ pub struct Closure {
     /// The functional interface, or an intersection with it. Not erased.
     pub target: Type,
     pub body: ClosureBody,
+    pub is_method_reference: bool,
 }
 
 #[derive(Clone)]

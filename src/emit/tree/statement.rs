@@ -1,6 +1,6 @@
 //! Lowered statements.
 
-use super::Expr;
+use super::{Expr, TypeAnnotation};
 use crate::symbols::Type;
 use crate::typed::{JumpTarget, LocalId};
 use clinit_grammar::Position;
@@ -91,7 +91,7 @@ pub struct Try {
 
 #[derive(Clone)]
 pub struct Catch {
-    pub types: Vec<Type>,
+    pub types: Vec<(Type, &'static [TypeAnnotation])>,
     pub parameter: LocalId,
     pub body: Stmt,
     pub position: Position,

@@ -60,6 +60,7 @@ pub fn walk_expr(rewriter: &mut impl Rewriter, expr: &mut Expr) {
             walk_statements(rewriter, &mut binding.statements);
             rewriter.expr(&mut binding.value);
         }
+        ExprKind::Annotated(annotated) => rewriter.expr(&mut annotated.value),
         ExprKind::Switch(switch) => walk_switch(rewriter, switch),
         ExprKind::Closure(closure) => match &mut closure.body {
             ClosureBody::Lambda(parameters, body) => {

@@ -1,0 +1,468 @@
+//! Type annotations, each with the path to the part of the type that it is on (JVMS 4.7.20).
+
+use super::Lowerer;
+use super::annotation::annotations;
+use super::build::At;
+use crate::emit::tree::{Annotated, Expr, ExprKind, TypeAnnotation};
+use crate::symbols::{Class, Targets, Type, TypeVariable, Wildcard};
+use crate::typed::{self, ClassBody, LocalId, LocalKind, MethodBody, Receiver, Tables};
+use crate::types::parts;
+use clinit_grammar::ast::{self, MethodKind, TypeRef, TypeRefKind, WildcardBound};
+use clinit_grammar::{arena, names};
+use ristretto_classfile::attributes::{TargetPath, TargetType};
+
+/// The values of `target_type`.
+mod target {
+    pub const CLASS_TYPE_PARAMETER: u8 = 0x00;
+    pub const METHOD_TYPE_PARAMETER: u8 = 0x01;
+    pub const SUPERTYPE: u8 = 0x10;
+    pub const CLASS_BOUND: u8 = 0x11;
+    pub const METHOD_BOUND: u8 = 0x12;
+    pub const FIELD: u8 = 0x13;
+    pub const RESULT: u8 = 0x14;
+    pub const RECEIVER: u8 = 0x15;
+    pub const PARAMETER: u8 = 0x16;
+    pub const THROWS: u8 = 0x17;
+    pub const LOCAL_VARIABLE: u8 = 0x40;
+    pub const RESOURCE: u8 = 0x41;
+    pub const CATCH_PARAMETER: u8 = 0x42;
+    pub const INSTANCE_OF: u8 = 0x43;
+    pub const NEW: u8 = 0x44;
+    pub const CONSTRUCTOR_REFERENCE: u8 = 0x45;
+    pub const METHOD_REFERENCE: u8 = 0x46;
+    pub const CAST: u8 = 0x47;
+    pub const CONSTRUCTOR_TYPE_ARGUMENT: u8 = 0x48;
+    pub const METHOD_TYPE_ARGUMENT: u8 = 0x49;
+    pub const CONSTRUCTOR_REFERENCE_TYPE_ARGUMENT: u8 = 0x4a;
+    pub const METHOD_REFERENCE_TYPE_ARGUMENT: u8 = 0x4b;
+}
+
+/// The values of `type_path_kind`.
+#[derive(Clone, Copy)]
+enum Step {
+    Array,
+    Inner,
+    Bound,
+    Argument,
+}
+
+type Written = ast::List<ast::Annotation>;
+
+/// Gathers the annotations for one attribute.
+pub(super) struct Collector<'a> {
+    tables: &'a Tables,
+    target: TargetType,
+    path: Vec<TargetPath>,
+    found: Vec<TypeAnnotation>,
+}
+
+/// How many instances enclose one of this type.
+fn depth(ty: Type) -> usize {
+    std::iter::successors(outer_of(ty), |&outer| outer_of(outer)).count()
+}
+
+fn outer_of(ty: Type) -> Option<Type> {
+    let Type::Class(ty) = ty else { return None };
+    let outline = ty.class.outline();
+    let declared = outline.enclosing_class.filter(|_| outline.has_enclosing_instance);
+    ty.outer.or(declared.map(Class::raw)).map(Type::Class)
+}
+
+impl Collector<'_> {
+    fn at(&mut self, target: TargetType) -> &mut Self {
+        self.target = target;
+        self
+    }
+
+    fn below(&mut self, step: Step, count: usize, index: usize, collect: impl FnOnce(&mut Self)) {
+        let length = self.path.len();
+        let step = TargetPath { type_path_kind: step as u8, type_argument_index: index as u8 };
+        self.path.extend(std::iter::repeat_n(step, count));
+        collect(self);
+        self.path.truncate(length);
+    }
+
+    fn add(&mut self, written: Written, targets: Targets) {
+        for annotation in annotations(self.tables, written, Some(targets)) {
+            let (target, path) = (self.target.clone(), self.path.clone());
+            self.found.push(TypeAnnotation {
+                annotation,
+                target,
+                path,
+                position: written[0].span.start,
+            });
+        }
+    }
+
+    fn on(&mut self, written: Written, ty: Type) {
+        self.below(Step::Inner, depth(ty), 0, |this| this.add(written, Targets::TYPE_USE));
+    }
+
+    /// Those within a written type.
+    fn within(&mut self, syntax: &TypeRef, ty: Type) {
+        match (syntax.kind, ty) {
+            (TypeRefKind::Annotated(written, inner), _) => {
+                self.on(written, ty);
+                self.within(inner, ty);
+            }
+            (TypeRefKind::Array(inner), Type::Array(component)) => {
+                self.below(Step::Array, 1, 0, |this| this.within(inner, *component));
+            }
+            (
+                TypeRefKind::Wildcard(WildcardBound::Extends(inner) | WildcardBound::Super(inner)),
+                Type::Wildcard(Wildcard::Extends(bound) | Wildcard::Super(bound)),
+            ) => self.below(Step::Bound, 1, 0, |this| this.within(inner, *bound)),
+            (TypeRefKind::Qualified(qualifier, _), _) => {
+                outer_of(ty).into_iter().for_each(|outer| self.within(qualifier, outer));
+            }
+            (TypeRefKind::Parameterized(name, written), Type::Class(class)) => {
+                self.within(name, ty);
+                self.below(Step::Inner, depth(ty), 0, |this| {
+                    for (index, (syntax, &argument)) in
+                        written.iter().zip(class.arguments).enumerate()
+                    {
+                        this.below(Step::Argument, 1, index, |this| this.within(syntax, argument));
+                    }
+                });
+            }
+            _ => {}
+        }
+    }
+
+    /// Those among the modifiers of a declaration, which go to the closest type (JLS 9.7.4).
+    fn before(&mut self, written: Written, syntax: &TypeRef, ty: Type) {
+        match (syntax.kind, ty, outer_of(ty)) {
+            (TypeRefKind::Void | TypeRefKind::Inferred, ..) => {}
+            (TypeRefKind::Annotated(_, inner) | TypeRefKind::Parameterized(inner, _), ..) => {
+                self.before(written, inner, ty);
+            }
+            (TypeRefKind::Array(inner), Type::Array(component), _) => {
+                self.below(Step::Array, 1, 0, |this| this.before(written, inner, *component));
+            }
+            (TypeRefKind::Qualified(qualifier, _), _, Some(outer)) => {
+                self.before(written, qualifier, outer)
+            }
+            _ => self.on(written, ty),
+        }
+    }
+
+    fn variable(&mut self, variable: &ast::Variable, ty: Type) {
+        self.within(variable.ty, ty);
+        self.before(variable.modifiers.annotations, variable.ty, ty);
+    }
+
+    /// `kinds` has the targets for the parameters and for their bounds.
+    fn type_parameters(
+        &mut self,
+        written: &[ast::TypeParameter],
+        variables: &[&TypeVariable],
+        kinds: [u8; 2],
+    ) {
+        for (index, (parameter, variable)) in written.iter().zip(variables).enumerate() {
+            let type_parameter_index = index as u8;
+            self.at(TargetType::TypeParameter { target_type: kinds[0], type_parameter_index })
+                .add(parameter.annotations, Targets::TYPE_PARAMETER | Targets::TYPE_USE);
+            // Index 0 is kept for a class.
+            let first = u8::from(variable.bounds()[0].class().is_some_and(Class::is_interface));
+            for (place, (syntax, &bound)) in
+                parameter.bounds.iter().zip(variable.bounds()).enumerate()
+            {
+                let (target_type, bound_index) = (kinds[1], first.wrapping_add(place as u8));
+                self.at(TargetType::TypeParameterBound {
+                    target_type,
+                    type_parameter_index,
+                    bound_index,
+                })
+                .within(syntax, bound);
+            }
+        }
+    }
+
+    /// Visits each of a method's or a lambda's parameters.
+    fn parameters(
+        &mut self,
+        parameters: &[LocalId],
+        visit: impl Fn(&mut Self, &ast::Variable, Type),
+    ) {
+        for (index, &parameter) in parameters.iter().enumerate() {
+            let local = self.tables[parameter];
+            self.at(TargetType::FormalParameter {
+                target_type: target::PARAMETER,
+                formal_parameter_index: index as u8,
+            });
+            local.syntax.into_iter().for_each(|syntax| visit(self, syntax, local.ty));
+        }
+    }
+
+    fn method(&mut self, method: &MethodBody) {
+        let (symbol, syntax) = (method.symbol, method.symbol.syntax);
+        let before = |this: &mut Self, it: &ast::Variable, ty| {
+            this.before(it.modifiers.annotations, it.ty, ty)
+        };
+        let within = |this: &mut Self, it: &ast::Variable, ty| this.within(it.ty, ty);
+        let this_type = Type::Class(symbol.owner.declared());
+        let receiver_type =
+            if symbol.is_constructor() { outer_of(this_type) } else { Some(this_type) };
+        let receiver = syntax.and_then(|syntax| syntax.receiver).zip(receiver_type);
+        if let Some(syntax) = syntax {
+            let written =
+                if let MethodKind::Method { result } = syntax.kind { Some(result) } else { None };
+            written
+                .into_iter()
+                .for_each(|it| self.at(empty(target::RESULT)).within(it, symbol.result));
+            let kinds = [target::METHOD_TYPE_PARAMETER, target::METHOD_BOUND];
+            self.type_parameters(syntax.type_parameters, symbol.type_parameters, kinds);
+            for (index, (thrown, &ty)) in syntax.throws.iter().zip(symbol.throws).enumerate() {
+                self.at(TargetType::Throws {
+                    target_type: target::THROWS,
+                    throws_type_index: index as u16,
+                })
+                .within(thrown, ty);
+            }
+            self.at(empty(target::RESULT));
+            match written {
+                Some(written) => self.before(syntax.modifiers.annotations, written, symbol.result),
+                None => self.on(syntax.modifiers.annotations, this_type),
+            }
+        }
+        for visit in [before, within] {
+            receiver
+                .into_iter()
+                .for_each(|(it, ty)| visit(self.at(empty(target::RECEIVER)), it, ty));
+            self.parameters(&method.parameters, visit);
+        }
+    }
+
+    fn type_arguments(&mut self, written: &[TypeRef], target_type: u8) {
+        for (index, syntax) in written.iter().enumerate() {
+            let ty = self.tables.type_arguments.get(&syntax.span.start).copied();
+            self.at(type_argument(target_type, index)).within(syntax, ty.unwrap_or(Type::Error));
+        }
+    }
+
+    fn new_array(&mut self, dimensions: &[ast::Dimension], element: &TypeRef, ty: Type) {
+        match (dimensions, ty) {
+            ([first, rest @ ..], Type::Array(component)) => {
+                self.on(first.annotations, ty);
+                self.below(Step::Array, 1, 0, |this| this.new_array(rest, element, *component));
+            }
+            _ => self.within(element, ty),
+        }
+    }
+
+    fn method_reference(&mut self, reference: &typed::MethodReference) {
+        let [qualifier, argument] = match reference.syntax.name.name {
+            names::INIT => {
+                [target::CONSTRUCTOR_REFERENCE, target::CONSTRUCTOR_REFERENCE_TYPE_ARGUMENT]
+            }
+            _ => [target::METHOD_REFERENCE, target::METHOD_REFERENCE_TYPE_ARGUMENT],
+        };
+        if let (ast::ExprKind::Type(syntax), Receiver::Type(ty)) =
+            (reference.syntax.qualifier.kind, &reference.receiver)
+        {
+            self.at(offset(qualifier)).within(syntax, *ty);
+        }
+        self.type_arguments(reference.syntax.type_arguments, argument);
+    }
+
+    /// Those that refer to the first instruction of an expression.
+    fn expression(&mut self, expr: &typed::Expr) {
+        match &expr.kind {
+            typed::ExprKind::Call(call) => {
+                self.type_arguments(call.invocation.type_arguments, target::METHOD_TYPE_ARGUMENT);
+            }
+            typed::ExprKind::ConstructorCall(call) => {
+                self.type_arguments(
+                    call.invocation.type_arguments,
+                    target::CONSTRUCTOR_TYPE_ARGUMENT,
+                );
+            }
+            typed::ExprKind::New(new) => {
+                new.syntax
+                    .into_iter()
+                    .for_each(|it| self.at(offset(target::NEW)).within(it.class, expr.ty));
+                self.type_arguments(
+                    new.invocation.type_arguments,
+                    target::CONSTRUCTOR_TYPE_ARGUMENT,
+                );
+            }
+            typed::ExprKind::NewArray(array) => {
+                if let Some(syntax) = array.syntax {
+                    self.at(offset(target::NEW)).new_array(
+                        syntax.dimensions,
+                        syntax.element,
+                        expr.ty,
+                    );
+                }
+            }
+            typed::ExprKind::MethodReference(reference) => self.method_reference(reference),
+            _ => {}
+        }
+    }
+}
+
+fn empty(target_type: u8) -> TargetType {
+    TargetType::Empty { target_type }
+}
+
+/// `emit` fills in the offset, here and below.
+fn offset(target_type: u8) -> TargetType {
+    TargetType::Offset { target_type, offset: 0 }
+}
+
+fn type_argument(target_type: u8, index: usize) -> TargetType {
+    TargetType::TypeArgument { target_type, offset: 0, type_argument_index: index as u8 }
+}
+
+/// Most classes have none, and are spared the search.
+pub(super) fn may_have_type_annotations(tables: &Tables) -> bool {
+    let on_types = Targets::TYPE_USE | Targets::TYPE_PARAMETER;
+    tables.annotations.values().any(|it| it.class.meta_annotations().targets.intersects(on_types))
+}
+
+impl<'a> Lowerer<'a> {
+    #[inline]
+    fn collect(&self, collect: impl FnOnce(&mut Collector<'a>)) -> Vec<TypeAnnotation> {
+        if !self.has_type_annotations {
+            return Vec::new();
+        }
+        let target = empty(target::FIELD);
+        let mut collector =
+            Collector { tables: self.tables, target, path: Vec::new(), found: Vec::new() };
+        collect(&mut collector);
+        collector.found
+    }
+
+    /// `created_as` is what follows the `new` of an anonymous class.
+    pub(super) fn class_type_annotations(
+        &self,
+        class: &ClassBody,
+        created_as: Option<&TypeRef>,
+    ) -> Vec<TypeAnnotation> {
+        self.collect(|collector| {
+            let (syntax, supertypes) = (class.syntax, class.symbol.supertypes());
+            let supertype = |supertype_index| TargetType::SuperType {
+                target_type: target::SUPERTYPE,
+                supertype_index,
+            };
+            let superclass =
+                syntax.superclass.or(created_as.filter(|_| supertypes.interfaces.is_empty()));
+            if let Some((written, ty)) = superclass.zip(supertypes.superclass) {
+                collector.at(supertype(u16::MAX)).within(written, Type::Class(ty));
+            }
+            let interfaces = syntax.interfaces.iter().chain(created_as).zip(supertypes.interfaces);
+            for (index, (written, ty)) in interfaces.enumerate() {
+                collector.at(supertype(index as u16)).within(written, Type::Class(ty));
+            }
+            let kinds = [target::CLASS_TYPE_PARAMETER, target::CLASS_BOUND];
+            collector.type_parameters(
+                syntax.type_parameters,
+                class.symbol.type_parameters(),
+                kinds,
+            );
+        })
+    }
+
+    /// Also for a record component.
+    pub(super) fn field_type_annotations(
+        &self,
+        field: &ast::Variable,
+        ty: Type,
+    ) -> Vec<TypeAnnotation> {
+        self.collect(|collector| collector.variable(field, ty))
+    }
+
+    pub(super) fn accessor_type_annotations(
+        &self,
+        component: &ast::Variable,
+        ty: Type,
+    ) -> Vec<TypeAnnotation> {
+        self.collect(|collector| collector.at(empty(target::RESULT)).variable(component, ty))
+    }
+
+    pub(super) fn method_type_annotations(&self, method: &MethodBody) -> Vec<TypeAnnotation> {
+        self.collect(|collector| collector.method(method))
+    }
+
+    pub(super) fn lambda_type_annotations(&self, parameters: &[LocalId]) -> Vec<TypeAnnotation> {
+        let is_written = parameters.iter().all(|it| (it.0 as usize) < self.tables.locals.len());
+        self.collect(|collector| {
+            collector.parameters(if is_written { parameters } else { &[] }, Collector::variable);
+        })
+    }
+
+    pub(super) fn annotate_local_variables(&mut self) {
+        for (index, local) in self.tables.locals.iter().enumerate() {
+            let target_type = match local.kind {
+                LocalKind::Variable | LocalKind::Binding => target::LOCAL_VARIABLE,
+                LocalKind::Resource => target::RESOURCE,
+                _ => continue,
+            };
+            self.variables[index].annotations = arena::collect(self.collect(|collector| {
+                collector
+                    .at(TargetType::LocalVar { target_type, local_variable_targets: Vec::new() });
+                if let Some(syntax) = local.syntax {
+                    collector.before(syntax.modifiers.annotations, syntax.ty, local.ty);
+                    collector.within(syntax.ty, local.ty);
+                }
+            }));
+        }
+    }
+
+    /// For the alternative at `index`.
+    pub(super) fn catch_type_annotations(
+        &self,
+        catch: &typed::Catch,
+        index: usize,
+    ) -> &'static [TypeAnnotation] {
+        arena::collect(self.collect(|collector| {
+            let (ty, syntax) = catch.types[index];
+            collector.at(TargetType::Catch {
+                target_type: target::CATCH_PARAMETER,
+                exception_table_index: 0,
+            });
+            if let (0, Some(parameter)) = (index, self.tables[catch.parameter].syntax) {
+                collector.before(parameter.modifiers.annotations, syntax, ty);
+            }
+            collector.within(syntax, ty);
+        }))
+    }
+
+    #[inline]
+    pub(super) fn annotate_expression(&self, value: Expr, source: &typed::Expr) -> Expr {
+        annotated(value, self.collect(|collector| collector.expression(source)), false)
+    }
+
+    /// Those of a cast or an `instanceof` refer to the instruction after its operand.
+    pub(super) fn annotate_operand(
+        &self,
+        operand: Expr,
+        operation: &typed::TypeOperation,
+        is_cast: bool,
+    ) -> Expr {
+        let found = self.collect(|collector| {
+            let written = match operation.syntax.kind {
+                TypeRefKind::Intersection(all) => all,
+                _ => std::slice::from_ref(operation.syntax),
+            };
+            for (index, (syntax, &ty)) in written.iter().zip(parts(&operation.target)).enumerate() {
+                let target = if is_cast {
+                    type_argument(target::CAST, index)
+                } else {
+                    offset(target::INSTANCE_OF)
+                };
+                collector.at(target).within(syntax, ty);
+            }
+        });
+        annotated(operand, found, true)
+    }
+}
+
+#[inline]
+fn annotated(value: Expr, annotations: Vec<TypeAnnotation>, is_at_end: bool) -> Expr {
+    if annotations.is_empty() {
+        return value;
+    }
+    let (at, ty, annotations) = (At(value.position), value.ty, arena::collect(annotations));
+    at.expr(ExprKind::Annotated(Box::new(Annotated { value, annotations, is_at_end })), ty)
+}
