@@ -60,7 +60,7 @@ fn compare_on_module(jdk: &Path, module: &str) -> Outcome<()> {
     let mut sources = Vec::new();
     for entry in walkdir::WalkDir::new(&root) {
         let path = entry?.path().to_owned();
-        if path.is_file() && !path.ends_with("module-info.java") {
+        if path.is_file() {
             sources.push(path);
         }
     }

@@ -7,9 +7,12 @@ mod declaration;
 mod environment;
 mod expression;
 mod invocation;
+mod module;
 mod numbering;
 mod problem;
 mod statement;
+
+pub use module::check_module;
 
 use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Log, Phase, Place, Problem};

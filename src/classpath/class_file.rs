@@ -2,7 +2,7 @@
 
 use crate::constant::{Constant, Text};
 use clinit_grammar::arena;
-use ristretto_classfile::attributes::Attribute;
+use ristretto_classfile::attributes::{Annotation, Attribute};
 use ristretto_classfile::byte_reader::ByteReader;
 use ristretto_classfile::{Constant as PoolEntry, ConstantPool, JavaStr};
 use std::fmt;
@@ -187,6 +187,20 @@ impl Attributes {
     pub fn indices(self, name: &str) -> Result<Vec<u16>, Damage> {
         let Some(mut reader) = self.reader(name) else { return Ok(Vec::new()) };
         table(&mut reader, |reader| Ok(reader.read_u16()?))
+    }
+
+    pub fn annotations(self) -> Result<Vec<Annotation>, Damage> {
+        let mut all = Vec::new();
+        for name in ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"] {
+            if let Some(
+                Attribute::RuntimeVisibleAnnotations { annotations, .. }
+                | Attribute::RuntimeInvisibleAnnotations { annotations, .. },
+            ) = self.decode(name)?
+            {
+                all.extend(annotations);
+            }
+        }
+        Ok(all)
     }
 
     pub fn decode(self, name: &str) -> Result<Option<Attribute>, Damage> {

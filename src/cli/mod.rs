@@ -145,6 +145,7 @@ impl Command {
 /// Paths that present the API of `release`, or by default the JDK's own.
 fn paths_for(jdk: Jdk, release: Option<&str>) -> Result<Paths, String> {
     let newest = jdk.version.min(NEWEST_RELEASE);
+    let is_release_given = release.is_some();
     let release = match release.map(|text| (text, text.parse::<u8>())) {
         None => newest,
         Some((_, Ok(release))) if (OLDEST_RELEASE..=newest).contains(&release) => release,
@@ -156,5 +157,5 @@ fn paths_for(jdk: Jdk, release: Option<&str>) -> Result<Paths, String> {
             ));
         }
     };
-    Ok(Paths { release, ..Paths::new(jdk) })
+    Ok(Paths { release, is_release_given, ..Paths::new(jdk) })
 }

@@ -6,7 +6,6 @@ use crate::diagnostic::{Diagnostic, Phase};
 use crate::library::Library;
 use crate::lookup::dotted;
 use clinit_grammar::Span;
-use clinit_grammar::ast::DirectiveKind;
 use rustc_hash::FxHashMap;
 
 pub(super) fn check(library: &'static Library, units: &[&'static Unit]) -> Vec<Diagnostic> {
@@ -28,14 +27,6 @@ pub(super) fn check(library: &'static Library, units: &[&'static Unit]) -> Vec<D
             report(module.span, FileProblem::MisplacedModule);
         } else if std::mem::replace(&mut has_module, true) {
             report(module.span, FileProblem::TooManyModules);
-        }
-        for directive in module.directives {
-            let name = dotted(directive.name);
-            if matches!(directive.kind, DirectiveKind::Requires { .. })
-                && library.module_version(name).is_none()
-            {
-                report(directive.span, FileProblem::ModuleNotFound(name));
-            }
         }
     }
     errors

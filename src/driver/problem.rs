@@ -12,7 +12,6 @@ problems! {
         Unwritable(class: String, cause: String) => "error while writing {class}: {cause}",
         CannotAccess(class: String) => "cannot access {class}",
         PackageInAnotherModule(module: Name) => "package exists in another module: {module}",
-        ModuleNotFound(module: Name) => "module not found: {module}",
         MisplacedModule => "module declarations should be in a file named module-info.java",
         TooManyModules => "too many module declarations found",
         NativeHeader(class: String) =>

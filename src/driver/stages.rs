@@ -59,8 +59,19 @@ impl Stages<'_> {
     }
 
     fn header(&self, unit: &'static Unit) -> Generated {
-        let (tables, errors) = check::check_unit(unit);
+        let (tables, mut errors) = check::check_unit(unit);
         let options = &self.request.emit;
+        if let Some(syntax) = unit.syntax.module {
+            let (module, more) = check::check_module(unit, syntax, self.library);
+            errors.extend(more);
+            if !self.only_checks && !has_errors(&errors) {
+                let source = (unit.file, syntax);
+                return (
+                    errors,
+                    lower::compile_module(unit.symbols, source, &module, &tables, options),
+                );
+            }
+        }
         let generated = match unit.syntax.package {
             _ if self.only_checks || has_errors(&errors) => Ok(Vec::new()),
             Some(syntax) if !syntax.annotations.is_empty() => {

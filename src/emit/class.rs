@@ -253,12 +253,7 @@ impl ClassWriter<'_> {
             let methods = self.pool.bootstrap_methods();
             attributes.push(Attribute::BootstrapMethods { name_index, methods });
         }
-        let inner_classes = self.pool.inner_classes();
-        if !inner_classes.is_empty() {
-            let name_index = self.pool.text("InnerClasses");
-            let classes = inner_classes.into_iter().map(|each| self.inner_class(each)).collect();
-            attributes.push(Attribute::InnerClasses { name_index, classes });
-        }
+        attributes.extend(inner_classes_attribute(&mut self.pool));
         attributes
     }
 
@@ -304,18 +299,25 @@ impl ClassWriter<'_> {
         self.add_field_attributes(component, &mut attributes);
         Record { name_index, descriptor_index, attributes }
     }
+}
 
-    fn inner_class(&mut self, class: &'static symbols::Class) -> InnerClass {
-        let outline = class.outline();
-        let outer = outline.enclosing_class.filter(|_| outline.nesting == Nesting::Member);
-        InnerClass {
-            class_info_index: self.pool.class(class),
-            outer_class_info_index: outer.map_or(0, |outer| self.pool.class(outer)),
-            name_index: match outline.simple_name {
-                names::EMPTY => 0,
-                name => self.pool.name(name),
-            },
-            access_flags: nested_flags(class),
-        }
+pub fn inner_classes_attribute(pool: &mut Pool) -> Option<Attribute> {
+    let nested = Some(pool.inner_classes()).filter(|nested| !nested.is_empty())?;
+    let name_index = pool.text("InnerClasses");
+    let classes = nested.into_iter().map(|each| inner_class(pool, each)).collect();
+    Some(Attribute::InnerClasses { name_index, classes })
+}
+
+fn inner_class(pool: &mut Pool, class: &'static symbols::Class) -> InnerClass {
+    let outline = class.outline();
+    let outer = outline.enclosing_class.filter(|_| outline.nesting == Nesting::Member);
+    InnerClass {
+        class_info_index: pool.class(class),
+        outer_class_info_index: outer.map_or(0, |outer| pool.class(outer)),
+        name_index: match outline.simple_name {
+            names::EMPTY => 0,
+            name => pool.name(name),
+        },
+        access_flags: nested_flags(class),
     }
 }

@@ -5,11 +5,13 @@ mod assembler;
 mod body;
 mod class;
 mod limits;
+mod module;
 mod pool;
 pub mod signature;
 pub mod tree;
 
 pub use body::arithmetic_opcode;
+pub use module::write_module;
 
 use crate::diagnostic::{Diagnostic, Phase};
 use crate::symbols::Symbols;
@@ -26,6 +28,7 @@ pub struct Options {
     pub parameter_names: bool,
     /// `-XDstringConcat=inline`: use `StringBuilder`, as is always done for release 8.
     pub inline_concatenation: bool,
+    pub module_version: Option<Name>,
 }
 
 /// The keywords of `-g:`.
@@ -43,6 +46,7 @@ impl Default for Options {
             debug: DebugInfo { source: true, lines: true, variables: false },
             parameter_names: false,
             inline_concatenation: false,
+            module_version: None,
         }
     }
 }

@@ -157,6 +157,8 @@ impl<'a> Pool<'a> {
                 }
                 Constant::Class(self.reserve_name(name))
             }
+            PoolEntry::Module(name) => Constant::Module(self.reserve_name(name)),
+            PoolEntry::Package(name) => Constant::Package(self.reserve_name(name)),
             PoolEntry::Member(member) => {
                 let class_index = self.reserve(PoolEntry::Class(member.owner));
                 let name_and_type_index =

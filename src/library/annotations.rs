@@ -3,21 +3,7 @@
 use super::signature::Signature;
 use crate::classpath::{Attributes, ClassFile, Damage};
 use crate::symbols::{Class, Flags, MetaAnnotations, Retention, Targets};
-use ristretto_classfile::attributes::{Annotation, AnnotationElement, Attribute};
-
-fn annotations(attributes: Attributes) -> Result<Vec<Annotation>, Damage> {
-    let mut all = Vec::new();
-    for name in ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"] {
-        if let Some(
-            Attribute::RuntimeVisibleAnnotations { annotations, .. }
-            | Attribute::RuntimeInvisibleAnnotations { annotations, .. },
-        ) = attributes.decode(name)?
-        {
-            all.extend(annotations);
-        }
-    }
-    Ok(all)
-}
+use ristretto_classfile::attributes::{Annotation, AnnotationElement};
 
 fn element<'a>(file: &ClassFile, of: &'a Annotation, name: &str) -> Option<&'a AnnotationElement> {
     let mut pairs = of.elements.iter();
@@ -40,7 +26,7 @@ pub(super) fn flags(file: &ClassFile, attributes: Attributes) -> Result<Flags, D
     flags.set(Flags::DEPRECATED, attributes.has("Deprecated"));
     flags.set(Flags::SYNTHETIC, attributes.has("Synthetic"));
     flags.set(Flags::HAS_DEFAULT_VALUE, attributes.has("AnnotationDefault"));
-    for annotation in annotations(attributes)? {
+    for annotation in attributes.annotations()? {
         flags |= match file.text(annotation.type_index)? {
             "Ljava/lang/Deprecated;" if is_true(file, &annotation, "forRemoval") => {
                 Flags::DEPRECATED | Flags::DEPRECATED_FOR_REMOVAL
@@ -60,7 +46,7 @@ pub(super) fn flags(file: &ClassFile, attributes: Attributes) -> Result<Flags, D
 
 pub(super) fn meta(file: &ClassFile, class: &'static Class) -> Result<MetaAnnotations, Damage> {
     let mut meta = MetaAnnotations::default();
-    for annotation in annotations(file.attributes)? {
+    for annotation in file.attributes.annotations()? {
         let name = file.text(annotation.type_index)?.strip_prefix("Ljava/lang/annotation/");
         match (name, element(file, &annotation, "value")) {
             (Some("Inherited;"), _) => meta.is_inherited = true,

@@ -24,6 +24,8 @@ pub struct Paths {
     pub jdk: Jdk,
     /// The release whose API the JDK and multi-release jars present.
     pub release: u8,
+    /// With `--release`, a module records that number as the version of the JDK.
+    pub is_release_given: bool,
     pub class_path: Vec<PathBuf>,
     /// Without one, sources are sought on the class path.
     pub source_path: Option<Vec<PathBuf>>,
@@ -67,7 +69,7 @@ pub struct Faults(Mutex<BTreeSet<Fault>>);
 pub struct Library {
     graph: Graph,
     source_path: Option<Vec<Location>>,
-    prefers_source: bool,
+    paths: &'static Paths,
     load_source: SourceLoader,
     /// The module that each package was found in.
     homes: RwLock<FxHashMap<Name, Option<&'static Module>>>,
@@ -80,6 +82,7 @@ impl Paths {
     pub fn new(jdk: Jdk) -> Paths {
         Paths {
             release: jdk.version,
+            is_release_given: false,
             jdk,
             class_path: Vec::new(),
             source_path: None,
@@ -119,7 +122,7 @@ impl Library {
         Ok(arena::alloc(Library {
             graph: Graph::new(paths, target)?,
             source_path: source_path.transpose()?,
-            prefers_source: paths.prefers_source,
+            paths,
             load_source,
             homes: RwLock::default(),
             loading: Mutex::default(),
@@ -137,8 +140,13 @@ impl Library {
     }
 
     /// `None` if no such module is observable; else the version that it records, if any.
-    pub fn module_version(&self, name: ModuleName) -> Option<Option<&'static str>> {
-        self.graph.module(name).map(|module| module.descriptor().version)
+    pub fn module_version(&self, name: ModuleName) -> Option<Option<Name>> {
+        self.graph.module(name).map(|module| match module.origin {
+            Origin::Jdk if self.paths.is_release_given => {
+                Some(Name::new(&self.paths.release.to_string()))
+            }
+            _ => module.descriptor().version.map(Name::new),
+        })
     }
 
     /// The other module that exports this package to the one being compiled.
@@ -193,7 +201,8 @@ impl Library {
         };
         let (location, written) = first(sources, format!("{name}.java"))?;
         let compiled = first(classes, format!("{name}.class")).map(|found| found.1);
-        (self.prefers_source || compiled.is_none_or(|time| time < written)).then_some(location)
+        (self.paths.prefers_source || compiled.is_none_or(|time| time < written))
+            .then_some(location)
     }
 
     fn define_from_source(&'static self, class: &'static Class, location: &Location, folder: &str) {

@@ -86,6 +86,17 @@ pub fn compile_package(
     emit::write_nest(package.symbols, &nest, options)
 }
 
+pub fn compile_module(
+    symbols: &'static Symbols,
+    (file, syntax): (&'static SourceFile, &ast::ModuleDeclaration),
+    module: &crate::typed::Module,
+    tables: &Tables,
+    options: &Options,
+) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
+    let annotations = annotation::annotations(tables, syntax.annotations, None);
+    emit::write_module(symbols, (file, syntax.span.start), module, &annotations, options)
+}
+
 struct Lowerer<'a> {
     types: Types,
     options: &'a Options,

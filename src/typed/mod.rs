@@ -6,9 +6,11 @@
 mod completion;
 mod declaration;
 mod expression;
+mod module;
 mod statement;
 pub mod walk;
 
 pub use declaration::*;
 pub use expression::*;
+pub use module::*;
 pub use statement::*;

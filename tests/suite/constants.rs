@@ -1,6 +1,7 @@
 //! `clinit constants`, against what changes when javac compiles a changed constant.
 
 use crate::support::*;
+use serde_json::json;
 
 const CONSTANTS: [(&str, &str, &str, &str); 6] = [
     ("int", "PLAIN", "1000", "1001"),
@@ -47,7 +48,7 @@ fn exactly_the_listed_classes_change_with_a_constant() {
         let changed: Vec<&str> = changed.map(|file| file.trim_end_matches(".class")).collect();
         let mut constants = report["constants"].as_array().unwrap().iter();
         let entry = constants.find(|entry| entry["field"] == format!("K.{name}")).unwrap();
-        assert_eq!(entry["copied_into"], serde_json::json!(changed), "{name}");
+        assert_eq!(entry["copied_into"], json!(changed), "{name}");
     }
 }
 
@@ -70,6 +71,23 @@ fn a_class_that_was_not_recompiled_is_stale() {
     assert_eq!(stale(&["K.java"]), (1, "[\"Plain\"]".into()));
     assert_eq!(stale(&["K.java", "Readers.java"]), (1, "[\"Plain\"]".into()));
     assert_eq!(stale(&["whole"]), (0, "[]".into()));
+}
+
+#[test]
+fn a_copy_that_does_not_name_its_class_is_doubtful() {
+    let sandbox = Sandbox::with(&[("K.java", &source("")), ("Readers.java", READERS)]);
+    sandbox.clinit_javac(&["-d", "old", "K.java", "Readers.java"]).succeeded();
+    for (name, holders) in
+        [("LABEL", json!(["Labelled"])), ("NAME", json!(["Annotated", "Joined$1"]))]
+    {
+        sandbox.write("K.java", source(name));
+        let report =
+            sandbox.clinit(&["constants", "K.java", "--since", "old", "--format", "json"]).json();
+        assert_eq!(
+            [&report["stale"][0]["classes"], &report["stale"][0]["doubtful"]],
+            [&holders; 2]
+        );
+    }
 }
 
 #[test]

@@ -73,3 +73,29 @@ fn what_is_not_implemented_is_refused_by_name() {
     sandbox.clinit_javac(&["-h", "headers", "A.java"]).failed_with(1, "A has native methods");
     sandbox.clinit_javac(&["-processorpath", "tools", "-proc:none", "A.java"]).succeeded();
 }
+
+#[test]
+fn a_module_declaration_compiles_to_javacs_bytes() {
+    let declaration = "import p.*; @Deprecated module m.n { requires transitive static java.sql; \
+        exports p to java.sql; opens p; uses java.util.Map.Entry; provides Runnable with C, C.D; }";
+    let provider = "package p; public class C implements Runnable { public void run() {} \
+        public static class D { public static C provider() { return null; } } }";
+    let sandbox =
+        Sandbox::with(&[("src/module-info.java", declaration), ("src/p/C.java", provider)]);
+    let flags = ["--module-version", "1.0", "--release", "17"];
+    sandbox.tool("javac", &compilation(&sandbox.path("src"), "javac", &flags)).succeeded();
+    sandbox.clinit_javac(&compilation(&sandbox.path("src"), "ours", &flags)).succeeded();
+    assert!(
+        sandbox.classes("ours")["module-info.class"]
+            == sandbox.classes("javac")["module-info.class"]
+    );
+
+    let wrong =
+        "module m {\nexports q;\nuses Runnable; uses Runnable;\nprovides Cloneable with p.C;\n}";
+    sandbox.write("src/module-info.java", wrong);
+    let arguments = compilation(&sandbox.path("src"), "wrong", &[]);
+    assert_eq!(
+        sandbox.clinit_javac(&arguments).errors(),
+        sandbox.tool("javac", &arguments).errors()
+    );
+}

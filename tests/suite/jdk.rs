@@ -13,9 +13,7 @@ fn unpack(modules: &[&str]) -> Sandbox {
 
 fn module_compilation(sandbox: &Sandbox, module: &str, output: &str) -> Vec<String> {
     let patch = format!("{module}={module}");
-    let mut arguments = compilation(&sandbox.path(module), output, &["--patch-module", &patch]);
-    arguments.retain(|argument| !argument.ends_with("module-info.java"));
-    arguments
+    compilation(&sandbox.path(module), &format!("{output}/{module}"), &["--patch-module", &patch])
 }
 
 #[test]

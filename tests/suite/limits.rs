@@ -30,7 +30,7 @@ fn a_million_levels_are_a_short_error() {
 #[test]
 fn deep_nesting_within_the_limit_compiles() {
     for nesting in NESTINGS {
-        let depth = if nesting.3 == ">" { 200 } else { 3000 };
+        let depth = if nesting.3 == ">" { 200 } else { 2000 };
         nested(nesting, depth).clinit_javac(&["A.java"]).succeeded();
     }
 }

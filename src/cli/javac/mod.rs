@@ -170,6 +170,7 @@ fn request(flags: Flags) -> Result<Request<'static>, BadCall> {
         ..Request::new(sources, paths)
     };
     request.emit.target = target;
+    request.emit.module_version = flags.module_version.as_deref().map(clinit_grammar::Name::new);
     request.emit.debug = flags.debug.unwrap_or(request.emit.debug);
     request.emit.parameter_names = flags.parameter_names;
     request.emit.inline_concatenation = flags.inline_concatenation;

@@ -101,6 +101,8 @@ pub enum PoolEntry {
     Double(u64),
     String(&'static [u8]),
     Class(Name),
+    Module(Name),
+    Package(Name),
     Member(MemberRef),
     NameAndType(Name, Name),
     MethodType(Name),

@@ -3,10 +3,12 @@
 //! javac leaves the declaring class of a constant in the reader's pool, except for a `case` label,
 //! an annotation and a concatenation. It never records which field was meant.
 
+use crate::classpath::ClassFile;
 use crate::constant::Constant;
 use crate::initialization::program::{Class, Field, Op};
 use crate::initialization::simulator::Value;
 use ristretto_classfile::Constant as PoolEntry;
+use ristretto_classfile::attributes::AnnotationElement;
 use rustc_hash::FxHashSet;
 
 /// Strings and numbers this plain turn up everywhere by chance.
@@ -19,6 +21,7 @@ pub(super) struct Evidence {
     unexplained: FxHashSet<&'static str>,
     numbers: Vec<Value>,
     strings: Vec<String>,
+    annotation_values: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +73,14 @@ impl Evidence {
             name.split('$').next() == class.name.split('$').next() || file.interfaces.contains(name)
         };
         let unexplained = unexplained.filter(|name| !is_related(name)).collect();
-        Some(Evidence { class, named, unexplained, numbers, strings })
+        Some(Evidence {
+            class,
+            named,
+            unexplained,
+            numbers,
+            strings,
+            annotation_values: annotation_values(class, file),
+        })
     }
 
     pub fn holds(&self, value: Constant) -> bool {
@@ -107,14 +117,59 @@ impl Evidence {
         }
     }
 
-    /// Like `of_copy`, but a telling value is enough, as the class need not be named.
+    /// Like `of_copy`, but it also looks where a copy does not name its class.
     pub fn of_stale_copy(&self, field: &Field, old: Constant) -> Option<Likelihood> {
-        let is_suspect = || {
-            field.owner.name != self.class.name
-                && !matches!(old, Constant::Boolean(_))
-                && old.to_string().len() > 1
-                && self.holds(old)
-        };
-        self.of_copy(field, old).or_else(|| is_suspect().then_some(Likelihood::Doubtful))
+        let is_suspect = field.owner.name != self.class.name && self.holds_unnamed(old);
+        self.of_copy(field, old).or(is_suspect.then_some(Likelihood::Doubtful))
     }
+
+    /// Whether the value is a `case` label, in an annotation, or part of a concatenation.
+    fn holds_unnamed(&self, value: Constant) -> bool {
+        let text = value.to_string();
+        let hash = text
+            .encode_utf16()
+            .fold(0i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+        let label = Value::from_number(value).unwrap_or(Value::Int(hash));
+        let is_label = |op: &Op| matches!(op, Op::Switch(cases, _) if cases.iter().any(|case| Value::Int(case.0) == label));
+        let is_recipe = |string: &String| string.contains('\u{1}') && string.contains(&text);
+        let methods = &self.class.members().methods;
+        !matches!(value, Constant::Boolean(_))
+            && (methods.iter().flat_map(|method| method.ops()).any(|(_, op)| is_label(op))
+                || self.strings.iter().any(is_recipe)
+                || self.annotation_values.contains(&text))
+    }
+}
+
+/// The constants in the annotations of a class and its members, as text.
+fn annotation_values(class: &'static Class, file: &ClassFile) -> Vec<String> {
+    use AnnotationElement::*;
+    let members = file.fields.iter().chain(&file.methods).map(|member| member.attributes);
+    let annotations =
+        members.chain([file.attributes]).flat_map(|each| each.annotations().unwrap_or_default());
+    let mut pending: Vec<_> = annotations.map(|annotation| Annotation { annotation }).collect();
+    let mut values = Vec::new();
+    while let Some(element) = pending.pop() {
+        match element {
+            Annotation { annotation } => {
+                pending.extend(annotation.elements.into_iter().map(|pair| pair.value))
+            }
+            Array { values } => pending.extend(values),
+            String { const_value_index } => {
+                values.extend(file.text(const_value_index).map(str::to_owned))
+            }
+            Char { const_value_index } => {
+                values.extend(file.constant(const_value_index, "C").map(|c| c.to_string()))
+            }
+            Byte { const_value_index: index }
+            | Short { const_value_index: index }
+            | Int { const_value_index: index }
+            | Long { const_value_index: index }
+            | Float { const_value_index: index }
+            | Double { const_value_index: index } => {
+                values.extend(class.pool_constant(index).map(|number| number.to_string()))
+            }
+            Boolean { .. } | Enum { .. } | Class { .. } => {}
+        }
+    }
+    values
 }

@@ -166,7 +166,9 @@ impl Simulator<'_> {
 
     #[inline]
     pub(super) fn write(&mut self, reference: Value, slot: usize, value: Value) {
-        if let Some(creator) = self.object(reference).and_then(|each| self.foreign_creator(each)) {
+        // The numbers of `java.math` change only to cache what they computed.
+        let creator = self.object(reference).and_then(|each| self.foreign_creator(each));
+        if let Some(creator) = creator.filter(|class| !class.name.starts_with("java/math/")) {
             self.note_effect(Effect::WritesObjectOf(creator));
         }
         let Some(object) = self.object_mut(reference) else { return };

@@ -3,7 +3,7 @@
 use super::state::{Kind, Status};
 use super::*;
 use crate::constant::Constant;
-use crate::initialization::program::{Field, Role};
+use crate::initialization::program::{Field, Op, Role};
 use crate::symbols::Flags;
 use ristretto_classfile::JavaStr;
 use std::rc::Rc;
@@ -207,7 +207,7 @@ impl Simulator<'_> {
         statics.and_then(|statics| statics.values.get(field.slot).copied()).unwrap_or(Value::Unset)
     }
 
-    /// A static of the JDK is known if it is final and its initializer was simulated that far.
+    /// A static of the JDK is known if it never changes and its initializer was simulated that far.
     fn get_library_static(&mut self, field: &'static Field) -> Value {
         if field.owner.name == "java/lang/System" && matches!(field.name, "out" | "err") {
             self.note_effect(Effect::Unknown(Reason::Static(field)));
@@ -231,8 +231,19 @@ impl Simulator<'_> {
                 self.unknown(Reason::Static(field))
             }
             Some((_, value)) if field.flags.is_final() || self.is_in_jdk_initializer() => value,
+            Some((_, value)) if self.is_set_once(field) => value,
             Some(_) => self.unknown(Reason::Static(field)),
         }
+    }
+
+    /// Whether, of all its class's methods, only `<clinit>` assigns a field that is not public.
+    fn is_set_once(&mut self, field: &'static Field) -> bool {
+        let (program, class) = (self.program, field.owner);
+        *self.shared.set_once.entry(field).or_insert_with(|| {
+            let methods = class.members().methods.iter().filter(|method| !method.is_initializer());
+            let assigns = |op: &Op| matches!(*op, Op::PutStatic(at) if program.field_at(class, at) == Some(field));
+            !field.flags.contains(Flags::PUBLIC) && !methods.flat_map(Method::ops).any(|(_, op)| assigns(op))
+        })
     }
 
     pub(super) fn put_static(&mut self, field: &'static Field, value: Value) {

@@ -12,17 +12,21 @@ const SIMULATED_PACKAGES: &[&str] = &[
     "java/time/temporal",
     "java/util",
     "java/util/concurrent/atomic",
+    "java/util/concurrent/locks",
     "java/util/function",
     "java/util/regex",
     "java/util/stream",
     "jdk/internal/math",
     "jdk/internal/util",
+    "sun/nio/cs",
     "sun/util/locale",
 ];
 
 const SIMULATED_CLASSES: &[&str] = &[
     "java/io/IOException",
     "java/io/UncheckedIOException",
+    "java/nio/charset/Charset",
+    "java/nio/charset/StandardCharsets",
     "java/util/concurrent/ConcurrentHashMap",
     "java/util/concurrent/CopyOnWriteArrayList",
     "java/util/concurrent/TimeUnit",
@@ -126,6 +130,10 @@ impl Simulator<'_> {
         match method.name {
             "arraycopy" => self.copy_elements(arguments),
             "identityHashCode" => Some(Ok(self.unknown(Reason::IdentityHash))),
+            // The JDK's own switches are taken to have their defaults.
+            "getProperty" if self.is_in_jdk_initializer() => {
+                Some(Ok(arguments.get(1).copied().unwrap_or(Value::Null)))
+            }
             "nanoTime" | "currentTimeMillis" | "getProperty" | "getenv" | "lineSeparator"
             | "gc" => self.harmless(method),
             "exit" => {
@@ -202,12 +210,13 @@ impl Simulator<'_> {
             let power = (base as i64).checked_pow(exponent as u32).filter(|_| is_whole)?;
             (power.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS).then_some(power as f64)
         };
+        // `java.math` only estimates sizes with them.
+        let caller = self.stack.last().map_or("", |each| each.site.method.owner.name);
+        let may_differ = method.owner.name == "java/lang/Math" && !caller.starts_with("java/math/");
         match method.name {
             "sqrt" => Some(Value::Double(operand(0)?.sqrt().to_bits())),
             "pow" if exact_power().is_some() => Some(Value::Double(exact_power()?.to_bits())),
-            name if name == "random"
-                || INEXACT.contains(&name) && method.owner.name == "java/lang/Math" =>
-            {
+            name if name == "random" || INEXACT.contains(&name) && may_differ => {
                 Some(self.unknown(Reason::Call(method)))
             }
             _ => None,
@@ -321,7 +330,8 @@ impl Simulator<'_> {
 
     /// An instance of the anonymous class through which one package of the JDK serves the others.
     fn secrets(&mut self, host: &str, interface: &str) -> Option<Value> {
-        let mut anonymous = (1..4).map(|number| self.program.probe(&format!("{host}${number}")));
+        let names = ["1", "2", "Access$1"].into_iter();
+        let mut anonymous = names.map(|name| self.program.probe(&format!("{host}${name}")));
         let class =
             anonymous.find(|class| class.interfaces.iter().any(|each| each.name == interface))?;
         Some(self.blank(class, Kind::Plain))

@@ -22,7 +22,7 @@ mod value;
 pub use log::*;
 pub use value::{Reason, Value};
 
-use super::program::{Class, Method, Program};
+use super::program::{Class, Field, Method, Program};
 use rustc_hash::FxHashMap;
 use state::{Object, State, Statics};
 use unfollowed::Unfollowed;
@@ -68,6 +68,7 @@ struct Activation {
 struct Shared {
     objects: Vec<Object>,
     statics: FxHashMap<&'static Class, Statics>,
+    set_once: FxHashMap<&'static Field, bool>,
     strings: FxHashMap<Vec<u16>, Value>,
     mirrors: FxHashMap<&'static Class, Value>,
     literals: FxHashMap<(&'static Class, u16), Value>,
