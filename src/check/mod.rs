@@ -11,6 +11,9 @@ mod module;
 mod numbering;
 mod problem;
 mod statement;
+mod warning;
+
+pub use warning::Warning;
 
 pub use module::check_module;
 
@@ -27,6 +30,7 @@ struct Checker {
     unit: &'static Unit,
     types: Types,
     log: Log,
+    warnings: warning::Warnings,
     tables: Tables,
     env: Environment,
     body: statement::BodyState,
@@ -43,16 +47,19 @@ struct Checker {
     member_methods: FxHashMap<(&'static Class, Name), &'static [&'static Method]>,
 }
 
+pub struct CheckedClass {
+    pub tree: Option<TopLevelClass>,
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Warning>,
+}
+
 /// `class` must be one of `unit.classes`.
-pub fn check_class(
-    unit: &'static Unit,
-    class: &'static Class,
-) -> (Option<TopLevelClass>, Vec<Diagnostic>) {
+pub fn check_class(unit: &'static Unit, class: &'static Class) -> CheckedClass {
     let mut checker = Checker::new(unit, class);
     let body = checker.class_body(class);
     numbering::name_local_classes(checker.local_classes);
     let tree = body.map(|class| TopLevelClass { file: unit.file, class, tables: checker.tables });
-    (tree, checker.log.diagnostics)
+    CheckedClass { tree, errors: checker.log.diagnostics, warnings: checker.warnings.finish() }
 }
 
 /// Checks what lies outside the classes: the annotations of a package or a module.
@@ -78,6 +85,7 @@ impl Checker {
             unit,
             types: Types::new(unit.symbols),
             log: Log::new(unit.file, Phase::Check),
+            warnings: warning::Warnings::default(),
             tables: Tables::default(),
             env: Environment::new(unit.scope, class),
             body: statement::BodyState::default(),

@@ -118,7 +118,7 @@ impl Failure {
                 for diagnostic in all.iter().take(MOST_ERRORS_SHOWN) {
                     diagnostic.write_annotated(&mut out)?;
                 }
-                write_counts(&mut out, all, MOST_ERRORS_SHOWN)
+                write_counts(&mut out, all, MOST_ERRORS_SHOWN, MOST_ERRORS_SHOWN)
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Errors and warnings as data. Each stage words its own in one table, built with [`problems!`].
 
+mod lint;
 mod render;
 
+pub use lint::{Lint, LintSet};
 pub use render::{printable, write_counts};
 
 use crate::source::SourceFile;

@@ -174,11 +174,16 @@ fn drawable(file: &SourceFile) -> String {
 }
 
 /// javac's last lines: "2 errors".
-pub fn write_counts(out: &mut dyn Write, all: &[Diagnostic], shown: usize) -> io::Result<()> {
-    for severity in [Severity::Error, Severity::Warning] {
+pub fn write_counts(
+    out: &mut dyn Write,
+    all: &[Diagnostic],
+    most_errors: usize,
+    most_warnings: usize,
+) -> io::Result<()> {
+    for (severity, limit) in [(Severity::Error, most_errors), (Severity::Warning, most_warnings)] {
         let is_counted = |diagnostic: &&Diagnostic| diagnostic.severity == severity;
         let (word, total) = (severity.word(), all.iter().filter(is_counted).count());
-        let count = all.iter().take(shown).filter(is_counted).count();
+        let count = total.min(limit);
         if count > 0 {
             writeln!(out, "{count} {word}{}", if count == 1 { "" } else { "s" })?;
         }

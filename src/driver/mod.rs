@@ -20,7 +20,7 @@ pub use output::{Output, replace_file};
 pub use report::has_errors;
 
 use crate::declare::{self, Unit};
-use crate::diagnostic::{Diagnostic, Phase};
+use crate::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
 use crate::emit::{self, ClassFile};
 use crate::library::{Library, Paths, Target};
 use crate::source::Encoding;
@@ -41,6 +41,14 @@ const STACK_SIZE: usize = 256 << 20;
 /// Sees each class that is free of errors, before it is lowered.
 pub type Inspector<'a> = &'a (dyn Fn(&TopLevelClass) + Sync);
 
+#[derive(Clone, Copy)]
+pub struct WarningPolicy {
+    /// The other kinds are summed up in notes.
+    pub shown: LintSet,
+    /// A warning that is shown fails the compilation.
+    pub are_errors: bool,
+}
+
 pub struct Request<'a> {
     pub sources: Vec<PathBuf>,
     pub paths: Paths,
@@ -53,12 +61,15 @@ pub struct Request<'a> {
     pub compiles_implicit_sources: bool,
     /// Whether the caller asked for the C headers of native methods, which makes one an error.
     pub wants_native_headers: bool,
+    pub warnings: WarningPolicy,
     pub inspector: Option<Inspector<'a>>,
 }
 
 #[derive(Default)]
 pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
+    /// They sum up the warnings that are not shown.
+    pub notes: Vec<String>,
     /// Only with `Output::Memory`.
     pub classes: Vec<ClassFile>,
     pub units: Vec<&'static Unit>,
@@ -77,6 +88,10 @@ impl Request<'_> {
             output: Output::default(),
             compiles_implicit_sources: true,
             wants_native_headers: false,
+            warnings: WarningPolicy {
+                shown: LintSet::default().with(Lint::Removal),
+                are_errors: false,
+            },
             inspector: None,
         }
     }
@@ -97,7 +112,13 @@ pub fn compile(request: &Request) -> Outcome {
     if let Err(Crash(path)) = run.all_steps() {
         run.crashed(&path);
     }
-    Outcome { diagnostics: run.report.into_list(), ..run.outcome }
+    let notes = run.report.notes();
+    let mut diagnostics = run.report.into_list();
+    if request.warnings.are_errors && diagnostics.iter().any(|it| it.severity == Severity::Warning)
+    {
+        diagnostics.push(FileProblem::WarningsAsErrors.unplaced(Phase::Emit));
+    }
+    Outcome { diagnostics, notes, ..run.outcome }
 }
 
 /// A panic while compiling this file.
@@ -198,7 +219,7 @@ impl Run<'_> {
         };
         let mut results: Vec<_> = jobs.into_iter().par_bridge().map(run).collect();
         results.sort_by_key(|result| result.0);
-        for (_, result) in results {
+        for (index, result) in results {
             match result {
                 Err(Crash(path)) => self.crashed(&path),
                 Ok(compiled) => {
@@ -208,6 +229,7 @@ impl Run<'_> {
                         self.report.declarations.extend(early);
                         self.report.bodies.push(late);
                     }
+                    self.report.summarized.push((units[index].file, compiled.summarized));
                     self.report.failures.extend(compiled.write_failure);
                     self.outcome.classes.extend(compiled.classes);
                 }

@@ -16,6 +16,7 @@ problems! {
         TooManyModules => "too many module declarations found",
         NativeHeader(class: String) =>
             "-h is not supported, and {class} has native methods; use javac to write its header",
+        WarningsAsErrors => "warnings found and -Werror specified",
         Internal(file: String) => "internal compiler error while compiling {file}",
     }
 }

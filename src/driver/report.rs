@@ -1,6 +1,7 @@
 //! Puts the errors of all threads into javac's order, and drops those that javac would not reach.
 
-use crate::diagnostic::{Diagnostic, Phase, Severity};
+use crate::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
+use crate::source::SourceFile;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
@@ -11,6 +12,8 @@ pub(super) struct Report {
     pub bodies: Vec<Vec<Diagnostic>>,
     /// Failures to write, and the compiler's own.
     pub failures: Vec<Diagnostic>,
+    /// For each file, the kinds of warning that are not shown one by one.
+    pub summarized: Vec<(&'static SourceFile, LintSet)>,
 }
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
@@ -18,6 +21,14 @@ pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
 }
 
 impl Report {
+    pub fn notes(&self) -> Vec<String> {
+        let summary = |lint: Lint| {
+            let files = self.summarized.iter().filter(|(_, lints)| lints.contains(lint));
+            lint.summary(&Vec::from_iter(files.map(|(file, _)| file.path.as_path())))
+        };
+        Lint::ALL.into_iter().flat_map(summary).collect()
+    }
+
     pub fn into_list(mut self) -> Vec<Diagnostic> {
         let mut list = self.declarations;
         list.sort_by_key(|diagnostic| diagnostic.phase);
@@ -34,7 +45,9 @@ impl Report {
         let mut seen = FxHashSet::default();
         list.retain(|diagnostic| {
             let place = |file| (std::ptr::from_ref(file), diagnostic.place.position);
-            diagnostic.file.is_none_or(|file| seen.insert((place(file), diagnostic.severity as u8)))
+            // One place gets one error, but may get a warning of each kind.
+            let kind = (diagnostic.severity == Severity::Warning).then_some(diagnostic.code);
+            diagnostic.file.is_none_or(|file| seen.insert((place(file), kind)))
         });
         list.append(&mut self.failures);
         list

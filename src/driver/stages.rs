@@ -2,11 +2,13 @@
 
 use super::problem::FileProblem;
 use super::{Output, Request, has_errors};
+use crate::check::CheckedClass;
 use crate::declare::{self, Unit};
-use crate::diagnostic::{Diagnostic, Phase};
+use crate::diagnostic::{Diagnostic, LintSet, Phase};
 use crate::emit::ClassFile;
 use crate::library::Library;
 use crate::symbols::{Class, Flags};
+use crate::typed::TopLevelClass;
 use crate::{check, flow, lower};
 
 pub(super) struct Stages<'a> {
@@ -22,6 +24,8 @@ pub(super) struct Compiled {
     pub errors: Vec<Vec<Diagnostic>>,
     pub classes: Vec<ClassFile>,
     pub write_failure: Option<Diagnostic>,
+    /// The kinds of warning that the file has and that are not shown one by one.
+    pub summarized: LintSet,
 }
 
 impl Compiled {
@@ -44,9 +48,18 @@ impl Stages<'_> {
         let mut compiled = Compiled::default();
         compiled.add(self.header(unit));
         for &class in unit.classes {
-            compiled.add(self.class(unit, class));
+            let CheckedClass { tree, errors, warnings } = check::check_class(unit, class);
+            let (mut diagnostics, generated) = self.class(unit, tree, errors);
+            for warning in warnings {
+                match self.request.warnings.shown.contains(warning.lint()) {
+                    true => diagnostics.push(warning.into_diagnostic(unit.file)),
+                    false => compiled.summarized = compiled.summarized.with(warning.lint()),
+                }
+            }
+            compiled.add((diagnostics, generated));
         }
-        if compiled.errors.iter().any(|errors| has_errors(errors)) {
+        let is_fatal = |all: &Vec<Diagnostic>| self.request.warnings.are_errors || has_errors(all);
+        if compiled.errors.iter().any(is_fatal) {
             compiled.classes.clear();
         }
         let output = &self.request.output;
@@ -82,11 +95,15 @@ impl Stages<'_> {
         (errors, generated)
     }
 
-    fn class(&self, unit: &'static Unit, class: &'static Class) -> Generated {
-        let (top_level, mut errors) = check::check_class(unit, class);
-        let Some(top_level) = top_level else { return (errors, Ok(Vec::new())) };
+    fn class(
+        &self,
+        unit: &'static Unit,
+        tree: Option<TopLevelClass>,
+        mut errors: Vec<Diagnostic>,
+    ) -> Generated {
+        let Some(top_level) = tree else { return (errors, Ok(Vec::new())) };
         if self.request.wants_native_headers {
-            errors.extend(native_header_errors(class));
+            errors.extend(native_header_errors(top_level.class.symbol));
         }
         if !self.only_checks && !has_errors(&errors) {
             errors.extend(flow::analyze(unit.symbols, &top_level));

@@ -186,5 +186,6 @@ known_classes! {
     deprecated = "java/lang/Deprecated",
     override_annotation = "java/lang/Override",
     safe_varargs = "java/lang/SafeVarargs",
+    suppress_warnings = "java/lang/SuppressWarnings",
     functional_interface = "java/lang/FunctionalInterface",
 }

@@ -114,6 +114,18 @@ impl Types {
         }
     }
 
+    /// Whether a value of type `from`, which fits `to`, does so only with a warning.
+    #[inline]
+    pub fn needs_unchecked_conversion(&self, from: Type, to: Type) -> bool {
+        match (from, to) {
+            (Type::Array(from), Type::Array(to)) => self.needs_unchecked_conversion(*from, *to),
+            (_, Type::Class(target)) if target.is_parameterized() => {
+                self.is_raw_as(from, target.class) && !is_reifiable(to)
+            }
+            _ => false,
+        }
+    }
+
     fn is_raw_as(&self, ty: Type, class: &'static Class) -> bool {
         match ty {
             Type::Class(ty) if ty.class == class => !ty.is_parameterized(),

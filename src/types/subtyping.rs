@@ -274,9 +274,17 @@ impl Types {
             first.arguments.iter().zip(second.arguments).zip(first.class.type_parameters());
         first.arguments.len() == second.arguments.len()
             && all.all(|((&a, &b), parameter)| {
-                self.is_same(a, b)
+                self.is_same(self.simplified(a), self.simplified(b))
                     || self.says_nothing(a, parameter) && self.says_nothing(b, parameter)
             })
+    }
+
+    /// `? super Object` contains nothing but `Object`.
+    fn simplified(&self, argument: Type) -> Type {
+        match argument {
+            Type::Wildcard(Wildcard::Super(bound)) if self.is_object(*bound) => *bound,
+            _ => argument,
+        }
     }
 
     /// A wildcard whose bound the type parameter's own bound implies.

@@ -15,3 +15,4 @@ mod support;
 mod syntax_errors;
 mod trace;
 mod values;
+mod warnings;

@@ -60,9 +60,10 @@ impl Checker {
     pub fn variable_annotations(&mut self, variable: &'static ast::Variable, mut targets: Targets) {
         targets.set(Targets::TYPE_USE, !matches!(variable.ty.kind, TypeRefKind::Inferred));
         self.declaration_annotations(variable.modifiers.annotations, targets);
+        self.read_suppressions(variable.span, variable.modifiers);
     }
 
-    pub(super) fn find_annotation(
+    pub fn find_annotation(
         &self,
         modifiers: ast::Modifiers,
         class: &'static Class,

@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::check::problem::AnnotationProblem as Problem;
 use crate::diagnostic::{Phase, Place};
-use crate::lookup::Miss;
+use crate::lookup::{Miss, Symbol};
 use crate::symbols::{Commas, Flags, Nesting, Type};
 use crate::typed::{Annotation, ElementValue, ExprKind, Receiver};
 use clinit_grammar::ast::{self, ElementValue as Syntax};
@@ -78,11 +78,12 @@ impl Checker {
             }
             return None;
         };
+        self.warn_if_deprecated(syntax.name, Symbol::Class(class));
         let mut elements = Vec::new();
         for pair in syntax.elements {
             let name = pair.name.map_or(names::VALUE, |it| it.name);
+            let place = pair.name.map_or(place_of(pair.value), Place::from);
             let Some(&element) = class.members().methods_named(name).first() else {
-                let place = pair.name.map_or(place_of(pair.value), Place::from);
                 self.report_member(
                     place,
                     Miss::NotFound,
@@ -92,6 +93,7 @@ impl Checker {
                 );
                 continue;
             };
+            self.warn_if_deprecated(place, Symbol::Method(element));
             elements.extend(
                 self.element_value(pair.value, element.result).map(|value| (element, value)),
             );

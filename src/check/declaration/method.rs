@@ -61,6 +61,9 @@ impl Checker {
             if method.is_constructor() { Targets::CONSTRUCTOR } else { Targets::METHOD };
         targets.set(Targets::TYPE_USE, method.is_constructor() || method.result != Type::Void);
         self.declaration_annotations(syntax.modifiers.annotations, targets);
+        self.read_suppressions(syntax.span, syntax.modifiers);
+        self.excuse_if_deprecated(syntax.span, method.flags);
+        self.warn_of_varargs(method, syntax);
         self.check_overriding(method, syntax);
         self.check_method_annotations(method, syntax);
         self.validate_type_parameters(syntax.type_parameters, method.type_parameters);

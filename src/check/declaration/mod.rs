@@ -59,6 +59,8 @@ impl Checker {
         let mut targets = Targets::TYPE | Targets::TYPE_USE;
         targets.set(Targets::ANNOTATION_TYPE, class.flags().contains(Flags::ANNOTATION));
         self.declaration_annotations(syntax.modifiers.annotations, targets);
+        self.read_suppressions(syntax.span, syntax.modifiers);
+        self.excuse_if_deprecated(syntax.span, class.flags());
         self.check_sealing(source);
         self.validate_type_parameters(syntax.type_parameters, class.type_parameters());
         for written in syntax.superclass.into_iter().chain(syntax.interfaces) {
@@ -147,10 +149,13 @@ impl Checker {
                         constant.modifiers.annotations,
                         Targets::FIELD | Targets::TYPE_USE,
                     );
+                    this.read_suppressions(constant.span, constant.modifiers);
+                    this.excuse_if_deprecated(constant.span, field.flags);
                     Some(this.enum_constant(constant))
                 }
                 FieldSyntax::Variable(variable) => {
                     this.variable_annotations(variable, Targets::FIELD);
+                    this.excuse_if_deprecated(variable.span, field.flags);
                     this.validate(variable.ty, field.ty);
                     let is_inner = field.owner.outline().nesting != Nesting::TopLevel
                         && !field.owner.flags().is_static();

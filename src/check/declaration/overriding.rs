@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::check::problem::{AnnotationProblem, ClassProblem};
 use crate::diagnostic::Place;
-use crate::lookup::has_unknown_supertype;
+use crate::lookup::{Symbol, has_unknown_supertype};
 use crate::symbols::{Class, Flags, Method, Type};
 use crate::types::is_inherited_in;
 use clinit_grammar::ast::MethodDeclaration;
@@ -118,6 +118,10 @@ impl Checker {
         } else if let Some(thrown) = mine.throws.iter().find(is_unhandled) {
             format!("overridden method does not throw {thrown}")
         } else {
+            if method.owner == class {
+                self.warn_if_deprecated(place, Symbol::Method(other));
+            }
+            self.warn_of_override(place, (method, &mine), (other, &theirs));
             return;
         };
         let owner = method.owner;

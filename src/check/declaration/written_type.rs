@@ -2,9 +2,10 @@
 
 use crate::check::Checker;
 use crate::check::problem::ExpressionProblem;
-use crate::symbols::{ClassType, Targets, Type, TypeVariable, Wildcard};
+use crate::lookup::Symbol;
+use crate::symbols::{Class, ClassType, Targets, Type, TypeVariable, Wildcard};
 use crate::types::Substitution;
-use clinit_grammar::ast::{TypeParameter, TypeRef, TypeRefKind, WildcardBound};
+use clinit_grammar::ast::{Identifier, TypeParameter, TypeRef, TypeRefKind, WildcardBound};
 
 impl Checker {
     /// Resolves and checks a type that is not `void`.
@@ -29,8 +30,14 @@ impl Checker {
             (TypeRefKind::Intersection(parts), Type::Intersection(all)) => {
                 parts.iter().zip(all.parts).for_each(|(part, &ty)| self.validate(part, ty));
             }
-            (TypeRefKind::Qualified(qualifier, _), Type::Class(class)) => {
-                self.validate(qualifier, class.outer.map_or(Type::Error, Type::Class));
+            (TypeRefKind::Simple(name), Type::Class(named)) => {
+                self.class_name(written, name, named.class)
+            }
+            (TypeRefKind::Qualified(qualifier, name), Type::Class(named)) => {
+                self.class_name(written, name, named.class);
+                let outer =
+                    named.outer.or_else(|| Some(named.class.outline().enclosing_class?.raw()));
+                self.validate(qualifier, outer.map_or(Type::Error, Type::Class));
             }
             (TypeRefKind::Parameterized(name, arguments), Type::Class(class)) => {
                 self.check_bounds(arguments, class);
@@ -38,6 +45,13 @@ impl Checker {
                 arguments.iter().zip(class.arguments).for_each(|(it, &ty)| self.validate(it, ty));
             }
             _ => {}
+        }
+    }
+
+    /// A qualifier may name a subclass of `class` instead.
+    fn class_name(&mut self, written: &TypeRef, name: Identifier, class: &'static Class) {
+        if class.outline().simple_name == name.name {
+            self.warn_if_deprecated(written, Symbol::Class(class));
         }
     }
 

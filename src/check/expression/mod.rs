@@ -127,6 +127,7 @@ impl Checker {
     /// JLS 15.8.2
     fn class_literal(&mut self, syntax: &ast::Expr, written: &'static ast::TypeRef) -> Expr {
         let ty = self.resolver().resolve(written);
+        self.validate(written, ty);
         let element = std::iter::successors(Some(ty), |ty| ty.component()).last();
         let argument = match element {
             Some(Type::Variable(_)) => self.fail(syntax, NameProblem::SelectFromTypeVariable),

@@ -6,7 +6,7 @@ use crate::check::Checker;
 use crate::check::problem::{ExpressionProblem, StatementProblem};
 use crate::diagnostic::Place;
 use crate::lookup::{
-    Miss, NameProblem, Qualifier, VariableName, Viewer, find_field, has_unknown_supertype,
+    Miss, NameProblem, Qualifier, Symbol, VariableName, Viewer, find_field, has_unknown_supertype,
     report_miss, suggest_in_scope, suggest_member,
 };
 use crate::symbols::{Class, Field, Package, Type};
@@ -128,6 +128,7 @@ impl Checker {
                 Ok(found) => {
                     if let crate::lookup::TypeName::Class(class, _) = found {
                         self.resolver().reject_preview(class, syntax.into());
+                        self.warn_if_deprecated(syntax, Symbol::Class(class));
                     }
                     return Named::Type(self.resolver().type_of_name(found));
                 }
@@ -193,7 +194,12 @@ impl Checker {
         usage: Usage,
     ) -> Expr {
         self.check_initialization_order(syntax, field, usage);
-        let ty = self.used_as(self.types.field_type(self.site(&receiver), field), usage);
+        self.warn_if_deprecated(syntax, Symbol::Field(field));
+        let site = self.site(&receiver);
+        if usage != Usage::Read {
+            self.warn_of_assignment(syntax.into(), site, field);
+        }
+        let ty = self.used_as(self.types.field_type(site, field), usage);
         let is_name = !matches!(receiver, Receiver::Value(_) | Receiver::Super(_));
         let constant = if is_name { field.constant() } else { None };
         if field.constant().is_some() {
@@ -319,7 +325,12 @@ impl Checker {
         allowed: Allowed,
     ) -> Named {
         let miss = match qualifier.select(self.env.scope.viewer(), name) {
-            Ok(Qualifier::Type(ty)) => return Named::Type(ty),
+            Ok(Qualifier::Type(ty)) => {
+                if let Some(class) = ty.class() {
+                    self.warn_if_deprecated(syntax, Symbol::Class(class));
+                }
+                return Named::Type(ty);
+            }
             Ok(Qualifier::Package(package)) if allowed == Allowed::Anything => {
                 return Named::Package(package);
             }

@@ -153,7 +153,9 @@ impl Checker {
             _ => {
                 let mut operand = self.expression(operand);
                 self.set_polymorphic_result(&mut operand, target);
-                self.require_castable(&operand, operand.ty, target);
+                if self.require_castable(&operand, operand.ty, target) {
+                    self.warn_of_cast(&operand, target);
+                }
                 operand
             }
         };

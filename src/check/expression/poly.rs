@@ -117,7 +117,9 @@ impl Checker {
         self.types.take_conflict();
         let fits = match context {
             Context::Assignment => self.types.is_assignable(expr.ty, expr.constant, target),
-            _ => self.types.is_convertible(expr.ty, target, context),
+            _ if expr.ty == target => true,
+            // javac passes a value of a captured type as one of its upper bound.
+            _ => self.types.is_convertible(self.types.without_capture(expr.ty), target, context),
         };
         if fits {
             return Ok(());
@@ -191,16 +193,18 @@ impl Checker {
 
     /// `target` is what `constrain` was given, with its variables resolved.
     pub fn finish(&mut self, poly: Poly, target: Type) -> Expr {
-        match poly {
+        let expr = match poly {
             Poly::Standalone(expr) => expr,
-            Poly::Parenthesized(syntax, inner) => {
-                parenthesized(syntax, self.finish(*inner, target))
-            }
             Poly::Call(call) => self.finish_call(*call),
-            Poly::Functional(functional) => self.finish_functional(&functional),
+            Poly::Parenthesized(syntax, inner) => {
+                return parenthesized(syntax, self.finish(*inner, target));
+            }
+            Poly::Functional(functional) => return self.finish_functional(&functional),
             Poly::Conditional(conditional) => self.finish_conditional(*conditional, Some(target)),
             Poly::Switch(switch) => self.finish_switch(*switch, Some(target)),
-        }
+        };
+        self.warn_if_unchecked(expr.without_parentheses(), expr.ty, target);
+        expr
     }
 
     /// `target` must be a proper type.

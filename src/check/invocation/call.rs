@@ -129,6 +129,7 @@ impl Checker {
                 arguments,
             ));
         }
+        self.warn_of_choice(&search, choice.method, syntax.into());
         let mut applied = self.apply(&search, choice, arguments, syntax.into());
         self.refine_object_method(&mut applied, site);
         self.pending_call(PendingCall { applied, callee: Callee::Method(receiver, call), syntax })

@@ -71,6 +71,7 @@ impl Checker {
         } else {
             match self.choose(&search, &arguments) {
                 Ok(choice) => {
+                    self.warn_of_choice(&search, choice.method, syntax.into());
                     let applied = self.apply(&search, choice, arguments, syntax.into());
                     self.finish_invocation(applied, call.type_arguments).0
                 }

@@ -88,6 +88,7 @@ impl Checker {
     ) -> Poly {
         match self.choose(search, &arguments) {
             Ok(choice) => {
+                self.warn_of_choice(search, choice.method, syntax.into());
                 let applied = self.apply(search, choice, arguments, syntax.into());
                 self.pending_call(PendingCall {
                     applied,

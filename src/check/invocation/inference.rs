@@ -8,6 +8,7 @@ use crate::check::expression::{Expectation, Mismatch, Poly, typed};
 use crate::check::numbering::Order;
 use crate::check::problem::{ExpressionProblem, Reason};
 use crate::diagnostic::Place;
+use crate::lookup::Symbol;
 use crate::symbols::{Commas, Method, Type};
 use crate::typed::{Call, Expr, ExprKind, Invocation, Receiver};
 use crate::types::{Context, Signature, erase_all, has_wildcards, mentions_inference};
@@ -25,6 +26,8 @@ pub struct Applied {
     pub order: Order,
     /// Inference failed, and that was reported.
     pub has_failed: bool,
+    /// The method is applicable only by unchecked conversion.
+    pub is_unchecked: bool,
 }
 
 pub enum Callee {
@@ -73,9 +76,10 @@ impl Checker {
         let signature = &mut instance.signature;
         signature.throws = choice.throws.unwrap_or(signature.throws);
         if choice.is_unchecked {
-            signature.throws = erase_all(method.throws);
+            let declared = self.types.method_type(search.site, method);
+            signature.throws = erase_all(declared.throws);
             if !method.is_constructor() {
-                signature.result = method.result.erasure();
+                signature.result = declared.result.erasure();
             } else if search.is_diamond {
                 signature.result = signature.result.erasure();
             }
@@ -93,6 +97,20 @@ impl Checker {
             place,
             order,
             has_failed: false,
+            is_unchecked: choice.is_unchecked,
+        }
+    }
+
+    /// The warnings that depend on the chosen method alone. `place` is the whole call.
+    pub(super) fn warn_of_choice(
+        &mut self,
+        search: &Search,
+        method: &'static Method,
+        place: Place,
+    ) {
+        self.warn_if_deprecated(search.place, Symbol::Method(method));
+        if !search.is_diamond {
+            self.warn_if_raw_call(place, search.site, method);
         }
     }
 
@@ -197,17 +215,20 @@ impl Checker {
             thrown = self.types.instantiate_all(thrown);
             result = if call.has_failed { Type::Error } else { self.types.instantiate(result) };
         }
-        let Applied { method, phase, arguments, .. } = call;
-        let arguments = arguments.into_iter().enumerate();
-        let arguments = arguments
-            .map(|(index, it)| self.finish(it, phase.parameter(parameters, index)))
-            .collect();
+        let Applied { method, phase, arguments, place, is_unchecked, .. } = call;
+        let is_diamond = method.is_constructor() && !call.instance.variables.is_empty();
+        let finish = |(index, argument)| match argument {
+            // After a diamond, javac warns of the call and not of its arguments.
+            Poly::Standalone(expr) if is_diamond => expr,
+            _ => self.finish(argument, phase.parameter(parameters, index)),
+        };
+        let arguments = arguments.into_iter().enumerate().map(finish).collect();
         let varargs_element =
             (phase == Phase::VariableArity).then(|| phase.parameter(parameters, parameters.len()));
-        (
-            Invocation { method, parameters, varargs_element, arguments, thrown, type_arguments },
-            result,
-        )
+        let invocation =
+            Invocation { method, parameters, varargs_element, arguments, thrown, type_arguments };
+        self.warn_of_invocation(place, &invocation, is_unchecked);
+        (invocation, result)
     }
 
     pub fn finish_call(&mut self, call: PendingCall) -> Expr {

@@ -265,7 +265,7 @@ impl Checker {
             return Ok((applied, resolution));
         }
         let result = &reference.arguments(&[self.types.capture(applied.result)])[0];
-        self.compatibility(result, expected, Context::Loose).map_err(bad_result)?;
+        self.compatibility(result, expected, Context::Assignment).map_err(bad_result)?;
         Ok((applied, Resolution::WithTarget))
     }
 
@@ -317,6 +317,7 @@ impl Checker {
             }
         };
         let method = declaration.choice.method;
+        self.warn_of_choice(&declaration.search, method, reference.syntax.into());
         match &reference.receiver {
             Some(Receiver::Value(_) | Receiver::Super(_)) if method.flags.is_static() => {
                 return Err(reference.invalid());
@@ -372,6 +373,7 @@ impl Checker {
         applied.arguments.clear();
         let (mut invocation, result) = self.finish_invocation(applied, &[]);
         let result = self.types.instantiate(result);
+        self.warn_if_unchecked(reference.syntax, result, function.result);
         if self.is_signature_polymorphic(invocation.method) {
             let is_unbound = matches!(receiver, Receiver::Type(_));
             let passed = function.parameters.get(usize::from(is_unbound)..).unwrap_or_default();

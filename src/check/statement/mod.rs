@@ -191,6 +191,7 @@ impl Checker {
         if !self.types.is_assignable(element, None, ty) {
             self.report_inconvertible(&iterable, element, ty);
         }
+        self.warn_if_unchecked(&iterable, element, ty);
         let body = self.loop_body(whole, &parts.body);
         StmtKind::ForEach(Box::new(ForEach { variable, iterable, element, body }))
     }

@@ -2,6 +2,7 @@
 //! implement is refused by name.
 
 use super::BadCall;
+use super::lints::LintFlags;
 use crate::emit::DebugInfo;
 use crate::library::AddedExport;
 use crate::source::Encoding;
@@ -10,8 +11,6 @@ use std::path::PathBuf;
 
 const WITHOUT_EFFECT: &[&str] = &[
     "-nowarn",
-    "-deprecation",
-    "-Xlint",
     "-Xdoclint:none",
     "-Xdiags:compact",
     "-Xdiags:verbose",
@@ -21,10 +20,9 @@ const WITHOUT_EFFECT: &[&str] = &[
     "-XDstringConcat=indyWithConstants",
     "-O",
 ];
-const PREFIXES_WITHOUT_EFFECT: &[&str] = &["-J", "-A", "-Xlint:"];
+const PREFIXES_WITHOUT_EFFECT: &[&str] = &["-J", "-A"];
 
 const UNSUPPORTED: &[&str] = &[
-    "-Werror",
     "-verbose",
     "--enable-preview",
     "--boot-class-path",
@@ -64,6 +62,8 @@ pub(super) struct Flags {
     /// Those named by `-processor`.
     pub processors: Option<String>,
     pub most_errors: Option<usize>,
+    pub most_warnings: Option<usize>,
+    pub lints: LintFlags,
     pub parameter_names: bool,
     pub inline_concatenation: bool,
     pub skips_implicit_sources: bool,
@@ -111,7 +111,7 @@ impl Flags {
         while let Some(argument) = rest.next() {
             if argument.ends_with(".java") && !argument.starts_with('-') {
                 flags.sources.push(argument.into());
-            } else if !flags.switch(&argument) {
+            } else if !flags.lints.accept(&argument)? && !flags.switch(&argument) {
                 let joined = argument.split_once('=').filter(|_| argument.starts_with("--"));
                 let flag = joined.map_or(argument.as_str(), |(flag, _)| flag);
                 let value = || joined.map(|(_, value)| value.to_owned()).or_else(|| rest.next());
@@ -177,8 +177,9 @@ impl Flags {
             }
             "-Xmaxerrs" => self.most_errors = value()?.parse().ok(),
             "-h" => self.wants_native_headers = value().map(|_| true)?,
-            // Nothing generates sources or warnings.
-            "-s" | "-Xmaxwarns" => drop(value()?),
+            "-Xmaxwarns" => self.most_warnings = value()?.parse().ok(),
+            // Nothing generates sources.
+            "-s" => drop(value()?),
             _ => return Err(refusal(flag)),
         }
         Ok(())

@@ -2,10 +2,11 @@
 
 mod arguments;
 mod flags;
+mod lints;
 
 use super::{NEWEST_RELEASE, OLDEST_RELEASE, paths_for};
 use crate::classpath::{self, Jdk};
-use crate::diagnostic::{printable, write_counts};
+use crate::diagnostic::{Severity, printable, write_counts};
 use crate::driver::{self, Outcome, Output, Request};
 use crate::library::Paths;
 use flags::{Flags, Processing};
@@ -47,14 +48,16 @@ fn run() -> Result<u8, BadCall> {
         let was_asked = flags.wants_version || flags.wants_help;
         return if was_asked { Ok(0) } else { Err(BadCall("no source files".into())) };
     }
-    let shown = match flags.most_errors {
+    let [errors, warnings] = [flags.most_errors, flags.most_warnings].map(|limit| match limit {
         Some(0) => usize::MAX,
         limit => limit.unwrap_or(100),
-    };
+    });
+    let caveat = flags.lints.caveat();
     let request = request(flags)?;
     Ok(match driver::with_workers(None, || driver::compile(&request)) {
-        Ok(outcome) => {
-            let _ = print(&outcome, shown);
+        Ok(mut outcome) => {
+            outcome.notes.extend(caveat.map(str::to_owned));
+            let _ = print(&outcome, Limits { errors, warnings });
             match driver::has_errors(&outcome.diagnostics) {
                 _ if outcome.has_crashed => INTERNAL_ERROR,
                 true => ERRORS,
@@ -68,12 +71,25 @@ fn run() -> Result<u8, BadCall> {
     })
 }
 
-fn print(outcome: &Outcome, shown: usize) -> io::Result<()> {
+/// How many diagnostics are printed.
+struct Limits {
+    errors: usize,
+    warnings: usize,
+}
+
+fn print(outcome: &Outcome, limits: Limits) -> io::Result<()> {
     let mut out = BufWriter::new(io::stderr().lock());
-    for diagnostic in outcome.diagnostics.iter().take(shown) {
-        diagnostic.write_as_javac(&mut out)?;
+    let (mut errors, mut warnings) = (0..limits.errors, 0..limits.warnings);
+    for diagnostic in &outcome.diagnostics {
+        let room = if diagnostic.severity == Severity::Error { &mut errors } else { &mut warnings };
+        if room.next().is_some() {
+            diagnostic.write_as_javac(&mut out)?;
+        }
     }
-    write_counts(&mut out, &outcome.diagnostics, shown)?;
+    for note in &outcome.notes {
+        writeln!(out, "Note: {}", printable(note))?;
+    }
+    write_counts(&mut out, &outcome.diagnostics, limits.errors, limits.warnings)?;
     out.flush()
 }
 
@@ -167,6 +183,7 @@ fn request(flags: Flags) -> Result<Request<'static>, BadCall> {
         output: flags.output.map_or(Output::BesideSources, Output::Folder),
         compiles_implicit_sources: !flags.skips_implicit_sources,
         wants_native_headers: flags.wants_native_headers,
+        warnings: flags.lints.policy()?,
         ..Request::new(sources, paths)
     };
     request.emit.target = target;
