@@ -17,7 +17,7 @@ pub use warning::Warning;
 
 pub use module::check_module;
 
-use crate::declare::Unit;
+use crate::declare::{SourceClass, Unit};
 use crate::diagnostic::{Diagnostic, Log, Phase, Place, Problem};
 use crate::symbols::{Class, Field, Method, Targets, Type};
 use crate::typed::{Tables, TopLevelClass};
@@ -77,6 +77,21 @@ pub fn check_unit(unit: &'static Unit) -> (Tables, Vec<Diagnostic>) {
         checker.declaration_annotations(module.annotations, Targets::MODULE);
     }
     (checker.tables, checker.log.diagnostics)
+}
+
+/// The annotations of an inherited method and of its parameters, for a bridge in `unit` to repeat.
+/// Their errors are reported with the method's own class.
+pub fn annotations_of(unit: &'static Unit, method: &Method) -> Tables {
+    let (Some(source), Some(syntax)) = (SourceClass::of(method.owner), method.syntax) else {
+        return Tables::default();
+    };
+    let mut checker = Checker::new(unit, method.owner);
+    checker.env = Environment::new(source.body_scope, method.owner);
+    checker.declaration_annotations(syntax.modifiers.annotations, Targets::METHOD);
+    for parameter in syntax.parameters {
+        checker.declaration_annotations(parameter.modifiers.annotations, Targets::PARAMETER);
+    }
+    checker.tables
 }
 
 impl Checker {

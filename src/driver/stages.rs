@@ -114,7 +114,7 @@ impl Stages<'_> {
         if let Some(inspect) = self.request.inspector {
             inspect(&top_level);
         }
-        (errors, lower::compile(unit.symbols, top_level, &self.request.emit))
+        (errors, lower::compile(unit, top_level, &self.request.emit))
     }
 }
 

@@ -23,8 +23,7 @@ pub fn can_describe(ty: Type) -> bool {
 fn is_denotable(ty: Type) -> bool {
     match ty {
         Type::Class(class) => {
-            class.class.outline().nesting != Nesting::Anonymous
-                && class.arguments.iter().all(|&argument| is_denotable(argument))
+            class.arguments.iter().all(|&argument| is_denotable(argument))
                 && class.outer.is_none_or(|outer| is_denotable(Type::Class(outer)))
         }
         Type::Array(inner) | Type::Wildcard(Wildcard::Extends(inner) | Wildcard::Super(inner)) => {

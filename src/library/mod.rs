@@ -5,7 +5,10 @@ mod annotations;
 mod binary_class;
 mod graph;
 mod module;
+mod parameters;
 mod signature;
+
+pub use parameters::parameters_of;
 
 use crate::classpath::{self, ClassFile, Damage, Entry, Jdk, Location, ReadError};
 use crate::symbols::{Class, Definition, Finder, ModuleName, Package, Visibility};

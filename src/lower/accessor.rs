@@ -85,8 +85,10 @@ impl Lowerer<'_> {
         if flags.is_private() {
             return (owner != current && !self.options.has_nestmates()).then_some(owner);
         }
-        if let SelectionKind::Super(of) = selection.kind {
-            return (of != current).then_some(of);
+        match selection.kind {
+            SelectionKind::SuperOf(class) => return Some(class),
+            SelectionKind::Super => return None,
+            _ => {}
         }
         if !flags.contains(Flags::PROTECTED) || owner.package == current.package {
             return None;
@@ -275,7 +277,7 @@ impl Lowerer<'_> {
 }
 
 fn super_type(selection: &Selection) -> Option<Type> {
-    matches!(selection.kind, SelectionKind::Super(_)).then_some(selection.site)
+    selection.is_super().then_some(selection.site)
 }
 
 fn accessor_name(number: usize, code: u32) -> Name {

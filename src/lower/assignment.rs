@@ -4,12 +4,13 @@ use super::Lowerer;
 use super::accessor::{FieldAccess, Operation};
 use super::build::At;
 use super::conversion::convert;
-use crate::emit::tree::{CompoundAssign, Expr, ExprKind, MemberRef, Stmt};
+use crate::emit::tree::{CompoundAssign, Expr, ExprKind, MemberRef, Stmt, method_descriptor};
 use crate::symbols::{Field, Type};
 use crate::typed::walk::{self, Visitor};
 use crate::typed::{self, ExprKind as Typed, Receiver};
 use crate::types::promote;
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
+use clinit_grammar::names;
 
 /// A variable, ready to be read or written.
 #[derive(Clone)]
@@ -158,17 +159,42 @@ impl<'a> Lowerer<'a> {
     }
 
     fn append(&mut self, target: &'a typed::Expr, suffix: &'a typed::Expr, at: At) -> Expr {
+        let (ty, mut parts) = (target.ty.erasure(), Vec::new());
+        if updates_same_variable(target, suffix) {
+            let mut saved = Vec::new();
+            let place = self.place(target, Some(&mut saved));
+            parts.push(self.read(place.clone(), at));
+            self.add_parts(suffix, &mut parts);
+            let value = at.expr(ExprKind::Concatenate(parts), self.types.string());
+            return at.after(saved, self.write(place, value, at));
+        }
         match self.place(target, None) {
             Place::Direct(target) => {
-                let (ty, mut parts) = (target.ty, Vec::new());
                 self.add_parts(suffix, &mut parts);
                 at.expr(ExprKind::Append(Box::new(target), parts), ty)
             }
             Place::Accessed(access, object) => {
-                let suffix = self.value_as(suffix, self.types.object());
+                let suffix = self.typed_value(suffix);
+                let suffix = self.as_reference_operand(suffix);
                 self.access(access, Operation::Append, object, Some(suffix), at)
             }
         }
+    }
+
+    /// A primitive operand of a concatenation becomes a string.
+    fn as_reference_operand(&self, value: Expr) -> Expr {
+        let parameter = match value.ty {
+            Type::Byte | Type::Short => Type::Int,
+            ty if ty.is_primitive() => ty,
+            _ => return value,
+        };
+        let string = self.types.string();
+        let method = MemberRef::method(
+            self.types.known.string,
+            names::VALUE_OF,
+            method_descriptor([parameter], string),
+        );
+        At(value.position).call_static(method, vec![value], string)
     }
 
     /// `place = (ty) (place operator value)`

@@ -1,14 +1,16 @@
 //! Bridge methods, which keep overriding intact after erasure (JLS 15.12.4.5).
 
 use super::Lowerer;
+use super::annotation::annotations;
 use super::build::{At, body_of};
 use super::conversion::cast_if_needed;
 use super::method::{Rank, synthetic_method};
-use crate::emit::tree::{self, Dispatch, ExprKind, ParameterFlags};
-use crate::symbols::{Access, Class, Flags, Method};
+use crate::check;
+use crate::emit::tree::{self, Dispatch, ExprKind, Listing, ParameterFlags};
+use crate::symbols::{Access, Class, Flags, Method, Targets};
 use crate::typed::ClassBody;
 use crate::types::{erase_all, is_inherited_in};
-use clinit_grammar::Name;
+use clinit_grammar::{Name, ast};
 use ristretto_classfile::MethodAccessFlags;
 use rustc_hash::FxHashSet;
 
@@ -18,14 +20,19 @@ impl Lowerer<'_> {
         let mut made: FxHashSet<(Name, Name)> = FxHashSet::default();
         let settled =
             finished_superclasses(class).next().filter(|&it| Some(it) == class.superclass());
+        // Type arguments can make an inherited method implement an abstract one.
+        let leaves_methods_open =
+            settled.is_some_and(|it| it.flags().is_abstract() && it.is_generic());
         for supertype in supertypes_in_order(class) {
             // What the superclass has already settled can change only by a method declared here.
             let is_settled = settled.is_some_and(|it| it.is_subclass_of(supertype));
             let may_publish =
                 is_public(class) && !is_public(supertype) && !supertype.is_interface();
             for &method in supertype.members().methods.iter().rev() {
+                let is_open = leaves_methods_open && method.flags.is_abstract();
                 if is_settled
                     && !may_publish
+                    && !is_open
                     && class.members().methods_named(method.name).is_empty()
                 {
                     continue;
@@ -98,9 +105,20 @@ impl Lowerer<'_> {
         let own = self.class.lowered.methods.iter().find(is_own).filter(|_| target.owner == class);
         let mut metadata = own.map(|own| own.metadata.clone()).unwrap_or_default();
         metadata.is_deprecated = false;
-        let parameter_annotations =
+        let mut parameter_annotations =
             own.map(|it| it.parameter_annotations.clone()).unwrap_or_default();
 
+        if own.is_none()
+            && let Some(syntax) = target.syntax
+        {
+            let tables = check::annotations_of(self.unit, target);
+            let written =
+                |it: ast::Modifiers, target| annotations(&tables, it.annotations, Some(target));
+            metadata.annotations = written(syntax.modifiers, Targets::METHOD);
+            parameter_annotations.extend(
+                syntax.parameters.iter().map(|it| written(it.modifiers, Targets::PARAMETER)),
+            );
+        }
         let mut parameters = self.numbered_parameters("x", method.parameters);
         let written = target.syntax.map_or(&[][..], |syntax| syntax.parameters);
         for (parameter, written) in parameters.iter_mut().zip(written) {
@@ -108,7 +126,7 @@ impl Lowerer<'_> {
             parameter.flags =
                 ParameterFlags::from_bits_truncate(written.modifiers.keywords.bits() as u16)
                     | ParameterFlags::SYNTHETIC;
-            parameter.is_visible = false;
+            parameter.listing = Listing::Hidden;
         }
         let mut arguments = vec![self.this(at)];
         arguments.extend(parameters.iter().zip(target.parameters).map(|(parameter, wanted)| {

@@ -23,8 +23,16 @@ pub(super) enum SelectionKind {
     /// A simple name or a type name.
     Named,
     Value,
-    /// `super` of this class.
-    Super(&'static Class),
+    /// `super` or `I.super`.
+    Super,
+    /// `C.super`, with that class.
+    SuperOf(&'static Class),
+}
+
+impl Selection {
+    pub fn is_super(&self) -> bool {
+        matches!(self.kind, SelectionKind::Super | SelectionKind::SuperOf(_))
+    }
 }
 
 impl<'a> Lowerer<'a> {
@@ -53,7 +61,11 @@ impl<'a> Lowerer<'a> {
             Receiver::Super(it) => Selection {
                 object: (!flags.is_static()).then(|| self.instance_of_class(it.of, at)),
                 site: it.ty.erasure(),
-                kind: SelectionKind::Super(it.of),
+                kind: if it.names_class {
+                    SelectionKind::SuperOf(it.of)
+                } else {
+                    SelectionKind::Super
+                },
             },
         }
     }
@@ -102,7 +114,7 @@ impl<'a> Lowerer<'a> {
         {
             Some(host) => (Dispatch::Static, self.method_accessor(method, host, &selection)),
             None => {
-                let is_super = matches!(selection.kind, SelectionKind::Super(_));
+                let is_super = selection.is_super();
                 (self.dispatch(method, is_super), self.method_ref(method, selection.site, at))
             }
         };
@@ -125,11 +137,28 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Where a statement drops the `boolean` of a signature-polymorphic call, javac starts a new
+    /// constant for that signature.
+    pub(super) fn note_dropped_result(&mut self, expr: &typed::Expr) {
+        if let typed::ExprKind::Call(call) = &expr.kind
+            && let method = call.invocation.method
+            && method.owner == self.types.known.var_handle
+            && method.flags.contains(Flags::NATIVE)
+            && method.result == Type::Boolean
+        {
+            self.dropped_results.insert((method.name, method.descriptor()), expr.position);
+        }
+    }
+
     /// Names a method through its qualifying type (JLS 13.1).
     pub(super) fn method_ref(&self, method: &Method, site: Type, at: At) -> MemberRef {
         let through = |owner| MemberRef::method(owner, method.name, method.descriptor());
         match site.class() {
             None if method.name == names::CLONE => MemberRef::array_clone(site),
+            Some(class) if method.owner == self.types.known.var_handle => {
+                let occurrence = self.dropped_results.get(&(method.name, method.descriptor()));
+                MemberRef { occurrence: occurrence.copied(), ..through(class) }
+            }
             Some(class) if method.owner != self.types.known.object => through(class),
             Some(class) if class.is_interface() && self.options.target >= 18 => {
                 let is_declared = redeclaring_interface(class, method).is_some();

@@ -26,8 +26,7 @@ pub(super) struct OpenClass {
     /// `$assertionsDisabled`, once an `assert` needs it.
     pub assertion_flag: Option<MemberRef>,
     pub static_initializers: Vec<Stmt>,
-    /// javac ends a default constructor on this line.
-    pub last_initialized_field: Option<Position>,
+    last_initialized_field: Option<Position>,
     instance_initializers: Vec<Stmt>,
     local_classes: Vec<&'static Class>,
     /// The classes named by each constant expression that left no code.
@@ -152,6 +151,8 @@ impl<'a> Lowerer<'a> {
     ) {
         let position = field.identifier().map_or(self.class.lowered.position, |it| it.span.start);
         let mut metadata = self.metadata(field.flags, written, Some(Targets::FIELD));
+        let deprecated = self.types.known.deprecated;
+        metadata.is_deprecated |= metadata.annotations.iter().any(|it| it.class == deprecated);
         if let FieldSyntax::Variable(syntax) | FieldSyntax::Component(syntax) = field.syntax {
             metadata.type_annotations = self.field_type_annotations(syntax, field.ty);
         }
@@ -235,6 +236,8 @@ impl<'a> Lowerer<'a> {
         }
         self.add_closure_methods();
         let initializer = class_initializer(std::mem::take(&mut self.class.static_initializers));
+        self.last_initializer =
+            initializer.as_ref().map_or(self.last_initializer, |it| it.position);
         let metadata = self.metadata(symbol.flags(), body.syntax.modifiers.annotations, None);
         let enclosing_method = body.enclosing_method.map(|method| match method.is_constructor() {
             true => {
@@ -260,6 +263,7 @@ impl<'a> Lowerer<'a> {
             || self.options.target < 18
             || symbol.is_subclass_of(self.types.known.serializable);
         let outer = layout.outer.filter(|_| keeps_outer).map(|it| (outer_field(symbol, it), it));
+        self.last_initializer = self.class.last_initialized_field.unwrap_or(self.last_initializer);
         let mut initializers = std::mem::take(&mut self.class.instance_initializers);
         let constructors = std::mem::take(&mut self.class.initial_constructors);
         for (index, constructor) in constructors.iter().enumerate() {

@@ -8,9 +8,9 @@ use super::inner_class::Capture;
 use super::method::{Rank, synthetic_method};
 use super::serializable::SerializableSite;
 use crate::emit::tree::{
-    self, Block, Bootstrap, Closure, ClosureBody, Dynamic, Expr, ExprKind, HandleKind, MemberRef,
-    Metadata, PoolEntry, Rewriter, Stmt, StmtKind, method_descriptor, walk_block, walk_expr,
-    walk_statement,
+    self, Block, Bootstrap, Closure, ClosureBody, Dynamic, Expr, ExprKind, HandleKind, Listing,
+    MemberRef, Metadata, Parameter, PoolEntry, Rewriter, Stmt, StmtKind, method_descriptor,
+    walk_block, walk_expr, walk_statement,
 };
 use crate::symbols::{Class, Field, Flags, Method, Type};
 use crate::typed::LocalId;
@@ -59,6 +59,21 @@ impl Lowerer<'_> {
             let variable = if let Origin::Field(field) = origin { Some(field.name) } else { None };
             walk_block(&mut Converter { lowerer: self, origin, variable, depth: 0 }, block);
         }
+    }
+
+    /// In a constructor, a variable that the class captures goes by the name of its field.
+    fn lambda_parameter(&self, variable: LocalId) -> Parameter {
+        let mut parameter = self.as_parameter(variable);
+        let mut captures = self.class.layout.captures.iter();
+        if let Some(capture) = captures.find(|it| it.variable == variable)
+            && self.body.constructor.is_some()
+        {
+            parameter.name = capture.field.name;
+        }
+        if parameter.listing == Listing::Generic {
+            parameter.listing = Listing::Erased;
+        }
+        parameter
     }
 
     pub(super) fn add_closure_methods(&mut self) {
@@ -157,7 +172,8 @@ impl Converter<'_, '_> {
 
         let lowerer = &mut *self.lowerer;
         let type_annotations = lowerer.lambda_type_annotations(&declared);
-        let parameters = captured().chain(declared).map(|it| lowerer.as_parameter(it)).collect();
+        let parameters =
+            captured().chain(declared).map(|it| lowerer.lambda_parameter(it)).collect();
         let flags = if free.uses_this { Flags::PRIVATE } else { Flags::PRIVATE | Flags::STATIC };
         let outer_flags =
             if let Origin::Method(it) = self.origin { it.flags } else { Flags::empty() };

@@ -4,14 +4,16 @@
 use super::Lowerer;
 use super::build::At;
 use super::inner_class::outer_field;
+use super::method::constructor_call_in;
 use crate::emit::signature::method_is_generic;
 use crate::emit::tree::{
-    self, Dispatch, Expr, ExprKind, MemberRef, Parameter, ParameterFlags, Stmt, method_descriptor,
+    self, Dispatch, Expr, ExprKind, Listing, MemberRef, Parameter, ParameterFlags, Stmt,
+    method_descriptor,
 };
+use crate::library;
 use crate::symbols::{Flags, Method, Nesting, Type};
-use crate::typed::{self, LocalId};
-
-use clinit_grammar::ast::TypeRefKind;
+use crate::typed::{self, LocalId, MethodBody};
+use clinit_grammar::ast::{self, Keywords, TypeRefKind};
 use clinit_grammar::{Name, names};
 
 #[derive(Clone, Copy)]
@@ -65,9 +67,36 @@ impl<'a> Lowerer<'a> {
             ty: capture.ty,
             name: capture.field.name,
             flags: ParameterFlags::FINAL | ParameterFlags::SYNTHETIC,
-            is_visible: false,
+            listing: Listing::Hidden,
         }));
         state
+    }
+
+    /// An anonymous constructor has the parameters of the one that it calls. As javac does, this
+    /// reads those of a class file only for `-parameters`.
+    pub(super) fn inherit_parameter_names(
+        &mut self,
+        constructor: &MethodBody,
+        parameters: &mut [Parameter],
+    ) {
+        let Some(call) = constructor.body.as_ref().and_then(constructor_call_in) else { return };
+        let inherited = call.invocation.method;
+        let is_final = |it: &ast::Variable| it.modifiers.keywords.contains(Keywords::FINAL);
+        let declared = match inherited.syntax {
+            Some(syntax) => {
+                syntax.parameters.iter().map(|it| (it.name.name, is_final(it))).collect()
+            }
+            None if self.options.parameter_names => library::parameters_of(inherited),
+            None => Vec::new(),
+        };
+        let passed_on = parameters.iter_mut().skip(usize::from(call.outer.is_some()));
+        for (index, parameter) in passed_on.enumerate() {
+            let unnamed = || (Name::new(&format!("arg{index}")), false);
+            let (name, is_final) = declared.get(index).copied().unwrap_or_else(unnamed);
+            parameter.name = name;
+            parameter.flags.set(ParameterFlags::FINAL, is_final);
+            self.variables[parameter.variable.0 as usize].name = Some(name);
+        }
     }
 
     /// The types in a constructor's descriptor.
@@ -183,10 +212,11 @@ impl<'a> Lowerer<'a> {
         let after_call =
             body.statements.iter().position(is_constructor_call).map_or(0, |it| it + 1);
         if constructor.is_implicit && prologue.is_empty() && !initializers.is_empty() {
-            body.end = self.class.last_initialized_field;
+            body.end = Some(self.last_initializer);
         }
         body.statements.splice(after_call..after_call, initializers);
-        body.statements.splice(..0, prologue);
+        let before_call = after_call.saturating_sub(1);
+        body.statements.splice(before_call..before_call, prologue);
     }
 
     /// A `Signature` also tells reflection which parameters are declared.

@@ -31,8 +31,14 @@ pub fn cast_if_needed(value: Expr, target: Type) -> Expr {
 impl<'a> Lowerer<'a> {
     /// The value of `expr`, converted to the erasure of `target`.
     pub(super) fn value_as(&mut self, expr: &'a typed::Expr, target: Type) -> Expr {
-        let value = self.value(expr);
-        self.coerce(value, expr.ty, target.erasure(), At(expr.span.start))
+        let target = target.erasure();
+        let value = match &expr.kind {
+            typed::ExprKind::Cast(cast) if matches!(cast.target, Type::Intersection(_)) => {
+                self.cast(cast, Some(target), At(expr.position))
+            }
+            _ => self.value(expr),
+        };
+        self.coerce(value, expr.ty, target, At(expr.span.start))
     }
 
     /// The value of `expr`, with the erasure of its own type.
@@ -79,14 +85,21 @@ impl<'a> Lowerer<'a> {
         at.call(method, vec![value], primitive)
     }
 
-    pub(super) fn cast(&mut self, cast: &'a typed::TypeOperation, at: At) -> Expr {
+    /// The part of an intersection that is `wanted` is left for the caller to check.
+    pub(super) fn cast(
+        &mut self,
+        cast: &'a typed::TypeOperation,
+        wanted: Option<Type>,
+        at: At,
+    ) -> Expr {
         let (operand, target) = (&cast.operand, cast.target.erasure());
         let mut value = self.value(operand);
         if target.is_primitive() != value.ty.is_primitive() {
             value = self.coerce(value, operand.ty, target, At(operand.span.start));
         }
-        for part in &parts(&cast.target)[1..] {
-            value = cast_if_needed(value, part.erasure());
+        let others = parts(&cast.target)[1..].iter().map(|part| part.erasure());
+        for part in others.filter(|&part| Some(part) != wanted) {
+            value = cast_if_needed(value, part);
         }
         at.cast(self.annotate_operand(value, cast, true), target)
     }

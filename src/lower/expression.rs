@@ -13,6 +13,7 @@ use crate::typed::{self, ExprKind as Typed};
 use crate::types::promote;
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
 use clinit_grammar::{Name, Position};
+use smallvec::SmallVec;
 
 impl<'a> Lowerer<'a> {
     /// A use of a generic member has the erased type of its declaration, which may be more general
@@ -48,7 +49,7 @@ impl<'a> Lowerer<'a> {
             Typed::Assign(target, value) => self.assign(target, value, at),
             Typed::CompoundAssign(binary) => self.compound_assign(binary, expr),
             Typed::Conditional(it) => self.with_bindings(at, |this| this.conditional(it, expr)),
-            Typed::Cast(cast) => self.cast(cast, at),
+            Typed::Cast(cast) => self.cast(cast, None, at),
             Typed::InstanceOf(test) => {
                 let operand = self.value(&test.operand);
                 at.instance_of(self.annotate_operand(operand, test, false), test.target.erasure())
@@ -175,8 +176,7 @@ impl<'a> Lowerer<'a> {
             if !declares_class(|search| search.expr(dropped)) {
                 self.prune(&condition);
                 let value = self.value_as(taken, ty);
-                let is_exact =
-                    value.ty == ty || value.ty == Type::Null || value.constant().is_some();
+                let is_exact = value.ty == ty || value.ty == Type::Null;
                 return if is_exact { value } else { At(taken.span.start).cast(value, ty) };
             }
         }
@@ -218,13 +218,20 @@ fn parenthesized(value: Expr) -> Expr {
     }
 }
 
-/// A chain of string literals has become one literal.
+/// javac's parser joins neighbouring string literals. Such a chain is then where its last operand
+/// starts.
 fn position_after_parsing(expr: &typed::Expr) -> Position {
-    let mut first = expr;
+    let (mut first, mut operands) = (expr, SmallVec::<[_; 8]>::new());
     while let Typed::Binary(binary) = &first.kind
-        && literal_text(&binary.right).is_some()
+        && binary.operator == BinaryOperator::Add
     {
+        operands.push(&binary.right);
         first = &binary.left;
     }
-    if literal_text(first).is_some() { first.position } else { expr.position }
+    operands.push(first);
+    let mut runs = operands.chunk_by(|a, b| literal_text(a).and(literal_text(b)).is_some());
+    match runs.clone().any(|run| run.len() > 1).then(|| runs.next()) {
+        Some(Some([.., start])) => start.span.start,
+        _ => expr.position,
+    }
 }

@@ -41,8 +41,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn array_iteration(&mut self, source: Expr, at: At) -> Iteration {
-        let types = [source.ty, Type::Int, Type::Int];
-        let [array, length, index] = types.map(|ty| self.temporary(ty));
+        let temporaries = [("arr$", source.ty), ("len$", Type::Int), ("i$", Type::Int)];
+        let [array, length, index] = temporaries.map(|(name, ty)| self.named_temporary(name, ty));
         let read = |variable| at.local(variable, self.erased_type(variable));
         let step = ExprKind::Increment(IncrementOperator::PreIncrement, Box::new(read(index)));
         Iteration {
@@ -73,7 +73,7 @@ impl<'a> Lowerer<'a> {
                 (method.in_interface(), iterator_type)
             }
         };
-        let iterator = self.temporary(iterator_type);
+        let iterator = self.named_temporary("i$", iterator_type);
         let ask = |name, descriptor, result| {
             let method = MemberRef::library("java/util/Iterator", name, descriptor).in_interface();
             at.call(method, vec![at.local(iterator, iterator_type)], result)

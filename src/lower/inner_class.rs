@@ -82,7 +82,7 @@ impl<'a> Lowerer<'a> {
 
     fn name_captures(&self, class: &'static Class, variables: &[LocalId]) -> &'static [Capture] {
         let mut captures: Vec<Capture> = Vec::new();
-        for &variable in variables {
+        for &variable in variables.iter().rev() {
             let base = format!("val${}", self.tables[variable].name);
             let is_free = |name: &Name| captures.iter().all(|it| it.field.name != *name);
             let numbered = (1..).map(|index| Name::new(&format!("{base}${index}")));
@@ -94,6 +94,7 @@ impl<'a> Lowerer<'a> {
                 field: MemberRef::field(class, it, ty),
             }));
         }
+        captures.reverse();
         arena::copy(&captures)
     }
 

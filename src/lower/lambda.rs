@@ -14,10 +14,13 @@ use crate::symbols::{Access, Flags, Method, Nesting, Type};
 use crate::typed::{self, FunctionType, LambdaBody, MethodReference, Receiver};
 use clinit_grammar::Name;
 
+pub(super) const BOUND_RECEIVER: &str = "rec$";
+
 impl<'a> Lowerer<'a> {
     pub(super) fn lambda(&mut self, lambda: &'a typed::Lambda, expr: &typed::Expr) -> Expr {
         let result = Some(lambda.function.result.erasure()).filter(|&it| it != Type::Void);
-        let inner = Body { result, constructor: self.body.constructor, ..Body::default() };
+        let inner =
+            Body { result, constructor: self.body.constructor, is_lambda: true, ..Body::default() };
         let outer = std::mem::replace(&mut self.body, inner);
         let body = match &lambda.body {
             LambdaBody::Block(block) => self.guarded_block(block),
@@ -123,11 +126,10 @@ impl<'a> Lowerer<'a> {
             |ty: &Type| matches!(self.types.upper_bound(*ty), Type::Intersection(_));
         let owner_is_visible = owner.package == current.package
             || owner.flags().intersects(Flags::PUBLIC | Flags::PROTECTED);
-        let is_polymorphic = !owner.members().methods_named(method.name).contains(&method);
+
         is_accessible
             && owner_is_visible
             && !has_hidden_parameters
-            && !is_polymorphic
             && reference.varargs_element.is_none()
             && site.erasure().component().is_none()
             && !reference.function.parameters.iter().any(is_intersection)
@@ -145,10 +147,11 @@ impl<'a> Lowerer<'a> {
             let index = place.checked_sub(usize::from(is_unbound));
             let element = reference.varargs_element.filter(|_| index >= Some(fixed));
             let name = match index {
-                None => String::from("rec$"),
+                None => String::from(BOUND_RECEIVER),
                 Some(index) if element.is_some() => format!("xva${index}"),
                 Some(index) => format!("x${index}"),
             };
+            let ty = element.unwrap_or(ty);
             let parameter = self.new_variable(Some(Name::new(&name)), ty.erasure());
             parameters.push(parameter);
             let value = at.local(parameter, ty.erasure());
@@ -198,7 +201,8 @@ impl<'a> Lowerer<'a> {
             (Receiver::Value(source), _) => {
                 let value = checked_for_null(self.typed_value(source), source);
                 let ty = source.ty.erasure();
-                let variable = self.new_variable(Some(Name::new("rec$")), ty);
+                let variable = self.named_temporary(BOUND_RECEIVER, ty);
+                self.bound_receivers.insert(variable);
                 setup.push(at.declare(variable, value));
                 self.select_from(at.local(variable, ty), ty, method.owner)
             }

@@ -3,9 +3,12 @@
 use super::annotation::annotations;
 use super::build::At;
 use super::constructor::InitialConstructor;
+use super::lambda::BOUND_RECEIVER;
 use super::{Body, Lowerer};
 use crate::emit::signature::method_is_generic;
-use crate::emit::tree::{self, Block, Metadata, Parameter, ParameterFlags, ParameterTable};
+use crate::emit::tree::{
+    self, Block, Listing, Metadata, Parameter, ParameterFlags, ParameterTable,
+};
 use crate::flow::initializer_exceptions;
 use crate::symbols::{Flags, Method, Nesting, Targets, Type, is_erased_subtype};
 use crate::typed::{self, ClassBody, ExprKind, LocalId, MethodBody, StmtKind};
@@ -65,8 +68,9 @@ pub(super) fn synthetic_method(
 
 impl<'a> Lowerer<'a> {
     pub(super) fn parameter(&mut self, name: Name, ty: Type, flags: ParameterFlags) -> Parameter {
-        let is_visible = !flags.contains(ParameterFlags::SYNTHETIC);
-        Parameter { variable: self.new_variable(Some(name), ty), ty, name, flags, is_visible }
+        let is_hidden = flags.contains(ParameterFlags::SYNTHETIC);
+        let listing = if is_hidden { Listing::Hidden } else { Listing::Generic };
+        Parameter { variable: self.new_variable(Some(name), ty), ty, name, flags, listing }
     }
 
     pub(super) fn numbered_parameters(&mut self, prefix: &str, types: &[Type]) -> Vec<Parameter> {
@@ -85,8 +89,12 @@ impl<'a> Lowerer<'a> {
         let declared = self.tables.locals.get(variable.0 as usize);
         let mut flags = ParameterFlags::empty();
         flags.set(ParameterFlags::FINAL, declared.is_some_and(|local| local.is_final));
-        let name = self.variables[variable.0 as usize].name.unwrap_or(names::UNDERSCORE);
-        Parameter { variable, ty: self.erased_type(variable), name, flags, is_visible: true }
+        let receiver =
+            || self.bound_receivers.contains(&variable).then(|| Name::new(BOUND_RECEIVER));
+        let name = self.variables[variable.0 as usize].name.or_else(receiver);
+        let listing = if name.is_some() { Listing::Generic } else { Listing::Hidden };
+        let name = name.unwrap_or(names::UNDERSCORE);
+        Parameter { variable, ty: self.erased_type(variable), name, flags, listing }
     }
 
     pub(super) fn method_flags(&self, method: &Method) -> MethodAccessFlags {
@@ -129,6 +137,9 @@ impl<'a> Lowerer<'a> {
         let symbol = method.symbol;
         let mut parameters: Vec<_> =
             method.parameters.iter().map(|&it| self.as_parameter(it)).collect();
+        if symbol.is_constructor() && class.symbol.outline().nesting == Nesting::Anonymous {
+            self.inherit_parameter_names(method, &mut parameters);
+        }
         if symbol.flags.contains(Flags::COMPACT_CONSTRUCTOR) {
             parameters.iter_mut().for_each(|it| it.flags |= ParameterFlags::MANDATED);
         }
@@ -147,7 +158,7 @@ impl<'a> Lowerer<'a> {
         };
         let body = method.body.as_ref().map(|body| self.method_body(method, body));
         if let (Some(state), Some(body)) = (constructor, &method.body)
-            && !calls_this(body)
+            && constructor_call_in(body).is_none_or(|call| call.is_super)
         {
             let (index, start) = (self.class.lowered.methods.len(), At(body.span.start));
             self.class.initial_constructors.push(InitialConstructor {
@@ -179,6 +190,7 @@ impl<'a> Lowerer<'a> {
     fn thrown_by(&self, method: &Method, class: &ClassBody) -> Vec<Type> {
         let mut thrown = erase_all(method.throws).to_vec();
         if method.is_constructor() && class.symbol.outline().nesting == Nesting::Anonymous {
+            thrown.retain(|&it| self.types.is_checked_exception(it));
             for ty in initializer_exceptions(self.top, class, &self.types) {
                 let ty = ty.erasure();
                 if !thrown.iter().any(|&other| is_erased_subtype(ty, other)) {
@@ -219,10 +231,11 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-fn calls_this(body: &typed::Block) -> bool {
-    body.statements.iter().any(|statement| {
-        matches!(&statement.kind,
-            StmtKind::Expression(typed::Expr { kind: ExprKind::ConstructorCall(call), .. })
-                if !call.is_super)
+pub(super) fn constructor_call_in(body: &typed::Block) -> Option<&typed::ConstructorCall> {
+    body.statements.iter().find_map(|statement| match &statement.kind {
+        StmtKind::Expression(typed::Expr { kind: ExprKind::ConstructorCall(call), .. }) => {
+            Some(&**call)
+        }
+        _ => None,
     })
 }

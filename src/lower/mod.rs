@@ -33,6 +33,7 @@ mod synthetic_class;
 mod try_statement;
 mod type_annotation;
 
+use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Phase, problems};
 use crate::emit::tree::{self, Nest, Stmt, Variable};
 use crate::emit::{self, ClassFile, Options};
@@ -41,7 +42,7 @@ use crate::symbols::{Class, Package, Symbols, Type};
 use crate::typed::{LocalId, Tables, TopLevelClass};
 use crate::types::Types;
 use clinit_grammar::{Name, Position, ast, names};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 problems! {
     enum LoweringProblem {
@@ -52,11 +53,11 @@ problems! {
 
 /// The class files of a top-level class and of all classes within it.
 pub fn compile(
-    symbols: &'static Symbols,
+    unit: &'static Unit,
     top_level: TopLevelClass,
     options: &Options,
 ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
-    let mut lowerer = Lowerer::new(symbols, &top_level, options);
+    let mut lowerer = Lowerer::new(unit, &top_level, options);
     lowerer.annotate_local_variables();
     lowerer.lower_class(&top_level.class, None);
     lowerer.add_accessors();
@@ -66,7 +67,7 @@ pub fn compile(
     }
     let nest =
         Nest { file: top_level.file, classes: lowerer.finished, variables: lowerer.variables };
-    emit::write_nest(symbols, &nest, options)
+    emit::write_nest(unit.symbols, &nest, options)
 }
 
 /// The class file of a `package-info.java`, if it has annotations.
@@ -98,6 +99,7 @@ pub fn compile_module(
 }
 
 struct Lowerer<'a> {
+    unit: &'static Unit,
     types: Types,
     options: &'a Options,
     top: &'a TopLevelClass,
@@ -116,6 +118,13 @@ struct Lowerer<'a> {
     synthetic: synthetic_class::SyntheticClasses,
     /// Pattern variables that live in the slot of an equal one from an earlier case.
     aliases: FxHashMap<LocalId, LocalId>,
+    /// The last field initializer or `<clinit>` of the classes so far. javac ends a default
+    /// constructor on its line.
+    last_initializer: Position,
+    /// The temporaries that hold the receivers of method references.
+    bound_receivers: FxHashSet<LocalId>,
+    /// The last call of each signature of `VarHandle` whose result was dropped.
+    dropped_results: FxHashMap<(Name, Name), Position>,
     errors: Vec<Diagnostic>,
 }
 
@@ -133,17 +142,21 @@ struct Body {
     /// How many statements with exception handlers have been lowered.
     handlers: usize,
     has_closures: bool,
+    is_lambda: bool,
+    /// How many temporaries the switches on strings have used.
+    string_temporaries: u32,
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(symbols: &'static Symbols, top: &'a TopLevelClass, options: &'a Options) -> Self {
+    fn new(unit: &'static Unit, top: &'a TopLevelClass, options: &'a Options) -> Self {
         let variables = top.tables.locals.iter().map(|local| Variable {
             name: Some(local.name).filter(|&name| name != names::UNDERSCORE),
             ty: local.ty,
             annotations: &[],
         });
         Lowerer {
-            types: Types::new(symbols),
+            unit,
+            types: Types::new(unit.symbols),
             options,
             top,
             tables: &top.tables,
@@ -157,6 +170,9 @@ impl<'a> Lowerer<'a> {
             accessors: Default::default(),
             synthetic: Default::default(),
             aliases: FxHashMap::default(),
+            last_initializer: 0,
+            bound_receivers: FxHashSet::default(),
+            dropped_results: FxHashMap::default(),
             errors: Vec::new(),
         }
     }
@@ -168,6 +184,15 @@ impl<'a> Lowerer<'a> {
 
     fn temporary(&mut self, ty: Type) -> LocalId {
         self.new_variable(None, if ty == Type::Null { self.types.object() } else { ty })
+    }
+
+    /// javac shows its temporaries to debuggers, but only within a lambda.
+    fn named_temporary(&mut self, name: impl std::fmt::Display, ty: Type) -> LocalId {
+        let variable = self.temporary(ty);
+        if self.body.is_lambda && self.options.debug.variables {
+            self.variables[variable.0 as usize].name = Some(Name::new(&name.to_string()));
+        }
+        variable
     }
 
     fn erased_type(&self, variable: LocalId) -> Type {

@@ -23,6 +23,8 @@ pub(super) struct PatternState {
     deconstructs: Option<bool>,
     /// The last place where a pattern was at work. javac attributes the handler to it.
     pub last_position: Position,
+    /// How many temporaries have been numbered.
+    temporaries: u32,
 }
 
 /// A type pattern, or the part of a record pattern that tests for the record.
@@ -45,6 +47,12 @@ pub(super) struct ComponentTest {
     pub binding: Binding,
     /// It matches every value, even `null`.
     pub is_total: bool,
+}
+
+impl ComponentTest {
+    pub fn needs_cast(&self) -> bool {
+        !is_erased_subtype(self.accessor.result.erasure(), self.ty)
+    }
 }
 
 impl<'a> Lowerer<'a> {
@@ -99,6 +107,12 @@ impl<'a> Lowerer<'a> {
         at.block(statements, None)
     }
 
+    pub(super) fn pattern_temporary(&mut self, prefix: &str, suffix: &str, ty: Type) -> LocalId {
+        let number = self.body.patterns.temporaries;
+        self.body.patterns.temporaries += 1;
+        self.named_temporary(format_args!("{prefix}{number}{suffix}"), ty)
+    }
+
     pub(super) fn note_use_of_binding(&mut self, variable: LocalId, at: At) {
         if self.tables[variable].kind == LocalKind::Binding {
             self.body.patterns.last_position = at.0;
@@ -124,7 +138,7 @@ impl<'a> Lowerer<'a> {
             }
             _ => return (Binding { variable: None, ty, at }, Vec::new()),
         };
-        let record = Binding { variable: Some(self.temporary(ty)), ty, at };
+        let record = Binding { variable: Some(self.pattern_temporary("$b$", "", ty)), ty, at };
         let (mut tests, mut nested) = (Vec::new(), Vec::new());
         for component in components {
             let (binding, mut within) = self.flatten(&component.pattern);
@@ -178,13 +192,16 @@ impl<'a> Lowerer<'a> {
         let value = match is_variable {
             true => value,
             false => {
-                let temporary = self.temporary(value.ty);
+                let temporary = self.pattern_temporary("patt", "$temp", value.ty);
                 setup.push(at.declare(temporary, value));
                 at.local(temporary, self.erased_type(temporary))
             }
         };
         let test = if binding.ty.is_primitive() {
-            at.after(vec![at.declare(self.temporary(value.ty), value.clone())], at.boolean(true))
+            at.after(
+                vec![at.declare(self.named_temporary("tmp0$", value.ty), value.clone())],
+                at.boolean(true),
+            )
         } else if is_total {
             at.boolean(true)
         } else {

@@ -71,9 +71,10 @@ impl<'a> Arm<'a> {
         let Action::Source(case) = self.action else { return None };
         let falls_through = !case.has_arrow && typed::Stmt::all_complete_normally(&case.body);
         match &self.labels[..] {
-            [Label::Pattern(binding, tests)] if !falls_through => {
-                tests.first().filter(|test| !test.is_total).map(|test| (*binding, *test))
-            }
+            [Label::Pattern(binding, tests)] if !falls_through => tests
+                .first()
+                .filter(|test| !test.is_total && !test.needs_cast())
+                .map(|test| (*binding, *test)),
             _ => None,
         }
     }
@@ -107,9 +108,7 @@ impl<'a> Lowerer<'a> {
         let last = switch.cases.last().and_then(|case| case.body.last());
         let nested_at = last.map_or(site.at, |statement| At(statement.span.start));
         let level = Level { source: site, site, nested_at, has_unconditional };
-        let prepared = self.switch_on_arms(selector, ty, arms, level);
-        self.body.patterns.last_position = nested_at.0;
-        prepared
+        self.switch_on_arms(selector, ty, arms, level)
     }
 
     fn label(&mut self, label: &CaseLabel, selector: Type) -> Label {
@@ -142,7 +141,8 @@ impl<'a> Lowerer<'a> {
         let labels = || arms.iter().flat_map(|arm| &arm.labels);
         let has_null = labels().any(|label| matches!(label, Label::Null));
         let has_default = labels().any(|label| matches!(label, Label::Default));
-        let (value, variable) = (self.temporary(ty), self.temporary(Type::Int));
+        let value = self.pattern_temporary("selector", "$temp", ty);
+        let variable = self.pattern_temporary("index$", "", Type::Int);
         let selector = if has_null { selector } else { at.null_check(selector) };
         let setup = vec![at.declare(value, selector), at.declare(variable, at.int(0))];
         let value = at.local(value, ty);
@@ -232,7 +232,10 @@ impl<'a> Lowerer<'a> {
             for component in components {
                 matches = at.and(matches, self.component_test(component));
             }
-            if labels.len() > 1 {
+            if labels
+                .iter()
+                .any(|it| !matches!(it, Label::Pattern(other, _) if other.ty == binding.ty))
+            {
                 matches = at.and(at.instance_of(value.clone(), binding.ty), matches);
             }
             test = Some(match test {

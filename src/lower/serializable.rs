@@ -45,7 +45,7 @@ impl Lowerer<'_> {
         key.push(' ');
         key.extend(variable.map(|name| format!("{name}=")));
         for &variable in captured {
-            let ty = signature::text(|writer| writer.ty(self.erased_type(variable)));
+            let ty = signature::text(|writer| writer.ty(self.variables[variable.0 as usize].ty));
             key += &format!("{ty} {},", self.as_parameter(variable).name);
         }
         hash_of(Name::new(&key))
@@ -69,7 +69,8 @@ impl Lowerer<'_> {
             Case { values: vec![index], is_default: false, body }
         });
         let cases = cases.collect();
-        let (strings, mut setup): (Vec<_>, _) = (names.into_iter().map(text).collect(), Vec::new());
+        let (strings, mut setup): (Vec<_>, _) =
+            (names.into_iter().map(text).zip(0..).collect(), Vec::new());
         let name = ask(&lambda, "getImplMethodName", None, self.types.string());
         let selector = self.index_of_string(name, &strings, site, &mut setup);
         let search = PreparedSwitch { setup, switch: site.switch(selector, cases) };

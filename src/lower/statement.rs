@@ -39,14 +39,14 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// A constant variable exists only for debuggers, since its uses are inlined.
+    /// The uses of a constant variable are inlined. It remains for debuggers, and in a lambda.
     fn local_variable(
         &mut self,
         variable: LocalId,
         value: Option<&'a typed::Expr>,
     ) -> Option<Stmt> {
         let local = &self.tables[variable];
-        if local.constant.is_some() && !self.options.debug.variables {
+        if local.constant.is_some() && !self.options.debug.variables && !self.body.is_lambda {
             return None;
         }
         let value = value.map(|value| self.value_as(value, local.ty));
@@ -64,7 +64,10 @@ impl<'a> Lowerer<'a> {
                 self.lower_class(class, None);
                 StmtKind::Block(Block::default())
             }
-            Typed::Expression(expr) => StmtKind::Expression(self.value(expr)),
+            Typed::Expression(expr) => {
+                self.note_dropped_result(expr);
+                StmtKind::Expression(self.value(expr))
+            }
             Typed::If(branch) => {
                 return self.with_statement_bindings(statement, |this| this.branch(branch, at));
             }

@@ -39,13 +39,13 @@ pub(super) struct PreparedSwitch {
 
 impl PreparedSwitch {
     pub fn into_statement(mut self, site: SwitchSite) -> Stmt {
-        let SwitchSite { at, end, .. } = site;
+        let (at, end) = (site.at, (!self.switch.is_restartable).then_some(site.end));
         let switch = at.statement(StmtKind::Switch(Box::new(self.switch)));
         if self.setup.is_empty() {
             return switch;
         }
         self.setup.push(switch);
-        at.block(self.setup, Some(end))
+        at.block(self.setup, end)
     }
 }
 
@@ -66,7 +66,12 @@ impl<'a> Lowerer<'a> {
         let PreparedSwitch { setup, mut switch } = self.switch(switch, site);
         self.body.yielded = outer;
         switch.contains_handler = self.body.handlers != handlers;
-        site.at.after(setup, site.at.expr(ExprKind::Switch(Box::new(switch)), ty))
+        let at = if switch.is_restartable {
+            At(self.body.patterns.last_position.max(site.at.0))
+        } else {
+            site.at
+        };
+        at.after(setup, site.at.expr(ExprKind::Switch(Box::new(switch)), ty))
     }
 
     fn switch(&mut self, switch: &'a typed::Switch, site: SwitchSite) -> PreparedSwitch {
@@ -87,10 +92,12 @@ impl<'a> Lowerer<'a> {
                 self.number_constants(class, selector, switch, &mut cases, site.at)
             }
             class => {
+                let mut numbers = 0..;
                 for (case, source) in cases.iter_mut().zip(&switch.cases) {
-                    for constant in source.labels.iter().filter_map(label_constant) {
-                        case.values.push(constant.as_int().unwrap_or(strings.len() as i32));
-                        strings.extend(class.map(|_| constant));
+                    for (label, number) in source.labels.iter().zip(&mut numbers) {
+                        let Some(constant) = label_constant(label) else { continue };
+                        case.values.push(constant.as_int().unwrap_or(number));
+                        strings.extend(class.map(|_| (constant, number)));
                     }
                 }
                 match class {
@@ -169,20 +176,23 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Adds to `setup` a switch on the hash code that finds `value` among `strings`. Returns the
-    /// variable that holds its index, or -1.
+    /// variable that holds its number, or -1.
     pub(super) fn index_of_string(
         &mut self,
         value: Expr,
-        strings: &[Constant],
+        strings: &[(Constant, i32)],
         site: SwitchSite,
         setup: &mut Vec<Stmt>,
     ) -> Expr {
         let (at, ty) = (site.at, self.types.string());
-        let (string, index) = (self.temporary(ty), self.temporary(Type::Int));
+        let count = self.body.string_temporaries;
+        self.body.string_temporaries += 2;
+        let string = self.named_temporary(format_args!("s{count}$"), ty);
+        let index = self.named_temporary(format_args!("tmp{}$", count + 1), Type::Int);
         let equals = MemberRef::library("java/lang/String", "equals", "(Ljava/lang/Object;)Z");
         let mut cases: Vec<Case> = Vec::new();
         let mut by_hash = FxHashMap::default();
-        for (&constant, number) in strings.iter().zip(0..) {
+        for &(constant, number) in strings {
             let hash = match constant {
                 Constant::String(text) if text.size() <= MAX_UTF8_SIZE => java_hash(&text.bytes()),
                 _ => 0,

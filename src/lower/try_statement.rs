@@ -51,9 +51,7 @@ impl<'a> Lowerer<'a> {
         let end = At(body.span.end - 1);
         let close = self.close(resource, variable, end);
         let finally = end.block(vec![self.unless_null(resource, variable, close, end)], None);
-        if rest.is_empty() && body.statements.is_empty() {
-            return at.block(vec![declaration, finally], None);
-        }
+
         let catch = self.close_and_rethrow(resource, variable, at);
         let body = self.with_resources(rest, body, at);
         let attempt =
@@ -78,7 +76,7 @@ impl<'a> Lowerer<'a> {
     /// If closing fails too, that exception is suppressed.
     fn close_and_rethrow(&mut self, resource: &Resource, variable: LocalId, at: At) -> Catch {
         let throwable = self.types.known.throwable.erasure();
-        let [primary, secondary] = [(); 2].map(|()| self.temporary(throwable));
+        let [primary, secondary] = ["t$", "x2"].map(|name| self.named_temporary(name, throwable));
         let catch = |parameter, statements| Catch {
             types: vec![(throwable, &[])],
             parameter,

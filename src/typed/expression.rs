@@ -69,7 +69,8 @@ pub struct Super {
     pub of: &'static Class,
     /// Its superclass, or the interface `I` of `I.super`.
     pub ty: Type,
-    pub position: Position,
+    /// It is `C.super`, where `C` is a class.
+    pub names_class: bool,
 }
 
 /// A method or constructor with its arguments.

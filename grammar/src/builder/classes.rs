@@ -155,7 +155,9 @@ impl Builder<'_> {
             modifiers: Modifiers { annotations, ..self.prefix(start, None).modifiers },
             name: self.named(name),
             arguments: arguments.map_or(&[], |list| list.items),
-            body: body.map(|body| alloc(self.anonymous_class(body))),
+            body: body.map(|body| {
+                alloc(ClassDeclaration { position: name.span.start, ..self.anonymous_class(body) })
+            }),
             span: Span::new(start, body_span.or(argument_span).unwrap_or(name.span).end),
             creation_position: creation.unwrap_or(name.span).start,
         }))

@@ -420,7 +420,7 @@ impl Checker {
         Receiver::Super(Box::new(Super {
             of,
             ty: Type::Class(supertype),
-            position: syntax.position,
+            names_class: qualifier.is_some() && of == class,
         }))
     }
 }

@@ -34,18 +34,18 @@ impl<'a> BodyWriter<'a, '_> {
             self.new_builder();
             self.append_all(parts);
         } else {
-            self.concatenate_dynamically(Recipe::default(), parts);
+            self.concatenate_dynamically(Recipe::default(), parts, self.string_type());
         }
     }
 
     /// Computes the new value for `+=`, and returns where to store it.
-    pub(super) fn append(&mut self, target: &'a Expr, parts: &'a [Expr]) -> Place {
+    pub(super) fn append(&mut self, target: &'a Expr, parts: &'a [Expr], ty: Type) -> Place {
         if !self.options.concatenates_inline() {
             let place = self.place(target);
             self.read_for_update(place);
             let mut recipe = Recipe { slots: 1, ..Recipe::default() };
             self.add_argument(&mut recipe, target.ty);
-            self.concatenate_dynamically(recipe, parts);
+            self.concatenate_dynamically(recipe, parts, ty);
             return place;
         }
         self.new_builder();
@@ -87,12 +87,12 @@ impl<'a> BodyWriter<'a, '_> {
         self.invoke(Dispatch::Virtual, method, 2, builder.erasure());
     }
 
-    fn concatenate_dynamically(&mut self, mut recipe: Recipe, parts: &'a [Expr]) {
+    fn concatenate_dynamically(&mut self, mut recipe: Recipe, parts: &'a [Expr], result: Type) {
         let mut pieces = 1;
         for part in parts {
             let width = Value::from(part.ty).width();
             if recipe.slots + width > MAX_SLOTS {
-                self.call_factory(std::mem::take(&mut recipe));
+                self.call_factory(std::mem::take(&mut recipe), self.string_type());
                 pieces = self.join_if_full(pieces) + 1;
             }
             recipe.slots += width;
@@ -108,7 +108,7 @@ impl<'a> BodyWriter<'a, '_> {
                 }
             }
         }
-        self.call_factory(recipe);
+        self.call_factory(recipe, if pieces > 1 { self.string_type() } else { result });
         if pieces > 1 {
             self.join_strings(pieces);
         }
@@ -125,7 +125,7 @@ impl<'a> BodyWriter<'a, '_> {
 
     fn join_strings(&mut self, count: usize) {
         let (text, arguments) = (vec![ARGUMENT_TAG; count], vec![self.string_type(); count]);
-        self.call_factory(Recipe { text, arguments, ..Recipe::default() });
+        self.call_factory(Recipe { text, arguments, ..Recipe::default() }, self.string_type());
     }
 
     /// An object that can change is converted at once, before later operands are evaluated.
@@ -152,7 +152,7 @@ impl<'a> BodyWriter<'a, '_> {
         recipe.arguments.push(ty);
     }
 
-    fn call_factory(&mut self, mut recipe: Recipe) {
+    fn call_factory(&mut self, mut recipe: Recipe, result: Type) {
         let name = "makeConcatWithConstants";
         let method = MemberRef::library(
             "java/lang/invoke/StringConcatFactory",
@@ -165,10 +165,10 @@ impl<'a> BodyWriter<'a, '_> {
         let site = arena::alloc(Dynamic {
             bootstrap: Bootstrap { method, arguments: arena::copy(&recipe.constants) },
             name: Name::new(name),
-            descriptor: method_descriptor(recipe.arguments.iter().copied(), self.string_type()),
+            descriptor: method_descriptor(recipe.arguments.iter().copied(), result),
         });
         let inputs = recipe.arguments.len();
-        self.invoke_dynamic(PoolEntry::InvokeDynamic(site), inputs, self.string_type());
+        self.invoke_dynamic(PoolEntry::InvokeDynamic(site), inputs, result);
     }
 }
 

@@ -133,7 +133,7 @@ impl<'a> BodyWriter<'a, '_> {
                 return self.compound_assign(assignment);
             }
             ExprKind::Append(target, parts) => {
-                return Operand::Assignment(self.append(target, parts));
+                return Operand::Assignment(self.append(target, parts, ty));
             }
             ExprKind::Conditional(_) | ExprKind::Switch(_) => return self.operand_as(expr, ty),
             ExprKind::Convert(operand) => return self.operand_as(operand, ty),

@@ -88,7 +88,8 @@ impl<'a> BodyWriter<'a, '_> {
         self.code.mark(protected.body.end());
         self.run_cleanups(depth);
         self.code.mark(protected.end);
-        let mut exits = self.code.goto();
+        let has_handlers = start != end || matches!(protected.action, Action::Unlock(_));
+        let mut exits = if has_handlers { self.code.goto() } else { Jumps::default() };
         self.resume_protection(depth);
         if protected.is_body_only {
             protected.action = Action::Nothing;
@@ -105,7 +106,7 @@ impl<'a> BodyWriter<'a, '_> {
             }
             self.resume_protection(depth);
         }
-        if has_action && (start != end || matches!(protected.action, Action::Unlock(_))) {
+        if has_action && has_handlers {
             self.catch_any(&protected, &state, depth);
         }
         self.enclosing.pop();
@@ -130,7 +131,7 @@ impl<'a> BodyWriter<'a, '_> {
         self.code.store(slot);
         self.code.mark(catch.body.first_position());
         match &catch.body.kind {
-            StmtKind::Block(block) => self.statements(&block.statements),
+            StmtKind::Block(block) => self.block(block),
             _ => self.statement(&catch.body),
         }
         self.code.release_slots(first_slot);

@@ -13,7 +13,7 @@ use super::assembler::{Assembler, Code, Jumps, Slot, Value, opcode as op};
 use super::class::Excesses;
 use super::limits::{Limit, MAX_PARAMETER_SLOTS, has_too_many_dimensions};
 use super::pool::Pool;
-use super::tree::{Block, Method, Nest, Variable};
+use super::tree::{Block, Listing, Method, Nest, Variable};
 use crate::symbols::{Class, Symbols, Type};
 use crate::typed::{JumpTarget, LocalId};
 use clinit_grammar::{Position, names};
@@ -131,8 +131,10 @@ impl<'a> BodyWriter<'a, '_> {
         for parameter in &method.parameters {
             let index = parameter.variable.0 as usize;
             let variable = self.nest.variables[index];
-            let name = variable.name.filter(|_| describes && parameter.is_visible);
-            let described = Some(Variable { name, annotations: &[], ..variable });
+            let is_listed = describes && parameter.listing != Listing::Hidden;
+            let name = is_listed.then_some(parameter.name);
+            let ty = if parameter.listing == Listing::Generic { variable.ty } else { parameter.ty };
+            let described = Some(Variable { name, ty, annotations: &[] });
             self.slots[index] = self.code.declare_parameter(parameter.ty.into(), described);
         }
         self.with_match_handler(body, |this| this.statements(&body.statements));

@@ -54,7 +54,7 @@ impl<'a> BodyWriter<'a, '_> {
         }
     }
 
-    fn block(&mut self, block: &'a Block) {
+    pub(super) fn block(&mut self, block: &'a Block) {
         let first_slot = self.code.next_slot();
         self.statements(&block.statements);
         // The closing brace gets a line only if the range of a variable ends there.

@@ -98,8 +98,15 @@ pub struct Parameter {
     pub name: Name,
     /// `FINAL`, `SYNTHETIC` and `MANDATED`.
     pub flags: ParameterFlags,
-    /// Whether the `LocalVariableTable` lists it.
-    pub is_visible: bool,
+    pub listing: Listing,
+}
+
+/// How the tables of local variables show a parameter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    Hidden,
+    Erased,
+    Generic,
 }
 
 bitflags::bitflags! {
