@@ -9,7 +9,7 @@ fn main() -> std::io::Result<()> {
         let path = path?;
         let text = std::fs::read_to_string(&path)?;
         let start = Instant::now();
-        let parsed = parse(&text, Name::new("Main"));
+        let parsed = parse(&text, Name::new("Main"), 25);
         parsing += start.elapsed();
         for error in parsed.errors {
             let before = &text.as_bytes()[..text.len().min(error.span.start as usize)];

@@ -13,6 +13,7 @@ mod marker;
 mod name;
 mod parser;
 mod recovery;
+mod release;
 mod span;
 
 pub use error::SyntaxError;
@@ -20,6 +21,7 @@ pub use lexer::push_modified_utf8;
 pub use marker::NESTING_LIMIT;
 pub use name::{Name, names};
 pub use parser::{Parsed, parse};
+pub use release::Feature;
 pub use span::{Position, Span};
 
 lalrpop_util::lalrpop_mod!(

@@ -19,27 +19,33 @@ pub struct Parsed {
     pub errors: Vec<SyntaxError>,
 }
 
-/// Parses a file. If it is a compact source file, its class is named `implicit_class_name`.
-pub fn parse(text: &str, implicit_class_name: Name) -> Parsed {
+/// Parses a file in the language of `release`. If it is a compact source file, its class is named
+/// `implicit_class_name`.
+pub fn parse(text: &str, implicit_class_name: Name, release: u8) -> Parsed {
     let mut lexed = lexer::lex(text);
     let mut errors = Vec::new();
     if lexed.errors.is_empty()
-        && marker::mark(&mut lexed.tokens).is_ok()
-        && let Ok(unit) = attempt(&lexed, implicit_class_name, &mut errors)
+        && marker::mark(&mut lexed.tokens, release).is_ok()
+        && let Ok(unit) = attempt(text, &lexed, implicit_class_name, release, &mut errors)
         && errors.is_empty()
     {
         return Parsed { unit, errors };
     }
-    Parsed { unit: CompilationUnit::default(), errors: find_errors(text, implicit_class_name) }
+    Parsed {
+        unit: CompilationUnit::default(),
+        errors: find_errors(text, implicit_class_name, release),
+    }
 }
 
 /// Parses marked tokens, and replaces `errors` with the builder's.
 fn attempt(
+    text: &str,
     lexed: &Lexed,
     implicit_class_name: Name,
+    release: u8,
     errors: &mut Vec<SyntaxError>,
 ) -> Result<CompilationUnit, Failure> {
-    let mut builder = Builder::new(lexed);
+    let mut builder = Builder::new(lexed, release);
     let mut rest = lexed.tokens.iter();
     let located = |token: &Token| (token.span.start, *token, token.span.end);
     let outcome = FileParser::new().parse(&mut builder, rest.by_ref().map(located));
@@ -51,22 +57,26 @@ fn attempt(
         Err(_) => Err((read.saturating_sub(1), Vec::new())),
     };
     *errors = builder.errors;
+    builder.features.scan(text, &lexed.tokens);
+    builder.features.add_errors(errors);
     outcome.map_err(|(index, expected)| Failure { index, expected })
 }
 
 #[cold]
-fn find_errors(text: &str, implicit_class_name: Name) -> Vec<SyntaxError> {
+fn find_errors(text: &str, implicit_class_name: Name, release: u8) -> Vec<SyntaxError> {
     let mut lexed = lexer::lex(text);
     let lexical = std::mem::take(&mut lexed.errors);
     let mut unmarked = lexed.tokens.clone();
     let (mut found, mut built) = (Vec::new(), Vec::new());
     for _ in 0..(MOST_REPARSED_TOKENS / (unmarked.len() + 1)).clamp(1, MOST_REPAIRS) {
         lexed.tokens.clone_from(&unmarked);
-        if let Err(too_deep) = marker::mark(&mut lexed.tokens) {
+        if let Err(too_deep) = marker::mark(&mut lexed.tokens, release) {
             found.push(too_deep);
             break;
         }
-        let Err(failure) = attempt(&lexed, implicit_class_name, &mut built) else { break };
+        let Err(failure) = attempt(text, &lexed, implicit_class_name, release, &mut built) else {
+            break;
+        };
         let (error, repair) = recovery::diagnose(&lexed.tokens, &failure);
         found.push(error);
         if !repair.apply(&mut unmarked, failure.index) {

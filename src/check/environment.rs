@@ -134,7 +134,7 @@ impl Checker {
 
     pub(super) fn bring_into_scope(&mut self, id: LocalId) {
         let Local { name, constant, .. } = self.tables[id];
-        if name != names::UNDERSCORE {
+        if name != names::UNDERSCORE || self.release() == 8 {
             let constant = constant.map(arena::alloc::<Constant>);
             self.env.scope = self.env.scope.with(Entry::Local(name, id, constant));
         }

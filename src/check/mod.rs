@@ -10,6 +10,7 @@ mod invocation;
 mod module;
 mod numbering;
 mod problem;
+mod release;
 mod statement;
 mod warning;
 
@@ -126,14 +127,5 @@ impl Checker {
 
     fn release(&self) -> u8 {
         self.unit.symbols.release
-    }
-
-    /// Reports a use of a feature that came after the release being compiled for.
-    fn require_release(&mut self, place: impl Into<Place>, since: u8, feature_is: &'static str) {
-        let release = self.release();
-        if release < since {
-            self.error(place, problem::ExpressionProblem::NewerFeature(feature_is, release))
-                .detail(format_args!("(use -source {since} or higher to enable it)"));
-        }
     }
 }

@@ -43,8 +43,6 @@ problems! {
 problems! {
     pub enum ExpressionProblem {
         IncompatibleTypes(reason: Reason) => "incompatible types: {reason}",
-        NewerFeature(feature_is: Word, release: u8) =>
-            "{feature_is} not supported in -source {release}",
         PrimitivePatterns => "primitive patterns are a preview feature and are disabled by default.",
 
         ForwardReference => "illegal forward reference",
@@ -190,7 +188,6 @@ problems! {
             "constructor is not canonical, so it must invoke another constructor of class {class}",
         NoMainMethod =>
             "compact source file does not have main method in the form of void main() or void main(String[] args)",
-        StaticInInnerClass(class: String) => "Illegal static declaration in inner class {class}",
         ReceiverNotApplicable => "receiver parameter not applicable for constructor of top-level class",
         ReceiverType => "the receiver type does not match the enclosing class type",
     }

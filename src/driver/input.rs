@@ -25,13 +25,13 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn read_and_parse(path: &Path, encoding: Encoding) -> Parsed {
+pub(super) fn read_and_parse(path: &Path, encoding: Encoding, release: u8) -> Parsed {
     let unreadable = |cause| FileProblem::Unreadable(ReadError::new(path, cause));
     let bytes = read(path).map_err(|cause| vec![unreadable(cause).unplaced(Phase::Syntax)])?;
-    parse(path.to_owned(), bytes, encoding)
+    parse(path.to_owned(), bytes, encoding, release)
 }
 
-fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding) -> Parsed {
+fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding, release: u8) -> Parsed {
     let decoded = encoding.decode(bytes);
     let file = arena::alloc(SourceFile::new(path, decoded.text));
     if let Some(position) = decoded.unmappable {
@@ -41,7 +41,7 @@ fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding) -> Parsed {
         return Err(vec![error]);
     }
     let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
-    let parsed = clinit_grammar::parse(&file.text, Name::new(&stem));
+    let parsed = clinit_grammar::parse(&file.text, Name::new(&stem), release);
     if parsed.errors.is_empty() {
         return Ok((file, parsed.unit));
     }
@@ -63,7 +63,12 @@ pub(super) struct ImplicitSources(Mutex<Vec<Found>>);
 
 impl ImplicitSources {
     pub fn load(&self, entry: Entry, class: &'static Class, encoding: Encoding) {
-        let unit = parse(entry.path.clone(), entry.bytes.to_vec(), encoding);
+        let unit = parse(
+            entry.path.clone(),
+            entry.bytes.to_vec(),
+            encoding,
+            class.package.symbols.release,
+        );
         let unit = unit.and_then(|(file, syntax)| {
             let package = dotted(syntax.package.map_or(&[], |package| package.name));
             let name = class.name_in_package();

@@ -142,8 +142,10 @@ impl Run<'_> {
     }
 
     fn all_steps(&mut self) -> Result<(), Crash> {
-        let Request { sources, encoding, .. } = self.request;
-        let parse = |path: &PathBuf| guarded(path, || input::read_and_parse(path, *encoding));
+        let Request { sources, encoding, source_release, .. } = self.request;
+        let parse = |path: &PathBuf| {
+            guarded(path, || input::read_and_parse(path, *encoding, *source_release))
+        };
         let mut files = Vec::with_capacity(sources.len());
         for parsed in sources.par_iter().with_max_len(4).map(parse).collect::<Vec<_>>() {
             files.extend(parsed?.map_err(|errors| self.report.declarations.extend(errors)));

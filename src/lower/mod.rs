@@ -150,7 +150,8 @@ struct Body {
 impl<'a> Lowerer<'a> {
     fn new(unit: &'static Unit, top: &'a TopLevelClass, options: &'a Options) -> Self {
         let variables = top.tables.locals.iter().map(|local| Variable {
-            name: Some(local.name).filter(|&name| name != names::UNDERSCORE),
+            name: Some(local.name)
+                .filter(|&name| name != names::UNDERSCORE || unit.symbols.release == 8),
             ty: local.ty,
             annotations: &[],
         });

@@ -22,7 +22,8 @@ fn every_source_parses() {
     let files = files_in(&sandbox.path(""), "java");
     assert!(files.len() > 10_000);
     let faults = files.par_iter().filter_map(|file| {
-        let parsed = clinit_grammar::parse(&std::fs::read_to_string(file).unwrap(), Name::new("A"));
+        let parsed =
+            clinit_grammar::parse(&std::fs::read_to_string(file).unwrap(), Name::new("A"), 25);
         Some(format!("{}: {:?}", file.display(), parsed.errors.first()?))
     });
     assert_no_faults(faults.collect::<Vec<_>>());

@@ -1,6 +1,7 @@
 //! Classes and their members.
 
 use super::{Bracket, Builder, Delimited, Mark, Parameters, Prefix, array_of};
+use crate::Feature;
 use crate::arena::{self, alloc};
 use crate::ast::*;
 use crate::lexer::Token;
@@ -102,6 +103,9 @@ impl Builder<'_> {
                 }
                 Member::Method(method) => {
                     let name = method.name;
+                    if is_interface && method.modifiers.keywords.contains(Keywords::PRIVATE) {
+                        self.features.note(Feature::PrivateInterfaceMethods, name.span.end);
+                    }
                     match method.kind {
                         MethodKind::Method { .. } => {}
                         MethodKind::CompactConstructor if !is_record => {
@@ -134,6 +138,9 @@ impl Builder<'_> {
         let prefix = prefix.unwrap_or_else(|| self.prefix(start, None));
         if prefix.keywords().intersects(Keywords::SEALED | Keywords::NON_SEALED) {
             self.report_at(start, "sealed or non-sealed local classes are not allowed");
+        }
+        if class.kind == ClassKind::Enum && !Feature::Records.is_in(self.features.release) {
+            self.report_at(start, "enum classes must not be local");
         }
         let class = self.checked_class(prefix, class);
         Stmt { kind: StmtKind::Class(class), span: class.span }

@@ -1,6 +1,7 @@
 //! Primary expressions and lambdas.
 
 use super::{Bracket, Builder, Delimited, Mark, array_of, leaf_type, simple_type};
+use crate::Feature;
 use crate::arena::{self, alloc};
 use crate::ast::*;
 use crate::lexer::{Kind, TOO_LARGE, Token};
@@ -134,7 +135,7 @@ impl Builder<'_> {
     }
 
     pub fn unqualified_call(&mut self, name: Identifier, arguments: Delimited<Expr>) -> Expr {
-        if name.name == names::YIELD {
+        if name.name == names::YIELD && Feature::SwitchExpressions.is_in(self.features.release) {
             let detail = "(to invoke a method called yield, qualify the yield with a receiver or \
                 type name)";
             self.report_with(name.span, "invalid use of a restricted identifier 'yield'", detail);

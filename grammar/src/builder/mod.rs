@@ -20,22 +20,25 @@ pub(crate) use variables::*;
 
 use crate::ast::Identifier;
 use crate::lexer::{Lexed, Token};
-use crate::{Position, Span, SyntaxError, names};
+use crate::release::NewerFeatures;
+use crate::{Feature, Position, Span, SyntaxError, names};
 
 pub(crate) struct Builder<'lexed> {
     lexed: &'lexed Lexed,
     stacks: lists::Stacks,
     unit: unit::Unit,
     pub errors: Vec<SyntaxError>,
+    pub features: NewerFeatures,
     /// Errors unless an enclosing node excuses them, as a declaration does `var`, and a minus sign
     /// does `2147483648`.
     provisional: Vec<(Position, &'static str)>,
 }
 
 impl<'lexed> Builder<'lexed> {
-    pub fn new(lexed: &'lexed Lexed) -> Builder<'lexed> {
+    pub fn new(lexed: &'lexed Lexed, release: u8) -> Builder<'lexed> {
         let (stacks, unit) = Default::default();
-        Builder { lexed, stacks, unit, errors: Vec::new(), provisional: Vec::new() }
+        let features = NewerFeatures::new(release);
+        Builder { lexed, stacks, unit, features, errors: Vec::new(), provisional: Vec::new() }
     }
 
     #[cold]
@@ -62,10 +65,20 @@ impl<'lexed> Builder<'lexed> {
     /// An identifier in a place where `_` is not one.
     #[inline]
     pub fn named(&mut self, name: Identifier) -> Identifier {
-        if name.name == names::UNDERSCORE {
-            self.report(name.span, "underscore not allowed here");
+        if self.is_underscore(name) {
+            let message = match Feature::UnnamedVariables.is_in(self.features.release) {
+                true => "underscore not allowed here",
+                false => "as of release 9, '_' is a keyword, and may not be used as an identifier",
+            };
+            self.report(name.span, message);
         }
         name
+    }
+
+    /// In Java 8, `_` is a name like any other.
+    #[inline]
+    fn is_underscore(&self, name: Identifier) -> bool {
+        name.name == names::UNDERSCORE && self.features.release > 8
     }
 }
 

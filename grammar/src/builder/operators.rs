@@ -1,6 +1,7 @@
 //! Operators. Binary ones wait on a stack until one of lower precedence arrives.
 
 use super::{Builder, LocalType, Mark, PatternRest, leaf};
+use crate::Feature;
 use crate::arena::alloc;
 use crate::ast::*;
 use crate::lexer::{Kind, Token};
@@ -128,6 +129,9 @@ impl Builder<'_> {
         rest: Option<PatternRest>,
     ) -> TypeTest {
         if let Some(rest) = rest {
+            if let PatternRest::Variable(name) = rest {
+                self.features.note(Feature::InstanceOfPatterns, name.span.start);
+            }
             return TypeTest::Pattern(position, alloc(self.pattern(declared, rest)));
         }
         let LocalType { prefix, ty } = declared;

@@ -1,6 +1,7 @@
 //! Statements, switches and patterns.
 
 use super::{Builder, Delimited, LocalType, Mark, leaf, variable};
+use crate::Feature;
 use crate::arena::{self, alloc};
 use crate::ast::*;
 use crate::lexer::Token;
@@ -99,6 +100,7 @@ impl Builder<'_> {
                 or an expression denoting a reference to a final or effectively final variable";
             self.report_at(value.position, message);
         }
+        self.features.note(Feature::ResourceVariables, value.span.end);
         Resource::Existing(alloc(value))
     }
 
@@ -126,7 +128,18 @@ impl Builder<'_> {
     ) -> &'static Case {
         let labels = self.finish(labels);
         let mut follows_null = false;
-        for label in labels {
+        for (index, label) in labels.iter().enumerate() {
+            let start = match label {
+                CaseLabel::Constant(value) => value.span.start,
+                CaseLabel::Pattern(pattern) => pattern.span.start,
+                CaseLabel::Default(span) => span.start,
+            };
+            if index > 0 {
+                self.features.note(Feature::MultipleCaseLabels, start);
+            }
+            if !matches!(label, CaseLabel::Constant(_)) {
+                self.features.note(Feature::SwitchPatterns, start);
+            }
             if let (CaseLabel::Default(span), false) = (label, follows_null) {
                 self.report(*span, "default label not allowed here");
             }
@@ -153,6 +166,7 @@ impl Builder<'_> {
                 if let [first, ..] = prefix.modifiers.annotations {
                     self.report(first.span, "annotations not allowed on record patterns");
                 }
+                self.features.note(Feature::RecordPatterns, components.span.start);
                 let kind = PatternKind::Record(ty, components.items);
                 Pattern { kind, span: ty.span.to(components.span) }
             }

@@ -1,6 +1,7 @@
 //! Types, annotations and modifiers.
 
 use super::{Builder, Delimited, Mark};
+use crate::Feature;
 use crate::arena::{self, alloc};
 use crate::ast::*;
 use crate::lexer::Token;
@@ -118,8 +119,12 @@ pub(super) fn is_var(ty: &TypeRef) -> bool {
 }
 
 /// For a word that may not name a type (JLS 3.8): since which release, and the error for its use.
-fn restriction(name: Name) -> Option<(u8, &'static str)> {
+fn restriction(name: Name, release: u8) -> Option<(u8, &'static str)> {
     match name {
+        names::VAR if release < 10 => None,
+        names::YIELD if !Feature::SwitchExpressions.is_in(release) => None,
+        names::RECORD if !Feature::Records.is_in(release) => None,
+        names::SEALED | names::PERMITS if !Feature::SealedClasses.is_in(release) => None,
         names::VAR => Some((10, "'var' is not allowed here")),
         names::YIELD => Some((14, "'yield' is not allowed here")),
         names::RECORD => Some((14, "'record' is not allowed here")),
@@ -133,7 +138,7 @@ impl Builder<'_> {
     #[inline]
     pub fn checked_type(&mut self, ty: TypeRef) -> TypeRef {
         if let TypeRefKind::Simple(name) = ty.kind
-            && let Some((_, message)) = restriction(self.named(name).name)
+            && let Some((_, message)) = restriction(self.named(name).name, self.features.release)
         {
             self.provisional.push((ty.position, message));
         }
@@ -150,6 +155,16 @@ impl Builder<'_> {
         annotations.map_or(ty, |annotations| annotate_leftmost(annotations, ty))
     }
 
+    pub fn annotated_qualifier(
+        &self,
+        first: &Annotation,
+        others: Option<List<Annotation>>,
+        ty: TypeRef,
+    ) -> Expr {
+        let annotations = arena::copy(&[&[*first], others.unwrap_or_default()].concat());
+        super::type_expression(annotate_leftmost(annotations, ty))
+    }
+
     pub fn cast_type(&mut self, types: Mark<TypeRef>) -> &'static TypeRef {
         match self.finish(types) {
             [single] => single,
@@ -161,7 +176,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn check_type_name(&mut self, name: Identifier) {
-        if let Some((release, _)) = restriction(self.named(name).name) {
+        if let Some((release, _)) = restriction(self.named(name).name, self.features.release) {
             let word = name.name;
             let detail = format!(
                 "as of release {release}, '{word}' is a restricted type name and cannot be used \

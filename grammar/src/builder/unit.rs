@@ -1,6 +1,7 @@
 //! The top level of a file, whose items the grammar accepts in any order.
 
 use super::{Builder, Delimited, Mark, Prefix};
+use crate::Feature;
 use crate::arena::{self, alloc};
 use crate::ast::*;
 use crate::lexer::{Kind, Token};
@@ -54,7 +55,9 @@ impl Builder<'_> {
         };
         if self.unit.first_member.is_some() || self.unit.module.is_some() {
             self.report(span, DECLARATION_EXPECTED);
-        } else if let Some(semicolon) = self.unit.stray_semicolon.take() {
+        } else if let Some(semicolon) = self.unit.stray_semicolon.take()
+            && self.features.release >= 21
+        {
             self.report(semicolon, "extraneous semicolon");
         }
         self.unit.imports.push(Import { kind, name, span });
@@ -133,6 +136,7 @@ impl Builder<'_> {
             self.report(package.span, PACKAGE_IN_COMPACT_FILE);
         }
         let start = self.unit.first_member.unwrap_or(0);
+        self.features.note(Feature::CompactSourceFiles, start);
         let span = Span::new(start, self.lexed.tokens.last().map_or(start, |last| last.span.end));
         let items = arena::copy(&self.stacks.members);
         let position = match items.first() {

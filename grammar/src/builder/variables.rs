@@ -4,7 +4,7 @@ use super::{Bracket, Builder, Mark, Prefix, VAR_AS_ELEMENT, array_of, is_var, le
 use crate::arena::{self, alloc};
 use crate::ast::*;
 use crate::lexer::Token;
-use crate::{Position, Span, names};
+use crate::{Feature, Position, Span};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Declarator {
@@ -84,6 +84,9 @@ impl Builder<'_> {
 
     /// Turns `var` into the inferred type.
     fn inferable(&mut self, ty: &'static TypeRef, declarator: Declarator) -> &'static TypeRef {
+        if self.features.release < 10 {
+            return ty;
+        }
         if !is_var(ty) {
             if matches!(ty.kind, TypeRefKind::Array(element) if is_var(element)) {
                 self.excuse(ty.span.start);
@@ -99,7 +102,7 @@ impl Builder<'_> {
     }
 
     pub fn local_variable(&mut self, declared: LocalType, declarator: Declarator) -> Variable {
-        if declarator.name.name == names::UNDERSCORE && !declarator.brackets.is_empty() {
+        if self.is_underscore(declarator.name) && !declarator.brackets.is_empty() {
             let message = "the underscore keyword '_' is not allowed to be followed by brackets";
             self.report(declarator.name.span, message);
         }
@@ -112,12 +115,15 @@ impl Builder<'_> {
         declarators: Mark<Declarator>,
         end: Position,
     ) -> Stmt {
-        if is_var(declared.ty) && self.stacks.declarators.len() - declarators.0 > 1 {
+        if self.features.release >= 10
+            && is_var(declared.ty)
+            && self.stacks.declarators.len() - declarators.0 > 1
+        {
             self.report(declared.ty.span, "'var' is not allowed in a compound declaration");
         }
         let variables = self.mark::<&Variable>();
         self.consume(declarators, |builder, declarator| {
-            if declarator.name.name == names::UNDERSCORE && declarator.initializer.is_none() {
+            if builder.is_underscore(declarator.name) && declarator.initializer.is_none() {
                 builder.report_at(declarator.name.span.end, "= expected");
             }
             let variable = builder.local_variable(declared, declarator);
@@ -210,6 +216,9 @@ impl Builder<'_> {
             ParameterType::Fixed(ty) => ParameterType::Fixed(self.inferable(ty, name)),
             variable_arity => variable_arity,
         };
+        if matches!(ty.get().kind, TypeRefKind::Inferred) {
+            self.features.note(Feature::VarInLambdas, name.name.span.start);
+        }
         alloc(self.parameter(prefix, ty, name))
     }
 

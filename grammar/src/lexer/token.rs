@@ -265,6 +265,8 @@ pub(crate) enum Kind {
     SwitchStatement,
     /// The `@` before `interface`.
     AtInterface,
+    /// The `@` that a method reference starts with.
+    LeadingAt,
     /// The `.` before `class`.
     DotClass,
 

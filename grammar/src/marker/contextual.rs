@@ -2,7 +2,7 @@
 
 use super::Marker;
 use crate::lexer::Kind;
-use crate::names;
+use crate::{Feature, names};
 
 impl Marker<'_> {
     /// The keyword that the identifier at `index` stands for here, if any.
@@ -12,6 +12,10 @@ impl Marker<'_> {
         let (kind, is_keyword) = match self.ahead.tokens[index].name() {
             _ if self.is_in_module => return self.module_word(index),
             names::RECORD => (Kind::Record, next.is_name() && !self.is_in_case_label()),
+            names::YIELD if !Feature::SwitchExpressions.is_in(self.release) => return None,
+            names::SEALED if !Feature::SealedClasses.is_in(self.release) && next.is_name() => {
+                return None;
+            }
             names::YIELD => (Kind::Yield, is_statement && self.begins_yield_statement(index)),
             names::SEALED => (Kind::Sealed, self.continues_modifiers(index + 1)),
             names::NON => (Kind::Non, self.begins_non_sealed(index)),

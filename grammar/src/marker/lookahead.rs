@@ -82,7 +82,7 @@ impl Lookahead<'_> {
     }
 
     #[inline]
-    fn skip_annotations(&self, mut index: usize) -> usize {
+    pub fn skip_annotations(&self, mut index: usize) -> usize {
         while self.kind(index) == Kind::At && self.kind(index + 1).is_name() {
             index = self.skip_qualified_name(index + 1);
             if self.kind(index) == Kind::LeftParen {

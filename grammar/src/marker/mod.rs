@@ -49,9 +49,10 @@ struct Marker<'tokens> {
     /// No node of the tree at this token is deeper than this.
     depth: u32,
     is_in_module: bool,
+    release: u8,
 }
 
-pub(crate) fn mark(tokens: &mut [Token]) -> Result<(), SyntaxError> {
+pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<(), SyntaxError> {
     let mut marker = Marker {
         ahead: Lookahead { tokens, too_deep: None.into() },
         frame: Frame::default(),
@@ -61,6 +62,7 @@ pub(crate) fn mark(tokens: &mut [Token]) -> Result<(), SyntaxError> {
         type_end: 0,
         depth: 0,
         is_in_module: false,
+        release,
     };
     for index in 0..marker.ahead.tokens.len() {
         marker.visit(index);
@@ -106,6 +108,7 @@ impl Marker<'_> {
                 self.type_end = self.ahead.skip_type_arguments(index, 0).unwrap_or(0);
             }
             At if next == Interface => self.set(index, AtInterface),
+            At if index >= self.type_end => self.annotation(index),
             Question if next.is_greater() || matches!(next, Extends | Super | Comma) => {
                 // `c ? super.f() : x` is no wildcard.
                 let is_member = matches!(self.ahead.kind(index + 2), Dot | ColonColon);
@@ -155,6 +158,24 @@ impl Marker<'_> {
         };
         if is_type && previous != At {
             self.set(index, TypeName);
+        }
+    }
+
+    /// An expression starts with an annotation only in `@A Type::name`.
+    fn annotation(&mut self, index: usize) {
+        use Kind::*;
+        if let Some(end) = self.ahead.skip_type(index)
+            && self.ahead.kind(end) == ColonColon
+            && !self.ahead.kind_before(index).is_name()
+            && !self.ahead.kind_before(index).is_primitive()
+            && self.ahead.kind_before(index) != Dot
+        {
+            let first = self.ahead.skip_annotations(index);
+            self.set(index, LeadingAt);
+            if self.ahead.kind(first) == Identifier {
+                self.set(first, TypeName);
+            }
+            self.type_end = end;
         }
     }
 

@@ -3,6 +3,7 @@
 use crate::check::Checker;
 use crate::check::environment::Owner;
 use crate::check::problem::AnnotationProblem as Problem;
+use crate::check::release::ReleaseProblem;
 use crate::declare::SourceClass;
 use crate::symbols::{Class, Flags, Method, Targets};
 use clinit_grammar::ast::{self, MethodDeclaration, TypeRefKind};
@@ -105,6 +106,11 @@ impl Checker {
                 || method.flags.intersects(Flags::STATIC | Flags::FINAL | Flags::PRIVATE);
             if !method.is_varargs() {
                 self.error(syntax.name, Problem::SafeVarargsWithoutVarargs(method));
+            } else if self.release() < 9
+                && !method.is_constructor()
+                && !method.flags.intersects(Flags::STATIC | Flags::FINAL)
+            {
+                self.error(syntax.name, ReleaseProblem::SafeVarargsNotFinal(method.to_string()));
             } else if !is_closed {
                 self.error(syntax.name, Problem::OverridableSafeVarargs(method));
             }

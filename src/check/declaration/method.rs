@@ -151,7 +151,7 @@ impl Checker {
             None => (Vec::from_iter(self.implicit_super(body.span.start.into())), body.statements),
             Some((index, (syntax, call))) => {
                 if index > 0 {
-                    self.require_release(syntax, 25, "flexible constructors is");
+                    self.require(syntax, clinit_grammar::Feature::FlexibleConstructors);
                 }
                 let prologue = self.before_super(|this| {
                     let mut prologue = this.statements(&body.statements[..index]);

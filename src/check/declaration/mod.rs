@@ -71,6 +71,7 @@ impl Checker {
         }
         self.check_inheritance(source);
         self.check_class_annotations(source);
+        self.check_static_declarations(source.class, source.syntax);
         self.env.scope = source.body_scope;
         self.record_components(source);
         if syntax.is_implicit {
@@ -157,18 +158,6 @@ impl Checker {
                     this.variable_annotations(variable, Targets::FIELD);
                     this.excuse_if_deprecated(variable.span, field.flags);
                     this.validate(variable.ty, field.ty);
-                    let is_inner = field.owner.outline().nesting != Nesting::TopLevel
-                        && !field.owner.flags().is_static();
-                    if is_inner
-                        && field.flags.is_static()
-                        && this.release() < 16
-                        && field.constant().is_none()
-                    {
-                        this.error(
-                            variable.name,
-                            ClassProblem::StaticInInnerClass(field.owner.to_string()),
-                        );
-                    }
                     variable.initializer.map(|value| this.field_initializer(field, value))
                 }
                 FieldSyntax::Component(_) | FieldSyntax::None => None,

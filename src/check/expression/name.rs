@@ -228,7 +228,7 @@ impl Checker {
         } else if !is_blank(field) {
             self.error(syntax, ExpressionProblem::InitializedBeforeSuper(field.name));
         } else {
-            self.require_release(syntax, 25, "flexible constructors is");
+            self.require(syntax, clinit_grammar::Feature::FlexibleConstructors);
         }
     }
 

@@ -8,6 +8,7 @@ use crate::diagnostic::Place;
 use crate::symbols::Type;
 use crate::typed::{Binary, Expr, ExprKind, TypeOperation};
 use crate::types::{promote, promote_both};
+use clinit_grammar::Feature;
 use clinit_grammar::ast::{self, BinaryOperator, ExprKind as Syntax, TypeRefKind, UnaryOperator};
 
 /// The type that an operation is done in, and the type of its result.
@@ -203,6 +204,9 @@ impl Checker {
     ) -> Expr {
         let (operand, target) = (self.value(operand), self.value_type(written));
         self.check_instance_of(syntax, &operand, target);
+        if !crate::types::is_reifiable(target) {
+            self.require(&operand, Feature::ReifiableInstanceOf);
+        }
         let test = TypeOperation { operand, target, syntax: written };
         typed(syntax, ExprKind::InstanceOf(Box::new(test)), Type::Boolean)
     }
@@ -216,6 +220,13 @@ impl Checker {
         let operand = self.value(operand);
         let pattern = self.scoped(|this| this.pattern(pattern, operand.ty));
         self.check_instance_of(syntax, &operand, pattern.ty);
+        if !Feature::UnconditionalPatterns.is_in(self.release())
+            && !pattern.ty.is_error()
+            && !operand.ty.is_error()
+            && self.types.is_subtype(operand.ty, pattern.ty)
+        {
+            self.require(syntax, Feature::UnconditionalPatterns);
+        }
         typed(syntax, ExprKind::Matches(Box::new(operand), Box::new(pattern)), Type::Boolean)
     }
 }

@@ -132,6 +132,14 @@ impl Checker {
         let mut ty = self.require_instantiable(syntax.into(), name, ty, written.body.is_some())?;
         let class = ty.class;
         if diamond.is_some() {
+            if written.body.is_some() && self.release() < 9 {
+                self.error(
+                    written.class,
+                    CallProblem::DiamondFailure(Type::Class(class.declared()).to_string()),
+                )
+                .detail("reason: '<>' with anonymous inner classes is not supported in -source 8")
+                .detail("(use -source 9 or higher to enable '<>' with anonymous inner classes)");
+            }
             if class.type_parameters().is_empty() || !written.type_arguments.is_empty() {
                 self.error(written.class, CallProblem::DiamondFailure(class.to_string()))
                     .detail("reason: '<>' needs a generic class and no explicit type arguments");

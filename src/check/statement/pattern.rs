@@ -75,7 +75,6 @@ impl Checker {
                 (PatternKind::Type(self.declare_local(variable, ty, LocalKind::Binding)), ty)
             }
             ast::PatternKind::Record(written, nested) => {
-                self.require_release(syntax.span, 21, "record patterns are");
                 let ty = self.record_pattern_type(syntax, written, target);
                 (PatternKind::Record(self.component_patterns(syntax, ty, nested)), ty)
             }

@@ -9,6 +9,7 @@ use crate::check::problem::{ExpressionProblem, StatementProblem};
 use crate::constant::Constant;
 use crate::symbols::Type;
 use crate::typed::{Case, CaseLabel, Expr, ExprKind, JumpTarget, Stmt, StmtKind, Switch};
+use clinit_grammar::Feature;
 use clinit_grammar::Span;
 use clinit_grammar::ast::{self, CaseBody};
 
@@ -82,7 +83,11 @@ impl Checker {
         let is_enhanced = cases.iter().flat_map(|case| &case.labels).any(is_new)
             || !labels.takes_constants && labels.enum_class.is_none();
         if is_enhanced && !labels.selector.is_error() {
-            self.require_release(&selector, 21, "patterns in switch statements are");
+            let mut all = cases.iter().flat_map(|case| &case.labels);
+            match all.find(|label| matches!(label, CaseLabel::Null(_))) {
+                Some(&CaseLabel::Null(span)) => self.require(span, Feature::NullCases),
+                _ => self.require(&selector, Feature::SwitchPatterns),
+            }
             self.check_case_structure(syntax.cases, &cases);
             self.check_dominance(&cases);
         }

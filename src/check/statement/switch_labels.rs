@@ -159,7 +159,9 @@ impl Checker {
         }
         let problem = match (&value.kind, value.constant) {
             (ExprKind::Field(field, _), _) if field.flags.contains(Flags::ENUM) => {
-                self.require_release(syntax, 21, "qualified enum constants in case labels are");
+                if self.release() < 21 {
+                    self.error(syntax, crate::check::release::ReleaseProblem::QualifiedEnumLabel);
+                }
                 return of_field(field);
             }
 
