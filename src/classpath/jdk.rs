@@ -44,6 +44,10 @@ impl Jdk {
         home.join("lib/modules").is_file().then(|| Jdk { home: home.to_owned(), version, modules })
     }
 
+    pub fn has_module(&self, name: Name) -> bool {
+        self.modules.contains(&name)
+    }
+
     pub fn java(&self) -> PathBuf {
         self.home.join("bin/java")
     }

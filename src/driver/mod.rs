@@ -59,8 +59,8 @@ pub struct Request<'a> {
     pub output: Output,
     /// Whether sources found on a path get class files too.
     pub compiles_implicit_sources: bool,
-    /// Whether the caller asked for the C headers of native methods, which makes one an error.
-    pub wants_native_headers: bool,
+    /// Where to put the C headers of native methods, if they are wanted.
+    pub header_folder: Option<PathBuf>,
     pub warnings: WarningPolicy,
     pub inspector: Option<Inspector<'a>>,
 }
@@ -87,7 +87,7 @@ impl Request<'_> {
             paths,
             output: Output::default(),
             compiles_implicit_sources: true,
-            wants_native_headers: false,
+            header_folder: None,
             warnings: WarningPolicy {
                 shown: LintSet::default().with(Lint::Removal),
                 are_errors: false,

@@ -9,7 +9,8 @@ use clinit_grammar::Span;
 use rustc_hash::FxHashMap;
 
 pub(super) fn check(library: &'static Library, units: &[&'static Unit]) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
+    let missing = library.missing_roots().map(|name| FileProblem::RootNotFound(name.to_owned()));
+    let mut errors: Vec<_> = missing.map(|problem| problem.unplaced(Phase::Enter)).collect();
     let mut exporters = FxHashMap::default();
     let mut has_module = false;
     for unit in units {

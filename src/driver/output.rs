@@ -2,7 +2,7 @@
 
 use super::problem::FileProblem;
 use crate::diagnostic::{Diagnostic, Phase};
-use crate::emit::ClassFile;
+use crate::emit::{ClassFile, NativeHeader};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -41,6 +41,14 @@ impl Output {
             Box::new(FileProblem::Unwritable(class, cause).unplaced(Phase::Emit))
         })
     }
+}
+
+pub(super) fn write_header(folder: &Path, header: &NativeHeader) -> Result<(), Box<Diagnostic>> {
+    let path = folder.join(header.file_name());
+    replace_file(&path, header.to_string().as_bytes()).map_err(|cause| {
+        let problem = FileProblem::Unwritable(path.display().to_string(), cause.to_string());
+        Box::new(problem.unplaced(Phase::Emit))
+    })
 }
 
 /// A rename is atomic, so an interrupted run leaves no truncated file.

@@ -14,8 +14,7 @@ problems! {
         PackageInAnotherModule(module: Name) => "package exists in another module: {module}",
         MisplacedModule => "module declarations should be in a file named module-info.java",
         TooManyModules => "too many module declarations found",
-        NativeHeader(class: String) =>
-            "-h is not supported, and {class} has native methods; use javac to write its header",
+        RootNotFound(module: String) => "module not found: {module}",
         WarningsAsErrors => "warnings found and -Werror specified",
         Internal(file: String) => "internal compiler error while compiling {file}",
     }

@@ -1,13 +1,13 @@
 //! Takes the classes of one file from checking to the disk.
 
-use super::problem::FileProblem;
+use super::output::write_header;
 use super::{Output, Request, has_errors};
 use crate::check::CheckedClass;
-use crate::declare::{self, Unit};
-use crate::diagnostic::{Diagnostic, LintSet, Phase};
-use crate::emit::ClassFile;
+use crate::declare::Unit;
+use crate::diagnostic::{Diagnostic, LintSet};
+use crate::emit::{self, ClassFile};
 use crate::library::Library;
-use crate::symbols::{Class, Flags};
+
 use crate::typed::TopLevelClass;
 use crate::{check, flow, lower};
 
@@ -47,8 +47,12 @@ impl Stages<'_> {
     pub fn compile_unit(&self, unit: &'static Unit) -> Compiled {
         let mut compiled = Compiled::default();
         compiled.add(self.header(unit));
+        let mut headers = Vec::new();
         for &class in unit.classes {
             let CheckedClass { tree, errors, warnings } = check::check_class(unit, class);
+            if let (Some(tree), Some(_)) = (&tree, &self.request.header_folder) {
+                headers.extend(emit::native_headers(&tree.class, &tree.tables));
+            }
             let (mut diagnostics, generated) = self.class(unit, tree, errors);
             for warning in warnings {
                 match self.request.warnings.shown.contains(warning.lint()) {
@@ -61,11 +65,16 @@ impl Stages<'_> {
         let is_fatal = |all: &Vec<Diagnostic>| self.request.warnings.are_errors || has_errors(all);
         if compiled.errors.iter().any(is_fatal) {
             compiled.classes.clear();
+            headers.clear();
         }
         let output = &self.request.output;
         if !matches!(output, Output::Memory) {
             let mut classes = std::mem::take(&mut compiled.classes).into_iter();
             let written = classes.try_for_each(|class| output.write(&unit.file.path, &class));
+            let written = written.and_then(|()| match &self.request.header_folder {
+                Some(folder) => headers.iter().try_for_each(|it| write_header(folder, it)),
+                None => Ok(()),
+            });
             compiled.write_failure = written.err().map(|failure| *failure);
         }
         compiled
@@ -87,7 +96,7 @@ impl Stages<'_> {
         }
         let generated = match unit.syntax.package {
             _ if self.only_checks || has_errors(&errors) => Ok(Vec::new()),
-            Some(syntax) if !syntax.annotations.is_empty() => {
+            Some(syntax) if unit.file.file_name() == "package-info.java" => {
                 lower::compile_package(unit.scope.file.package, unit.file, syntax, &tables, options)
             }
             _ => Ok(Vec::new()),
@@ -102,9 +111,6 @@ impl Stages<'_> {
         mut errors: Vec<Diagnostic>,
     ) -> Generated {
         let Some(top_level) = tree else { return (errors, Ok(Vec::new())) };
-        if self.request.wants_native_headers {
-            errors.extend(native_header_errors(top_level.class.symbol));
-        }
         if !self.only_checks && !has_errors(&errors) {
             errors.extend(flow::analyze(unit.symbols, &top_level));
         }
@@ -116,14 +122,4 @@ impl Stages<'_> {
         }
         (errors, lower::compile(unit, top_level, &self.request.emit))
     }
-}
-
-fn native_header_errors(top_level: &'static Class) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
-    declare::for_each_nested(top_level, &mut |class| {
-        if class.members().methods.iter().any(|method| method.flags.contains(Flags::NATIVE)) {
-            errors.push(FileProblem::NativeHeader(class.qualified_name()).unplaced(Phase::Check));
-        }
-    });
-    errors
 }

@@ -4,6 +4,7 @@ mod annotation;
 mod assembler;
 mod body;
 mod class;
+mod header;
 mod limits;
 mod module;
 mod pool;
@@ -11,6 +12,7 @@ pub mod signature;
 pub mod tree;
 
 pub use body::arithmetic_opcode;
+pub use header::{NativeHeader, native_headers};
 pub use module::write_module;
 
 use crate::diagnostic::{Diagnostic, Phase};
@@ -26,9 +28,20 @@ pub struct Options {
     pub debug: DebugInfo,
     /// `-parameters`
     pub parameter_names: bool,
+    pub package_info: PackageInfo,
     /// `-XDstringConcat=inline`: use `StringBuilder`, as is always done for release 8.
     pub inline_concatenation: bool,
     pub module_version: Option<Name>,
+}
+
+/// `-Xpkginfo:`, which says when a `package-info.java` gets a class file.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum PackageInfo {
+    Always,
+    #[default]
+    IfAnnotated,
+    /// If an annotation is retained in it.
+    IfRetained,
 }
 
 /// The keywords of `-g:`.
@@ -45,6 +58,7 @@ impl Default for Options {
             target: 25,
             debug: DebugInfo { source: true, lines: true, variables: false },
             parameter_names: false,
+            package_info: PackageInfo::default(),
             inline_concatenation: false,
             module_version: None,
         }

@@ -16,7 +16,7 @@ pub(super) struct Graph {
     /// `java.base` comes first, so that most programs decode no other descriptor.
     pub modules: Vec<Module>,
     current: usize,
-    paths: &'static Paths,
+    pub paths: &'static Paths,
     readable: OnceLock<FxHashSet<Name>>,
 }
 
@@ -60,7 +60,9 @@ impl Graph {
         let output = target.output.map(|path| Location::open(path, release)).transpose()?;
         let declared = match (target.declaration, &output) {
             (Some(syntax), _) => Some((dotted(syntax.name), Descriptor::from_syntax(syntax))),
-            (None, Some(output)) if release > 8 => Descriptor::read(output)?,
+            (None, Some(output)) if release > 8 && !paths.ignores_exports => {
+                Descriptor::read(output)?
+            }
             _ => None,
         };
         let patched = target.first_source.and_then(|source| patched_module(paths, source));
@@ -157,6 +159,7 @@ impl Graph {
         let includes_current =
             |friends: &Vec<Name>| friends.is_empty() || friends.contains(&self.current().name);
         !descriptor.is_declared
+            || self.paths.ignores_exports
             || descriptor.exports.get(&package).is_some_and(includes_current)
             || self.paths.added_exports.iter().any(|added| {
                 (added.module, added.package) == (module.name, package)

@@ -39,6 +39,8 @@ pub struct Paths {
     pub added_reads: Vec<(Name, String)>,
     /// Whether a source wins over its class file even if that is newer.
     pub prefers_source: bool,
+    /// The language is that of Java 8, to which modules hide nothing.
+    pub ignores_exports: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +97,7 @@ impl Paths {
             added_exports: Vec::new(),
             added_reads: Vec::new(),
             prefers_source: false,
+            ignores_exports: false,
         }
     }
 }
@@ -135,6 +138,13 @@ impl Library {
 
     pub fn take_faults(&self) -> BTreeSet<Fault> {
         std::mem::take(&mut self.faults.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The modules that `--add-modules` names and that are nowhere.
+    pub fn missing_roots(&self) -> impl Iterator<Item = &str> {
+        let added = self.graph.paths.added_modules.iter().map(String::as_str);
+        let is_keyword = |name: &str| matches!(name, "ALL-SYSTEM" | "ALL-MODULE-PATH" | "");
+        added.filter(move |name| !is_keyword(name) && self.graph.module(Name::new(name)).is_none())
     }
 
     /// The module being compiled.

@@ -36,10 +36,10 @@ mod type_annotation;
 use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Phase, problems};
 use crate::emit::tree::{self, Nest, Stmt, Variable};
-use crate::emit::{self, ClassFile, Options};
+use crate::emit::{self, ClassFile, Options, PackageInfo};
 use crate::source::SourceFile;
-use crate::symbols::{Class, Package, Symbols, Type};
-use crate::typed::{LocalId, Tables, TopLevelClass};
+use crate::symbols::{Class, Package, Retention, Symbols, Type};
+use crate::typed::{Annotation, LocalId, Tables, TopLevelClass};
 use crate::types::Types;
 use clinit_grammar::{Name, Position, ast, names};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,7 +70,7 @@ pub fn compile(
     emit::write_nest(unit.symbols, &nest, options)
 }
 
-/// The class file of a `package-info.java`, if it has annotations.
+/// The class file of a `package-info.java`, if it is to have one.
 pub fn compile_package(
     package: &'static Package,
     file: &'static SourceFile,
@@ -78,11 +78,18 @@ pub fn compile_package(
     tables: &Tables,
     options: &Options,
 ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
-    if syntax.annotations.is_empty() {
+    let annotations = annotation::annotations(tables, syntax.annotations, None);
+    let is_retained = |it: &Annotation| it.class.meta_annotations().retention != Retention::Source;
+    let is_wanted = match options.package_info {
+        PackageInfo::Always => true,
+        PackageInfo::IfAnnotated => !annotations.is_empty(),
+        PackageInfo::IfRetained => annotations.iter().any(is_retained),
+    };
+    if !is_wanted {
         return Ok(Vec::new());
     }
     let mut class = synthetic_class::package_info(package, syntax.span.start);
-    class.metadata.annotations = annotation::annotations(tables, syntax.annotations, None);
+    class.metadata.annotations = annotations;
     let nest = Nest { file, classes: vec![class], variables: Vec::new() };
     emit::write_nest(package.symbols, &nest, options)
 }

@@ -26,13 +26,25 @@ impl std::str::FromStr for Encoding {
         let label = name.to_ascii_lowercase().replace('_', "-");
         let label = match label.trim_start_matches("x-") {
             "utf-8" | "utf8" => return Ok(Encoding::Utf8),
-            "iso-8859-1" | "iso8859-1" | "8859-1" | "latin1" | "l1" => return Ok(Encoding::Latin1),
+            "iso-8859-1" | "iso8859-1" | "8859-1" | "iso88591" | "iso-8859-1:1987" | "cp819"
+            | "latin1" | "l1" => return Ok(Encoding::Latin1),
             "us-ascii" | "ascii" => return Ok(Encoding::Ascii),
             "utf-16" | "utf16" => "utf-16be",
             "ms936" | "cp936" => "gbk",
             "ms949" | "cp949" => "euc-kr",
             "ms950" | "cp950" => "big5",
             "cp932" => "ms932",
+            "unicodebig" | "unicodebigunmarked" | "unicode" => "utf-16be",
+            "unicodelittle" | "unicodelittleunmarked" => "utf-16le",
+            "euc-cn" | "euccn" | "mswin-936" | "windows-936" => "gbk",
+            "eucjp" | "eucjis" => "euc-jp",
+            "euckr" => "euc-kr",
+            "windows-950" => "big5",
+            "ms874" | "cp874" | "tis620" => "windows-874",
+            "macroman" => "macintosh",
+            "maccyrillic" => "x-mac-cyrillic",
+            "iso2022jp" => "iso-2022-jp",
+            "iso8859-16" => "iso-8859-16",
             other => other,
         };
         let found = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());

@@ -1,11 +1,11 @@
 //! Expands `JDK_JAVAC_OPTIONS` and `@files` into one list of arguments.
 
-use super::BadCall;
+use super::Stop;
 use crate::source::Encoding;
 use std::iter::Peekable;
 use std::str::Chars;
 
-pub(super) fn expand(given: Vec<String>) -> Result<Vec<String>, BadCall> {
+pub(super) fn expand(given: Vec<String>) -> Result<Vec<String>, Stop> {
     let mut all = Vec::with_capacity(given.len());
     let from_environment = split(&std::env::var("JDK_JAVAC_OPTIONS").unwrap_or_default());
     for argument in from_environment.into_iter().chain(given) {
@@ -14,7 +14,7 @@ pub(super) fn expand(given: Vec<String>) -> Result<Vec<String>, BadCall> {
             Some(path) if !path.is_empty() => {
                 let bytes = std::fs::read(path);
                 let bytes =
-                    bytes.map_err(|cause| BadCall(format!("cannot read {path}: {cause}")))?;
+                    bytes.map_err(|cause| Stop::System(format!("cannot read {path}: {cause}")))?;
                 all.extend(split(&Encoding::Utf8.decode(bytes).text));
             }
             _ => all.push(argument),

@@ -3,27 +3,35 @@
 
 use super::BadCall;
 use super::lints::LintFlags;
-use crate::emit::DebugInfo;
+use crate::emit::{DebugInfo, PackageInfo};
 use crate::library::AddedExport;
-use crate::source::Encoding;
+
 use clinit_grammar::Name;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const WITHOUT_EFFECT: &[&str] = &[
-    "-nowarn",
+    "-verbose",
     "-Xdoclint:none",
     "-Xdiags:compact",
     "-Xdiags:verbose",
-    "-Xpkginfo:legacy",
-    "-XDuseUnsharedTable",
-    "-XDuseUnsharedTable=true",
+    "-XprintProcessorInfo",
+    "-XprintRounds",
     "-XDstringConcat=indyWithConstants",
     "-O",
+    "--disable-line-doc-comments",
+    "-nowarn",
 ];
-const PREFIXES_WITHOUT_EFFECT: &[&str] = &["-J", "-A"];
+const PREFIXES_WITHOUT_EFFECT: &[&str] = &[
+    "-J",
+    "-XDuseUnsharedTable",
+    "-XDcompilePolicy=",
+    "-XDshould-stop.",
+    "--should-stop=",
+    "-XDaddTypeAnnotationsToSymbol",
+    "-Xdoclint/package:",
+];
 
 const UNSUPPORTED: &[&str] = &[
-    "-verbose",
     "--enable-preview",
     "--boot-class-path",
     "-bootclasspath",
@@ -35,9 +43,9 @@ const UNSUPPORTED: &[&str] = &[
     "-m",
     "--module-source-path",
     "--upgrade-module-path",
-    "--default-module-for-created-files",
-    "--disable-line-doc-comments",
 ];
+const UNSUPPORTED_PREFIXES: &[&str] =
+    &["-Xbootclasspath", "-Xdoclint", "-XD", "-Djava.endorsed.dirs=", "-Djava.ext.dirs="];
 
 #[derive(Default)]
 pub(super) struct Flags {
@@ -56,8 +64,15 @@ pub(super) struct Flags {
     pub release: Option<String>,
     pub source: Option<String>,
     pub target: Option<String>,
-    pub encoding: Encoding,
-    pub debug: Option<DebugInfo>,
+    pub encoding: Option<String>,
+    /// The keywords of every `-g:`, which override a plain `-g`.
+    debug: Option<DebugInfo>,
+    wants_all_debug_info: bool,
+    pub package_info: PackageInfo,
+    /// `-Xstdout`
+    pub log_file: Option<PathBuf>,
+    /// Only a processor could make use of these.
+    pub class_names: Vec<String>,
     pub processing: Processing,
     /// Those named by `-processor`.
     pub processors: Option<String>,
@@ -68,7 +83,9 @@ pub(super) struct Flags {
     pub inline_concatenation: bool,
     pub skips_implicit_sources: bool,
     pub prefers_source: bool,
-    pub wants_native_headers: bool,
+    pub header_folder: Option<PathBuf>,
+    pub processor_module_path: Vec<PathBuf>,
+    pub has_processor_options: bool,
     pub wants_version: bool,
     pub wants_help: bool,
 }
@@ -90,8 +107,22 @@ fn without_empty_entries(path: &str) -> Vec<PathBuf> {
     std::env::split_paths(path).filter(|entry| !entry.as_os_str().is_empty()).collect()
 }
 
-fn debug_info(keywords: &str) -> Option<DebugInfo> {
-    let mut debug = DebugInfo { source: false, lines: false, variables: false };
+fn folder(path: String) -> Result<PathBuf, BadCall> {
+    match Path::new(&path).is_file() {
+        true => Err(BadCall(format!("not a directory: {path}"))),
+        false => Ok(path.into()),
+    }
+}
+
+fn is_class_name(argument: &str) -> bool {
+    let is_letter = |it: char| it.is_alphanumeric() || matches!(it, '_' | '$');
+    argument
+        .split('.')
+        .all(|word| word.starts_with(|it: char| !it.is_numeric()) && word.chars().all(is_letter))
+}
+
+fn debug_info(earlier: Option<DebugInfo>, keywords: &str) -> Option<DebugInfo> {
+    let mut debug = earlier.unwrap_or(DebugInfo { source: false, lines: false, variables: false });
     for keyword in keywords.split(',') {
         match keyword {
             "source" => debug.source = true,
@@ -111,6 +142,8 @@ impl Flags {
         while let Some(argument) = rest.next() {
             if argument.ends_with(".java") && !argument.starts_with('-') {
                 flags.sources.push(argument.into());
+            } else if is_class_name(&argument) {
+                flags.class_names.push(argument);
             } else if !flags.lints.accept(&argument)? && !flags.switch(&argument) {
                 let joined = argument.split_once('=').filter(|_| argument.starts_with("--"));
                 let flag = joined.map_or(argument.as_str(), |(flag, _)| flag);
@@ -121,10 +154,19 @@ impl Flags {
         Ok(flags)
     }
 
+    pub fn debug_info(&self) -> DebugInfo {
+        let variables = self.wants_all_debug_info;
+        self.debug.unwrap_or(DebugInfo { source: true, lines: true, variables })
+    }
+
     /// Whether `flag` is one that takes no separate value.
     fn switch(&mut self, flag: &str) -> bool {
         match flag {
-            "-g" => self.debug = debug_info("source,lines,vars"),
+            "-g" => self.wants_all_debug_info = true,
+            "-Xpkginfo:always" => self.package_info = PackageInfo::Always,
+            "-Xpkginfo:legacy" => self.package_info = PackageInfo::IfAnnotated,
+            "-Xpkginfo:nonempty" => self.package_info = PackageInfo::IfRetained,
+            _ if flag.starts_with("-A") && flag != "-A" => self.has_processor_options = true,
             "-parameters" => self.parameter_names = true,
             "-implicit:none" | "-implicit:class" => {
                 self.skips_implicit_sources = flag == "-implicit:none";
@@ -133,9 +175,11 @@ impl Flags {
             "-proc:none" => self.processing = Processing::None,
             "-proc:full" => self.processing = Processing::Full,
             "-XDstringConcat=inline" => self.inline_concatenation = true,
-            "-version" | "--version" => self.wants_version = true,
-            "--help" | "-help" | "-?" | "-X" | "--help-extra" => self.wants_help = true,
-            _ => match flag.strip_prefix("-g:").and_then(debug_info) {
+            "-version" | "--version" | "--full-version" => self.wants_version = true,
+            "--help" | "-help" | "-?" | "-X" | "--help-extra" | "--help-lint" => {
+                self.wants_help = true
+            }
+            _ => match flag.strip_prefix("-g:").and_then(|it| debug_info(self.debug, it)) {
                 Some(debug) => self.debug = Some(debug),
                 None => {
                     return WITHOUT_EFFECT.contains(&flag)
@@ -153,33 +197,49 @@ impl Flags {
     ) -> Result<(), BadCall> {
         let value = || value().ok_or_else(|| BadCall(format!("{flag} requires an argument")));
         match flag {
-            "-d" => self.output = Some(value()?.into()),
+            "-d" => self.output = Some(folder(value()?)?),
+            "-Xstdout" => self.log_file = Some(value()?.into()),
             "--system" => self.system = Some(value()?.into()),
             "-cp" | "-classpath" | "--class-path" => self.class_path = Some(split_path(&value()?)),
             "-sourcepath" | "--source-path" => {
                 self.source_path = Some(without_empty_entries(&value()?));
             }
             "-p" | "--module-path" => self.module_path = without_empty_entries(&value()?),
-            "-processorpath" | "--processor-path" | "--processor-module-path" => {
+            "-processorpath" | "--processor-path" => {
                 self.processor_path = Some(without_empty_entries(&value()?));
+            }
+            "--processor-module-path" => {
+                self.processor_module_path = without_empty_entries(&value()?);
             }
             "-processor" => self.processors = Some(value()?),
             "--release" => self.release = Some(value()?),
             "-source" | "--source" => self.source = Some(value()?),
             "-target" | "--target" => self.target = Some(value()?),
-            "-encoding" => self.encoding = value()?.parse().map_err(BadCall)?,
-            "--module-version" => self.module_version = Some(value()?),
+            "-encoding" => self.encoding = Some(value()?),
+            "--module-version" => match value()? {
+                version if version.starts_with(|it: char| it.is_ascii_digit()) => {
+                    self.module_version = Some(version);
+                }
+                other => return Err(bad_value(flag, &other)),
+            },
             "--add-modules" => self.added_modules.extend(value()?.split(',').map(str::to_owned)),
             "--patch-module" | "--add-exports" | "--add-reads" => {
                 let value = value()?;
-                let bad_value = || BadCall(format!("bad value for {flag} option: '{value}'"));
-                self.module_option(flag, &value).ok_or_else(bad_value)?;
+                let module = value.split('=').next().unwrap_or_default();
+                if flag == "--patch-module" && self.patches.iter().any(|it| it.0.as_str() == module)
+                {
+                    return Err(BadCall(format!(
+                        "{flag} specified more than once for module {module}"
+                    )));
+                }
+                self.module_option(flag, &value).ok_or_else(|| bad_value(flag, &value))?;
             }
             "-Xmaxerrs" => self.most_errors = value()?.parse().ok(),
-            "-h" => self.wants_native_headers = value().map(|_| true)?,
+            "-h" => self.header_folder = Some(folder(value()?)?),
             "-Xmaxwarns" => self.most_warnings = value()?.parse().ok(),
-            // Nothing generates sources.
-            "-s" => drop(value()?),
+            // Nothing generates sources, and nothing is reflected on.
+            "-s" => drop(folder(value()?)?),
+            "--add-opens" | "--default-module-for-created-files" => drop(value()?),
             _ => return Err(refusal(flag)),
         }
         Ok(())
@@ -202,10 +262,17 @@ impl Flags {
     }
 }
 
+fn bad_value(flag: &str, value: &str) -> BadCall {
+    BadCall(format!("bad value for {flag} option: '{value}'"))
+}
+
 fn refusal(flag: &str) -> BadCall {
-    BadCall(if flag == "-proc:only" || flag.starts_with("-Xplugin:") {
+    let has_prefix = UNSUPPORTED_PREFIXES.iter().any(|prefix| flag.starts_with(prefix));
+    BadCall(if flag == "-A" {
+        "-A requires an argument; use '-Akey' or '-Akey=value'".to_owned()
+    } else if matches!(flag, "-proc:only" | "-Xprint") || flag.starts_with("-Xplugin:") {
         format!("{flag} needs javac itself: clinit runs no annotation processors or plugins")
-    } else if UNSUPPORTED.contains(&flag) || flag.starts_with("-X") || flag.starts_with("-D") {
+    } else if UNSUPPORTED.contains(&flag) || has_prefix {
         format!("{flag} is not supported by clinit; leave it out, or use javac")
     } else {
         format!("invalid flag: {flag}")

@@ -3,13 +3,16 @@
 mod arguments;
 mod flags;
 mod lints;
+mod processors;
+mod releases;
 
-use super::{NEWEST_RELEASE, OLDEST_RELEASE, paths_for};
-use crate::classpath::{self, Jdk};
+use super::{NEWEST_RELEASE, paths_for};
+use crate::classpath::Jdk;
 use crate::diagnostic::{Severity, printable, write_counts};
 use crate::driver::{self, Outcome, Output, Request};
 use crate::library::Paths;
-use flags::{Flags, Processing};
+use crate::source::Encoding;
+use flags::Flags;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,18 +24,36 @@ const INTERNAL_ERROR: u8 = 4;
 
 struct BadCall(String);
 
+/// Why nothing is compiled.
+enum Stop {
+    BadCall(String),
+    Error(String),
+    System(String),
+}
+
+impl From<BadCall> for Stop {
+    fn from(BadCall(message): BadCall) -> Stop {
+        Stop::BadCall(message)
+    }
+}
+
 /// The `main` of `clinit-javac`.
 pub fn main() -> ExitCode {
-    ExitCode::from(run().unwrap_or_else(|BadCall(message)| {
-        let usage = "Usage: clinit-javac <options> <source files>\n\
-            use --help for a list of possible options";
+    const USAGE: &str = "Usage: clinit-javac <options> <source files>\n\
+        use --help for a list of possible options\n";
+    ExitCode::from(run().unwrap_or_else(|stop| {
+        let (message, closing, code) = match stop {
+            Stop::BadCall(message) => (message, USAGE, BAD_CALL),
+            Stop::Error(message) => (message, "1 error\n", ERRORS),
+            Stop::System(message) => (message, "", SYSTEM_ERROR),
+        };
         // A closed stream changes nothing about the verdict.
-        let _ = writeln!(io::stderr(), "error: {}\n{usage}", printable(&message));
-        BAD_CALL
+        let _ = write!(io::stderr(), "error: {}\n{closing}", printable(&message));
+        code
     }))
 }
 
-fn run() -> Result<u8, BadCall> {
+fn run() -> Result<u8, Stop> {
     let given = std::env::args_os().skip(1).map(|argument| {
         argument.into_string().map_err(|raw| BadCall(format!("not UTF-8: {}", raw.display())))
     });
@@ -44,20 +65,34 @@ fn run() -> Result<u8, BadCall> {
     if flags.wants_help {
         let _ = write!(io::stdout(), "{}", include_str!("help.txt"));
     }
+    if !flags.class_names.is_empty() {
+        let names = flags.class_names.join(",");
+        return Err(Stop::Error(format!(
+            "Class names, '{names}', are only accepted if annotation processing is explicitly \
+             requested"
+        )));
+    }
     if flags.sources.is_empty() {
         let was_asked = flags.wants_version || flags.wants_help;
-        return if was_asked { Ok(0) } else { Err(BadCall("no source files".into())) };
+        return if was_asked { Ok(0) } else { Err(Stop::BadCall("no source files".into())) };
     }
     let [errors, warnings] = [flags.most_errors, flags.most_warnings].map(|limit| match limit {
         Some(0) => usize::MAX,
         limit => limit.unwrap_or(100),
     });
     let caveat = flags.lints.caveat();
+    let log: Box<dyn Write> = match &flags.log_file {
+        Some(path) => Box::new(
+            std::fs::File::create(path)
+                .map_err(|cause| BadCall(format!("error writing {}; {cause}", path.display())))?,
+        ),
+        None => Box::new(io::stderr()),
+    };
     let request = request(flags)?;
     Ok(match driver::with_workers(None, || driver::compile(&request)) {
         Ok(mut outcome) => {
             outcome.notes.extend(caveat.map(str::to_owned));
-            let _ = print(&outcome, Limits { errors, warnings });
+            let _ = print(log, &outcome, Limits { errors, warnings });
             match driver::has_errors(&outcome.diagnostics) {
                 _ if outcome.has_crashed => INTERNAL_ERROR,
                 true => ERRORS,
@@ -77,8 +112,8 @@ struct Limits {
     warnings: usize,
 }
 
-fn print(outcome: &Outcome, limits: Limits) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stderr().lock());
+fn print(log: impl Write, outcome: &Outcome, limits: Limits) -> io::Result<()> {
+    let mut out = BufWriter::new(log);
     let (mut errors, mut warnings) = (0..limits.errors, 0..limits.warnings);
     for diagnostic in &outcome.diagnostics {
         let room = if diagnostic.severity == Severity::Error { &mut errors } else { &mut warnings };
@@ -93,57 +128,6 @@ fn print(outcome: &Outcome, limits: Limits) -> io::Result<()> {
     out.flush()
 }
 
-fn release_number(text: Option<&String>, what: &str) -> Result<Option<u8>, BadCall> {
-    let Some(text) = text else { return Ok(None) };
-    let number = text.strip_prefix("1.").unwrap_or(text).parse().ok();
-    let number = number.filter(|number| (OLDEST_RELEASE..=NEWEST_RELEASE).contains(number));
-    number.map(Some).ok_or_else(|| BadCall(format!("invalid {what} release: {text}")))
-}
-
-/// The versions of the language and of the class files.
-fn language_and_target(flags: &Flags, default: u8) -> Result<(u8, u8), BadCall> {
-    let source = release_number(flags.source.as_ref(), "source")?;
-    let target = release_number(flags.target.as_ref(), "target")?;
-    if flags.release.is_some() && source.or(target).is_some() {
-        let flag = if source.is_some() { "--source" } else { "--target" };
-        return Err(BadCall(format!("option {flag} cannot be used together with --release")));
-    }
-    let which = if source.is_some() { "specified" } else { "default" };
-    let source = source.unwrap_or(default);
-    let target = target.unwrap_or(default.max(source));
-    if target < source {
-        return Err(BadCall(format!(
-            "specified target release {target} is too old for the {which} source release {source}"
-        )));
-    }
-    Ok((source, target))
-}
-
-/// Stops where javac would run an annotation processor.
-fn refuse_processors(flags: &Flags, paths: &Paths) -> Result<(), BadCall> {
-    let searched = match (flags.processing, &flags.processor_path) {
-        (Processing::None, _) => return Ok(()),
-        (_, Some(path)) => path.as_slice(),
-        (Processing::Full, None) => &paths.class_path,
-        (Processing::OnRequest, None) => &[],
-    };
-    let locations = classpath::open_path(searched, paths.release);
-    let locations = locations.map_err(|error| BadCall(error.to_string()))?;
-    let registered = locations.iter().find_map(|location| {
-        let entry = location.read("META-INF/services", "javax.annotation.processing.Processor")?;
-        let text = String::from_utf8_lossy(entry.ok()?.bytes);
-        let mut names = text.lines().map(|line| line.split('#').next().unwrap_or("").trim());
-        names.find(|name| !name.is_empty()).map(str::to_owned)
-    });
-    match flags.processors.clone().or(registered) {
-        Some(name) => Err(BadCall(format!(
-            "clinit cannot run the annotation processor {name}; use javac for this module, or \
-             pass -proc:none if it needs no generated code"
-        ))),
-        None => Ok(()),
-    }
-}
-
 /// javac compiles a file that is named twice once.
 fn existing_sources(sources: &[PathBuf]) -> Result<Vec<PathBuf>, BadCall> {
     if let Some(missing) = sources.iter().find(|path| !path.is_file()) {
@@ -154,18 +138,21 @@ fn existing_sources(sources: &[PathBuf]) -> Result<Vec<PathBuf>, BadCall> {
     Ok(sources.iter().filter(is_new).cloned().collect())
 }
 
-fn request(flags: Flags) -> Result<Request<'static>, BadCall> {
+fn request(flags: Flags) -> Result<Request<'static>, Stop> {
     let sources = existing_sources(&flags.sources)?;
-    if let Some(output) = flags.output.as_ref().filter(|output| output.is_file()) {
-        return Err(BadCall(format!("not a directory: {}", output.display())));
-    }
-    let jdk = Jdk::find(flags.system.as_deref()).map_err(BadCall)?;
+    let jdk = Jdk::find(flags.system.as_deref()).map_err(|cause| match &flags.system {
+        Some(_) => BadCall(format!("illegal argument for --system: {cause}")),
+        None => BadCall(cause),
+    })?;
     let mut paths = paths_for(jdk, flags.release.as_deref()).map_err(BadCall)?;
-    let (source_release, target) = language_and_target(&flags, paths.release)?;
+    let (source_release, target) = releases::language_and_target(&flags, paths.release)?;
+    releases::keep_system_modules_closed(&flags, &paths.jdk)?;
+    let encoding = flags.encoding.as_deref().map_or(Ok(Encoding::default()), str::parse);
+    let (encoding, debug) = (encoding.map_err(Stop::Error)?, flags.debug_info());
     let from_environment = std::env::var_os("CLASSPATH").unwrap_or_default();
     let class_path = flags.class_path.clone();
     paths.class_path = class_path.unwrap_or(std::env::split_paths(&from_environment).collect());
-    refuse_processors(&flags, &paths)?;
+    processors::refuse(&flags, &paths)?;
 
     let paths = Paths {
         source_path: flags.source_path,
@@ -175,20 +162,22 @@ fn request(flags: Flags) -> Result<Request<'static>, BadCall> {
         added_exports: flags.added_exports,
         added_reads: flags.added_reads,
         prefers_source: flags.prefers_source,
+        ignores_exports: source_release == 8,
         ..paths
     };
     let mut request = Request {
-        encoding: flags.encoding,
+        encoding,
         source_release,
         output: flags.output.map_or(Output::BesideSources, Output::Folder),
         compiles_implicit_sources: !flags.skips_implicit_sources,
-        wants_native_headers: flags.wants_native_headers,
+        header_folder: flags.header_folder,
         warnings: flags.lints.policy()?,
         ..Request::new(sources, paths)
     };
     request.emit.target = target;
     request.emit.module_version = flags.module_version.as_deref().map(clinit_grammar::Name::new);
-    request.emit.debug = flags.debug.unwrap_or(request.emit.debug);
+    request.emit.debug = debug;
+    request.emit.package_info = flags.package_info;
     request.emit.parameter_names = flags.parameter_names;
     request.emit.inline_concatenation = flags.inline_concatenation;
     Ok(request)

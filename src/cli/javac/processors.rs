@@ -1,0 +1,61 @@
+//! Stops where javac would run an annotation processor or a plugin.
+
+use super::BadCall;
+use super::flags::{Flags, Processing};
+use crate::classpath::{self, ClassFile, Location};
+use crate::library::Paths;
+use std::path::PathBuf;
+
+const PROCESSOR: &str = "javax.annotation.processing.Processor";
+const PLUGIN: &str = "com.sun.source.util.Plugin";
+
+fn providers(location: &Location, service: &str) -> Vec<String> {
+    let entry = location.read("META-INF/services", service).and_then(Result::ok);
+    let text = String::from_utf8_lossy(entry.map_or(&[], |entry| entry.bytes));
+    let names = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
+    names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
+}
+
+/// A plugin that overrides `autoStart` may run without being asked for.
+fn starts_by_itself(location: &Location, plugin: &str) -> bool {
+    let (package, name) = plugin.rsplit_once('.').unwrap_or(("", plugin));
+    let entry = location.read(&package.replace('.', "/"), &format!("{name}.class"));
+    let class = entry.and_then(|entry| ClassFile::parse(entry.ok()?.bytes).ok());
+    class.is_some_and(|class| class.methods.iter().any(|method| method.name == "autoStart"))
+}
+
+fn refusal(kind: &str, name: &str, remedy: &str) -> Result<(), BadCall> {
+    Err(BadCall(format!(
+        "clinit cannot run the {kind} {name}; use javac for this module, or {remedy}"
+    )))
+}
+
+pub(super) fn refuse(flags: &Flags, paths: &Paths) -> Result<(), BadCall> {
+    let is_requested = flags.processing == Processing::Full || flags.has_processor_options;
+    let mut searched: Vec<PathBuf> = match &flags.processor_path {
+        Some(path) => path.clone(),
+        None if is_requested => paths.class_path.clone(),
+        None => Vec::new(),
+    };
+    for entry in &flags.processor_module_path {
+        searched.push(entry.clone());
+        searched.extend(classpath::children(entry).into_iter().filter(|it| classpath::is_jar(it)));
+    }
+    let locations = classpath::open_path(&searched, paths.release);
+    let locations = locations.map_err(|error| BadCall(error.to_string()))?;
+    for location in &locations {
+        let mut plugins = providers(location, PLUGIN).into_iter();
+        if let Some(plugin) = plugins.find(|it| starts_by_itself(location, it)) {
+            return refusal("plugin", &plugin, "take it off the path");
+        }
+    }
+    let registered = || locations.iter().flat_map(|it| providers(it, PROCESSOR)).next();
+    // A module can provide one through its declaration alone.
+    let in_module = || Some(format!("in {}", flags.processor_module_path.first()?.display()));
+    match flags.processors.clone().or_else(registered).or_else(in_module) {
+        Some(name) if flags.processing != Processing::None => {
+            refusal("annotation processor", &name, "pass -proc:none if it needs no generated code")
+        }
+        _ => Ok(()),
+    }
+}
