@@ -1,5 +1,6 @@
 //! A Java compiler that writes javac's class files and explains class initialization.
 
+mod allocator;
 mod bit_set;
 mod classpath;
 mod constant;
@@ -18,6 +19,8 @@ mod types;
 
 mod cli;
 mod driver;
+#[doc(hidden)]
+pub use allocator::Allocator;
 pub use cli::javac::main as javac_main;
 pub use cli::main;
 mod check;

@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use std::cell::Cell;
 use std::fmt;
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 /// An identifier, a qualified name or a descriptor.
@@ -18,7 +19,21 @@ pub struct Name(u32);
 const SHARDS: usize = 32;
 const CACHE_SLOTS: usize = 4096;
 
-type Entry = (&'static str, Name);
+/// With part of the hash, so that a table grows and turns misses away without reading the text.
+#[derive(Clone, Copy)]
+struct Entry {
+    text: &'static str,
+    name: Name,
+    hash: u32,
+}
+
+/// Spreads the stored part of a hash over the bits that a table looks at.
+fn table_hash(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// An ASCII identifier of up to 16 bytes, padded with zeros.
+type Word = [u64; 2];
 
 struct Interner {
     texts: boxcar::Vec<&'static str>,
@@ -37,18 +52,22 @@ thread_local! {
     /// Names repeat closely, so most are found here, without a lock.
     static RECENT: [Cell<Option<Entry>>; CACHE_SLOTS] =
         const { [const { Cell::new(None) }; CACHE_SLOTS] };
+    static RECENT_WORDS: [Cell<(Word, Name)>; CACHE_SLOTS] =
+        const { [const { Cell::new(([0; 2], names::EMPTY)) }; CACHE_SLOTS] };
 }
 
 impl Interner {
     fn intern(&self, text: &str, hash: u64) -> Entry {
         let shard = &self.shards[(hash >> 40) as usize % SHARDS];
         let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(entry) = table.find(hash, |entry| entry.0 == text) {
+        let hash = hash as u32;
+        let is_same = |entry: &Entry| entry.hash == hash && entry.text == text;
+        if let Some(entry) = table.find(table_hash(hash), is_same) {
             return *entry;
         }
         let text = arena::text(text);
-        let entry = (text, Name(self.texts.push(text) as u32));
-        table.insert_unique(hash, entry, |entry| FxBuildHasher.hash_one(entry.0));
+        let entry = Entry { text, name: Name(self.texts.push(text) as u32), hash };
+        table.insert_unique(table_hash(hash), entry, |entry| table_hash(entry.hash));
         entry
     }
 }
@@ -59,16 +78,38 @@ impl Name {
         RECENT.with(|recent| {
             let slot = &recent[hash as usize % CACHE_SLOTS];
             match slot.get() {
-                Some((known, name)) if known == text => name,
+                Some(entry) if entry.hash == hash as u32 && entry.text == text => entry.name,
                 _ => {
                     let entry = INTERNER.intern(text, hash);
                     slot.set(Some(entry));
-                    entry.1
+                    entry.name
                 }
             }
         })
     }
 
+    /// The identifier at `range`. A short one is compared as two numbers, with no branch on its
+    /// length and no visit to the text of the name.
+    #[inline]
+    pub(crate) fn of_identifier(source: &str, range: Range<usize>) -> Name {
+        let window = source.as_bytes()[range.start..].first_chunk::<16>();
+        let Some(&window) = window.filter(|_| (1..=16).contains(&range.len())) else {
+            return Name::new(&source[range]);
+        };
+        let bits = u128::from_le_bytes(window) & u128::MAX >> (128 - 8 * range.len());
+        let word = [bits as u64, (bits >> 64) as u64];
+        let hash = (word[0] ^ word[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        RECENT_WORDS.with(|recent| {
+            let slot = &recent[(hash >> (64 - CACHE_SLOTS.ilog2())) as usize];
+            if slot.get().0 != word {
+                let text = &source[range];
+                slot.set((word, INTERNER.intern(text, FxBuildHasher.hash_one(text)).name));
+            }
+            slot.get().1
+        })
+    }
+
+    #[inline]
     pub fn as_str(self) -> &'static str {
         INTERNER.texts[self.0 as usize]
     }

@@ -1,7 +1,7 @@
 //! The `clinit-javac` command.
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: clinit::Allocator = clinit::Allocator;
 
 fn main() -> std::process::ExitCode {
     clinit::javac_main()

@@ -20,10 +20,10 @@ pub use module::check_module;
 
 use crate::declare::{SourceClass, Unit};
 use crate::diagnostic::{Diagnostic, Log, Phase, Place, Problem};
-use crate::symbols::{Class, Field, Method, Targets, Type};
+use crate::symbols::{Class, Field, Targets, Type};
 use crate::typed::{Tables, TopLevelClass};
 use crate::types::Types;
-use clinit_grammar::{Name, Position};
+use clinit_grammar::Position;
 use environment::Environment;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,7 +45,8 @@ struct Checker {
     /// For final fields that are no constants, how many errors came before the first read.
     first_reads: FxHashMap<&'static Field, usize>,
     anonymous_counts: FxHashMap<&'static Class, u32>,
-    member_methods: FxHashMap<(&'static Class, Name), &'static [&'static Method]>,
+    /// How many lambdas, switches, resources and local classes were met so far.
+    nested_code_count: usize,
 }
 
 pub struct CheckedClass {
@@ -111,7 +112,7 @@ impl Checker {
             local_classes: Vec::new(),
             first_reads: FxHashMap::default(),
             anonymous_counts: FxHashMap::default(),
-            member_methods: FxHashMap::default(),
+            nested_code_count: 0,
         }
     }
 

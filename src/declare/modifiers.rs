@@ -86,6 +86,9 @@ fn check(flags: Flags, allowed: Flags, is_class: bool, place: Place, log: &mut L
 }
 
 pub fn check_local_modifiers(variable: &Variable, log: &mut Log) {
+    if Flags::FINAL.contains(written(variable.modifiers)) {
+        return;
+    }
     check(written(variable.modifiers), Flags::FINAL, false, variable.name.into(), log);
 }
 

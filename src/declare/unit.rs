@@ -111,6 +111,7 @@ pub fn complete(class: &'static Class) {
         for parameter in class.type_parameters() {
             parameter.bounds();
         }
+        class.ancestors();
         class.permitted_subclasses();
         class.members();
     });

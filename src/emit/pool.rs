@@ -26,12 +26,19 @@ pub enum Overflow {
     Text(&'static [u8]),
 }
 
+enum Unwritten {
+    Entry(PoolEntry),
+    Ascii(&'static [u8]),
+}
+
 pub struct Pool<'a> {
     classes: &'a ClassesByName,
     constants: ConstantPool<'static>,
     indexes: FxHashMap<PoolEntry, u16>,
+    /// Half of all entries are ASCII texts. As names, they are found without reading them.
+    text_indexes: FxHashMap<Name, u16>,
     next_index: usize,
-    unwritten: VecDeque<PoolEntry>,
+    unwritten: VecDeque<Unwritten>,
     bootstraps: Vec<Bootstrap>,
     bootstrap_indexes: FxHashMap<Bootstrap, u16>,
     /// Every nested class that the file mentions, each after the class around it (JVMS 4.7.6).
@@ -46,6 +53,7 @@ impl<'a> Pool<'a> {
             classes,
             constants: ConstantPool::new(),
             indexes: FxHashMap::with_capacity_and_hasher(200, Default::default()),
+            text_indexes: FxHashMap::with_capacity_and_hasher(200, Default::default()),
             next_index: 1,
             unwritten: VecDeque::new(),
             bootstraps: Vec::new(),
@@ -57,20 +65,33 @@ impl<'a> Pool<'a> {
     }
 
     pub fn add(&mut self, entry: PoolEntry) -> u16 {
-        let index = self.reserve(entry);
-        while let Some(next) = self.unwritten.pop_front() {
-            let constant = self.encode(next);
-            self.constants.push(constant);
-        }
+        let index = match entry {
+            PoolEntry::Utf8(bytes) => self.reserve_bytes(bytes),
+            _ => self.reserve(entry),
+        };
+        self.write_reserved();
         index
     }
 
-    pub fn text(&mut self, text: &'static str) -> u16 {
-        self.add(PoolEntry::Utf8(modified_utf8(text)))
+    #[inline]
+    fn write_reserved(&mut self) {
+        while let Some(next) = self.unwritten.pop_front() {
+            let constant = match next {
+                Unwritten::Entry(entry) => self.encode(entry),
+                Unwritten::Ascii(bytes) => self.encode_text(bytes),
+            };
+            self.constants.push(constant);
+        }
+    }
+
+    pub fn text(&mut self, text: &str) -> u16 {
+        self.name(Name::new(text))
     }
 
     pub fn name(&mut self, name: Name) -> u16 {
-        self.text(name.as_str())
+        let index = self.reserve_name(name);
+        self.write_reserved();
+        index
     }
 
     pub fn descriptor(&mut self, descriptor: Name) -> u16 {
@@ -132,14 +153,32 @@ impl<'a> Pool<'a> {
                 let index = *vacant.insert(self.next_index as u16);
                 let is_wide = matches!(entry, PoolEntry::Long(_) | PoolEntry::Double(_));
                 self.next_index += 1 + usize::from(is_wide);
-                self.unwritten.push_back(entry);
+                self.unwritten.push_back(Unwritten::Entry(entry));
                 index
             }
         }
     }
 
     fn reserve_name(&mut self, name: Name) -> u16 {
-        self.reserve(PoolEntry::Utf8(modified_utf8(name.as_str())))
+        let vacant = match self.text_indexes.entry(name) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(vacant) => vacant,
+        };
+        let text = name.as_str();
+        if !is_plain_ascii(text.as_bytes()) {
+            return self.reserve(PoolEntry::Utf8(modified_utf8(text)));
+        }
+        let index = *vacant.insert(self.next_index as u16);
+        self.next_index += 1;
+        self.unwritten.push_back(Unwritten::Ascii(text.as_bytes()));
+        index
+    }
+
+    fn reserve_bytes(&mut self, bytes: &'static [u8]) -> u16 {
+        match str::from_utf8(bytes) {
+            Ok(text) if is_plain_ascii(bytes) => self.reserve_name(Name::new(text)),
+            _ => self.reserve(PoolEntry::Utf8(bytes)),
+        }
     }
 
     fn encode(&mut self, entry: PoolEntry) -> Constant<'static> {
@@ -149,7 +188,7 @@ impl<'a> Pool<'a> {
             PoolEntry::Float(bits) => Constant::Float(f32::from_bits(bits)),
             PoolEntry::Long(value) => Constant::Long(value),
             PoolEntry::Double(bits) => Constant::Double(f64::from_bits(bits)),
-            PoolEntry::String(bytes) => Constant::String(self.reserve(PoolEntry::Utf8(bytes))),
+            PoolEntry::String(bytes) => Constant::String(self.reserve_bytes(bytes)),
             PoolEntry::Class(name) => {
                 match name.as_str() {
                     array if array.starts_with('[') => self.note_classes_in(name),
@@ -224,7 +263,7 @@ impl<'a> Pool<'a> {
 
     fn note_classes_in(&mut self, descriptor: Name) {
         let mut rest = descriptor.as_str();
-        if !rest.contains('$') {
+        if !has_dollar(rest) {
             return;
         }
         while let Some((name, tail)) = rest.split_once('L').and_then(|(_, it)| it.split_once(';')) {
@@ -235,9 +274,18 @@ impl<'a> Pool<'a> {
 
     /// The name of a nested class has a `$` (JLS 13.1), so no other class needs to be read.
     fn note_class_named(&mut self, name: &'static str) {
-        if name.contains('$') {
+        if has_dollar(name) {
             let in_nest = self.classes.in_nest.get(name).copied();
             self.note_class(in_nest.unwrap_or_else(|| self.classes.symbols.class(name)));
         }
     }
+}
+
+/// Whether the text is the same in UTF-8 and in the modified form. A fold gets vectorized.
+fn is_plain_ascii(bytes: &[u8]) -> bool {
+    bytes.iter().fold(true, |is_plain, &byte| is_plain & (byte as i8 > 0))
+}
+
+fn has_dollar(text: &str) -> bool {
+    memchr::memchr(b'$', text.as_bytes()).is_some()
 }

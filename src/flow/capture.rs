@@ -5,7 +5,9 @@ use super::assignment::Reassigned;
 use super::{FlowProblem, Report};
 use crate::symbols::Nesting;
 use crate::typed::walk::{self, Visitor};
-use crate::typed::{ClassBody, Expr, ExprKind, LocalId, Stmt, StmtKind, Tables, TopLevelClass};
+use crate::typed::{
+    ClassBody, Expr, ExprKind, LocalId, MethodBody, Stmt, StmtKind, Tables, TopLevelClass,
+};
 use clinit_grammar::Position;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +34,12 @@ impl<'a> Visitor<'a> for Captures<'_> {
         match class.symbol.outline().nesting {
             Nesting::TopLevel | Nesting::Member => walk::class(self, class),
             _ => self.within(Capturer::Class, class.syntax.span.start, |it| walk::class(it, class)),
+        }
+    }
+
+    fn method(&mut self, method: &'a MethodBody) {
+        if method.has_nested_code || self.capturer.is_some() {
+            walk::method(self, method);
         }
     }
 

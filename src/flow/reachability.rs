@@ -34,11 +34,14 @@ struct Reachability<'a> {
     liveness: Liveness,
     /// Those whose target has not been left yet.
     jumps: Vec<Jump>,
+    /// The expressions at hand hold no statements.
+    skips_expressions: bool,
 }
 
 pub(super) fn analyze(top: &TopLevelClass, types: &Types, report: &mut Report) {
     let (tables, liveness) = (&top.tables, Liveness::Alive);
-    Reachability { types, tables, report, liveness, jumps: Vec::new() }.class(&top.class);
+    Reachability { types, tables, report, liveness, jumps: Vec::new(), skips_expressions: false }
+        .class(&top.class);
 }
 
 fn is_constant(condition: Option<&Expr>, value: bool) -> bool {
@@ -65,7 +68,9 @@ impl<'a> Visitor<'a> for Reachability<'_> {
         for method in class.methods() {
             let Some(body) = &method.body else { continue };
             self.liveness = Liveness::Alive;
+            self.skips_expressions = !method.has_nested_code;
             self.statements(&body.statements);
+            self.skips_expressions = false;
             if self.liveness == Liveness::Alive && method.symbol.result != Type::Void {
                 self.report.error(body.span.end - 1, FlowProblem::MissingReturn);
             }
@@ -75,7 +80,7 @@ impl<'a> Visitor<'a> for Reachability<'_> {
 
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
-            _ if expr.constant.is_some() => {}
+            _ if self.skips_expressions || expr.constant.is_some() => {}
             ExprKind::Lambda(lambda) if matches!(lambda.body, LambdaBody::Block(_)) => {
                 let outer = std::mem::replace(&mut self.liveness, Liveness::Alive);
                 walk::expr(self, expr);

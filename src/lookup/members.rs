@@ -58,6 +58,9 @@ pub fn find_member_class(
     name: Name,
 ) -> Result<&'static Class, Miss> {
     let mut best = Err(Miss::NotFound);
+    if !class.may_have_member_class(name) {
+        return best;
+    }
     search_upward(class, |each| {
         let Some(member) = declared_member_class(each, name) else { return false };
         best = match (&best, viewer.check_class(member)) {
@@ -79,6 +82,12 @@ pub fn find_field(
     site: Type,
     name: Name,
 ) -> Result<&'static Field, Miss> {
+    if let Type::Class(ty) = site
+        && let Some(own) = ty.class.members().field(name)
+        && viewer.can_access(types, site, Symbol::Field(own))
+    {
+        return Ok(own);
+    }
     let mut found: SmallVec<[&'static Field; 2]> = SmallVec::new();
     for class in types.sites(site).iter().map(|site| site.class) {
         if let Some(own) = class.members().field(name) {

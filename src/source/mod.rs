@@ -36,6 +36,19 @@ impl SourceFile {
         self.line_starts().partition_point(|&start| start <= position) as u32
     }
 
+    /// Like `line`, and faster if that is `likely` or one of the next few.
+    #[inline]
+    pub fn line_near(&self, position: Position, likely: u32) -> u32 {
+        let near = self.line_starts().get(likely.saturating_sub(1) as usize..);
+        match near.and_then(|starts| starts.first_chunk::<8>()) {
+            Some(starts) if (starts[0]..starts[7]).contains(&position) => {
+                likely.max(1)
+                    + starts[1..].iter().filter(|&&start| start <= position).count() as u32
+            }
+            _ => self.line(position),
+        }
+    }
+
     pub fn file_name(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }

@@ -80,6 +80,9 @@ pub struct Class {
     permitted: OnceLock<&'static [&'static Class]>,
     members: OnceLock<Members>,
     meta_annotations: OnceLock<MetaAnnotations>,
+    descriptor: OnceLock<Name>,
+    /// One bit for the name of each member class, declared or inherited, modulo 64.
+    member_class_filter: OnceLock<u64>,
     raw: OnceLock<ClassType>,
     declared: OnceLock<&'static ClassType>,
     /// Kept here for `types`, which computes it.
@@ -89,11 +92,13 @@ pub struct Class {
 /// Unlike `get_or_init`, this holds no lock while it computes.
 #[inline]
 pub fn first_result<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
-    if let Some(value) = cell.get() {
-        return value;
+    #[cold]
+    #[inline(never)]
+    fn fill<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
+        let value = compute();
+        cell.get_or_init(|| value)
     }
-    let value = compute();
-    cell.get_or_init(|| value)
+    cell.get().unwrap_or_else(|| fill(cell, compute))
 }
 
 impl Class {
@@ -110,6 +115,8 @@ impl Class {
             permitted: OnceLock::new(),
             members: OnceLock::new(),
             meta_annotations: OnceLock::new(),
+            descriptor: OnceLock::new(),
+            member_class_filter: OnceLock::new(),
             raw: OnceLock::new(),
             declared: OnceLock::new(),
             function_method: OnceLock::new(),
@@ -120,6 +127,13 @@ impl Class {
     /// around it is checked.
     pub fn binary_name(&self) -> Name {
         self.binary_name.get().copied().unwrap_or(names::EMPTY)
+    }
+
+    /// `Ljava/util/Map$Entry;`. A local class must have its name already.
+    pub fn descriptor(&self) -> Name {
+        *first_result(&self.descriptor, || {
+            Name::new(&["L", self.binary_name().as_str(), ";"].concat())
+        })
     }
 
     pub fn set_binary_name(&self, name: Name) {
@@ -182,11 +196,29 @@ impl Class {
         }
     }
 
+    /// False if the class surely has no member class of this name. This resolves no supertype.
+    #[inline]
+    pub fn may_have_member_class(&'static self, name: Name) -> bool {
+        let bit = |name: Name| 1 << (name.index() % 64);
+        let Some(ancestors) = self.ancestors.get() else { return true };
+        let filter = first_result(&self.member_class_filter, || {
+            let all = ancestors.iter().chain([&self]).flat_map(|it| it.outline().member_classes);
+            all.fold(0, |filter, member| filter | bit(member.0))
+        });
+        filter & bit(name) != 0
+    }
+
     /// All proper superclasses and superinterfaces, each once, the nearer ones first.
+    #[inline]
     pub fn ancestors(&'static self) -> &'static [&'static Class] {
-        if let Some(ancestors) = self.ancestors.get() {
-            return ancestors;
+        match self.ancestors.get() {
+            Some(ancestors) => ancestors,
+            None => self.find_ancestors(),
         }
+    }
+
+    #[cold]
+    fn find_ancestors(&'static self) -> &'static [&'static Class] {
         let mut found = vec![self];
         let mut next = 0;
         let mut is_complete = true;
@@ -288,6 +320,7 @@ impl Class {
     }
 
     /// The type of `this`: the class with its own type parameters as arguments.
+    #[inline]
     pub fn declared(&'static self) -> &'static ClassType {
         first_result::<&ClassType>(&self.declared, || {
             let outline = self.outline();

@@ -37,6 +37,7 @@ pub struct Package {
     /// With dots.
     pub name: Name,
     classes: RwLock<FxHashMap<Name, &'static Class>>,
+    subpackages: RwLock<FxHashMap<Name, &'static Package>>,
     has_sources: AtomicBool,
     is_on_a_path: OnceLock<bool>,
     visibility: OnceLock<Visibility>,
@@ -64,7 +65,9 @@ impl Package {
             let class = Class::unlisted(self);
             class.set_binary_name(match self.is_unnamed() {
                 true => name,
-                false => Name::new(&format!("{}/{name}", self.name.as_str().replace('.', "/"))),
+                false => {
+                    Name::new(&[&self.name.as_str().replace('.', "/"), "/", name.as_str()].concat())
+                }
             });
             class
         })
@@ -73,7 +76,9 @@ impl Package {
     pub fn subpackage(&self, name: Name) -> &'static Package {
         match self.is_unnamed() {
             true => self.symbols.package(name),
-            false => self.symbols.package(Name::new(&format!("{}.{name}", self.name))),
+            false => get_or_insert(&self.subpackages, name, || {
+                self.symbols.package(Name::new(&format!("{}.{name}", self.name)))
+            }),
         }
     }
 
@@ -117,6 +122,7 @@ impl Symbols {
                 symbols: self,
                 name,
                 classes: RwLock::default(),
+                subpackages: RwLock::default(),
                 has_sources: AtomicBool::new(false),
                 is_on_a_path: OnceLock::new(),
                 visibility: OnceLock::new(),

@@ -244,9 +244,19 @@ impl Type {
     }
 
     /// JLS 4.6
+    #[inline]
     pub fn erasure(self) -> Type {
         match self {
             Type::Class(ty) if ty.is_parameterized() => ty.class.erasure(),
+            Type::Array(_) | Type::Variable(_) | Type::Intersection(_) | Type::Wildcard(_) => {
+                self.compound_erasure()
+            }
+            _ => self,
+        }
+    }
+
+    fn compound_erasure(self) -> Type {
+        match self {
             Type::Array(component) => match component.erasure() {
                 erased if erased == *component => self,
                 erased => Type::array_of(erased),

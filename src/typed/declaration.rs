@@ -88,6 +88,8 @@ pub struct MethodBody {
     /// implicit canonical constructor, the assignments to the fields are left for `lower`.
     pub body: Option<Block>,
     pub default_value: Option<ElementValue>,
+    /// It has a lambda, a switch, a resource or a local class. Else `flow` can skip its expressions.
+    pub has_nested_code: bool,
     /// The name; that of the class for an implicit constructor.
     pub position: Position,
 }

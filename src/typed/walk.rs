@@ -1,8 +1,8 @@
 //! Visits the parts of a typed tree in source order.
 
 use super::{
-    CaseLabel, ClassBody, Expr, ExprKind, LambdaBody, LocalId, Member, Pattern, PatternKind,
-    Receiver, Stmt, StmtKind, Switch,
+    CaseLabel, ClassBody, Expr, ExprKind, LambdaBody, LocalId, Member, MethodBody, Pattern,
+    PatternKind, Receiver, Stmt, StmtKind, Switch,
 };
 
 /// A method that is overridden calls the function of the same name here to go deeper.
@@ -17,6 +17,10 @@ pub trait Visitor<'a>: Sized {
 
     fn class(&mut self, node: &'a ClassBody) {
         class(self, node);
+    }
+
+    fn method(&mut self, node: &'a MethodBody) {
+        method(self, node);
     }
 
     fn guard(&mut self, node: &'a Expr) {
@@ -38,14 +42,16 @@ pub fn class<'a>(visitor: &mut impl Visitor<'a>, node: &'a ClassBody) {
     for member in &node.members {
         match member {
             Member::Field(_, value) => visitor.exprs(value),
-            Member::Method(method) => {
-                method.parameters.iter().for_each(|&parameter| visitor.declaration(parameter));
-                visitor.statements(method.body.iter().flat_map(|body| &body.statements));
-            }
+            Member::Method(method) => visitor.method(method),
             Member::Initializer(_, body) => visitor.statements(&body.statements),
             Member::Class(member) => visitor.class(member),
         }
     }
+}
+
+pub fn method<'a>(visitor: &mut impl Visitor<'a>, node: &'a MethodBody) {
+    node.parameters.iter().for_each(|&parameter| visitor.declaration(parameter));
+    visitor.statements(node.body.iter().flat_map(|body| &body.statements));
 }
 
 pub fn statement<'a>(visitor: &mut impl Visitor<'a>, node: &'a Stmt) {

@@ -113,10 +113,7 @@ impl Types {
             }
             (_, Type::Class(target)) => {
                 let implied = self.implied_parameterization(from, target.class);
-                // Like javac, take the type of the enclosing instance on trust.
-                let with_outer =
-                    |it: &ClassType| ClassType::new(it.class, it.arguments, target.outer);
-                implied.is_some_and(|implied| self.is_subtype(Type::Class(with_outer(implied)), to))
+                implied.is_some_and(|implied| self.is_subtype(Type::Class(implied), to))
             }
             _ => false,
         }

@@ -67,8 +67,9 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn unboxed_or_same(&self, ty: Type) -> Type {
-        self.unboxed(ty).unwrap_or(ty)
+        if ty.is_primitive() { ty } else { self.unboxed(ty).unwrap_or(ty) }
     }
 
     pub fn type_of_constant(&self, constant: Constant) -> Type {

@@ -49,6 +49,16 @@ pub fn replace_in_list(
     types: &[Type],
     with: &impl Fn(Type) -> Option<Type>,
 ) -> Option<&'static [Type]> {
+    match *types {
+        [] => return None,
+        [only] => return Some(std::slice::from_ref(arena::alloc(replace(only, with)?))),
+        [first, second] => {
+            let (new_first, new_second) = (replace(first, with), replace(second, with));
+            new_first.or(new_second)?;
+            return Some(arena::alloc([new_first.unwrap_or(first), new_second.unwrap_or(second)]));
+        }
+        _ => {}
+    }
     let changed = |(index, &ty)| Some((index, replace(ty, with)?));
     let (first, replacement) = types.iter().enumerate().find_map(changed)?;
     let mut result = TypeList::from_slice(&types[..first]);
@@ -73,7 +83,11 @@ pub fn mentions(ty: Type, test: &mut impl FnMut(Type) -> bool) -> bool {
 }
 
 /// Whether `ty` names an inference variable, resolved or not.
+#[inline]
 pub fn mentions_inference(ty: Type) -> bool {
+    if ty.is_primitive() || matches!(ty, Type::Class(ty) if !ty.is_parameterized()) {
+        return false;
+    }
     mentions(ty, &mut |found| !matches!(found, Type::Variable(variable) if !variable.is_open))
 }
 

@@ -82,6 +82,7 @@ impl<'text> Scanner<'text> {
                 Ok(kind) => scanner.token(kind),
                 Err(()) => scanner.other_character(),
             }
+            scanner.skip_indentation();
         }
         let Scanner { mut lexed, deprecated, .. } = scanner;
         let tagged = deprecated.into_iter().filter_map(|index| lexed.tokens.get(index));
@@ -89,10 +90,27 @@ impl<'text> Scanner<'text> {
         lexed
     }
 
+    /// Eight spaces at a time, where the pattern for white space takes one.
+    #[inline]
+    fn skip_indentation(&mut self) {
+        let rest = self.lexer.remainder().as_bytes();
+        let mut length = rest.iter().take_while(|&&byte| byte == b'\n').count();
+        while let Some(&eight) = rest[length..].first_chunk::<8>() {
+            let others = u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8]);
+            length += others.trailing_zeros() as usize / 8;
+            if others != 0 {
+                break;
+            }
+        }
+        self.lexer.bump(length);
+    }
+
     #[inline]
     fn token(&mut self, kind: Kind) {
         match kind {
-            Kind::Identifier => self.push(kind, Name::new(self.lexer.slice()).index()),
+            Kind::Identifier => {
+                self.push(kind, Name::of_identifier(self.text, self.lexer.span()).index())
+            }
             Kind::Greater if self.lexer.remainder().starts_with('>') => {
                 self.push(Kind::JoinedGreater, 0);
             }

@@ -2,14 +2,15 @@
 //! Java LR(1). The same pass bounds the depth of the tree, for the recursive passes that follow.
 
 mod contextual;
+mod height;
 mod lookahead;
+
+pub use height::NESTING_LIMIT;
 
 use crate::SyntaxError;
 use crate::lexer::{Kind, Token};
+use height::{CHAIN_LIMIT, Height};
 use lookahead::{Lookahead, TYPE_NESTING_LIMIT};
-
-/// The most brackets, operators and keywords that may enclose or precede a token in a statement.
-pub const NESTING_LIMIT: u32 = 10_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Bracket {
@@ -33,7 +34,7 @@ struct Frame {
     claimed_colons: u32,
     /// Between `case` and its colon or arrow: the index after the latest pattern.
     case_pattern_end: Option<usize>,
-    depth_at_open: u32,
+    height: Height,
 }
 
 struct Marker<'tokens> {
@@ -46,8 +47,7 @@ struct Marker<'tokens> {
     statement_start: usize,
     /// Commas before this index are inside type arguments.
     type_end: usize,
-    /// No node of the tree at this token is deeper than this.
-    depth: u32,
+
     is_in_module: bool,
     release: u8,
 }
@@ -60,7 +60,7 @@ pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<(), SyntaxError>
         closed: Frame::default(),
         statement_start: 0,
         type_end: 0,
-        depth: 0,
+
         is_in_module: false,
         release,
     };
@@ -70,8 +70,12 @@ pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<(), SyntaxError>
             let message = format!("type arguments nested more than {TYPE_NESTING_LIMIT} deep");
             return Err(SyntaxError::new(marker.ahead.tokens[index].span, message));
         }
-        if marker.depth > NESTING_LIMIT {
-            let message = format!("code nested or chained more than {NESTING_LIMIT} deep");
+        if marker.frame.height.so_far() > CHAIN_LIMIT
+            || marker.enclosing.len() > NESTING_LIMIT as usize
+        {
+            let message = format!(
+                "code nested more than {NESTING_LIMIT} deep, or more than {CHAIN_LIMIT} operators"
+            );
             return Err(SyntaxError::new(marker.ahead.tokens[index].span, message));
         }
     }
@@ -94,14 +98,14 @@ impl Marker<'_> {
             Comma => return self.comma(index),
             Semicolon => return self.semicolon(index),
             RightParen | RightBracket | RightBrace => return self.close(index),
-            LeftParen => self.open_parenthesis(index),
-            LeftBracket => self.open(index, Bracket::Other),
+            LeftParen => return self.open_parenthesis(index),
+            LeftBracket => return self.open(index, Bracket::Other),
             LeftBrace if self.begins_array_initializer(index) => {
-                self.open(index, Bracket::ArrayInitializer);
+                return self.open(index, Bracket::ArrayInitializer);
             }
             LeftBrace => {
-                self.open(index, Bracket::Body);
                 self.statement_start = index + 1;
+                return self.open(index, Bracket::Body);
             }
             Dot if next == Class => self.set(index, DotClass),
             Less if index >= self.type_end => {
@@ -123,7 +127,12 @@ impl Marker<'_> {
             Else | Do => self.statement_start = index + 1,
             _ => {}
         }
-        self.depth += 1;
+        self.count(index);
+    }
+
+    #[inline]
+    fn count(&mut self, index: usize) {
+        self.frame.height.add(self.ahead.kind_before(index), self.ahead.kind(index));
     }
 
     #[inline]
@@ -189,7 +198,7 @@ impl Marker<'_> {
 
     fn comma(&mut self, index: usize) {
         if index >= self.type_end {
-            self.depth = self.frame.depth_at_open;
+            self.frame.height.begin_anew();
             if self.frame.case_pattern_end.is_some() {
                 self.case_label(index + 1);
             }
@@ -203,7 +212,7 @@ impl Marker<'_> {
             self.statement_start = index + 1;
         }
         if self.ahead.kind(index + 1) != Kind::Else {
-            self.depth = self.frame.depth_at_open;
+            self.frame.height.begin_anew();
         }
     }
 
@@ -213,8 +222,8 @@ impl Marker<'_> {
         } else if self.frame.bracket == Bracket::Body {
             self.statement_start = index + 1;
             match self.frame.case_pattern_end.take() {
-                Some(_) => self.depth = self.frame.depth_at_open,
-                None => self.depth += 1,
+                Some(_) => self.frame.height.begin_anew(),
+                None => self.count(index),
             }
         }
     }
@@ -263,8 +272,9 @@ impl Marker<'_> {
 
     #[inline]
     fn open(&mut self, open: usize, bracket: Bracket) {
+        self.count(open);
         self.enclosing.push(self.frame);
-        self.frame = Frame { bracket, open, depth_at_open: self.depth + 1, ..Frame::default() };
+        self.frame = Frame { bracket, open, ..Frame::default() };
     }
 
     #[inline]
@@ -272,7 +282,7 @@ impl Marker<'_> {
         use Kind::*;
         self.closed = self.frame;
         self.frame = self.enclosing.pop().unwrap_or_default();
-        self.depth = self.closed.depth_at_open;
+        self.frame.height.enclose(self.closed.height);
         match self.closed.bracket {
             Bracket::Header | Bracket::Condition => self.statement_start = index + 1,
             Bracket::Body if self.frame.bracket == Bracket::Body => {
@@ -281,7 +291,7 @@ impl Marker<'_> {
                 let begins_anew =
                     next.is_reserved_word() || matches!(next, Identifier | At | LeftBrace);
                 if begins_anew && !matches!(next, Else | Catch | Finally | InstanceOf) {
-                    self.depth = self.frame.depth_at_open;
+                    self.frame.height.begin_anew();
                 }
             }
             _ => {}

@@ -41,6 +41,7 @@ impl Checker {
             this.method_header(method, syntax);
             let parameters = this.parameters(method, syntax.parameters);
             let default_value = this.default_value(method, syntax);
+            let nested_before = this.nested_code_count;
             let body = syntax.body.as_ref().map(|body| match method.is_constructor() {
                 true => this.constructor_body(body),
                 false => this.block(body),
@@ -51,6 +52,7 @@ impl Checker {
                 parameters,
                 body,
                 default_value,
+                has_nested_code: this.nested_code_count > nested_before,
                 position,
             }))
         }))
@@ -186,6 +188,7 @@ impl Checker {
             parameters,
             body,
             default_value: None,
+            has_nested_code: false,
             position,
         })))
     }

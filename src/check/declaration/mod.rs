@@ -182,6 +182,7 @@ impl Checker {
         syntax: &'static ClassDeclaration,
         base: Option<&'static ClassType>,
     ) -> &'static Class {
+        self.nested_code_count += 1;
         let class = Class::unlisted(self.env.class.package);
         if base.is_none() {
             let name = syntax.name.name;

@@ -150,7 +150,8 @@ impl Checker {
         }
         holds = holds && types.is_convertible(types.capture(result), target, context);
         let is_unchecked = types.replace_unchecked(false);
-        types.replace_unchecked(was_unchecked || is_unchecked && is_variable);
+        let is_of_variables = matches!(call.result.component(), Some(Type::Inference(_)));
+        types.replace_unchecked(was_unchecked || is_unchecked && (is_variable || is_of_variables));
         if holds {
             return Ok(if is_alone { Resolution::Alone } else { Resolution::WithTarget });
         }

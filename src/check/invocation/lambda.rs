@@ -64,6 +64,7 @@ fn is_statement_expression(expr: &ast::Expr) -> bool {
 
 impl Checker {
     pub fn lambda(&mut self, syntax: &'static ast::Expr, written: &'static ast::Lambda) -> Poly {
+        self.nested_code_count += 1;
         let mut lambda = PendingLambda {
             syntax,
             written,

@@ -6,9 +6,18 @@ use crate::check::problem::Reason;
 use crate::diagnostic::Place;
 use crate::lookup::{Symbol, Viewer, member_methods};
 use crate::symbols::{Class, ClassType, Method, Type, TypeVariable};
-use crate::types::{Context, Signature, Substitution};
+use crate::types::{Context, Signature, Substitution, mentions_inference};
 use clinit_grammar::{Name, arena};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::RefCell;
+
+type Methods = &'static [&'static Method];
+
+thread_local! {
+    /// It outlives the class being checked, since the next one calls much the same methods.
+    static MEMBER_METHODS: RefCell<FxHashMap<(&'static Class, Name), Methods>> = RefCell::default();
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Phase {
@@ -83,8 +92,12 @@ impl Checker {
         class: &'static Class,
         name: Name,
     ) -> &'static [&'static Method] {
-        let find = || arena::copy(&member_methods(&self.types, class, name));
-        self.member_methods.entry((class, name)).or_insert_with(find)
+        if let Some(known) = MEMBER_METHODS.with_borrow(|all| all.get(&(class, name)).copied()) {
+            return known;
+        }
+        let found = arena::copy(&member_methods(&self.types, class, name));
+        MEMBER_METHODS.with_borrow_mut(|all| all.insert((class, name), found));
+        found
     }
 
     pub(super) fn methods_of(&mut self, site: Type, name: Name) -> &'static [&'static Method] {
@@ -188,6 +201,30 @@ impl Checker {
         result.map(|()| is_unchecked)
     }
 
+    /// Settles most candidates by their parameters that have no type arguments or variables.
+    /// `None` if that does not suffice.
+    fn is_plainly_applicable(
+        &self,
+        method: &Method,
+        arguments: &[Poly],
+        phase: Phase,
+    ) -> Option<bool> {
+        let mut is_settled = method.type_parameters.is_empty();
+        for (index, argument) in arguments.iter().enumerate() {
+            let parameter = phase.parameter(method.parameters, index);
+            match argument {
+                Poly::Standalone(expr) if is_plain(parameter) && !mentions_inference(expr.ty) => {
+                    let ty = self.types.without_capture(expr.ty);
+                    if !self.types.is_convertible(ty, parameter, phase.context()) {
+                        return Some(false);
+                    }
+                }
+                _ => is_settled = false,
+            }
+        }
+        is_settled.then_some(true)
+    }
+
     fn can_call(&self, search: &Search, method: &'static Method) -> bool {
         // The `clone` of an array is public.
         search.site.component().is_some() && method.name == clinit_grammar::names::CLONE
@@ -207,7 +244,12 @@ impl Checker {
             for &method in
                 search.candidates.iter().filter(|it| phase.allows_count(it, arguments.len()))
             {
-                match self.applicability(search, method, arguments, phase) {
+                let outcome = match self.is_plainly_applicable(method, arguments, phase) {
+                    Some(false) => continue,
+                    Some(true) if !search.is_diamond => Ok(false),
+                    _ => self.applicability(search, method, arguments, phase),
+                };
+                match outcome {
                     Ok(is_unchecked) if self.can_call(search, method) => {
                         applicable.push(Choice { method, phase, is_unchecked, throws: None });
                     }
@@ -256,5 +298,13 @@ impl Checker {
             is_diamond: false,
             place,
         }
+    }
+}
+
+fn is_plain(ty: Type) -> bool {
+    match ty {
+        Type::Class(ty) => !ty.is_parameterized(),
+        Type::Array(component) => is_plain(*component),
+        _ => ty.is_primitive(),
     }
 }

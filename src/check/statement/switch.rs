@@ -61,6 +61,7 @@ impl Checker {
         syntax: &'static ast::Switch,
         kind: JumpKind,
     ) -> (Switch, Vec<Poly>) {
+        self.nested_code_count += 1;
         let selector = self.value(&syntax.selector);
         let mut labels = Labels::new(&self.types, self.types.without_capture(selector.ty));
         if labels.selector.is_primitive() && !labels.takes_constants {

@@ -45,6 +45,7 @@ impl Checker {
     }
 
     fn resource(&mut self, syntax: ast::Resource) -> Option<Resource> {
+        self.nested_code_count += 1;
         let (variable, value, place) = match syntax {
             ast::Resource::Declared(declared) => {
                 let (id, value) = self.local_variable(declared, LocalKind::Resource);

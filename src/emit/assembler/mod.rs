@@ -96,7 +96,7 @@ impl Assembler {
             annotations: Vec::new(),
             file,
             next_position: None,
-            lines: Vec::new(),
+            lines: Vec::with_capacity(32),
         }
     }
 
@@ -134,7 +134,9 @@ impl Assembler {
         let (Some(position), Some(file)) = (self.next_position.take(), self.file) else { return };
         if self.falls_through
             && let Ok(pc) = u16::try_from(self.bytes.len())
-            && let Ok(line) = u16::try_from(file.line(position))
+            && let Ok(line) = u16::try_from(
+                file.line_near(position, self.lines.last().map_or(0, |last| last.1.into())),
+            )
         {
             self.lines.pop_if(|last| last.0 == pc);
             if self.lines.last().is_none_or(|last| last.1 != line) {
@@ -166,7 +168,8 @@ impl Assembler {
     #[inline]
     pub fn emit(&mut self, opcode: u8, operands: &[u8], inputs: usize, result: impl Into<Value>) {
         if self.begin(opcode) {
-            self.bytes.extend_from_slice(operands);
+            // For so few bytes, a call of `memcpy` costs more than it saves.
+            operands.iter().for_each(|&byte| self.bytes.push(byte));
             self.pop_values(inputs);
             self.push_value(result.into());
         }

@@ -175,6 +175,9 @@ pub fn modified_utf8(text: &'static str) -> &'static [u8] {
 
 /// JVMS 4.3.2
 pub fn descriptor(ty: Type) -> Name {
+    if let Type::Class(ty) = ty {
+        return ty.class.descriptor();
+    }
     let mut text = String::with_capacity(64);
     ty.write_descriptor(&mut text);
     Name::new(&text)
