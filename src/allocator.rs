@@ -11,7 +11,7 @@ use std::ptr;
 /// The step between block sizes, and their alignment.
 const GRAIN: usize = 16;
 const LARGEST_BLOCK: usize = 1024;
-const CHUNK: Layout = Layout::new::<[u128; 4096]>();
+const CHUNK_SIZE: usize = 64 << 10;
 
 /// A block goes to the list of the thread that frees it, and never back to mimalloc.
 pub struct Allocator;
@@ -44,20 +44,31 @@ impl Blocks {
     #[cold]
     fn carve(&self, size: usize) -> *mut u8 {
         if self.fresh_size.get() < size {
-            // SAFETY: the size of a chunk is not zero.
-            let chunk = unsafe { MiMalloc.alloc(CHUNK) };
+            // SAFETY: the size is not zero, and the alignment is a power of two.
+            let chunk =
+                unsafe { MiMalloc.alloc(Layout::from_size_align_unchecked(CHUNK_SIZE, GRAIN)) };
             if chunk.is_null() {
                 return chunk;
             }
             self.fresh.set(chunk);
-            self.fresh_size.set(CHUNK.size());
+            self.fresh_size.set(CHUNK_SIZE);
         }
         self.fresh_size.update(|left| left - size);
         self.fresh.replace(self.fresh.get().wrapping_add(size))
     }
 }
 
-const _: () = assert!(CHUNK.align() == GRAIN);
+/// Huge pages spare a large compilation most of its page faults. A small one never asks for a
+/// block this large, and so never waits for one to be cleared.
+#[cfg(target_os = "linux")]
+fn advise_huge_pages(block: *mut u8, size: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = block.align_offset(HUGE_PAGE);
+    if !block.is_null() && size >= skipped + HUGE_PAGE {
+        // SAFETY: the range lies within the block, and this advice changes none of its contents.
+        unsafe { libc::madvise(block.add(skipped).cast(), size - skipped, libc::MADV_HUGEPAGE) };
+    }
+}
 
 // SAFETY: a layout alone decides whether a block is small, so each is freed where it came from. A
 // small block is a run of whole grains of a chunk that is never freed, and is either in use or on
@@ -68,7 +79,10 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Some(grains) = grains(layout.size(), layout.align()) else {
-            return unsafe { MiMalloc.alloc(layout) };
+            let block = unsafe { MiMalloc.alloc(layout) };
+            #[cfg(target_os = "linux")]
+            advise_huge_pages(block, layout.size());
+            return block;
         };
         BLOCKS.with(|blocks| {
             let block = blocks.free[grains].get();

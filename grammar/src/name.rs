@@ -50,10 +50,13 @@ static INTERNER: LazyLock<Interner> = LazyLock::new(|| {
 
 thread_local! {
     /// Names repeat closely, so most are found here, without a lock.
-    static RECENT: [Cell<Option<Entry>>; CACHE_SLOTS] =
-        const { [const { Cell::new(None) }; CACHE_SLOTS] };
-    static RECENT_WORDS: [Cell<(Word, Name)>; CACHE_SLOTS] =
-        const { [const { Cell::new(([0; 2], names::EMPTY)) }; CACHE_SLOTS] };
+    static RECENT: &'static [Cell<Option<Entry>>; CACHE_SLOTS] = new_cache(None);
+static RECENT_WORDS: &'static [Cell<(Word, Name)>; CACHE_SLOTS] = new_cache(([0; 2], names::EMPTY));
+}
+
+/// On first use, so that an idle thread costs no memory.
+fn new_cache<T: Copy>(empty: T) -> &'static [Cell<T>; CACHE_SLOTS] {
+    arena::alloc([empty; CACHE_SLOTS].map(Cell::new))
 }
 
 impl Interner {

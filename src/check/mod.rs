@@ -20,7 +20,7 @@ pub use module::check_module;
 
 use crate::declare::{SourceClass, Unit};
 use crate::diagnostic::{Diagnostic, Log, Phase, Place, Problem};
-use crate::symbols::{Class, Field, Targets, Type};
+use crate::symbols::{Class, Field, Method, Targets, Type};
 use crate::typed::{Tables, TopLevelClass};
 use crate::types::Types;
 use clinit_grammar::Position;

@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 /// An entry that inflates to more than this is taken to be damaged.
 const LARGEST_ENTRY: usize = 256 << 20;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 
 #[derive(Clone, Copy)]
-struct Slot {
+pub(super) struct Slot {
     wayfinder: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
 }
@@ -25,7 +25,6 @@ pub struct Archive {
     zip: &'static ZipArchive<FileReader>,
     /// By folder, then by file name.
     folders: FxHashMap<Box<str>, FxHashMap<Box<str>, Slot>>,
-    manifest: String,
 }
 
 fn open_zip(path: &Path) -> Outcome<&'static ZipArchive<FileReader>> {
@@ -33,20 +32,30 @@ fn open_zip(path: &Path) -> Outcome<&'static ZipArchive<FileReader>> {
     Ok(arena::alloc(ZipArchive::from_file(std::fs::File::open(path)?, &mut buffer)?))
 }
 
-fn for_each_file(zip: &ZipArchive<FileReader>, mut visit: impl FnMut(&str, Slot)) -> Outcome<()> {
+pub(super) fn for_each_entry(
+    zip: &ZipArchive<FileReader>,
+    mut visit: impl FnMut(&[u8], Slot),
+) -> Outcome<()> {
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
     let mut entries = zip.entries(&mut buffer);
     while let Some(entry) = entries.next_entry()? {
-        if let (Ok(name), false) = (str::from_utf8(entry.file_path().as_ref()), entry.is_dir()) {
-            visit(name, Slot { wayfinder: entry.wayfinder(), method: entry.compression_method() });
+        if !entry.is_dir() {
+            let slot = Slot { wayfinder: entry.wayfinder(), method: entry.compression_method() };
+            visit(entry.file_path().as_ref(), slot);
         }
     }
     Ok(())
 }
 
+fn for_each_file(zip: &ZipArchive<FileReader>, mut visit: impl FnMut(&str, Slot)) -> Outcome<()> {
+    for_each_entry(zip, |name, slot| {
+        str::from_utf8(name).into_iter().for_each(|name| visit(name, slot))
+    })
+}
+
 impl Archive {
     fn empty(path: &Path, zip: &'static ZipArchive<FileReader>) -> Archive {
-        Archive { path: path.into(), zip, folders: FxHashMap::default(), manifest: String::new() }
+        Archive { path: path.into(), zip, folders: FxHashMap::default() }
     }
 
     /// In a multi-release jar, the files for `release` replace the plain ones.
@@ -58,11 +67,11 @@ impl Archive {
                 Some((version, name)) => versioned.push((version, name.to_owned(), slot)),
                 None => jar.insert(name, slot),
             })?;
-            if let Some(slot) = jar.slot("META-INF", "MANIFEST.MF") {
-                let text = String::from_utf8_lossy(&jar.inflate(slot)?).replace("\r\n", "\n");
-                jar.manifest = text.replace("\n ", "");
-            }
-            if jar.manifest_attribute("Multi-Release") == Some("true") {
+            if !versioned.is_empty()
+                && Manifest::read(jar.zip, jar.slot("META-INF", "MANIFEST.MF"))?
+                    .attribute("Multi-Release")
+                    == Some("true")
+            {
                 versioned.sort_by_key(|entry| entry.0);
                 for (_, name, slot) in versioned.iter().filter(|entry| entry.0 <= release) {
                     jar.insert(name, *slot);
@@ -110,24 +119,12 @@ impl Archive {
         self.folders.get(folder)?.get(file).copied()
     }
 
-    pub fn read(&self, folder: &str, file: &str) -> Option<Result<Vec<u8>, String>> {
-        Some(self.inflate(self.slot(folder, file)?).map_err(|cause| cause.to_string()))
+    pub fn has(&self, folder: &str, file: &str) -> bool {
+        self.slot(folder, file).is_some()
     }
 
-    fn inflate(&self, slot: Slot) -> Outcome<Vec<u8>> {
-        let entry = self.zip.get_entry(slot.wayfinder)?;
-        let mut stored = Vec::new();
-        entry.reader().take(LARGEST_ENTRY as u64).read_to_end(&mut stored)?;
-        let plain = match slot.method {
-            CompressionMethod::STORE => stored,
-            CompressionMethod::DEFLATE => {
-                miniz_oxide::inflate::decompress_to_vec_with_limit(&stored, LARGEST_ENTRY)
-                    .map_err(|cause| cause.to_string())?
-            }
-            other => return Err(format!("unsupported compression method {other:?}").into()),
-        };
-        std::io::copy(&mut entry.verifying_reader(plain.as_slice()), &mut std::io::sink())?;
-        Ok(plain)
+    pub fn read(&self, folder: &str, file: &str) -> Option<Result<Vec<u8>, String>> {
+        Some(inflate(self.zip, self.slot(folder, file)?).map_err(|cause| cause.to_string()))
     }
 
     /// Each folder and name outside `META-INF`.
@@ -142,16 +139,43 @@ impl Archive {
     pub fn files(&self, folder: &str) -> impl Iterator<Item = &str> {
         self.folders.get(folder).into_iter().flat_map(|files| files.keys().map(|file| &**file))
     }
+}
 
-    /// From the manifest's main section.
-    pub fn manifest_attribute(&self, key: &str) -> Option<&str> {
-        let lines = self.manifest.lines().take_while(|line| !line.is_empty());
+/// A jar's manifest, with its continued lines joined.
+pub struct Manifest(String);
+
+impl Manifest {
+    pub(super) fn read(zip: &ZipArchive<FileReader>, slot: Option<Slot>) -> Outcome<Manifest> {
+        let bytes = slot.map(|slot| inflate(zip, slot)).transpose()?.unwrap_or_default();
+        Ok(Manifest(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace("\n ", "")))
+    }
+
+    /// From the main section.
+    pub fn attribute(&self, key: &str) -> Option<&str> {
+        let lines = self.0.lines().take_while(|line| !line.is_empty());
         let mut pairs = lines.filter_map(|line| line.split_once(':'));
         pairs.find(|pair| pair.0.eq_ignore_ascii_case(key)).map(|pair| pair.1.trim())
     }
 }
 
-fn versioned_name(name: &str) -> Option<(u8, &str)> {
+pub(super) fn versioned_name(name: &str) -> Option<(u8, &str)> {
     let (version, name) = name.strip_prefix("META-INF/versions/")?.split_once('/')?;
     Some((version.parse().ok()?, name))
+}
+
+fn inflate(zip: &ZipArchive<FileReader>, slot: Slot) -> Outcome<Vec<u8>> {
+    let entry = zip.get_entry(slot.wayfinder)?;
+    let expected = slot.wayfinder.compressed_size_hint().min(LARGEST_ENTRY as u64);
+    let mut stored = Vec::with_capacity(expected as usize + 1);
+    entry.reader().take(LARGEST_ENTRY as u64).read_to_end(&mut stored)?;
+    let plain = match slot.method {
+        CompressionMethod::STORE => stored,
+        CompressionMethod::DEFLATE => {
+            miniz_oxide::inflate::decompress_to_vec_with_limit(&stored, LARGEST_ENTRY)
+                .map_err(|cause| cause.to_string())?
+        }
+        other => return Err(format!("unsupported compression method {other:?}").into()),
+    };
+    std::io::copy(&mut entry.verifying_reader(plain.as_slice()), &mut std::io::sink())?;
+    Ok(plain)
 }

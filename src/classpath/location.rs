@@ -2,6 +2,7 @@
 
 use super::ReadError;
 use super::archive::Archive;
+use super::jar::Jar;
 use clinit_grammar::{Name, arena};
 use ristretto_jimage::Image;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,6 +12,8 @@ use std::time::SystemTime;
 
 pub enum Location {
     Folder(Folder),
+    Jar(Jar),
+    /// One module of `ct.sym`.
     Archive(Archive),
     /// One module of the JDK's `lib/modules`.
     Image {
@@ -62,9 +65,18 @@ fn joined(folder: &str, file: &str) -> String {
 impl Location {
     pub fn open(path: &Path, release: u8) -> Result<Location, ReadError> {
         if path.is_file() {
-            return Archive::open_jar(path, release).map(Location::Archive);
+            return Jar::open(path, release).map(Location::Jar);
         }
         Ok(Location::Folder(Folder { root: path.to_owned(), listings: Mutex::default() }))
+    }
+
+    /// The archive in which to look for the file, or without one for the folder.
+    fn archive(&self, folder: &str, file: Option<&str>) -> Option<Result<&Archive, &ReadError>> {
+        match self {
+            Location::Jar(jar) => jar.may_have(folder, file).then(|| jar.archive()),
+            Location::Archive(archive) => Some(Ok(archive)),
+            _ => None,
+        }
     }
 
     pub fn read(&self, folder: &str, file: &str) -> Option<Result<Entry, ReadError>> {
@@ -74,7 +86,11 @@ impl Location {
                 let bytes = std::fs::read(&path).map(|bytes| &*bytes.leak());
                 (path, bytes.map_err(|cause| cause.to_string()))
             }
-            Location::Archive(archive) => {
+            Location::Jar(_) | Location::Archive(_) => {
+                let archive = match self.archive(folder, Some(file))? {
+                    Ok(archive) => archive,
+                    Err(error) => return Some(Err(error.clone())),
+                };
                 let bytes = archive.read(folder, file)?.map(|bytes| &*bytes.leak());
                 (format!("{}(/{})", archive.path.display(), joined(folder, file)).into(), bytes)
             }
@@ -94,10 +110,10 @@ impl Location {
     pub fn modified(&self, folder: &str, file: &str) -> Option<SystemTime> {
         let path = match self {
             Location::Folder(root) => root.path(folder, file)?,
-            Location::Archive(archive) => {
-                archive.files(folder).any(|name| name == file).then(|| archive.path.clone())?
+            _ => {
+                let archive = self.archive(folder, Some(file))?.ok()?;
+                archive.has(folder, file).then(|| archive.path.clone())?
             }
-            Location::Image { .. } => return None,
         };
         path.metadata().and_then(|metadata| metadata.modified()).ok()
     }
@@ -106,20 +122,22 @@ impl Location {
     pub fn has_package(&self, folder: &str) -> bool {
         match self {
             Location::Folder(root) => root.listing(folder).iter().any(|f| is_class_or_source(f)),
-            Location::Archive(archive) => archive.files(folder).any(is_class_or_source),
-            Location::Image { .. } => false,
+            _ => self
+                .archive(folder, None)
+                .and_then(Result::ok)
+                .is_some_and(|archive| archive.files(folder).any(is_class_or_source)),
         }
     }
 
     /// The folder of each class in an archive.
     pub fn archived_packages(&self) -> Vec<&str> {
-        let Location::Archive(archive) = self else { return Vec::new() };
+        let Some(Ok(archive)) = self.archive("", None) else { return Vec::new() };
         let classes = archive.sorted_files().into_iter().filter(|file| file.1.ends_with(".class"));
         classes.map(|(folder, _)| folder).filter(|folder| !folder.is_empty()).collect()
     }
 
     pub fn manifest_attribute(&self, key: &str) -> Option<String> {
-        let Location::Archive(archive) = self else { return None };
-        archive.manifest_attribute(key).map(str::to_owned)
+        let Location::Jar(jar) = self else { return None };
+        jar.manifest.attribute(key).map(str::to_owned)
     }
 }

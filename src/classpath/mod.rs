@@ -4,6 +4,7 @@
 mod archive;
 mod class_file;
 mod contents;
+mod jar;
 mod jdk;
 mod location;
 
@@ -12,6 +13,8 @@ pub use contents::read_classes;
 pub use jdk::Jdk;
 pub use location::{Entry, Location};
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -38,19 +41,44 @@ impl Display for ReadError {
 /// jars in `dir`. Like javac, it passes over entries that do not exist.
 pub fn open_path(entries: &[PathBuf], release: u8) -> Result<Vec<Location>, ReadError> {
     let mut pending: Vec<PathBuf> = entries.iter().flat_map(|entry| expand(entry)).collect();
+    let mut opened = open_with_links(pending.clone(), release);
     pending.reverse();
-    let mut seen = rustc_hash::FxHashSet::default();
     let mut locations = Vec::new();
     while let Some(path) = pending.pop() {
-        if path.canonicalize().is_ok_and(|real| seen.insert(real)) {
-            let location = Location::open(&path, release)?;
-            let linked = location.manifest_attribute("Class-Path").unwrap_or_default();
-            let linked = linked.split_whitespace().rev().map(url_path);
-            pending.extend(linked.map(|relative| path.with_file_name(relative)));
-            locations.push(location);
+        if let Some(Opened { location, links }) = opened.remove(&path).flatten() {
+            pending.extend(links.into_iter().rev());
+            locations.push(location?);
         }
     }
     Ok(locations)
+}
+
+struct Opened {
+    location: Result<Location, ReadError>,
+    /// What its manifest adds, spelled without links or dots so that a cycle ends.
+    links: Vec<PathBuf>,
+}
+
+/// On all threads, as a long class path can cost more than a small compilation.
+fn open_with_links(mut paths: Vec<PathBuf>, release: u8) -> FxHashMap<PathBuf, Option<Opened>> {
+    let open = |path: &Path| {
+        let location = path.exists().then(|| Location::open(path, release))?;
+        let urls =
+            location.iter().find_map(|it| it.manifest_attribute("Class-Path")).unwrap_or_default();
+        let links = urls.split_whitespace().map(|url| path.with_file_name(url_path(url)));
+        let links = links.filter_map(|link| link.canonicalize().ok()).collect();
+        Some(Opened { location, links })
+    };
+    let mut opened = FxHashMap::default();
+    while !paths.is_empty() {
+        paths.retain(|path| {
+            !opened.contains_key(path) && opened.insert(path.clone(), None).is_none()
+        });
+        let wave: Vec<_> = paths.par_iter().map(|path| open(path)).collect();
+        let links = wave.iter().flatten().flat_map(|it| it.links.clone()).collect();
+        opened.extend(std::mem::replace(&mut paths, links).into_iter().zip(wave));
+    }
+    opened
 }
 
 fn url_path(url: &str) -> String {

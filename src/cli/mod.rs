@@ -74,6 +74,9 @@ struct Options {
     /// How many threads to use [default: one for each core]
     #[arg(short, long, global = true, value_name = "N", value_parser = 1..=1024)]
     jobs: Option<i64>,
+    /// Print the time of each phase of compiling
+    #[arg(long, global = true)]
+    timings: bool,
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: clap::ColorChoice,

@@ -59,6 +59,9 @@ impl<'a> Session<'a> {
         let encoding = self.options.encoding;
         let request = Request::new(sources, self.paths.clone());
         let outcome = driver::compile(&Request { encoding, output, inspector, ..request });
+        if self.options.timings {
+            let _ = write!(io::stderr(), "{}", outcome.timings);
+        }
         match driver::has_errors(&outcome.diagnostics) {
             _ if outcome.has_crashed => Err(Failure::Crash(outcome.diagnostics)),
             true => Err(Failure::Errors(outcome.diagnostics)),

@@ -1,7 +1,7 @@
 //! Mistakes in declarations, in javac's words.
 
 use crate::diagnostic::problems;
-use crate::symbols::{Class, Method, Type};
+use crate::symbols::{Class, Method};
 use clinit_grammar::Name;
 
 problems! {

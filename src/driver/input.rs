@@ -33,7 +33,7 @@ pub(super) fn read_and_parse(path: &Path, encoding: Encoding, release: u8) -> Pa
 
 fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding, release: u8) -> Parsed {
     let decoded = encoding.decode(bytes);
-    let file = arena::alloc(SourceFile::new(path, decoded.text));
+    let file = arena::alloc(SourceFile::new(path, &decoded.text));
     if let Some(position) = decoded.unmappable {
         let problem = FileProblem::Unmappable(encoding.name());
         let mut error = Diagnostic::error(Phase::Syntax, file, position, problem);
@@ -41,7 +41,7 @@ fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding, release: u8) -> Pars
         return Err(vec![error]);
     }
     let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
-    let parsed = clinit_grammar::parse(&file.text, Name::new(&stem), release);
+    let parsed = clinit_grammar::parse(file.text, Name::new(&stem), release);
     if parsed.errors.is_empty() {
         return Ok((file, parsed.unit));
     }

@@ -13,8 +13,10 @@ mod input;
 mod modules;
 mod output;
 mod problem;
+mod progress;
 mod report;
 mod stages;
+mod timings;
 
 pub use output::{Output, replace_file};
 pub use report::has_errors;
@@ -29,10 +31,12 @@ use crate::typed::TopLevelClass;
 use clinit_grammar::arena;
 use input::ImplicitSources;
 use problem::{FileProblem, cannot_access};
+use progress::Progress;
 use rayon::prelude::*;
 use report::Report;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use timings::Timings;
 
 /// The passes recur over trees as deep as `clinit_grammar::NESTING_LIMIT`. Only the pages that are
 /// touched cost memory.
@@ -75,6 +79,7 @@ pub struct Outcome {
     pub units: Vec<&'static Unit>,
     /// The compiler itself failed.
     pub has_crashed: bool,
+    pub timings: Timings,
 }
 
 impl Request<'_> {
@@ -150,6 +155,7 @@ impl Run<'_> {
         for parsed in sources.par_iter().with_max_len(4).map(parse).collect::<Vec<_>>() {
             files.extend(parsed?.map_err(|errors| self.report.declarations.extend(errors)));
         }
+        self.outcome.timings.lap("read and parse");
         if !self.report.declarations.is_empty() {
             return Ok(());
         }
@@ -168,11 +174,13 @@ impl Run<'_> {
                 return Ok(());
             }
         };
+        self.outcome.timings.lap("open paths");
         let symbols = Symbols::new(library, self.request.source_release);
         let enter = |(file, syntax)| declare::enter(symbols, file, syntax);
         let units = files.into_iter().map(|parsed| guarded(&parsed.0.path, || enter(parsed)));
         let units = units.collect::<Result<Vec<_>, _>>()?;
         self.report.declarations.extend(modules::check(library, &units));
+        self.outcome.timings.lap("enter classes");
         self.compile_with_implicit_sources(units, library, implicit)
     }
 
@@ -184,7 +192,9 @@ impl Run<'_> {
     ) -> Result<(), Crash> {
         while !units.is_empty() {
             self.declare(&units)?;
+            self.outcome.timings.lap("declare members");
             self.generate(&units, library);
+            self.outcome.timings.lap("compile bodies");
             self.outcome.units.extend(units);
             units = implicit.take(&mut self.report.declarations);
             if !self.request.compiles_implicit_sources {
@@ -203,6 +213,7 @@ impl Run<'_> {
         for unit in units {
             guarded(&unit.file.path, || unit.complete_hierarchy())?;
         }
+        self.outcome.timings.lap("resolve supertypes");
         let complete = |unit: &&Unit| guarded(&unit.file.path, || unit.complete_members());
         let completed: Vec<_> = units.par_iter().map(complete).collect();
         completed.into_iter().collect::<Result<(), _>>()?;
@@ -212,12 +223,20 @@ impl Run<'_> {
 
     fn generate(&mut self, units: &[&'static Unit], library: &'static Library) {
         let only_checks = has_errors(&self.report.declarations);
-        let stages = stages::Stages { request: self.request, library, only_checks };
+        let stages = stages::Stages {
+            request: self.request,
+            library,
+            only_checks,
+            times: &self.outcome.timings.stages,
+        };
+        let progress = Progress::new(units.iter().map(|unit| unit.file.text.len()).sum());
         // The largest go first, so that no thread is left alone with one at the end.
         let mut jobs: Vec<_> = units.iter().copied().enumerate().collect();
         jobs.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.file.text.len()));
         let run = |(index, unit): (usize, &'static Unit)| {
-            (index, guarded(&unit.file.path, || stages.compile_unit(unit)))
+            let compiled = guarded(&unit.file.path, || stages.compile_unit(unit));
+            progress.advance(unit.file.text.len());
+            (index, compiled)
         };
         let mut results: Vec<_> = jobs.into_iter().par_bridge().map(run).collect();
         results.sort_by_key(|result| result.0);

@@ -1,6 +1,7 @@
 //! Takes the classes of one file from checking to the disk.
 
 use super::output::write_header;
+use super::timings::{Stage, StageTimes};
 use super::{Output, Request, has_errors};
 use crate::check::CheckedClass;
 use crate::declare::Unit;
@@ -16,6 +17,7 @@ pub(super) struct Stages<'a> {
     pub library: &'static Library,
     /// Declarations have errors, so nothing after checking can rely on them.
     pub only_checks: bool,
+    pub times: &'a StageTimes,
 }
 
 #[derive(Default)]
@@ -49,7 +51,8 @@ impl Stages<'_> {
         compiled.add(self.header(unit));
         let mut headers = Vec::new();
         for &class in unit.classes {
-            let CheckedClass { tree, errors, warnings } = check::check_class(unit, class);
+            let CheckedClass { tree, errors, warnings } =
+                self.times.measure(Stage::Check, || check::check_class(unit, class));
             if let (Some(tree), Some(_)) = (&tree, &self.request.header_folder) {
                 headers.extend(emit::native_headers(&tree.class, &tree.tables));
             }
@@ -70,7 +73,8 @@ impl Stages<'_> {
         let output = &self.request.output;
         if !matches!(output, Output::Memory) {
             let mut classes = std::mem::take(&mut compiled.classes).into_iter();
-            let written = classes.try_for_each(|class| output.write(&unit.file.path, &class));
+            let write = || classes.try_for_each(|class| output.write(&unit.file.path, &class));
+            let written = self.times.measure(Stage::Write, write);
             let written = written.and_then(|()| match &self.request.header_folder {
                 Some(folder) => headers.iter().try_for_each(|it| write_header(folder, it)),
                 None => Ok(()),
@@ -112,7 +116,9 @@ impl Stages<'_> {
     ) -> Generated {
         let Some(top_level) = tree else { return (errors, Ok(Vec::new())) };
         if !self.only_checks && !has_errors(&errors) {
-            errors.extend(flow::analyze(unit.symbols, &top_level));
+            errors.extend(
+                self.times.measure(Stage::Flow, || flow::analyze(unit.symbols, &top_level)),
+            );
         }
         if self.only_checks || has_errors(&errors) {
             return (errors, Ok(Vec::new()));
@@ -120,6 +126,7 @@ impl Stages<'_> {
         if let Some(inspect) = self.request.inspector {
             inspect(&top_level);
         }
-        (errors, lower::compile(unit, top_level, &self.request.emit))
+        let generate = || lower::compile(unit, top_level, &self.request.emit);
+        (errors, self.times.measure(Stage::Generate, generate))
     }
 }

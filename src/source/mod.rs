@@ -12,12 +12,13 @@ use std::sync::OnceLock;
 pub struct SourceFile {
     /// As the user spelled it.
     pub path: PathBuf,
-    pub text: String,
+    pub text: &'static str,
     line_starts: OnceLock<Vec<Position>>,
 }
 
 impl SourceFile {
-    pub fn new(path: PathBuf, text: String) -> SourceFile {
+    pub fn new(path: PathBuf, text: &str) -> SourceFile {
+        let text = clinit_grammar::arena::text(text);
         SourceFile { path, text, line_starts: OnceLock::new() }
     }
 

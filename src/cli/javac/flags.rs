@@ -88,6 +88,7 @@ pub(super) struct Flags {
     pub has_processor_options: bool,
     pub wants_version: bool,
     pub wants_help: bool,
+    pub wants_timings: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -168,6 +169,7 @@ impl Flags {
             "-Xpkginfo:nonempty" => self.package_info = PackageInfo::IfRetained,
             _ if flag.starts_with("-A") && flag != "-A" => self.has_processor_options = true,
             "-parameters" => self.parameter_names = true,
+            "--timings" => self.wants_timings = true,
             "-implicit:none" | "-implicit:class" => {
                 self.skips_implicit_sources = flag == "-implicit:none";
             }

@@ -80,7 +80,7 @@ fn run() -> Result<u8, Stop> {
         Some(0) => usize::MAX,
         limit => limit.unwrap_or(100),
     });
-    let caveat = flags.lints.caveat();
+    let (caveat, wants_timings) = (flags.lints.caveat(), flags.wants_timings);
     let log: Box<dyn Write> = match &flags.log_file {
         Some(path) => Box::new(
             std::fs::File::create(path)
@@ -93,6 +93,9 @@ fn run() -> Result<u8, Stop> {
         Ok(mut outcome) => {
             outcome.notes.extend(caveat.map(str::to_owned));
             let _ = print(log, &outcome, Limits { errors, warnings });
+            if wants_timings {
+                let _ = write!(io::stderr(), "{}", outcome.timings);
+            }
             match driver::has_errors(&outcome.diagnostics) {
                 _ if outcome.has_crashed => INTERNAL_ERROR,
                 true => ERRORS,
