@@ -8,6 +8,8 @@ use crate::recovery::{self, Failure};
 use crate::{Name, SyntaxError, marker};
 use lalrpop_util::ParseError;
 
+/// This bounds the memory that one file needs.
+const MOST_TOKENS: usize = 6_000_000;
 /// Each repair costs another pass over the file, so large files get fewer.
 const MOST_REPAIRS: usize = 100;
 const MOST_REPARSED_TOKENS: usize = 4_000_000;
@@ -23,7 +25,10 @@ pub struct Parsed {
 /// `implicit_class_name`.
 pub fn parse(text: &str, implicit_class_name: Name, release: u8) -> Parsed {
     let mut lexed = lexer::lex(text);
-    let mut errors = Vec::new();
+    if let Some(token) = lexed.tokens.get(MOST_TOKENS) {
+let error = SyntaxError::new(token.span, format!("more than {MOST_TOKENS} tokens in a file"));
+return Parsed { unit: CompilationUnit::default(), errors: vec![error] }; }
+let mut errors = Vec::new();
     if lexed.errors.is_empty()
         && marker::mark(&mut lexed.tokens, release).is_ok()
         && let Ok(unit) = attempt(text, &lexed, implicit_class_name, release, &mut errors)

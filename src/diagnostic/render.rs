@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use std::io::{self, Write};
 
 /// Of a longer line, only this many bytes around the caret are shown.
-const WIDEST_LINE: usize = 600;
+const WIDEST_LINE: usize = 600; const LONGEST_MESSAGE: usize = 4000;
 
 /// Replaces what a terminal would obey or reorder, keeping all byte offsets.
 pub fn printable(text: &str) -> String {
@@ -27,6 +27,11 @@ pub fn printable(text: &str) -> String {
     }
     safe
 }
+
+/// A message can quote a name or a type of any length.
+fn abridged(message: &str) -> String {
+let end = message.floor_char_boundary(LONGEST_MESSAGE);
+printable(&message[..end]) + if end < message.len() { "..." } else { "" } }
 
 /// The line that holds `position`, without its terminator.
 fn line_span(file: &SourceFile, position: Position) -> Span {
@@ -84,13 +89,13 @@ impl Diagnostic {
             let path = printable(&file.path.to_string_lossy());
             write!(out, "{path}:{}: ", file.line(self.place.position))?;
         }
-        writeln!(out, "{}: {}", self.severity.word(), printable(&self.headline))?;
+        writeln!(out, "{}: {}", self.severity.word(), abridged(&self.headline))?;
         if let Some(file) = self.file {
             let (before, after) = split_line(file, self.place.position);
             let indent = before.encode_utf16().count();
             writeln!(out, "{before}{after}\n{:indent$}^", "")?;
         }
-        self.details.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))
+        self.details.iter().try_for_each(|line| writeln!(out, "  {}", abridged(line)))
     }
 
     /// Always in colour; the stream strips that where it is unwanted.
@@ -101,7 +106,7 @@ impl Diagnostic {
         };
         let mut report = drawn::Diagnostic::new(severity)
             .with_code(self.kebab_code())
-            .with_message(printable(&self.headline));
+            .with_message(abridged(&self.headline));
         let mut source = SimpleFile::new(String::new(), String::new());
         if let Some(file) = self.file {
             let path = printable(&file.path.to_string_lossy());
@@ -119,7 +124,7 @@ impl Diagnostic {
             }
         }
         if !self.details.is_empty() {
-            report.notes.push(printable(&self.details.join("\n")));
+            report.notes.push(abridged(&self.details.join("\n")));
         }
         report.notes.extend(self.notes.iter().map(|note| format!("note: {}", printable(note))));
         report.notes.extend(self.help.iter().map(|help| format!("help: {}", printable(help))));

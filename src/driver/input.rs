@@ -12,16 +12,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-const LARGEST_SOURCE_MIB: u64 = 128;
+const LARGEST_SOURCE_MIB: u64 = 64;
 
 pub(super) type Parsed = Result<(&'static SourceFile, ast::CompilationUnit), Vec<Diagnostic>>;
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     let (file, limit) = (std::fs::File::open(path)?, LARGEST_SOURCE_MIB << 20);
     let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize + 1);
-    if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-        return Err(std::io::Error::other(format!("larger than {LARGEST_SOURCE_MIB} MiB")));
-    }
+    file.take(limit + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -32,7 +30,10 @@ pub(super) fn read_and_parse(path: &Path, encoding: Encoding, release: u8) -> Pa
 }
 
 fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding, release: u8) -> Parsed {
-    let decoded = encoding.decode(bytes);
+    if bytes.len() as u64 > LARGEST_SOURCE_MIB << 20 {
+let file = arena::alloc(SourceFile::new(path, ""));
+return Err(vec![Diagnostic::error(Phase::Syntax, file, 0, FileProblem::TooLarge(LARGEST_SOURCE_MIB))]); }
+let decoded = encoding.decode(bytes);
     let file = arena::alloc(SourceFile::new(path, &decoded.text));
     if let Some(position) = decoded.unmappable {
         let problem = FileProblem::Unmappable(encoding.name());

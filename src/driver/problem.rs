@@ -8,6 +8,7 @@ problems! {
     pub enum FileProblem {
         Syntax(message: String) => "{message}",
         Unreadable(error: ReadError) => "{error}",
+        TooLarge(mebibytes: u64) => "file is larger than {mebibytes} MiB",
         Unmappable(encoding: &'static str) => "unmappable character for encoding {encoding}",
         Unwritable(class: String, cause: String) => "error while writing {class}: {cause}",
         CannotAccess(class: String) => "cannot access {class}",

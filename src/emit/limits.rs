@@ -19,6 +19,7 @@ problems! {
     }
 }
 
+pub const MAX_CODE_SIZE: usize = u16::MAX as usize;
 pub const MAX_PARAMETER_SLOTS: usize = 255;
 
 pub fn has_too_many_dimensions(ty: Type) -> bool {

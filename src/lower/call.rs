@@ -160,7 +160,7 @@ impl<'a> Lowerer<'a> {
                 MemberRef { occurrence: occurrence.copied(), ..through(class) }
             }
             Some(class) if method.owner != self.types.known.object => through(class),
-            Some(class) if class.is_interface() && self.options.target >= 18 => {
+            Some(class) if class.is_interface() => {
                 let is_declared = redeclaring_interface(class, method).is_some();
                 MemberRef { occurrence: (!is_declared).then_some(at.0), ..through(class) }
             }

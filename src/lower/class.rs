@@ -6,7 +6,7 @@ use super::constructor::InitialConstructor;
 
 use super::inner_class::{Layout, outer_field};
 use super::method::{Rank, plain_method};
-use super::{Body, Lowerer};
+use super::{Body, DEEPEST_CLASS, Lowerer, LoweringProblem};
 use crate::emit::tree::{
     self, Block, ExprKind, MemberRef, Metadata, Stmt, StmtKind, method_descriptor,
 };
@@ -106,7 +106,8 @@ impl<'a> Lowerer<'a> {
         if matches!(symbol.outline().nesting, Nesting::Local | Nesting::Anonymous) {
             self.class.local_classes.push(symbol);
         }
-        let mut open = OpenClass::new(body);
+        if self.outer_classes.len() > DEEPEST_CLASS { return self.report(body.syntax.position, LoweringProblem::NestedTooDeep); }
+let mut open = OpenClass::new(body);
         open.layout = self.layouts.of(symbol);
         self.outer_classes.push(std::mem::replace(&mut self.class, open));
         let outer_body = std::mem::take(&mut self.body);

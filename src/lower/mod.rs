@@ -44,10 +44,14 @@ use crate::types::Types;
 use clinit_grammar::{Name, Position, ast, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// No file system takes the name of a deeper one, and the sizes of their files are cubic.
+const DEEPEST_CLASS: usize = 256;
+
 problems! {
     enum LoweringProblem {
         NoEnclosingInstance(class: &'static Class) =>
             "no enclosing instance of type {class} is in scope",
+        NestedTooDeep => "classes nested more than {DEEPEST_CLASS} deep",
     }
 }
 

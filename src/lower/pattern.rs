@@ -47,6 +47,8 @@ pub(super) struct ComponentTest {
     pub binding: Binding,
     /// It matches every value, even `null`.
     pub is_total: bool,
+/// It is not a bare `_`.
+has_type: bool,
 }
 
 impl ComponentTest {
@@ -124,8 +126,10 @@ impl<'a> Lowerer<'a> {
         let value = self.value(operand);
         let (binding, components) = self.flatten(pattern);
         let is_variable = matches!(operand.kind, Typed::Local(_)) && operand.constant.is_none();
-        let test = self.type_test(value, is_variable, binding, false, at);
-        components.iter().fold(test, |test, component| at.and(test, self.component_test(component)))
+        let (setup, value) = self.reusable(value, is_variable, at);
+let test = self.type_test(value, binding, false, at);
+let test = components.iter().fold(test, |test, component| at.and(test, self.component_test(component)));
+at.test_after(setup, test)
     }
 
     /// All components of a record are fetched before those of the records within it.
@@ -148,10 +152,7 @@ impl<'a> Lowerer<'a> {
             tests.push(ComponentTest {
                 record,
                 accessor: component.accessor,
-                ty,
-                binding,
-                is_total,
-            });
+                ty, binding, is_total, has_type: !matches!(component.pattern.kind, PatternKind::MatchAll) });
             nested.append(&mut within);
         }
         tests.append(&mut nested);
@@ -177,26 +178,17 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn component_test(&mut self, test: &ComponentTest) -> Expr {
         let value = self.component_value(test);
-        self.type_test(value, false, test.binding, test.is_total, test.record.at)
-    }
+        let at = test.record.at;
+let (setup, value) = self.reusable(value, false, at);
+at.test_after(setup, match test.has_type { true => self.type_test(value, test.binding, test.is_total, at), false => self.bind(test.binding, value) }) }
 
-    fn type_test(
-        &mut self,
-        value: Expr,
-        is_variable: bool,
-        binding: Binding,
-        is_total: bool,
-        at: At,
-    ) -> Expr {
-        let mut setup = Vec::new();
-        let value = match is_variable {
-            true => value,
-            false => {
-                let temporary = self.pattern_temporary("patt", "$temp", value.ty);
-                setup.push(at.declare(temporary, value));
-                at.local(temporary, self.erased_type(temporary))
-            }
-        };
+/// Puts a value into a temporary, unless it is a variable.
+fn reusable(&mut self, value: Expr, is_variable: bool, at: At) -> (Vec<Stmt>, Expr) {
+if is_variable { return (Vec::new(), value); }
+let temporary = self.pattern_temporary("patt", "$temp", value.ty);
+(vec![at.declare(temporary, value)], at.local(temporary, self.erased_type(temporary))) }
+
+fn type_test(&mut self, value: Expr, binding: Binding, is_total: bool, at: At) -> Expr {
         let test = if binding.ty.is_primitive() {
             at.after(
                 vec![at.declare(self.named_temporary("tmp0$", value.ty), value.clone())],
@@ -207,7 +199,7 @@ impl<'a> Lowerer<'a> {
         } else {
             at.instance_of(value.clone(), binding.ty)
         };
-        at.test_after(setup, at.and(test, self.bind(binding, value)))
+        at.and(test, self.bind(binding, value))
     }
 
     /// Assigns the variable, and is `true`.

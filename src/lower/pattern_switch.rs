@@ -173,7 +173,10 @@ impl<'a> Lowerer<'a> {
             tests.push(self.fill_case(&mut case, arm, &value, restart, level));
             cases.push(case);
         }
-        skip_tests_when_falling_through(&mut cases, &tests, level.source);
+        if let (Some(last), Some(CaseShape { falls_through: true, .. })) = (cases.last_mut(), tests.last()) {
+let at = At(last.body.last().and_then(Stmt::end).unwrap_or(at.0));
+last.body.push(at.statement(StmtKind::Break(level.source.label))); }
+skip_tests_when_falling_through(&mut cases, &tests);
         if !has_default && !level.has_unconditional {
             cases.insert(0, self.unmatched_case(at));
         }
@@ -201,7 +204,11 @@ impl<'a> Lowerer<'a> {
             let test = test
                 .filter(|(test, _)| test.as_boolean() != Some(true))
                 .map(|(test, at)| at.branch(at.not(test), restart.statement(at), None));
-            (test, this.arm_body(action, at, restart, level))
+            let position = this.body.patterns.last_position;
+let is_leaf = source.is_some() && labels.iter().any(|it| matches!(it, Label::Pattern(..)));
+let body = this.arm_body(action, at, restart, level);
+if is_leaf { this.body.patterns.last_position = position; }
+(test, body)
         };
         let has_pattern = labels.iter().any(|label| matches!(label, Label::Pattern(..)));
         let ((test, body), hoisted) =
@@ -350,7 +357,7 @@ struct CaseShape {
 }
 
 /// Falling into a case with a pattern must not test that pattern, so its statements are copied.
-fn skip_tests_when_falling_through(cases: &mut [Case], shapes: &[CaseShape], site: SwitchSite) {
+fn skip_tests_when_falling_through(cases: &mut [Case], shapes: &[CaseShape]) {
     for index in 1..cases.len() {
         if !shapes[index - 1].falls_through || shapes[index].test_index.is_none() {
             continue;
@@ -364,9 +371,7 @@ fn skip_tests_when_falling_through(cases: &mut [Case], shapes: &[CaseShape], sit
                 break;
             }
         }
-        if !site.is_expression {
-            copy.push(site.at.statement(StmtKind::Break(site.label)));
-        }
+        
         cases[index - 1].body.append(&mut copy);
     }
 }

@@ -70,7 +70,13 @@ fn what_is_not_implemented_is_refused_by_name() {
     sandbox.clinit_javac(&["-frobnicate", "A.java"]).failed_with(2, "invalid flag: -frobnicate");
     sandbox.clinit_javac(&["-Werror", "A.java"]).failed_with(2, "-Werror is not supported");
     sandbox.clinit_javac(&["-processorpath", "tools", "A.java"]).failed_with(2, "a.Generator");
-    sandbox.clinit_javac(&["-h", "headers", "A.java"]).failed_with(1, "A has native methods");
+    sandbox.clinit_javac(&words("-cp tools -proc:full A.java")).failed_with(2, "a.Generator");
+sandbox.clinit_javac(&words("-cp tools -Akey A.java")).failed_with(2, "a.Generator");
+sandbox.clinit_javac(&words("--processor-module-path tools A.java")).failed_with(2, "a.Generator");
+sandbox.clinit_javac(&words("-processor b.Named A.java")).failed_with(2, "b.Named");
+sandbox.clinit_javac(&words("-Xplugin:Lint A.java")).failed_with(2, "-Xplugin:Lint needs javac");
+sandbox.clinit_javac(&words("--enable-preview A.java")).failed_with(2, "preview is not supported");
+sandbox.clinit_javac(&words("-cp tools A.java")).succeeded();
     sandbox.clinit_javac(&["-processorpath", "tools", "-proc:none", "A.java"]).succeeded();
 }
 
@@ -98,4 +104,39 @@ fn a_module_declaration_compiles_to_javacs_bytes() {
         sandbox.clinit_javac(&arguments).errors(),
         sandbox.tool("javac", &arguments).errors()
     );
+}
+
+#[test]
+fn a_plugin_that_starts_by_itself_is_refused() {
+    let plugin = "public abstract class Eager implements com.sun.source.util.Plugin { \
+        public boolean autoStart() { return true; } }";
+    let service = ("tools/META-INF/services/com.sun.source.util.Plugin", "Eager\n");
+    let sandbox = Sandbox::with(&[("A.java", "class A {}"), ("Eager.java", plugin), service]);
+    sandbox.clinit_javac(&words("-d tools Eager.java")).succeeded();
+    sandbox.clinit_javac(&words("-processorpath tools A.java")).failed_with(2, "plugin Eager");
+}
+
+#[test]
+fn the_environment_supplies_options_and_the_class_path() {
+    let sandbox = Sandbox::with(&[LIBRARY, USER]);
+    let mut command = sandbox.command(CLINIT_JAVAC);
+    command.env("CLASSPATH", "lib").env("JDK_JAVAC_OPTIONS", "-d 'out dir' -implicit:none");
+    assert!(command.arg("A.java").status().unwrap().success());
+    assert_eq!(class_names(&sandbox, "out dir"), ["A.class"]);
+}
+
+#[test]
+fn system_names_the_jdk() {
+    let sandbox = Sandbox::with(&[("A.java", "class A {}")]);
+    let compile = |flags: &[&str]| finish(sandbox.command(CLINIT_JAVAC).env("JAVA_HOME", "nowhere").args(flags));
+    compile(&["A.java"]).failed_with(2, "nowhere is not a JDK");
+    compile(&["--system", &text(&jdk()), "A.java"]).succeeded();
+}
+
+#[test]
+fn messages_can_be_limited_and_sent_to_a_file() {
+    let sandbox = Sandbox::with(&[("A.java", "class A { B b; C c; }")]);
+    assert_eq!(sandbox.clinit_javac(&words("-Xmaxerrs 1 -Xstdout log A.java")).stderr, "");
+    let log = std::fs::read_to_string(sandbox.path("log")).unwrap();
+    assert!(log.contains("class B") && !log.contains("class C"), "{log}");
 }

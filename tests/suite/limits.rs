@@ -2,6 +2,18 @@
 
 use crate::support::*;
 
+/// Runs under the shell's `ulimit` commands.
+fn limited(sandbox: &Sandbox, limits: &str) -> Finished {
+    let script = format!("{limits}; exec \"$0\" -d out A.java");
+    finish(sandbox.command("sh").env("RAYON_NUM_THREADS", "2").args(["-c", &script, CLINIT_JAVAC]))
+}
+
+#[track_caller]
+fn assert_short_error(sandbox: &Sandbox, text: &str) {
+    let refused = limited(sandbox, "ulimit -v 4000000").failed_with(1, text);
+    assert!(refused.stderr.starts_with("A.java:") && refused.stderr.len() < 10_000);
+}
+
 /// Ways to nest, each as what opens a level, what is innermost, and what closes a level.
 const NESTINGS: [(&str, &str, &str, &str); 7] = [
     ("int x = ", "(", "1", ")"),
@@ -22,8 +34,7 @@ fn nested((start, open, innermost, close): (&str, &str, &str, &str), depth: usiz
 #[test]
 fn a_million_levels_are_a_short_error() {
     for nesting in NESTINGS {
-        let refused = nested(nesting, 1_000_000).clinit_javac(&["A.java"]);
-        assert!(refused.failed_with(1, "A.java:2: error: ").stderr.len() < 2000, "{nesting:?}");
+        assert_short_error(&nested(nesting, 1_000_000), "A.java:2: error: ");
     }
 }
 
@@ -40,7 +51,68 @@ fn a_string_doubled_sixty_times_is_too_long() {
     let fields = (1..=60).map(|n| format!("static final String S{n} = S{0} + S{0};\n", n - 1));
     let source =
         format!("class A {{ static final String S0 = \"a\";\n{}}}", String::from_iter(fields));
-    Sandbox::with(&[("A.java", &source)]).clinit_javac(&["A.java"]).failed_with(1, "too long");
+    assert_short_error(&Sandbox::with(&[("A.java", &source)]), "too long"); }
+
+#[test]
+fn each_other_limit_is_a_short_error() {
+    let classes = (0..2400).map(|number| format!("class C{number} {{"));
+    let members = [
+        (" ".repeat(64 << 20), "file is larger than 64 MiB"),
+        (";".repeat(6_000_000), "more than 6000000 tokens"),
+        (String::from_iter(classes) + &"}".repeat(2400), "classes nested more than 256 deep"),
+        ("@A(".repeat(1_000_000) + &")".repeat(1_000_000), "more than 10000 deep"),
+        (format!("int x; {{ {}{} }}", "try { x++; } finally { x++;".repeat(60), "}".repeat(60)), "code too large"),
+        (format!("int x = {};", "y".repeat(1_000_000)), "cannot find symbol"),
+        (format!("int {};", "y".repeat(70_000)), "too long for the constant pool"),
+        (format!("int{} x;", "[]".repeat(256)), "too many dimensions"),
+        (format!("void m({}long z) {{}}", String::from_iter((0..127).map(|it| format!("long p{it}, ")))), "too many parameters"),
+        (String::from_iter((0..70_000).map(|it| format!("int f{it};"))), "too many constants"),
+    ];
+    for (member, error) in members {
+        assert_short_error(&Sandbox::with(&[("A.java", &format!("class A {{ {member} }}"))]), error);
+    }
+}
+
+fn with_large_class_and_its_predecessor() -> Sandbox {
+    let source = format!("class A {{ String s = \"{}\"; }}", "a".repeat(60_000));
+    Sandbox::with(&[("A.java", &source), ("out/A.class", "earlier")])
+}
+
+/// A limit on the size of files fails a write halfway, as a full disk does.
+#[test]
+fn a_full_disk_is_an_error_and_keeps_the_earlier_class() {
+    let sandbox = with_large_class_and_its_predecessor();
+    limited(&sandbox, "trap '' XFSZ; ulimit -f 8").failed_with(1, "error while writing A");
+    assert_eq!(children(&sandbox.path("out")), [sandbox.path("out/A.class")]);
+    assert_eq!(sandbox.classes("out")["A.class"], b"earlier");
+}
+
+#[test]
+fn a_run_killed_while_writing_leaves_no_truncated_class() {
+    let sandbox = with_large_class_and_its_predecessor();
+    assert_eq!(limited(&sandbox, "ulimit -c 0; ulimit -f 8").code, -1);
+    assert_eq!(Vec::from_iter(sandbox.classes("out").into_values()), [b"earlier"]);
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_is_named() {
+    let sandbox = Sandbox::with(&[("A.java", "class A {}")]);
+    sandbox.clinit_javac(&["-d", "A.java/out", "A.java"]).failed_with(1, "writing A: A.java/out");
+}
+
+#[test]
+fn no_name_leads_out_of_a_folder() {
+    let user = "class A extends B { int n = 1; }";
+    let sandbox = Sandbox::with(&[("B.java", "class B extends Up1Secret {} class Up1Secret {}"), ("A.java", user), ("Secret.java", "class Secret {}"), ("...java", "void main() {}")]);
+    sandbox.clinit_javac(&["-d", "lib", "B.java"]).succeeded();
+    let mut bytes = sandbox.classes("lib").remove("B.class").unwrap();
+    let start = bytes.windows(3).position(|it| it == b"Up1").unwrap();
+    bytes[start..start + 3].copy_from_slice(b"../");
+    sandbox.write("lib/B.class", bytes);
+    sandbox.clinit_javac(&["-cp", "lib", "-d", "deep/out", "A.java"]);
+    sandbox.clinit_javac(&["-d", "deep/out", "...java"]).failed_with(1, "bad file name");
+    let mut written = sandbox.classes("").into_keys();
+    assert!(written.all(|it| it.starts_with("lib/") || it == "deep/out/A.class"));
 }
 
 #[test]
@@ -83,4 +155,6 @@ fn a_loop_of_links_is_an_error() {
     let sandbox = Sandbox::with(&[("src/A.java", "class A {}")]);
     std::os::unix::fs::symlink(sandbox.path("src"), sandbox.path("src/again")).unwrap();
     sandbox.clinit(&["compile", "src"]).failed_with(1, "loop");
+std::os::unix::fs::symlink("itself", sandbox.path("itself")).unwrap();
+sandbox.clinit_javac(&["-d", "itself", "src/A.java"]).failed_with(1, "symbolic links");
 }

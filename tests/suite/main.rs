@@ -1,6 +1,6 @@
 //! End-to-end tests. Expected results come from javac 25 and its JVM; run them with `scripts/test`.
 
-mod cases;
+mod build_tools; mod bytes; mod flags; mod cases;
 mod command_line;
 mod constants;
 mod documentation;

@@ -52,6 +52,8 @@ pub fn text(path: &Path) -> String {
     path.to_str().unwrap().to_owned()
 }
 
+pub fn words(line: &str) -> Vec<String> { line.split_whitespace().map(str::to_owned).collect() }
+
 pub fn finish(command: &mut Command) -> Finished {
     let output = command.env_remove("CLASSPATH").env_remove("JDK_JAVAC_OPTIONS").output().unwrap();
     Finished {
@@ -128,13 +130,40 @@ impl Sandbox {
         finished.collect()
     }
 
+    /// Runs both compilers on each list of arguments, where `OUT` stands for a new folder. They must
+    /// agree on the exit code, the first error and every byte written. Returns the exit codes.
+    #[track_caller]
+    pub fn assert_same_as_javac(&self, jobs: &[Vec<String>]) -> Vec<i32> {
+        let job = |compiler: &str, index: usize| {
+            let place = |word: &String| if word == "OUT" { format!("{compiler}/{index}") } else { word.clone() };
+            jobs[index].iter().map(place).collect::<Vec<_>>()
+        };
+        let verdict = |finished: &Finished| {
+            let first_error = finished.stderr.lines().find(|line| line.contains("error: "));
+            (finished.code, first_error.map(str::to_owned))
+        };
+        let answers = self.javac_each(&Vec::from_iter((0..jobs.len()).map(|i| job("javac", i))));
+        assert_no_faults(answers.iter().enumerate().filter_map(|(index, javac)| {
+            let (found, expected) = (verdict(&self.clinit_javac(&job("ours", index))), verdict(javac));
+            let [ours, theirs] = ["ours", "javac"].map(|it| ["class", "h"].map(|kind| self.files(&format!("{it}/{index}"), kind)));
+            let call = jobs[index].join(" ");
+            match found == expected {
+                true => (javac.code == 0 && ours != theirs).then(|| format!("{call}: other files")),
+                false => Some(format!("{call}: {found:?}, not {expected:?}")),
+            }
+        }));
+        answers.iter().map(|javac| javac.code).collect()
+    }
+
     /// The class files under a folder, by their paths in it.
-    pub fn classes(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    pub fn classes(&self, folder: &str) -> BTreeMap<String, Vec<u8>> { self.files(folder, "class") }
+
+fn files(&self, folder: &str, extension: &str) -> BTreeMap<String, Vec<u8>> {
         let root = self.path(folder);
         let read = |path: PathBuf| {
             (text(path.strip_prefix(&root).unwrap()), std::fs::read(&path).unwrap())
         };
-        files_in(&root, "class").into_iter().map(read).collect()
+        files_in(&root, extension).into_iter().map(read).collect()
     }
 }
 

@@ -103,7 +103,8 @@ impl Lookahead<'_> {
         let mut depth = 0;
         for index in open..self.tokens.len() {
             match self.kind(index) {
-                Kind::LeftParen => depth += 1,
+                Kind::LeftParen if depth > super::NESTING_LIMIT => break,
+Kind::LeftParen => depth += 1,
                 Kind::RightParen if depth == 1 => return index + 1,
                 Kind::RightParen => depth -= 1,
                 _ => {}

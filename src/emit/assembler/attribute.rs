@@ -7,7 +7,7 @@ use super::frames::compress;
 use super::locals::LiveRange;
 use super::{Assembler, Handler};
 use crate::emit::annotation::add_type_annotations;
-use crate::emit::limits::Limit;
+use crate::emit::limits::{Limit, MAX_CODE_SIZE};
 use crate::emit::pool::Pool;
 use crate::emit::signature;
 use crate::emit::tree::descriptor;
@@ -24,7 +24,7 @@ impl Assembler {
         self.release_slots(0);
         self.handlers = merge_handlers(&self.handlers);
         let limit = usize::from(u16::MAX);
-        if self.size() > limit || self.handlers.len() > limit {
+        if self.size() > MAX_CODE_SIZE || self.handlers.len() > limit {
             Err(Limit::CodeTooLarge)
         } else if self.max_locals > limit {
             Err(Limit::TooManyLocals)

@@ -6,6 +6,7 @@
 use super::{BodyWriter, Enclosing};
 use crate::emit::assembler::{Anchor, Handler, Jumps, Pc, Slot, State, Value, opcode as op};
 use crate::emit::tree::{Block, Catch, Expr, PoolEntry, Stmt, StmtKind, Try};
+use crate::emit::limits::MAX_CODE_SIZE;
 use clinit_grammar::Position;
 
 /// What must run when control leaves a statement.
@@ -196,7 +197,8 @@ impl<'a> BodyWriter<'a, '_> {
             }
             let pc = self.code.pc();
             self.cleanup(index).boundaries.push(pc);
-            if let Action::Finally(finally) = action {
+            // Nested `finally` blocks multiply, so copying stops once the method is too large.
+if let Action::Finally(finally) = action && self.code.size() <= MAX_CODE_SIZE {
                 let left = self.enclosing.split_off(index);
                 self.statement(finally);
                 self.enclosing.extend(left);

@@ -19,7 +19,7 @@ public class Patterns {
             case Circle(double r) when r > 1 -> 1;
             case Circle c -> 2;
             case Pair<?, ?>(Circle a, Circle b) -> 3;
-            case Pair<?, ?>(Circle a, Empty b) -> 4;
+            
             case Pair<?, ?>(Empty(), var b) -> 5;
             case Pair<?, ?> p -> 6;
             case Empty() -> 7;

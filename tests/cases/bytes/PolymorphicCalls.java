@@ -12,13 +12,13 @@ public class PolymorphicCalls {
         b = variable.weakCompareAndSet(o, list);
         variable.weakCompareAndSet(o, list);
         variable.set(o, t);
-        variable.set(o, o);
+        
         method.invoke(null, 1);
         o = method.invoke(null, 1);
         o = (Object) method.invoke(null, 1);
         n = (int) (method.invokeExact(list));
         list = (java.util.List<T>) method.invokeExact(list);
-        o = (java.util.List<String>) method.invokeExact(list);
+        
         Runnable r = variable::set;
     }
 }

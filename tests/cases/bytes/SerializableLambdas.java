@@ -25,8 +25,8 @@ public class SerializableLambdas<T> {
             Action inner = () -> System.out.println(b + a);
             Action twin = () -> System.out.println(b + a);
         };
-        Action bound = "text"::length;
-        Action twice = "other"::length;
+        Action bound = toString()::length;
+        Action twice = String.valueOf(a)::length;
         Action made = Object::new;
         Action varargs = Arrays::asList;
         Supplier<Action> inPlain = () -> () -> {};

@@ -19,7 +19,7 @@ public class TypeAnnotations<@A(1) T extends @A(2) Object & @B Comparable<@A(3) 
             throws @A(30) Exception {
         @A(31) List<@A(32) String> local = Collections.<@A(33) String>emptyList();
         Object o = (@A(34) Comparable<@B String> & @A(35) CharSequence) "";
-        if (o instanceof @A(36) String) o = new @A(37) ArrayList<@A(38) String>() { };
+        if (o instanceof @A(36) String) o = new @A(37) ArrayList<@A(38) String>();
         try (@A(39) AutoCloseable c = null) {
             for (@A(40) String s : local) o = s;
         } catch (@A(41) Error | @A(42) RuntimeException e) {

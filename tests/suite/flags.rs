@@ -1,0 +1,155 @@
+//! `clinit-javac` and javac get the same command lines, and must answer alike.
+
+use crate::support::*;
+
+fn assert_alike(sandbox: &Sandbox, calls: &str) {
+    let jobs = calls.lines().filter(|line| !line.trim().is_empty());
+    sandbox.assert_same_as_javac(&jobs.map(|line| words(&format!("-d OUT {line}"))).collect::<Vec<_>>());
+}
+
+#[test]
+fn wrong_calls() {
+    assert_alike(
+        &Sandbox::with(&[("A.java", "class A {}")]),
+        "-g
+        A
+        a-b
+        missing.java
+        A.java -cp
+        -cp=x A.java
+        -A A.java
+        -Xfoo A.java
+        -g:foo A.java
+        -implicit:foo A.java
+        -s A.java A.java
+        -h A.java A.java
+        -encoding missing A.java
+        -source 7 A.java
+        -source 1.11 A.java
+        -target x A.java
+        -target 11 A.java
+        -source 17 -target 11 A.java
+        --release 17 -source 17 A.java
+        --release 8 --add-modules java.sql A.java
+        --release 17 --add-exports java.base/sun.nio.ch=ALL-UNNAMED A.java
+        --release 17 --add-reads java.sql=ALL-UNNAMED A.java
+        --add-modules missing A.java
+        --add-exports java.base A.java
+        --patch-module a=x --patch-module a=y A.java
+        --module-version x A.java",
+    );
+}
+
+#[test]
+fn flags_that_shape_class_files() {
+    let sandbox = Sandbox::with(&[
+        ("A.java", "class A { strictfp String m(int n) { int k = n; return \"\" + k; } }"),
+        ("Internal.java", "class Internal { sun.nio.ch.DirectBuffer buffer; }"),
+        ("bare/package-info.java", "package bare;"),
+        ("marked/package-info.java", "@SuppressWarnings(\"all\") package marked;"),
+    ]);
+    assert_alike(
+        &sandbox,
+        "-g:lines -g:vars A.java
+        -g:source A.java
+        -g:none -g A.java
+        -g -g:none A.java
+        -source 1.8 -target 1.8 A.java
+        -source 8 -target 11 A.java
+        -source 11 A.java
+        --release=17 --release 11 A.java
+        -Akey=value -XDuseUnsharedTable=true --add-opens java.base/java.io=ALL-UNNAMED A.java
+        -source 8 -target 8 Internal.java
+        -source 11 -target 11 Internal.java
+        bare/package-info.java marked/package-info.java
+        -Xpkginfo:always bare/package-info.java marked/package-info.java
+        -Xpkginfo:nonempty bare/package-info.java marked/package-info.java",
+    );
+}
+
+#[test]
+fn native_headers() {
+    let source = r#"package p.q_r; public class H extends Number {
+        static final boolean B = true; static final char C = 'c'; static final long L = 5;
+        static final float F = 1.5f, G = 1 / 0f; static final double D = 1e100, E = -1 / 0.0;
+        static final String S = ""; final int own = 1; private static final int a_b$\u00e9 = 2;
+        public native int intValue(); public native long longValue();
+        public native float floatValue(); public native double doubleValue();
+        native void twice(); native int twice(int[] a, String s, In_ner i);
+        void once() { class Local { native void n(); } } native void once(int i);
+        static native <T extends Exception> Class<?> a$b(T t, boolean[][] b, long... rest);
+        static class In_ner { native String x(); }
+        static class K$ { @java.lang.annotation.Native static final int N = 1; }
+    }"#;
+    assert_alike(&Sandbox::with(&[("H.java", source)]), "-h OUT H.java");
+}
+
+#[test]
+fn sources_and_classes_on_paths() {
+    let sandbox = Sandbox::with(&[
+        ("src/p/B.java", "package p; public class B { public static final int K = C.K; }"),
+        ("src/p/C.java", "package p; class C { static final int K = 2; D d; } class D {}"),
+        ("old/p/B.java", "package p; public class B { public static final int K = 1; }"),
+        ("wrong/p/B.java", "package p; public class B { public static int K = \"\"; }"),
+        ("Base.java", "public class Base { public Base(final long first, String second) {} }"),
+        ("Anonymous.java", "class Anonymous { Base b = new Base(1, \"\") {}; }"),
+        ("A.java", "class A { int k = p.B.K; }"),
+    ]);
+    sandbox.clinit_javac(&words("-g -d classes old/p/B.java Base.java")).succeeded();
+    sandbox.clinit_javac(&words("-parameters -d named Base.java")).succeeded();
+    assert_alike(
+        &sandbox,
+        "-sourcepath src A.java
+        -sourcepath src -implicit:none A.java
+        -cp src A.java
+        -cp src -sourcepath missing A.java
+        -cp classes -sourcepath src A.java
+        -cp classes -sourcepath src -Xprefer:source A.java
+        -cp missing:classes:src A.java
+        -sourcepath wrong A.java
+        -g -cp classes Anonymous.java
+        -parameters -cp classes Anonymous.java
+        -parameters -cp named Anonymous.java",
+    );
+}
+
+#[test]
+fn modules() {
+    let sandbox = Sandbox::with(&[
+        ("lib/module-info.java", "module lib { exports api; }"),
+        ("lib/api/Open.java", "package api; public class Open { static int shared; }"),
+        ("lib/impl/Closed.java", "package impl; public class Closed {}"),
+        ("app/module-info.java", "module app { requires lib; }"),
+        ("app/a/Fair.java", "package a; class Fair extends api.Open {}"),
+        ("app/a/Nosy.java", "package a; class Nosy extends impl.Closed {}"),
+        ("app/a/Sql.java", "package a; class Sql { java.sql.Date date; }"),
+        ("app/a/Loose.java", "package a; class Loose extends tool.Tool {}"),
+        ("app/Unnamed.java", "class Unnamed {}"),
+        ("test/api/Test.java", "package api; class Test extends tool.Tool { int n = Open.shared; }"),
+        ("tool/Tool.java", "package tool; public class Tool {}"),
+        ("User.java", "class User extends api.Open {}"),
+    ]);
+    sandbox.clinit_javac(&compilation(&sandbox.path("lib"), "mods/lib", &[])).succeeded();
+    sandbox.clinit_javac(&words("-d tools tool/Tool.java")).succeeded();
+    assert_alike(
+        &sandbox,
+        "-p mods app/module-info.java app/a/Fair.java
+        -p mods --module-version 1.2 app/a/Fair.java app/module-info.java
+        app/module-info.java
+        --release 8 lib/module-info.java
+        -p mods app/module-info.java app/Unnamed.java
+        -p mods app/module-info.java app/a/Nosy.java
+        -p mods --add-exports lib/impl=app app/module-info.java app/a/Nosy.java
+        -p mods app/module-info.java app/a/Sql.java
+        -p mods --add-modules java.sql --add-reads app=java.sql app/module-info.java app/a/Sql.java
+        -p mods -cp tools app/module-info.java app/a/Loose.java
+        -p mods -cp tools --add-reads app=ALL-UNNAMED app/module-info.java app/a/Loose.java
+        -p mods -sourcepath app app/a/Fair.java
+        -p mods -sourcepath app -implicit:none app/a/Sql.java
+        -sourcepath lib lib/module-info.java
+        -p mods -cp tools --patch-module lib=test --add-reads lib=ALL-UNNAMED test/api/Test.java
+        -p mods User.java
+        -p mods --add-modules lib User.java
+        -p mods/lib --add-modules ALL-MODULE-PATH User.java",
+    );
+}
