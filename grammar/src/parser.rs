@@ -26,9 +26,11 @@ pub struct Parsed {
 pub fn parse(text: &str, implicit_class_name: Name, release: u8) -> Parsed {
     let mut lexed = lexer::lex(text);
     if let Some(token) = lexed.tokens.get(MOST_TOKENS) {
-let error = SyntaxError::new(token.span, format!("more than {MOST_TOKENS} tokens in a file"));
-return Parsed { unit: CompilationUnit::default(), errors: vec![error] }; }
-let mut errors = Vec::new();
+        let error =
+            SyntaxError::new(token.span, format!("more than {MOST_TOKENS} tokens in a file"));
+        return Parsed { unit: CompilationUnit::default(), errors: vec![error] };
+    }
+    let mut errors = Vec::new();
     if lexed.errors.is_empty()
         && marker::mark(&mut lexed.tokens, release).is_ok()
         && let Ok(unit) = attempt(text, &lexed, implicit_class_name, release, &mut errors)

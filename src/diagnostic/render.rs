@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use std::io::{self, Write};
 
 /// Of a longer line, only this many bytes around the caret are shown.
-const WIDEST_LINE: usize = 600; const LONGEST_MESSAGE: usize = 4000;
+const WIDEST_LINE: usize = 600;
+const LONGEST_MESSAGE: usize = 4000;
 
 /// Replaces what a terminal would obey or reorder, keeping all byte offsets.
 pub fn printable(text: &str) -> String {
@@ -30,8 +31,9 @@ pub fn printable(text: &str) -> String {
 
 /// A message can quote a name or a type of any length.
 fn abridged(message: &str) -> String {
-let end = message.floor_char_boundary(LONGEST_MESSAGE);
-printable(&message[..end]) + if end < message.len() { "..." } else { "" } }
+    let end = message.floor_char_boundary(LONGEST_MESSAGE);
+    printable(&message[..end]) + if end < message.len() { "..." } else { "" }
+}
 
 /// The line that holds `position`, without its terminator.
 fn line_span(file: &SourceFile, position: Position) -> Span {

@@ -11,7 +11,7 @@ pub fn nearest(name: Name, candidates: impl IntoIterator<Item = Name>) -> Option
     let wanted = name.as_str().to_lowercase();
     let distance = |it: Name| strsim::osa_distance(&wanted, &it.as_str().to_lowercase());
     let is_comparable = |it: &Name| *it != name && it.as_str().len() + wanted.len() < 500;
-let others = candidates.into_iter().filter(is_comparable).map(|it| (distance(it), it));
+    let others = candidates.into_iter().filter(is_comparable).map(|it| (distance(it), it));
     let close = others.filter(|&(distance, _)| distance <= wanted.len() / 3);
     close.min_by_key(|&(distance, it)| (distance, it.as_str())).map(|(_, it)| it)
 }

@@ -106,8 +106,10 @@ impl<'a> Lowerer<'a> {
         if matches!(symbol.outline().nesting, Nesting::Local | Nesting::Anonymous) {
             self.class.local_classes.push(symbol);
         }
-        if self.outer_classes.len() > DEEPEST_CLASS { return self.report(body.syntax.position, LoweringProblem::NestedTooDeep); }
-let mut open = OpenClass::new(body);
+        if self.outer_classes.len() > DEEPEST_CLASS {
+            return self.report(body.syntax.position, LoweringProblem::NestedTooDeep);
+        }
+        let mut open = OpenClass::new(body);
         open.layout = self.layouts.of(symbol);
         self.outer_classes.push(std::mem::replace(&mut self.class, open));
         let outer_body = std::mem::take(&mut self.body);

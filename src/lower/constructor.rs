@@ -211,7 +211,9 @@ impl<'a> Lowerer<'a> {
         let Some(body) = &mut self.class.lowered.methods[constructor.index].body else { return };
         let after_call =
             body.statements.iter().position(is_constructor_call).map_or(0, |it| it + 1);
-        if !prologue.is_empty() { self.last_initializer = at.0; } else if constructor.is_implicit && !initializers.is_empty() {
+        if !prologue.is_empty() {
+            self.last_initializer = at.0;
+        } else if constructor.is_implicit && !initializers.is_empty() {
             body.end = Some(self.last_initializer);
         }
         body.statements.splice(after_call..after_call, initializers);

@@ -19,8 +19,13 @@ pub(super) const BOUND_RECEIVER: &str = "rec$";
 impl<'a> Lowerer<'a> {
     pub(super) fn lambda(&mut self, lambda: &'a typed::Lambda, expr: &typed::Expr) -> Expr {
         let result = Some(lambda.function.result.erasure()).filter(|&it| it != Type::Void);
-        let inner =
-            Body { result, constructor: self.body.constructor, is_lambda: true, string_temporaries: self.body.string_temporaries, ..Body::default() };
+        let inner = Body {
+            result,
+            constructor: self.body.constructor,
+            is_lambda: true,
+            string_temporaries: self.body.string_temporaries,
+            ..Body::default()
+        };
         let outer = std::mem::replace(&mut self.body, inner);
         let body = match &lambda.body {
             LambdaBody::Block(block) => self.guarded_block(block),

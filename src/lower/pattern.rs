@@ -47,8 +47,8 @@ pub(super) struct ComponentTest {
     pub binding: Binding,
     /// It matches every value, even `null`.
     pub is_total: bool,
-/// It is not a bare `_`.
-has_type: bool,
+    /// It is not a bare `_`.
+    has_type: bool,
 }
 
 impl ComponentTest {
@@ -127,9 +127,11 @@ impl<'a> Lowerer<'a> {
         let (binding, components) = self.flatten(pattern);
         let is_variable = matches!(operand.kind, Typed::Local(_)) && operand.constant.is_none();
         let (setup, value) = self.reusable(value, is_variable, at);
-let test = self.type_test(value, binding, false, at);
-let test = components.iter().fold(test, |test, component| at.and(test, self.component_test(component)));
-at.test_after(setup, test)
+        let test = self.type_test(value, binding, false, at);
+        let test = components
+            .iter()
+            .fold(test, |test, component| at.and(test, self.component_test(component)));
+        at.test_after(setup, test)
     }
 
     /// All components of a record are fetched before those of the records within it.
@@ -152,7 +154,11 @@ at.test_after(setup, test)
             tests.push(ComponentTest {
                 record,
                 accessor: component.accessor,
-                ty, binding, is_total, has_type: !matches!(component.pattern.kind, PatternKind::MatchAll) });
+                ty,
+                binding,
+                is_total,
+                has_type: !matches!(component.pattern.kind, PatternKind::MatchAll),
+            });
             nested.append(&mut within);
         }
         tests.append(&mut nested);
@@ -179,16 +185,26 @@ at.test_after(setup, test)
     pub(super) fn component_test(&mut self, test: &ComponentTest) -> Expr {
         let value = self.component_value(test);
         let at = test.record.at;
-let (setup, value) = self.reusable(value, false, at);
-at.test_after(setup, match test.has_type { true => self.type_test(value, test.binding, test.is_total, at), false => self.bind(test.binding, value) }) }
+        let (setup, value) = self.reusable(value, false, at);
+        at.test_after(
+            setup,
+            match test.has_type {
+                true => self.type_test(value, test.binding, test.is_total, at),
+                false => self.bind(test.binding, value),
+            },
+        )
+    }
 
-/// Puts a value into a temporary, unless it is a variable.
-fn reusable(&mut self, value: Expr, is_variable: bool, at: At) -> (Vec<Stmt>, Expr) {
-if is_variable { return (Vec::new(), value); }
-let temporary = self.pattern_temporary("patt", "$temp", value.ty);
-(vec![at.declare(temporary, value)], at.local(temporary, self.erased_type(temporary))) }
+    /// Puts a value into a temporary, unless it is a variable.
+    fn reusable(&mut self, value: Expr, is_variable: bool, at: At) -> (Vec<Stmt>, Expr) {
+        if is_variable {
+            return (Vec::new(), value);
+        }
+        let temporary = self.pattern_temporary("patt", "$temp", value.ty);
+        (vec![at.declare(temporary, value)], at.local(temporary, self.erased_type(temporary)))
+    }
 
-fn type_test(&mut self, value: Expr, binding: Binding, is_total: bool, at: At) -> Expr {
+    fn type_test(&mut self, value: Expr, binding: Binding, is_total: bool, at: At) -> Expr {
         let test = if binding.ty.is_primitive() {
             at.after(
                 vec![at.declare(self.named_temporary("tmp0$", value.ty), value.clone())],

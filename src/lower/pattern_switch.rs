@@ -173,10 +173,13 @@ impl<'a> Lowerer<'a> {
             tests.push(self.fill_case(&mut case, arm, &value, restart, level));
             cases.push(case);
         }
-        if let (Some(last), Some(CaseShape { falls_through: true, .. })) = (cases.last_mut(), tests.last()) {
-let at = At(last.body.last().and_then(Stmt::end).unwrap_or(at.0));
-last.body.push(at.statement(StmtKind::Break(level.source.label))); }
-skip_tests_when_falling_through(&mut cases, &tests);
+        if let (Some(last), Some(CaseShape { falls_through: true, .. })) =
+            (cases.last_mut(), tests.last())
+        {
+            let at = At(last.body.last().and_then(Stmt::end).unwrap_or(at.0));
+            last.body.push(at.statement(StmtKind::Break(level.source.label)));
+        }
+        skip_tests_when_falling_through(&mut cases, &tests);
         if !has_default && !level.has_unconditional {
             cases.insert(0, self.unmatched_case(at));
         }
@@ -205,10 +208,13 @@ skip_tests_when_falling_through(&mut cases, &tests);
                 .filter(|(test, _)| test.as_boolean() != Some(true))
                 .map(|(test, at)| at.branch(at.not(test), restart.statement(at), None));
             let position = this.body.patterns.last_position;
-let is_leaf = source.is_some() && labels.iter().any(|it| matches!(it, Label::Pattern(..)));
-let body = this.arm_body(action, at, restart, level);
-if is_leaf { this.body.patterns.last_position = position; }
-(test, body)
+            let is_leaf =
+                source.is_some() && labels.iter().any(|it| matches!(it, Label::Pattern(..)));
+            let body = this.arm_body(action, at, restart, level);
+            if is_leaf {
+                this.body.patterns.last_position = position;
+            }
+            (test, body)
         };
         let has_pattern = labels.iter().any(|label| matches!(label, Label::Pattern(..)));
         let ((test, body), hoisted) =
@@ -371,7 +377,7 @@ fn skip_tests_when_falling_through(cases: &mut [Case], shapes: &[CaseShape]) {
                 break;
             }
         }
-        
+
         cases[index - 1].body.append(&mut copy);
     }
 }

@@ -38,7 +38,8 @@ fn maven() {
     let sandbox = copy_of_project();
     // Maven writes to its repository. Debian's may hold dangling links, which `cp` complains of.
     finish(sandbox.command("cp").args(["-RL", REPOSITORY, "repository"]));
-    let versions = ["compiler", "resources", "surefire"].map(|it| format!("-D{it}.version={}", newest_version(it)));
+    let versions = ["compiler", "resources", "surefire"]
+        .map(|it| format!("-D{it}.version={}", newest_version(it)));
     let maven = || {
         let mut command = sandbox.command("mvn");
         command.args(words("-o -B -Dmaven.repo.local=repository -Dmaven.compiler.fork=true test"));

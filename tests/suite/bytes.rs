@@ -51,7 +51,9 @@ fn each_feature_starts_with_its_release() {
         let (since, program) = line.split_once(' ').unwrap();
         let since: u8 = since.parse().unwrap();
         sandbox.write(&format!("{index}/T.java"), program.replace('¶', "\n"));
-        jobs.extend([since - 1, since].map(|it| words(&format!("-d OUT --release {it} {index}/T.java"))));
+        jobs.extend(
+            [since - 1, since].map(|it| words(&format!("-d OUT --release {it} {index}/T.java"))),
+        );
     }
     for (codes, job) in sandbox.assert_same_as_javac(&jobs).chunks(2).zip(jobs.chunks(2)) {
         assert_ne!(codes[0], codes[1], "{job:?}");

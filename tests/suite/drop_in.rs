@@ -71,12 +71,18 @@ fn what_is_not_implemented_is_refused_by_name() {
     sandbox.clinit_javac(&["-Werror", "A.java"]).failed_with(2, "-Werror is not supported");
     sandbox.clinit_javac(&["-processorpath", "tools", "A.java"]).failed_with(2, "a.Generator");
     sandbox.clinit_javac(&words("-cp tools -proc:full A.java")).failed_with(2, "a.Generator");
-sandbox.clinit_javac(&words("-cp tools -Akey A.java")).failed_with(2, "a.Generator");
-sandbox.clinit_javac(&words("--processor-module-path tools A.java")).failed_with(2, "a.Generator");
-sandbox.clinit_javac(&words("-processor b.Named A.java")).failed_with(2, "b.Named");
-sandbox.clinit_javac(&words("-Xplugin:Lint A.java")).failed_with(2, "-Xplugin:Lint needs javac");
-sandbox.clinit_javac(&words("--enable-preview A.java")).failed_with(2, "preview is not supported");
-sandbox.clinit_javac(&words("-cp tools A.java")).succeeded();
+    sandbox.clinit_javac(&words("-cp tools -Akey A.java")).failed_with(2, "a.Generator");
+    sandbox
+        .clinit_javac(&words("--processor-module-path tools A.java"))
+        .failed_with(2, "a.Generator");
+    sandbox.clinit_javac(&words("-processor b.Named A.java")).failed_with(2, "b.Named");
+    sandbox
+        .clinit_javac(&words("-Xplugin:Lint A.java"))
+        .failed_with(2, "-Xplugin:Lint needs javac");
+    sandbox
+        .clinit_javac(&words("--enable-preview A.java"))
+        .failed_with(2, "preview is not supported");
+    sandbox.clinit_javac(&words("-cp tools A.java")).succeeded();
     sandbox.clinit_javac(&["-processorpath", "tools", "-proc:none", "A.java"]).succeeded();
 }
 
@@ -128,7 +134,9 @@ fn the_environment_supplies_options_and_the_class_path() {
 #[test]
 fn system_names_the_jdk() {
     let sandbox = Sandbox::with(&[("A.java", "class A {}")]);
-    let compile = |flags: &[&str]| finish(sandbox.command(CLINIT_JAVAC).env("JAVA_HOME", "nowhere").args(flags));
+    let compile = |flags: &[&str]| {
+        finish(sandbox.command(CLINIT_JAVAC).env("JAVA_HOME", "nowhere").args(flags))
+    };
     compile(&["A.java"]).failed_with(2, "nowhere is not a JDK");
     compile(&["--system", &text(&jdk()), "A.java"]).succeeded();
 }

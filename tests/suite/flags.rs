@@ -4,7 +4,9 @@ use crate::support::*;
 
 fn assert_alike(sandbox: &Sandbox, calls: &str) {
     let jobs = calls.lines().filter(|line| !line.trim().is_empty());
-    sandbox.assert_same_as_javac(&jobs.map(|line| words(&format!("-d OUT {line}"))).collect::<Vec<_>>());
+    sandbox.assert_same_as_javac(
+        &jobs.map(|line| words(&format!("-d OUT {line}"))).collect::<Vec<_>>(),
+    );
 }
 
 #[test]
@@ -125,7 +127,10 @@ fn modules() {
         ("app/a/Sql.java", "package a; class Sql { java.sql.Date date; }"),
         ("app/a/Loose.java", "package a; class Loose extends tool.Tool {}"),
         ("app/Unnamed.java", "class Unnamed {}"),
-        ("test/api/Test.java", "package api; class Test extends tool.Tool { int n = Open.shared; }"),
+        (
+            "test/api/Test.java",
+            "package api; class Test extends tool.Tool { int n = Open.shared; }",
+        ),
         ("tool/Tool.java", "package tool; public class Tool {}"),
         ("User.java", "class User extends api.Open {}"),
     ]);

@@ -51,7 +51,8 @@ fn a_string_doubled_sixty_times_is_too_long() {
     let fields = (1..=60).map(|n| format!("static final String S{n} = S{0} + S{0};\n", n - 1));
     let source =
         format!("class A {{ static final String S0 = \"a\";\n{}}}", String::from_iter(fields));
-    assert_short_error(&Sandbox::with(&[("A.java", &source)]), "too long"); }
+    assert_short_error(&Sandbox::with(&[("A.java", &source)]), "too long");
+}
 
 #[test]
 fn each_other_limit_is_a_short_error() {
@@ -61,15 +62,27 @@ fn each_other_limit_is_a_short_error() {
         (";".repeat(6_000_000), "more than 6000000 tokens"),
         (String::from_iter(classes) + &"}".repeat(2400), "classes nested more than 256 deep"),
         ("@A(".repeat(1_000_000) + &")".repeat(1_000_000), "more than 10000 deep"),
-        (format!("int x; {{ {}{} }}", "try { x++; } finally { x++;".repeat(60), "}".repeat(60)), "code too large"),
+        (
+            format!("int x; {{ {}{} }}", "try { x++; } finally { x++;".repeat(60), "}".repeat(60)),
+            "code too large",
+        ),
         (format!("int x = {};", "y".repeat(1_000_000)), "cannot find symbol"),
         (format!("int {};", "y".repeat(70_000)), "too long for the constant pool"),
         (format!("int{} x;", "[]".repeat(256)), "too many dimensions"),
-        (format!("void m({}long z) {{}}", String::from_iter((0..127).map(|it| format!("long p{it}, ")))), "too many parameters"),
+        (
+            format!(
+                "void m({}long z) {{}}",
+                String::from_iter((0..127).map(|it| format!("long p{it}, ")))
+            ),
+            "too many parameters",
+        ),
         (String::from_iter((0..70_000).map(|it| format!("int f{it};"))), "too many constants"),
     ];
     for (member, error) in members {
-        assert_short_error(&Sandbox::with(&[("A.java", &format!("class A {{ {member} }}"))]), error);
+        assert_short_error(
+            &Sandbox::with(&[("A.java", &format!("class A {{ {member} }}"))]),
+            error,
+        );
     }
 }
 
@@ -103,7 +116,12 @@ fn a_folder_that_cannot_be_made_is_named() {
 #[test]
 fn no_name_leads_out_of_a_folder() {
     let user = "class A extends B { int n = 1; }";
-    let sandbox = Sandbox::with(&[("B.java", "class B extends Up1Secret {} class Up1Secret {}"), ("A.java", user), ("Secret.java", "class Secret {}"), ("...java", "void main() {}")]);
+    let sandbox = Sandbox::with(&[
+        ("B.java", "class B extends Up1Secret {} class Up1Secret {}"),
+        ("A.java", user),
+        ("Secret.java", "class Secret {}"),
+        ("...java", "void main() {}"),
+    ]);
     sandbox.clinit_javac(&["-d", "lib", "B.java"]).succeeded();
     let mut bytes = sandbox.classes("lib").remove("B.class").unwrap();
     let start = bytes.windows(3).position(|it| it == b"Up1").unwrap();
@@ -155,6 +173,6 @@ fn a_loop_of_links_is_an_error() {
     let sandbox = Sandbox::with(&[("src/A.java", "class A {}")]);
     std::os::unix::fs::symlink(sandbox.path("src"), sandbox.path("src/again")).unwrap();
     sandbox.clinit(&["compile", "src"]).failed_with(1, "loop");
-std::os::unix::fs::symlink("itself", sandbox.path("itself")).unwrap();
-sandbox.clinit_javac(&["-d", "itself", "src/A.java"]).failed_with(1, "symbolic links");
+    std::os::unix::fs::symlink("itself", sandbox.path("itself")).unwrap();
+    sandbox.clinit_javac(&["-d", "itself", "src/A.java"]).failed_with(1, "symbolic links");
 }

@@ -1,11 +1,14 @@
 //! End-to-end tests. Expected results come from javac 25 and its JVM; run them with `scripts/test`.
 
-mod build_tools; mod bytes; mod flags; mod cases;
+mod build_tools;
+mod bytes;
+mod cases;
 mod command_line;
 mod constants;
 mod documentation;
 mod drop_in;
 mod errors;
+mod flags;
 mod folding;
 mod hazards;
 mod jdk;

@@ -52,7 +52,9 @@ pub fn text(path: &Path) -> String {
     path.to_str().unwrap().to_owned()
 }
 
-pub fn words(line: &str) -> Vec<String> { line.split_whitespace().map(str::to_owned).collect() }
+pub fn words(line: &str) -> Vec<String> {
+    line.split_whitespace().map(str::to_owned).collect()
+}
 
 pub fn finish(command: &mut Command) -> Finished {
     let output = command.env_remove("CLASSPATH").env_remove("JDK_JAVAC_OPTIONS").output().unwrap();
@@ -135,7 +137,9 @@ impl Sandbox {
     #[track_caller]
     pub fn assert_same_as_javac(&self, jobs: &[Vec<String>]) -> Vec<i32> {
         let job = |compiler: &str, index: usize| {
-            let place = |word: &String| if word == "OUT" { format!("{compiler}/{index}") } else { word.clone() };
+            let place = |word: &String| {
+                if word == "OUT" { format!("{compiler}/{index}") } else { word.clone() }
+            };
             jobs[index].iter().map(place).collect::<Vec<_>>()
         };
         let verdict = |finished: &Finished| {
@@ -144,8 +148,10 @@ impl Sandbox {
         };
         let answers = self.javac_each(&Vec::from_iter((0..jobs.len()).map(|i| job("javac", i))));
         assert_no_faults(answers.iter().enumerate().filter_map(|(index, javac)| {
-            let (found, expected) = (verdict(&self.clinit_javac(&job("ours", index))), verdict(javac));
-            let [ours, theirs] = ["ours", "javac"].map(|it| ["class", "h"].map(|kind| self.files(&format!("{it}/{index}"), kind)));
+            let (found, expected) =
+                (verdict(&self.clinit_javac(&job("ours", index))), verdict(javac));
+            let [ours, theirs] = ["ours", "javac"]
+                .map(|it| ["class", "h"].map(|kind| self.files(&format!("{it}/{index}"), kind)));
             let call = jobs[index].join(" ");
             match found == expected {
                 true => (javac.code == 0 && ours != theirs).then(|| format!("{call}: other files")),
@@ -156,9 +162,11 @@ impl Sandbox {
     }
 
     /// The class files under a folder, by their paths in it.
-    pub fn classes(&self, folder: &str) -> BTreeMap<String, Vec<u8>> { self.files(folder, "class") }
+    pub fn classes(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        self.files(folder, "class")
+    }
 
-fn files(&self, folder: &str, extension: &str) -> BTreeMap<String, Vec<u8>> {
+    fn files(&self, folder: &str, extension: &str) -> BTreeMap<String, Vec<u8>> {
         let root = self.path(folder);
         let read = |path: PathBuf| {
             (text(path.strip_prefix(&root).unwrap()), std::fs::read(&path).unwrap())

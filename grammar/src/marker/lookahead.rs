@@ -104,7 +104,7 @@ impl Lookahead<'_> {
         for index in open..self.tokens.len() {
             match self.kind(index) {
                 Kind::LeftParen if depth > super::NESTING_LIMIT => break,
-Kind::LeftParen => depth += 1,
+                Kind::LeftParen => depth += 1,
                 Kind::RightParen if depth == 1 => return index + 1,
                 Kind::RightParen => depth -= 1,
                 _ => {}

@@ -5,8 +5,8 @@
 
 use super::{BodyWriter, Enclosing};
 use crate::emit::assembler::{Anchor, Handler, Jumps, Pc, Slot, State, Value, opcode as op};
-use crate::emit::tree::{Block, Catch, Expr, PoolEntry, Stmt, StmtKind, Try};
 use crate::emit::limits::MAX_CODE_SIZE;
+use crate::emit::tree::{Block, Catch, Expr, PoolEntry, Stmt, StmtKind, Try};
 use clinit_grammar::Position;
 
 /// What must run when control leaves a statement.
@@ -198,7 +198,9 @@ impl<'a> BodyWriter<'a, '_> {
             let pc = self.code.pc();
             self.cleanup(index).boundaries.push(pc);
             // Nested `finally` blocks multiply, so copying stops once the method is too large.
-if let Action::Finally(finally) = action && self.code.size() <= MAX_CODE_SIZE {
+            if let Action::Finally(finally) = action
+                && self.code.size() <= MAX_CODE_SIZE
+            {
                 let left = self.enclosing.split_off(index);
                 self.statement(finally);
                 self.enclosing.extend(left);
