@@ -23,4 +23,6 @@ mod driver;
 pub use allocator::Allocator;
 pub use cli::javac::main as javac_main;
 pub use cli::main;
+#[cfg(fuzzing)]
+pub use library::fuzzing;
 mod check;

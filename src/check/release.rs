@@ -21,15 +21,16 @@ problems! {
 }
 
 impl Checker {
-    /// Reports a use of a feature that came after the release being compiled for.
+    /// Reports the first use of a feature that came after the release being compiled for.
     #[inline]
     pub(super) fn require(&mut self, place: impl Into<Place>, feature: Feature) {
         let release = self.release();
         if !feature.is_in(release) {
             let problem = ReleaseProblem::NewerFeature(feature.refusal(release));
-            let is_reported =
-                self.log.diagnostics.iter().any(|it| it.headline == problem.to_string());
-            if !is_reported {
+            let (place, headline): (Place, _) = (place.into(), problem.to_string());
+let errors = &mut self.log.diagnostics;
+errors.retain(|it| it.headline != headline || it.place.position < place.position);
+if errors.iter().all(|it| it.headline != headline) {
                 self.error(place, problem).detail(feature.remedy());
             }
         }

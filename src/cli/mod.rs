@@ -3,6 +3,7 @@
 mod analyses;
 mod inputs;
 pub mod javac;
+mod manual;
 mod run;
 mod session;
 
@@ -54,6 +55,8 @@ enum Command {
     },
     #[command(flatten)]
     Analysis(analyses::Analysis),
+    #[command(flatten)]
+    Manual(manual::Manual),
 }
 
 #[derive(Args)]
@@ -102,6 +105,10 @@ enum Format {
 /// The `main` of `clinit`.
 pub fn main() -> ExitCode {
     let CommandLine { command, options } = CommandLine::parse_from(with_long_flags());
+    // These need no JDK.
+    if let Command::Manual(manual) = &command {
+        return manual.execute().unwrap_or_else(|failure| failure.report(&options));
+    }
     let threads = options.jobs.map(|jobs| jobs as usize);
     let finished = driver::with_workers(threads, || command.execute(&Session::new(&options)?));
     let no_threads = |cause| Err(Failure::Input(format!("cannot start threads: {cause}")));
@@ -138,6 +145,7 @@ impl Command {
                 Ok(ExitCode::SUCCESS)
             }
             Command::Analysis(analysis) => analysis.execute(session),
+            Command::Manual(manual) => manual.execute(),
             Command::Run { paths, main, arguments } => {
                 run::run(session, &paths, main.as_deref(), &arguments)
             }

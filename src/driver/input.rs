@@ -31,9 +31,15 @@ pub(super) fn read_and_parse(path: &Path, encoding: Encoding, release: u8) -> Pa
 
 fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding, release: u8) -> Parsed {
     if bytes.len() as u64 > LARGEST_SOURCE_MIB << 20 {
-let file = arena::alloc(SourceFile::new(path, ""));
-return Err(vec![Diagnostic::error(Phase::Syntax, file, 0, FileProblem::TooLarge(LARGEST_SOURCE_MIB))]); }
-let decoded = encoding.decode(bytes);
+        let file = arena::alloc(SourceFile::new(path, ""));
+        return Err(vec![Diagnostic::error(
+            Phase::Syntax,
+            file,
+            0,
+            FileProblem::TooLarge(LARGEST_SOURCE_MIB),
+        )]);
+    }
+    let decoded = encoding.decode(bytes);
     let file = arena::alloc(SourceFile::new(path, &decoded.text));
     if let Some(position) = decoded.unmappable {
         let problem = FileProblem::Unmappable(encoding.name());

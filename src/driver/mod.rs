@@ -63,6 +63,8 @@ pub struct Request<'a> {
     pub output: Output,
     /// Whether sources found on a path get class files too.
     pub compiles_implicit_sources: bool,
+    /// The declaration of the module gets no class file.
+    pub omits_module: bool,
     /// Where to put the C headers of native methods, if they are wanted.
     pub header_folder: Option<PathBuf>,
     pub warnings: WarningPolicy,
@@ -92,6 +94,7 @@ impl Request<'_> {
             paths,
             output: Output::default(),
             compiles_implicit_sources: true,
+            omits_module: false,
             header_folder: None,
             warnings: WarningPolicy {
                 shown: LintSet::default().with(Lint::Removal),
@@ -256,5 +259,20 @@ impl Run<'_> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_internal_error_names_the_file() {
+        let paths = Paths::new(crate::classpath::Jdk::find(None).unwrap());
+        let mut request = Request::new(vec!["samples/PreparedValues.java".into()], paths);
+        (request.output, request.inspector) = (Output::Memory, Some(&|_| panic!("a fault")));
+        let outcome = with_workers(None, || compile(&request)).unwrap();
+        let expected = "internal compiler error while compiling samples/PreparedValues.java";
+        assert!(outcome.has_crashed && outcome.diagnostics[0].headline == expected);
     }
 }

@@ -90,7 +90,7 @@ impl Stages<'_> {
         if let Some(syntax) = unit.syntax.module {
             let (module, more) = check::check_module(unit, syntax, self.library);
             errors.extend(more);
-            if !self.only_checks && !has_errors(&errors) {
+            if !self.only_checks && !self.request.omits_module && !has_errors(&errors) {
                 let source = (unit.file, syntax);
                 return (
                     errors,

@@ -3,6 +3,8 @@
 
 mod annotations;
 mod binary_class;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod graph;
 mod module;
 mod parameters;

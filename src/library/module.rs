@@ -68,7 +68,7 @@ impl Descriptor {
         decoded.map(Some).map_err(|damage| ReadError::new(&entry.path, damage))
     }
 
-    fn decode(file: &ClassFile) -> Result<(Name, Descriptor), Damage> {
+    pub fn decode(file: &ClassFile) -> Result<(Name, Descriptor), Damage> {
         let Some(Attribute::Module { module_name_index, version_index, requires, exports, .. }) =
             file.attributes.decode("Module")?
         else {

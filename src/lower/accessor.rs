@@ -10,13 +10,12 @@ use crate::emit::arithmetic_opcode;
 use crate::emit::tree::{
     self, CompoundAssign, Dispatch, Expr, ExprKind, MemberRef, method_descriptor,
 };
-use crate::symbols::{Class, Field, Flags, Method, Type};
+use crate::symbols::{Class, Field, Flags, Method, Nesting, Type};
 use crate::types::erase_all;
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
 use clinit_grammar::{Name, names};
 use ristretto_classfile::MethodAccessFlags;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Member {
@@ -28,23 +27,30 @@ enum Member {
 struct Family {
     member: Member,
     host: &'static Class,
-    /// By the code that ends their names.
-    operations: BTreeMap<u32, Operation>,
+    /// The codes that end their names.
+    codes: Vec<u32>,
     /// The type whose member `super` selects.
     super_type: Option<Type>,
 }
+
+/// A use of a member: its family, and how many uses came before.
+#[derive(Clone, Copy)]
+struct Use { number: usize, order: usize }
 
 #[derive(Default)]
 pub(super) struct Accessors {
     /// An index is the number in the accessors' names.
     families: Vec<Family>,
     numbers: FxHashMap<Member, usize>,
+    /// Each accessor with its first use, which decides its place in the class file.
+requested: Vec<(Use, Operation)>, uses: usize,
+/// The private constructors of local classes, which lose that flag instead.
+opened: Vec<(&'static Class, Name)>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct FieldAccess {
-    pub field: &'static Field,
-    number: usize,
+    pub field: &'static Field, used: Use,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +62,12 @@ pub(super) enum Operation {
     /// With the type that it is done in.
     Compound(BinaryOperator, Type),
     Append,
+}
+
+impl Family {
+    fn code(&self, operation: Operation) -> u32 {
+        operation.code() + u32::from(self.super_type.is_some())
+    }
 }
 
 impl Operation {
@@ -82,9 +94,7 @@ impl Lowerer<'_> {
         selection: &Selection,
     ) -> Option<&'static Class> {
         let current = self.class.symbol();
-        if flags.is_private() {
-            return (owner != current && !self.options.has_nestmates()).then_some(owner);
-        }
+        if flags.is_private() && !self.options.has_nestmates() { return (owner != current).then_some(owner); }
         match selection.kind {
             SelectionKind::SuperOf(class) => return Some(class),
             SelectionKind::Super => return None,
@@ -102,8 +112,9 @@ impl Lowerer<'_> {
     }
 
     /// As in javac, the uses of a member share a number only if the host declares it.
-    fn family(&mut self, member: Member, host: &'static Class, super_type: Option<Type>) -> usize {
-        let Accessors { families, numbers } = &mut self.accessors;
+    fn family(&mut self, member: Member, host: &'static Class, super_type: Option<Type>) -> Use { // A private member's accessor is in its own class, and needs no `super`.
+let super_type = super_type.filter(|ty| !ty.is_class(host) && ty.class().is_some_and(|it| host.is_subclass_of(it)));
+        let Accessors { families, numbers, .. } = &mut self.accessors;
         let mut number = families.len();
         if let Member::Field(&Field { owner, .. }) | Member::Method(&Method { owner, .. }) = member
             && owner == host
@@ -111,10 +122,7 @@ impl Lowerer<'_> {
             number = *numbers.entry(member).or_insert(number);
         }
         if number == families.len() {
-            families.push(Family { member, host, operations: BTreeMap::new(), super_type });
-        }
-        number
-    }
+            families.push(Family { member, host, codes: Vec::new(), super_type }); } self.accessors.uses += 1; Use { number, order: self.accessors.uses } }
 
     pub(super) fn field_access(
         &mut self,
@@ -123,8 +131,7 @@ impl Lowerer<'_> {
         selection: &Selection,
     ) -> FieldAccess {
         FieldAccess {
-            field,
-            number: self.family(Member::Field(field), host, super_type(selection)),
+            field, used: self.family(Member::Field(field), host, super_type(selection)),
         }
     }
 
@@ -136,7 +143,7 @@ impl Lowerer<'_> {
         value: Option<Expr>,
         at: At,
     ) -> Expr {
-        let accessor = self.request(access.number, operation);
+        let accessor = self.request(access.used, operation);
         let receiver = object.take_if(|_| !access.field.flags.is_static());
         let arguments = receiver.into_iter().chain(value).collect();
         after_discarding(object, at.call_static(accessor, arguments, access.field.ty.erasure()))
@@ -148,8 +155,8 @@ impl Lowerer<'_> {
         host: &'static Class,
         selection: &Selection,
     ) -> MemberRef {
-        let number = self.family(Member::Method(method), host, super_type(selection));
-        self.request(number, Operation::Read)
+        let used = self.family(Member::Method(method), host, super_type(selection));
+        self.request(used, Operation::Read)
     }
 
     /// The type of the extra parameter of the constructor to call instead of a private one.
@@ -158,16 +165,29 @@ impl Lowerer<'_> {
         let is_needed = constructor.flags.is_private()
             && owner != self.class.symbol()
             && !self.options.has_nestmates();
-        is_needed.then(|| {
-            self.family(Member::Method(constructor), owner, None);
+        let is_local = |it: &'static Class| matches!(it.outline().nesting, Nesting::Local | Nesting::Anonymous);
+if is_needed && owner.enclosing_classes().any(is_local) {
+let descriptor = method_descriptor(self.constructor_parameters(constructor), Type::Void);
+self.accessors.opened.push((owner, descriptor)); return None; }
+is_needed.then(|| {
+            let used = self.family(Member::Method(constructor), owner, None);
+            self.register(used, Operation::Read);
             self.tag_class().erasure()
         })
     }
 
-    fn request(&mut self, number: usize, operation: Operation) -> MemberRef {
-        let family = &mut self.accessors.families[number];
-        let code = operation.code() + u32::from(family.super_type.is_some());
-        family.operations.insert(code, operation);
+    /// Returns the accessor's code.
+    fn register(&mut self, used: Use, operation: Operation) -> u32 { let family = &mut self.accessors.families[used.number];
+        let code = family.code(operation);
+        if !family.codes.contains(&code) {
+            family.codes.push(code);
+            self.accessors.requested.push((used, operation));
+        }
+        code
+    }
+
+    fn request(&mut self, used: Use, operation: Operation) -> MemberRef { let number = used.number;
+        let code = self.register(used, operation);
         let family = &self.accessors.families[number];
         let (parameters, result) = self.accessor_type(family, operation);
         MemberRef::method(
@@ -199,27 +219,34 @@ impl Lowerer<'_> {
 
     /// Called once all classes are lowered.
     pub(super) fn add_accessors(&mut self) {
-        let families = std::mem::take(&mut self.accessors.families);
-        let mut count = 0;
-        for (number, family) in families.iter().enumerate() {
+        let Accessors { families, mut requested, opened, .. } = std::mem::take(&mut self.accessors);
+for (owner, descriptor) in opened {
+let class = self.finished.iter_mut().filter(|it| it.symbol == owner);
+for method in class.flat_map(|it| &mut it.methods) { if method.name == names::INIT && method.descriptor() == descriptor { method.flags -= MethodAccessFlags::PRIVATE; } } }
+requested.sort_by_key(|(used, operation)| (used.order, matches!(operation, Operation::Read)));
+// The code of the last name is assembled first.
+let by_name = |number: usize, operation| (number, families[number].code(operation));
+let mut names: Vec<_> = requested.iter().map(|it| by_name(it.0.number, it.1)).collect();
+names.sort_unstable();
+for (Use { number, .. }, operation) in requested { let family = &families[number];
+let count = names.partition_point(|&it| it <= by_name(number, operation)) as i32;
             let Some(index) = self.finished.iter().position(|it| it.symbol == family.host) else {
                 continue;
             };
             let at = At(self.finished[index].position);
-            let mut methods = Vec::new();
-            if let Member::Method(constructor @ Method { name: names::INIT, .. }) = family.member {
-                methods.push(self.access_constructor(constructor, at));
-            }
-            for (&code, &operation) in &family.operations {
-                methods.push(self.accessor(family, accessor_name(number, code), operation, at));
-            }
-            for mut method in methods {
-                count += 1;
-                method.rank = Rank::Accessor as i32 - count;
-                let all = &mut self.finished[index].methods;
-                let place = all.iter().position(|it| it.rank >= Rank::Lambda as i32);
-                all.insert(place.unwrap_or(all.len()), method);
-            }
+            let mut method = match family.member {
+                Member::Method(it) if it.is_constructor() => self.access_constructor(it, at),
+                _ => self.accessor(
+                    family,
+                    accessor_name(number, family.code(operation)),
+                    operation,
+                    at,
+                ),
+            };
+            method.rank = Rank::Accessor as i32 - count;
+            let all = &mut self.finished[index].methods;
+            let place = all.iter().position(|it| it.rank >= Rank::Lambda as i32);
+            all.insert(place.unwrap_or(all.len()), method);
         }
     }
 

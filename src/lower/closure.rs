@@ -6,7 +6,7 @@ use super::Lowerer;
 use super::build::At;
 use super::inner_class::Capture;
 use super::method::{Rank, synthetic_method};
-use super::serializable::SerializableSite;
+use super::serializable::SerializableSite; use super::shape::Shape;
 use crate::emit::tree::{
     self, Block, Bootstrap, Closure, ClosureBody, Dynamic, Expr, ExprKind, HandleKind, Listing,
     MemberRef, Metadata, Parameter, PoolEntry, Rewriter, Stmt, StmtKind, method_descriptor,
@@ -45,7 +45,7 @@ pub(super) struct Closures {
     /// In the order in which they were completed.
     methods: Vec<tree::Method>,
     /// How many names have each prefix.
-    counts: FxHashMap<String, u32>,
+    counts: FxHashMap<String, u32>, by_shape: FxHashMap<Shape, MemberRef>,
     pub serializable: Vec<SerializableSite>,
 }
 
@@ -179,15 +179,19 @@ impl Converter<'_, '_> {
             if let Origin::Method(it) = self.origin { it.flags } else { Flags::empty() };
         let access = MethodAccessFlags::from_bits_truncate(flags.bits() as u16)
             | lowerer.strictness(outer_flags);
-        let method = tree::Method {
+        let mut method = tree::Method {
             throws: erase_all(closure.function.throws).to_vec(),
             body: Some(body),
             metadata: Metadata { type_annotations, ..Metadata::default() },
             rank: Rank::Lambda as i32,
             ..synthetic_method(name, access, parameters, closure.function.result.erasure(), at)
         };
-        let target = MemberRef::method(lowerer.class.symbol(), name, method.descriptor());
-        lowerer.class.closures.methods.push(method);
+        let mut target = MemberRef::method(lowerer.class.symbol(), name, method.descriptor());
+let debug = lowerer.options.debug;
+let may_share = !debug.lines && !debug.variables && serializable_as.is_none();
+let closures = &mut lowerer.class.closures;
+if let Some(shape) = may_share.then(|| Shape::of(&mut method)).flatten() { target = *closures.by_shape.entry(shape).or_insert(target); }
+if target.name == name { closures.methods.push(method); }
         let this = free.uses_this.then(|| lowerer.this(at));
         let values = this.into_iter().chain(free.captured.into_iter().map(|capture| capture.1));
         (lowerer.handle_kind(target, flags), target, values.collect())

@@ -27,7 +27,7 @@ mod pattern;
 mod pattern_switch;
 mod record;
 mod serializable;
-mod statement;
+mod shape; mod statement;
 mod switch;
 mod synthetic_class;
 mod try_statement;

@@ -141,11 +141,14 @@ impl<'a> Lowerer<'a> {
         let labels = || arms.iter().flat_map(|arm| &arm.labels);
         let has_null = labels().any(|label| matches!(label, Label::Null));
         let has_default = labels().any(|label| matches!(label, Label::Default));
-        let value = self.pattern_temporary("selector", "$temp", ty);
+        // Before Java 23, `typeSwitch` insists on `Object`.
+        let is_exact = is_enum(ty) || self.options.target >= 23;
+        let held = if is_exact { ty } else { self.types.object() };
+        let value = self.pattern_temporary("selector", "$temp", held);
         let variable = self.pattern_temporary("index$", "", Type::Int);
         let selector = if has_null { selector } else { at.null_check(selector) };
         let setup = vec![at.declare(value, selector), at.declare(variable, at.int(0))];
-        let value = at.local(value, ty);
+        let value = at.local(value, held);
 
         let (mut entries, mut cases, count) = (Vec::new(), Vec::new(), arms.len());
         let mut tests = Vec::new();
@@ -183,7 +186,7 @@ impl<'a> Lowerer<'a> {
         if !has_default && !level.has_unconditional {
             cases.insert(0, self.unmatched_case(at));
         }
-        let search = self.search_site(ty, &entries);
+        let search = search_site(held, &entries);
         let arguments = vec![value, at.local(variable, Type::Int)];
         let mut switch = level
             .site
@@ -202,17 +205,22 @@ impl<'a> Lowerer<'a> {
     ) -> CaseShape {
         let Arm { labels, action, at } = arm;
         let source = if let Action::Source(source) = action { Some(source) } else { None };
+        let is_nested = matches!(action, Action::Nested(..));
+        let is_inner = level.site.label != level.source.label;
+        let restart_at = |at| if is_inner { level.nested_at } else { at };
         let lower = |this: &mut Self| {
             let test = this.arm_test(&labels, source.and_then(|it| it.guard.as_ref()), value);
             let test = test
                 .filter(|(test, _)| test.as_boolean() != Some(true))
-                .map(|(test, at)| at.branch(at.not(test), restart.statement(at), None));
+                .map(|(test, at)| at.branch(at.not(test), restart.statement(restart_at(at)), None));
             let position = this.body.patterns.last_position;
             let is_leaf =
                 source.is_some() && labels.iter().any(|it| matches!(it, Label::Pattern(..)));
             let body = this.arm_body(action, at, restart, level);
             if is_leaf {
                 this.body.patterns.last_position = position;
+            } else if is_nested {
+                this.body.patterns.last_position = level.nested_at.0;
             }
             (test, body)
         };
@@ -336,24 +344,21 @@ impl<'a> Lowerer<'a> {
             at,
         }]
     }
+}
 
-    fn search_site(&self, selector: Type, labels: &[PoolEntry]) -> &'static Dynamic {
-        let name = if is_enum(selector) { "enumSwitch" } else { "typeSwitch" };
-        let method = MemberRef::library(
-            "java/lang/runtime/SwitchBootstraps",
-            name,
-            "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;\
-             Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;",
-        );
-        // Before Java 23, `typeSwitch` insists on `Object`.
-        let is_exact = is_enum(selector) || self.options.target >= 23;
-        let selector = if is_exact { selector } else { self.types.object() };
-        arena::alloc(Dynamic {
-            bootstrap: Bootstrap { method, arguments: arena::copy(labels) },
-            name: Name::new(name),
-            descriptor: method_descriptor([selector, Type::Int], Type::Int),
-        })
-    }
+fn search_site(selector: Type, labels: &[PoolEntry]) -> &'static Dynamic {
+    let name = if is_enum(selector) { "enumSwitch" } else { "typeSwitch" };
+    let method = MemberRef::library(
+        "java/lang/runtime/SwitchBootstraps",
+        name,
+        "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;\
+         Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;",
+    );
+    arena::alloc(Dynamic {
+        bootstrap: Bootstrap { method, arguments: arena::copy(labels) },
+        name: Name::new(name),
+        descriptor: method_descriptor([selector, Type::Int], Type::Int),
+    })
 }
 
 struct CaseShape {

@@ -56,7 +56,10 @@ fn maven() {
 #[test]
 fn ant() {
     let sandbox = copy_of_project();
-    let ant = || finish(sandbox.command("ant").arg(format!("-Dcompiler={CLINIT_JAVAC}")));
+    // The `ant` script of older versions asks for a security manager, which Java 25 refuses.
+    let launcher = "-Dant.home=/usr/share/ant -jar /usr/share/ant/lib/ant-launcher.jar";
+    let arguments = [words(launcher), vec![format!("-Dcompiler={CLINIT_JAVAC}")]].concat();
+    let ant = || sandbox.tool("java", &arguments);
     assert_prints(&ant(), 0, "OK (1 test)");
     add_forward_reference(&sandbox);
     std::fs::remove_dir_all(sandbox.path("classes")).unwrap();

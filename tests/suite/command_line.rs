@@ -53,3 +53,16 @@ fn wrong_calls_say_what_to_do() {
     sandbox.clinit(&["compile", "--release", "7", "A.java"]).failed_with(2, "choose 8 to 25");
     sandbox.clinit(&["run", "A.java"]).failed_with(2, "no class has a main method");
 }
+
+#[test]
+fn completions_and_man_pages_need_no_jdk() {
+    let sandbox = Sandbox::new();
+    let run = |line| finish(sandbox.command(CLINIT).env("JAVA_HOME", "nowhere").args(words(line)));
+    sandbox.write("completions", run("completions bash").succeeded().stdout);
+    let script = ". ./completions; COMP_WORDS=(clinit tra); COMP_CWORD=1; _clinit clinit tra clinit; \
+        echo $COMPREPLY";
+    assert_eq!(finish(sandbox.command("bash").args(["-c", script])).stdout, "trace\n");
+    run("man pages").succeeded();
+    let page = std::fs::read_to_string(sandbox.path("pages/clinit-compile.1")).unwrap();
+    assert!(page.contains("Write the class files") && sandbox.path("pages/clinit.1").exists());
+}

@@ -68,7 +68,7 @@ fn what_is_not_implemented_is_refused_by_name() {
         ("tools/META-INF/services/javax.annotation.processing.Processor", "a.Generator\n");
     let sandbox = Sandbox::with(&[("A.java", "class A { native void m(); }"), service]);
     sandbox.clinit_javac(&["-frobnicate", "A.java"]).failed_with(2, "invalid flag: -frobnicate");
-    sandbox.clinit_javac(&["-Werror", "A.java"]).failed_with(2, "-Werror is not supported");
+
     sandbox.clinit_javac(&["-processorpath", "tools", "A.java"]).failed_with(2, "a.Generator");
     sandbox.clinit_javac(&words("-cp tools -proc:full A.java")).failed_with(2, "a.Generator");
     sandbox.clinit_javac(&words("-cp tools -Akey A.java")).failed_with(2, "a.Generator");

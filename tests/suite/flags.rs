@@ -17,7 +17,7 @@ fn wrong_calls() {
         A
         a-b
         missing.java
-        A.java -cp
+        A.java -d
         -cp=x A.java
         -A A.java
         -Xfoo A.java
@@ -104,7 +104,7 @@ fn sources_and_classes_on_paths() {
         "-sourcepath src A.java
         -sourcepath src -implicit:none A.java
         -cp src A.java
-        -cp src -sourcepath missing A.java
+        -cp src -sourcepath old A.java
         -cp classes -sourcepath src A.java
         -cp classes -sourcepath src -Xprefer:source A.java
         -cp missing:classes:src A.java

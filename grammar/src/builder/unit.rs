@@ -145,6 +145,10 @@ impl Builder<'_> {
             Some(Member::Class(class)) => class.position,
             _ => start,
         };
+        let spelled = crate::lexer::lex(name.as_str()).tokens;
+        if !matches!(spelled[..], [only] if only.is_word(name)) {
+            self.report_at(position, format!("bad file name: {name}"));
+        }
         let name = Identifier { name, span: Span::at(position) };
         let body = super::unnamed(Delimited { items, span });
         alloc(ClassDeclaration { name, is_implicit: true, position, ..body })

@@ -68,7 +68,10 @@ impl Checker {
             return &[];
         }
         let types = self.resolver().resolve_arguments(written);
-        written.iter().zip(types).for_each(|(written, &ty)| self.validate(written, ty));
+        for (written, &ty) in written.iter().zip(types) {
+            self.validate(written, ty);
+            self.tables.type_arguments.insert(written.span.start, ty);
+        }
         types
     }
 

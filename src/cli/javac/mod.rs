@@ -141,8 +141,16 @@ fn existing_sources(sources: &[PathBuf]) -> Result<Vec<PathBuf>, BadCall> {
     Ok(sources.iter().filter(is_new).cloned().collect())
 }
 
+/// The declaration that the sources belong to, if it is not among them.
+fn module_on_source_path(flags: &Flags) -> Option<PathBuf> {
+    const FILE: &str = "module-info.java";
+    let is_known = !flags.patches.is_empty() || flags.sources.iter().any(|it| it.ends_with(FILE));
+    let roots = flags.source_path.iter().flatten().filter(|_| !is_known);
+    roots.map(|root| root.join(FILE)).find(|file| file.is_file())
+}
+
 fn request(flags: Flags) -> Result<Request<'static>, Stop> {
-    let sources = existing_sources(&flags.sources)?;
+    let mut sources = existing_sources(&flags.sources)?;
     let jdk = Jdk::find(flags.system.as_deref()).map_err(|cause| match &flags.system {
         Some(_) => BadCall(format!("illegal argument for --system: {cause}")),
         None => BadCall(cause),
@@ -157,6 +165,9 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
     paths.class_path = class_path.unwrap_or(std::env::split_paths(&from_environment).collect());
     processors::refuse(&flags, &paths)?;
 
+    let implied_module = module_on_source_path(&flags).filter(|_| source_release > 8);
+    let omits_module = implied_module.is_some() && flags.skips_implicit_sources;
+    sources.extend(implied_module);
     let paths = Paths {
         source_path: flags.source_path,
         module_path: flags.module_path,
@@ -173,6 +184,7 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
         source_release,
         output: flags.output.map_or(Output::BesideSources, Output::Folder),
         compiles_implicit_sources: !flags.skips_implicit_sources,
+        omits_module,
         header_folder: flags.header_folder,
         warnings: flags.lints.policy()?,
         ..Request::new(sources, paths)

@@ -18,6 +18,7 @@ public class TypeAnnotations<@A(1) T extends @A(2) Object & @B Comparable<@A(3) 
             @A(25) TypeAnnotations<T> this, @A(26) List<@A(27) U> a, @A(28) int @A(29) ... b)
             throws @A(30) Exception {
         @A(31) List<@A(32) String> local = Collections.<@A(33) String>emptyList();
+        Collections.<@B List<@A String>>emptyList();
         Object o = (@A(34) Comparable<@B String> & @A(35) CharSequence) "";
         if (o instanceof @A(36) String) o = new @A(37) ArrayList<@A(38) String>();
         try (@A(39) AutoCloseable c = null) {
