@@ -28,9 +28,9 @@ impl Checker {
         if !feature.is_in(release) {
             let problem = ReleaseProblem::NewerFeature(feature.refusal(release));
             let (place, headline): (Place, _) = (place.into(), problem.to_string());
-let errors = &mut self.log.diagnostics;
-errors.retain(|it| it.headline != headline || it.place.position < place.position);
-if errors.iter().all(|it| it.headline != headline) {
+            let errors = &mut self.log.diagnostics;
+            errors.retain(|it| it.headline != headline || it.place.position < place.position);
+            if errors.iter().all(|it| it.headline != headline) {
                 self.error(place, problem).detail(feature.remedy());
             }
         }

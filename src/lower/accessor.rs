@@ -35,7 +35,10 @@ struct Family {
 
 /// A use of a member: its family, and how many uses came before.
 #[derive(Clone, Copy)]
-struct Use { number: usize, order: usize }
+struct Use {
+    number: usize,
+    order: usize,
+}
 
 #[derive(Default)]
 pub(super) struct Accessors {
@@ -43,14 +46,16 @@ pub(super) struct Accessors {
     families: Vec<Family>,
     numbers: FxHashMap<Member, usize>,
     /// Each accessor with its first use, which decides its place in the class file.
-requested: Vec<(Use, Operation)>, uses: usize,
-/// The private constructors of local classes, which lose that flag instead.
-opened: Vec<(&'static Class, Name)>,
+    requested: Vec<(Use, Operation)>,
+    uses: usize,
+    /// The private constructors of local classes, which lose that flag instead.
+    opened: Vec<(&'static Class, Name)>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct FieldAccess {
-    pub field: &'static Field, used: Use,
+    pub field: &'static Field,
+    used: Use,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +99,9 @@ impl Lowerer<'_> {
         selection: &Selection,
     ) -> Option<&'static Class> {
         let current = self.class.symbol();
-        if flags.is_private() && !self.options.has_nestmates() { return (owner != current).then_some(owner); }
+        if flags.is_private() && !self.options.has_nestmates() {
+            return (owner != current).then_some(owner);
+        }
         match selection.kind {
             SelectionKind::SuperOf(class) => return Some(class),
             SelectionKind::Super => return None,
@@ -112,8 +119,11 @@ impl Lowerer<'_> {
     }
 
     /// As in javac, the uses of a member share a number only if the host declares it.
-    fn family(&mut self, member: Member, host: &'static Class, super_type: Option<Type>) -> Use { // A private member's accessor is in its own class, and needs no `super`.
-let super_type = super_type.filter(|ty| !ty.is_class(host) && ty.class().is_some_and(|it| host.is_subclass_of(it)));
+    fn family(&mut self, member: Member, host: &'static Class, super_type: Option<Type>) -> Use {
+        // A private member's accessor is in its own class, and needs no `super`.
+        let super_type = super_type.filter(|ty| {
+            !ty.is_class(host) && ty.class().is_some_and(|it| host.is_subclass_of(it))
+        });
         let Accessors { families, numbers, .. } = &mut self.accessors;
         let mut number = families.len();
         if let Member::Field(&Field { owner, .. }) | Member::Method(&Method { owner, .. }) = member
@@ -122,7 +132,11 @@ let super_type = super_type.filter(|ty| !ty.is_class(host) && ty.class().is_some
             number = *numbers.entry(member).or_insert(number);
         }
         if number == families.len() {
-            families.push(Family { member, host, codes: Vec::new(), super_type }); } self.accessors.uses += 1; Use { number, order: self.accessors.uses } }
+            families.push(Family { member, host, codes: Vec::new(), super_type });
+        }
+        self.accessors.uses += 1;
+        Use { number, order: self.accessors.uses }
+    }
 
     pub(super) fn field_access(
         &mut self,
@@ -130,9 +144,7 @@ let super_type = super_type.filter(|ty| !ty.is_class(host) && ty.class().is_some
         host: &'static Class,
         selection: &Selection,
     ) -> FieldAccess {
-        FieldAccess {
-            field, used: self.family(Member::Field(field), host, super_type(selection)),
-        }
+        FieldAccess { field, used: self.family(Member::Field(field), host, super_type(selection)) }
     }
 
     pub(super) fn access(
@@ -165,11 +177,16 @@ let super_type = super_type.filter(|ty| !ty.is_class(host) && ty.class().is_some
         let is_needed = constructor.flags.is_private()
             && owner != self.class.symbol()
             && !self.options.has_nestmates();
-        let is_local = |it: &'static Class| matches!(it.outline().nesting, Nesting::Local | Nesting::Anonymous);
-if is_needed && owner.enclosing_classes().any(is_local) {
-let descriptor = method_descriptor(self.constructor_parameters(constructor), Type::Void);
-self.accessors.opened.push((owner, descriptor)); return None; }
-is_needed.then(|| {
+        let is_local = |it: &'static Class| {
+            matches!(it.outline().nesting, Nesting::Local | Nesting::Anonymous)
+        };
+        if is_needed && owner.enclosing_classes().any(is_local) {
+            let descriptor =
+                method_descriptor(self.constructor_parameters(constructor), Type::Void);
+            self.accessors.opened.push((owner, descriptor));
+            return None;
+        }
+        is_needed.then(|| {
             let used = self.family(Member::Method(constructor), owner, None);
             self.register(used, Operation::Read);
             self.tag_class().erasure()
@@ -177,7 +194,8 @@ is_needed.then(|| {
     }
 
     /// Returns the accessor's code.
-    fn register(&mut self, used: Use, operation: Operation) -> u32 { let family = &mut self.accessors.families[used.number];
+    fn register(&mut self, used: Use, operation: Operation) -> u32 {
+        let family = &mut self.accessors.families[used.number];
         let code = family.code(operation);
         if !family.codes.contains(&code) {
             family.codes.push(code);
@@ -186,7 +204,8 @@ is_needed.then(|| {
         code
     }
 
-    fn request(&mut self, used: Use, operation: Operation) -> MemberRef { let number = used.number;
+    fn request(&mut self, used: Use, operation: Operation) -> MemberRef {
+        let number = used.number;
         let code = self.register(used, operation);
         let family = &self.accessors.families[number];
         let (parameters, result) = self.accessor_type(family, operation);
@@ -220,16 +239,23 @@ is_needed.then(|| {
     /// Called once all classes are lowered.
     pub(super) fn add_accessors(&mut self) {
         let Accessors { families, mut requested, opened, .. } = std::mem::take(&mut self.accessors);
-for (owner, descriptor) in opened {
-let class = self.finished.iter_mut().filter(|it| it.symbol == owner);
-for method in class.flat_map(|it| &mut it.methods) { if method.name == names::INIT && method.descriptor() == descriptor { method.flags -= MethodAccessFlags::PRIVATE; } } }
-requested.sort_by_key(|(used, operation)| (used.order, matches!(operation, Operation::Read)));
-// The code of the last name is assembled first.
-let by_name = |number: usize, operation| (number, families[number].code(operation));
-let mut names: Vec<_> = requested.iter().map(|it| by_name(it.0.number, it.1)).collect();
-names.sort_unstable();
-for (Use { number, .. }, operation) in requested { let family = &families[number];
-let count = names.partition_point(|&it| it <= by_name(number, operation)) as i32;
+        for (owner, descriptor) in opened {
+            let class = self.finished.iter_mut().filter(|it| it.symbol == owner);
+            for method in class.flat_map(|it| &mut it.methods) {
+                if method.name == names::INIT && method.descriptor() == descriptor {
+                    method.flags -= MethodAccessFlags::PRIVATE;
+                }
+            }
+        }
+        requested
+            .sort_by_key(|it| it.0.order);
+        // The code of the last name is assembled first.
+        let by_name = |number: usize, operation| (number, families[number].code(operation));
+        let mut names: Vec<_> = requested.iter().map(|it| by_name(it.0.number, it.1)).collect();
+        names.sort_unstable();
+        for (Use { number, .. }, operation) in requested {
+            let family = &families[number];
+            let count = names.partition_point(|&it| it <= by_name(number, operation)) as i32;
             let Some(index) = self.finished.iter().position(|it| it.symbol == family.host) else {
                 continue;
             };

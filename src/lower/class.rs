@@ -238,7 +238,11 @@ impl<'a> Lowerer<'a> {
             self.put_constructors_first(body);
         }
         self.add_closure_methods();
-        let mut initializer = class_initializer(std::mem::take(&mut self.class.static_initializers)); if let Some(initializer) = &mut initializer { initializer.flags |= self.strictness(Flags::empty()); }
+        let mut initializer =
+            class_initializer(std::mem::take(&mut self.class.static_initializers));
+        if let Some(initializer) = &mut initializer {
+            initializer.flags |= self.strictness(Flags::empty());
+        }
         self.last_initializer =
             initializer.as_ref().map_or(self.last_initializer, |it| it.position);
         let metadata = self.metadata(symbol.flags(), body.syntax.modifiers.annotations, None);

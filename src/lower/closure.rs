@@ -6,7 +6,8 @@ use super::Lowerer;
 use super::build::At;
 use super::inner_class::Capture;
 use super::method::{Rank, synthetic_method};
-use super::serializable::SerializableSite; use super::shape::Shape;
+use super::serializable::SerializableSite;
+use super::shape::Shape;
 use crate::emit::tree::{
     self, Block, Bootstrap, Closure, ClosureBody, Dynamic, Expr, ExprKind, HandleKind, Listing,
     MemberRef, Metadata, Parameter, PoolEntry, Rewriter, Stmt, StmtKind, method_descriptor,
@@ -45,7 +46,8 @@ pub(super) struct Closures {
     /// In the order in which they were completed.
     methods: Vec<tree::Method>,
     /// How many names have each prefix.
-    counts: FxHashMap<String, u32>, by_shape: FxHashMap<Shape, MemberRef>,
+    counts: FxHashMap<String, u32>,
+    by_shape: FxHashMap<Shape, MemberRef>,
     pub serializable: Vec<SerializableSite>,
 }
 
@@ -187,11 +189,15 @@ impl Converter<'_, '_> {
             ..synthetic_method(name, access, parameters, closure.function.result.erasure(), at)
         };
         let mut target = MemberRef::method(lowerer.class.symbol(), name, method.descriptor());
-let debug = lowerer.options.debug;
-let may_share = !debug.lines && !debug.variables && serializable_as.is_none();
-let closures = &mut lowerer.class.closures;
-if let Some(shape) = may_share.then(|| Shape::of(&mut method)).flatten() { target = *closures.by_shape.entry(shape).or_insert(target); }
-if target.name == name { closures.methods.push(method); }
+        let debug = lowerer.options.debug;
+        let may_share = !debug.lines && !debug.variables && serializable_as.is_none();
+        let closures = &mut lowerer.class.closures;
+        if let Some(shape) = may_share.then(|| Shape::of(&mut method)).flatten() {
+            target = *closures.by_shape.entry(shape).or_insert(target);
+        }
+        if target.name == name {
+            closures.methods.push(method);
+        }
         let this = free.uses_this.then(|| lowerer.this(at));
         let values = this.into_iter().chain(free.captured.into_iter().map(|capture| capture.1));
         (lowerer.handle_kind(target, flags), target, values.collect())

@@ -3,7 +3,8 @@
 //! Without tables of lines and variables, javac gives such lambdas one method.
 
 use crate::emit::tree::{
-    self, Dispatch, Expr, ExprKind, MemberRef, PoolEntry, Rewriter, Stmt, StmtKind, walk_block, walk_expr, walk_statement,
+    self, Dispatch, Expr, ExprKind, MemberRef, PoolEntry, Rewriter, Stmt, StmtKind, walk_block,
+    walk_expr, walk_statement,
 };
 use crate::symbols::Type;
 use crate::typed::LocalId;
@@ -35,7 +36,10 @@ struct Recorder {
 impl Shape {
     pub fn of(method: &mut tree::Method) -> Option<Shape> {
         let variables = method.parameters.iter().map(|it| it.variable).collect();
-        let parts = vec![Part::Entry(PoolEntry::MethodType(method.descriptor())), Part::Number(method.flags.bits().into())];
+        let parts = vec![
+            Part::Entry(PoolEntry::MethodType(method.descriptor())),
+            Part::Number(method.flags.bits().into()),
+        ];
         let body = method.body.as_mut()?;
         let mut recorder = Recorder { parts, variables, is_complete: body.match_handler.is_none() };
         walk_block(&mut recorder, body);
@@ -50,7 +54,10 @@ impl Rewriter for Recorder {
 
     fn statement(&mut self, statement: &mut Stmt) {
         use StmtKind::*;
-        self.is_complete &= matches!(statement.kind, Empty | Block(_) | Variable(..) | Expression(_) | If(_) | Return(_) | Throw(_));
+        self.is_complete &= matches!(
+            statement.kind,
+            Empty | Block(_) | Variable(..) | Expression(_) | If(_) | Return(_) | Throw(_)
+        );
         self.parts.push(Part::Statement(discriminant(&statement.kind)));
         walk_statement(self, statement);
         self.parts.push(Part::End);
@@ -67,16 +74,24 @@ impl Rewriter for Recorder {
                 self.is_complete &= number.is_some();
                 self.parts.extend(number.map(Part::Number));
             }
-            Static(member) | Field(_, member) | New(member, _) => self.parts.push(Part::Member(member, false)),
-            Invoke(how, method, _) => self.parts.push(Part::Member(named(method), how == Dispatch::Special)),
+            Static(member) | Field(_, member) | New(member, _) => {
+                self.parts.push(Part::Member(member, false))
+            }
+            Invoke(how, method, _) => {
+                self.parts.push(Part::Member(named(method), how == Dispatch::Special))
+            }
             InvokeDynamic(site, _) => self.parts.push(Part::Entry(PoolEntry::InvokeDynamic(site))),
             ClassLiteral(ty) | InstanceOf(_, ty) => self.parts.push(Part::Type(ty)),
             Unary(operator, _) => self.parts.push(Part::Number(operator as usize)),
             Increment(operator, _) => self.parts.push(Part::Number(operator as usize)),
             Binary(operator, ..) => self.parts.push(Part::Number(operator as usize)),
-            CompoundAssign(ref it) => self.parts.extend([Part::Number(it.operator as usize), Part::Type(it.operand_type)]),
+            CompoundAssign(ref it) => {
+                self.parts.extend([Part::Number(it.operator as usize), Part::Type(it.operand_type)])
+            }
             Deconstruct(..) | Switch(_) | Annotated(_) | Closure(_) => self.is_complete = false,
-            Null | This | Element(..) | ArrayLength(_) | NewArray(_) | ArrayLiteral(_) | Concatenate(_) | Assign(..) | Append(..) | Conditional(_) | Convert(_) | Cast(_) | NullCheck(_) | After(..) | Let(_) => {}
+            Null | This | Element(..) | ArrayLength(_) | NewArray(_) | ArrayLiteral(_)
+            | Concatenate(_) | Assign(..) | Append(..) | Conditional(_) | Convert(_) | Cast(_)
+            | NullCheck(_) | After(..) | Let(_) => {}
         }
         walk_expr(self, expr);
         self.parts.push(Part::End);

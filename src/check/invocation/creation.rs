@@ -258,7 +258,7 @@ impl Checker {
         let parameters: Vec<_> =
             outer.iter().map(|it| it.ty).chain(signature.parameters.iter().copied()).collect();
         let mut flags = Flags::IMPLICIT | (inherited.flags & Flags::VARARGS);
-        flags.set(Flags::PRIVATE, base.class.is_enum() );
+        flags.set(Flags::PRIVATE, base.class.is_enum());
         let constructor = arena::alloc(Method {
             type_parameters: signature.type_parameters,
             throws: signature.throws,
