@@ -247,8 +247,7 @@ impl Lowerer<'_> {
                 }
             }
         }
-        requested
-            .sort_by_key(|it| it.0.order);
+        requested.sort_by_key(|it| it.0.order);
         // The code of the last name is assembled first.
         let by_name = |number: usize, operation| (number, families[number].code(operation));
         let mut names: Vec<_> = requested.iter().map(|it| by_name(it.0.number, it.1)).collect();

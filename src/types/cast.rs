@@ -113,7 +113,13 @@ impl Types {
             }
             (_, Type::Class(target)) => {
                 let implied = self.implied_parameterization(from, target.class);
-                implied.is_some_and(|implied| self.is_subtype(Type::Class(implied), to))
+                // Like javac, trust an enclosing instance that has its own type parameters.
+                let own_outer =
+                    target.outer.filter(|_| target.outer == target.class.declared().outer);
+                implied.is_some_and(|it| {
+                    let implied = ClassType::new(it.class, it.arguments, own_outer.or(it.outer));
+                    self.is_subtype(Type::Class(implied), to)
+                })
             }
             _ => false,
         }

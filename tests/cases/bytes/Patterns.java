@@ -108,6 +108,10 @@ public class Patterns {
         }
         return o instanceof Integer i ? i > 0 : b;
     }
+    static class Outer<T> {
+        abstract class Inner<U> implements Supplier<U> {}
+        boolean test(Supplier<T> supplier) { return supplier instanceof Inner<?> inner; }
+    }
     static void inLambdas(List<Shape> shapes) {
         shapes.stream().map(shape ->
             switch (shape) {
