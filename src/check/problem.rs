@@ -36,6 +36,11 @@ problems! {
         TypeArgumentCount(count: usize) => "wrong number of type arguments; required {count}",
         ExplicitArgumentOutOfBounds(ty: Type) =>
             "explicit type argument {ty} does not conform to declared bound(s)",
+        InaccessibleVarargs(ty: Type, class: ClassName) =>
+            "formal varargs element type {ty} is not accessible from class {class}",
+        NoFunctionType(ty: Type) => "cannot infer functional interface descriptor for {ty}",
+        BadIntersectionTarget => "bad intersection type target for lambda or method reference",
+        Inaccessible(method: MethodName) => "{method} is not accessible here",
         NotAutoCloseable => "try-with-resources not applicable to variable type",
     }
 }
@@ -55,6 +60,8 @@ problems! {
         AssignmentToFinal(kind: Word, name: Name) => "cannot assign a value to {kind} variable {name}",
         AssignmentToResource(name: Name) => "auto-closeable resource {name} may not be assigned",
 
+        ParenthesizedType => "illegal parenthesized expression",
+        AssignmentToThis => "cannot assign to 'this'",
         NotDereferenceable(ty: Type) => "{ty} cannot be dereferenced",
         NotAnEnclosingClass(class: ClassName) => "not an enclosing class: {class}",
         BadDefaultSuper(class: ClassName) => "bad type qualifier {class} in default super call",
@@ -95,6 +102,8 @@ problems! {
         LocalClassInStaticContext(class: ClassName) =>
             "local class {class} cannot be instantiated from a static context",
         IllegalQualifier(class: ClassName) => "illegal qualifier; {class} is not an inner class",
+        QualifiedInterface => "anonymous class implements interface; cannot have qualifier for new",
+        UndenotableOuter(ty: Type) => "enclosing class type: {ty}",
         InterfaceArguments => "anonymous class implements interface; cannot have arguments",
         InterfaceTypeArguments => "anonymous class implements interface; cannot have type arguments",
         DiamondFailure(class: String) => "cannot infer type arguments for {class}",
@@ -189,7 +198,13 @@ problems! {
         NoMainMethod =>
             "compact source file does not have main method in the form of void main() or void main(String[] args)",
         ReceiverNotApplicable => "receiver parameter not applicable for constructor of top-level class",
-        ReceiverType => "the receiver type does not match the enclosing class type",
+        ReceiverType(outer: Word) =>
+            "the receiver type does not match the enclosing {outer}class type",
+        ReceiverName(outer: Word) =>
+            "the receiver name does not match the enclosing {outer}class type",
+        ClashWithin(class: ClassName) =>
+            "name clash: class {class} has two methods with the same erasure, yet neither \
+             overrides the other",
     }
 }
 
@@ -198,6 +213,14 @@ problems! {
         NotAnAnnotation(ty: Type) => "incompatible types: {ty} cannot be converted to Annotation",
         OutsidePackageInfo => "package annotations should be in file package-info.java",
         Misplaced => "annotation interface not applicable to this kind of declaration",
+        OnScope(name: String) => "type annotation {name} is not expected here",
+        SeveralOnScope(names: String) => "type annotations {names} are not expected here",
+        NotAValue => "expression not allowed as annotation value",
+        CreationAsValue => "'new' not allowed in an annotation",
+        UnnamedValue => "annotation values must be of the form 'name=value'",
+        LocalInterface => "annotation interface declaration not allowed here",
+        SafeVarargsOnComponent(name: Name) =>
+            "Invalid SafeVarargs annotation. Accessor {name}() is not a varargs method.",
         MisplacedOnType(class: ClassName) => "annotation @{class} not applicable in this type context",
         MissingElement(class: ClassName, name: Name) =>
             "annotation @{class} is missing a default value for the element '{name}'",

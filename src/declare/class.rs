@@ -120,6 +120,15 @@ impl SourceClass {
         }
     }
 
+    /// That of the annotations on the class. For a member class it is no static context.
+    pub fn annotation_scope(&self) -> &'static Scope {
+        if self.placement.nesting == Nesting::Member {
+            self.placement.scope
+        } else {
+            self.header_scope
+        }
+    }
+
     /// Runs `work` with a resolver whose errors are kept for the report.
     pub(super) fn resolving<T>(
         &self,

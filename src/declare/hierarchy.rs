@@ -5,7 +5,7 @@
 
 use super::{DeclarationProblem, SourceClass, for_each_nested};
 use crate::diagnostic::Log;
-use crate::lookup::{TypeResolver, direct_superclasses, without_annotations};
+use crate::lookup::{TypeResolver, direct_superclasses, without_annotations, without_arguments};
 use crate::symbols::{Class, ClassType, Flags, Nesting, Supertypes, Type, TypeVariable};
 use crate::types::TypeList;
 use clinit_grammar::arena;
@@ -71,15 +71,27 @@ impl SourceClass {
         found.map_or(&[], |found| *self.superclasses.get_or_init(|| found))
     }
 
+    /// The supertypes, and the classes that qualify their names.
+    fn direct_dependencies(&self) -> impl Iterator<Item = &'static Class> {
+        let written = self.syntax.superclass.into_iter().chain(self.syntax.interfaces);
+        let qualifiers = written.filter_map(|it| match without_arguments(it).kind {
+            TypeRefKind::Qualified(qualifier, _) => {
+                TypeResolver::class_of(self.header_scope, qualifier)
+            }
+            _ => None,
+        });
+        self.find_superclasses().iter().copied().chain(qualifiers)
+    }
+
     /// The source classes that this one depends on (JLS 8.1.4), by way of its supertypes.
     fn dependencies(&self) -> Vec<&'static SourceClass> {
         let mut found: Vec<&'static SourceClass> = Vec::new();
-        let mut rest = self.find_superclasses().to_vec();
+        let mut rest: Vec<_> = self.direct_dependencies().collect();
         while let Some(class) = rest.pop() {
             let is_new = !found.iter().any(|it| it.class == class);
             if let Some(source) = SourceClass::of(class).filter(|_| is_new) {
                 found.push(source);
-                rest.extend(source.find_superclasses());
+                rest.extend(source.direct_dependencies());
                 let outline = class.outline();
                 rest.extend(outline.enclosing_class.filter(|_| outline.nesting == Nesting::Member));
             }

@@ -42,6 +42,11 @@ impl Declared {
         let clashes = |other: &&&'static Method| {
             let mut pairs = method.parameters.iter().zip(other.parameters);
             pairs.all(|(a, b)| !a.is_error() && a.erasure() == b.erasure())
+                || !method.type_parameters.is_empty()
+                    && !method.parameters.contains(&Type::Error)
+                    && resolver
+                        .types
+                        .has_same_signature(&Signature::of(method), &Signature::of(other))
         };
         let (Some(&other), Some(syntax)) = (overloads.iter().find(clashes), method.syntax) else {
             overloads.push(method);
@@ -52,7 +57,7 @@ impl Declared {
             DeclarationProblem::ArrayAndVarargs(method, other, method.owner)
         } else if resolver.types.has_same_signature(&Signature::of(method), &Signature::of(other)) {
             let kind = Symbol::Method(method).kind();
-            DeclarationProblem::AlreadyDefined(kind, method.to_string(), describe(method.owner))
+            DeclarationProblem::AlreadyDefined(kind, other.to_string(), describe(method.owner))
         } else {
             DeclarationProblem::SameErasure(method, other)
         };

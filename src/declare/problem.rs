@@ -17,6 +17,7 @@ problems! {
         CyclicInheritance(name: String) => "cyclic inheritance involving {name}",
         InterfaceExpected => "interface expected here",
         NoInterfaceExpected => "no interface expected here",
+        PackageClash(package: Name) => "package {package} clashes with class of same name",
         RepeatedInterface => "repeated interface",
         FinalSuperclass(class: &'static Class) => "cannot inherit from final {class}",
         BoundAfterTypeVariable => "a type variable may not be followed by other bounds",

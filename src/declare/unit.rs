@@ -2,7 +2,7 @@
 
 use super::{DeclarationProblem, Placement, SourceClass};
 use crate::diagnostic::{Diagnostic, Log, Phase};
-use crate::lookup::{FileScope, Scope, Symbol, dotted};
+use crate::lookup::{FileScope, Scope, Symbol, dotted, top_level_class};
 use crate::source::SourceFile;
 use crate::symbols::{Access, Class, Nesting, Symbols};
 use crate::types::Types;
@@ -94,13 +94,38 @@ impl Unit {
 
     pub fn complete_members(&self) {
         let mut log = Log::new(self.file, Phase::Declare);
+        self.check_package_name(&mut log);
         self.scope.file.check_imports(&Types::new(self.symbols), &mut log);
         self.log.append(log);
         self.classes.iter().copied().for_each(complete);
     }
 
     pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
-        self.log.take()
+        let mut all = self.log.take();
+        // javac misses the package of an import on demand only after the file's first class.
+        let first_end = self.syntax.classes.first().map_or(0, |class| class.span.end);
+        let is_import = |span| {
+            self.syntax
+                .imports
+                .iter()
+                .any(|it| it.span == span && it.kind == ast::ImportKind::TypeOnDemand)
+        };
+        all.sort_by_key(|it| {
+            (it.phase, if is_import(it.place.span) { first_end } else { it.place.position })
+        });
+        all
+    }
+
+    /// JLS 7.1
+    fn check_package_name(&self, log: &mut Log) {
+        let Some(declaration) = self.syntax.package else { return };
+        let Some((last, parent @ [_, ..])) = declaration.name.split_last() else { return };
+        if top_level_class(self.symbols.package(dotted(parent)), last.name).is_some() {
+            log.error(
+                declaration.span,
+                DeclarationProblem::PackageClash(self.scope.file.package.name),
+            );
+        }
     }
 }
 

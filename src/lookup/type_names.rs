@@ -141,6 +141,19 @@ impl TypeResolver<'_> {
         }
     }
 
+    /// The raw type of the class in `new Name<>(...)`.
+    pub fn resolve_before_diamond(&mut self, name: &TypeRef) -> Type {
+        match self.meaning(name, false) {
+            Meaning::Class(Named { class, outer })
+                if class.declared().outer.is_some()
+                    && !outer.is_some_and(ClassType::is_parameterized) =>
+            {
+                self.fail(name, NameProblem::TypeArgumentsOnRawType)
+            }
+            meaning => self.without_type_arguments(meaning),
+        }
+    }
+
     /// Any type but `void`.
     pub fn resolve_value_type(&mut self, syntax: &TypeRef) -> Type {
         match self.resolve(syntax) {
@@ -253,6 +266,11 @@ impl TypeResolver<'_> {
                         self.reject_preview(class, name.into());
                     }
                     self.meaning_of(found)
+                }
+                Err(Miss::Wrong(_))
+                    if may_be_package && self.types.symbols.package(name.name).exists() =>
+                {
+                    Meaning::Package(self.types.symbols.package(name.name))
                 }
                 Err(Miss::NotFound) if may_be_package => {
                     Meaning::Package(self.types.symbols.package(name.name))

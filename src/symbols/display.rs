@@ -6,11 +6,11 @@ use std::cell::RefCell;
 use std::fmt::{Display, Formatter, Result};
 
 thread_local! {
-    /// The classes of the message being spelled: each simple name, with the class's address.
-    static NAMED: RefCell<Option<Vec<(Name, *const Class)>>> = const { RefCell::new(None) };
+    /// The classes and variables of the message being spelled: each name, with an address.
+static NAMED: RefCell<Option<Vec<(Name, *const ())>>> = const { RefCell::new(None) };
 }
 
-/// Qualifies the classes of a message that share their simple name.
+/// Qualifies the classes of a message that share their simple name, and numbers such variables.
 pub fn spell_unambiguously(message: &impl Display) -> String {
     NAMED.set(Some(Vec::new()));
     // The first pass only gathers the classes.
@@ -19,11 +19,16 @@ pub fn spell_unambiguously(message: &impl Display) -> String {
     text
 }
 
-fn is_ambiguous(class: &Class, name: Name) -> bool {
+/// The symbol's number among those of its name in the message, and whether there are others.
+fn number_among_namesakes<T>(symbol: &T, name: Name) -> (usize, bool) {
+    let entry = (name, std::ptr::from_ref(symbol).cast());
     NAMED.with_borrow_mut(|named| {
-        let Some(named) = named else { return false };
-        named.push((name, class));
-        named.iter().any(|&(other, address)| other == name && !std::ptr::eq(address, class))
+        let Some(named) = named else { return (1, false) };
+        if !named.contains(&entry) {
+            named.push(entry);
+        }
+        let namesakes = || named.iter().filter(|other| other.0 == name);
+        (namesakes().take_while(|&&other| other != entry).count() + 1, namesakes().count() > 1)
     })
 }
 
@@ -64,13 +69,15 @@ impl Display for Class {
             {
                 write!(out, "{outer}.{}", outline.simple_name)
             }
-            _ if is_ambiguous(self, outline.simple_name) => match outline.enclosing_class {
-                Some(outer) if outline.nesting == Nesting::Member => {
-                    write!(out, "{}.{}", outer.qualified_name(), outline.simple_name)
+            _ if number_among_namesakes(self, outline.simple_name).1 => {
+                match outline.enclosing_class {
+                    Some(outer) if outline.nesting == Nesting::Member => {
+                        write!(out, "{}.{}", outer.qualified_name(), outline.simple_name)
+                    }
+                    Some(_) => outline.simple_name.fmt(out),
+                    None => out.write_str(&self.dotted_binary_name()),
                 }
-                Some(_) => outline.simple_name.fmt(out),
-                None => out.write_str(&self.dotted_binary_name()),
-            },
+            }
             _ => outline.simple_name.fmt(out),
         }
     }
@@ -125,8 +132,13 @@ impl Display for Method {
 impl Display for TypeVariable {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         match self.origin {
-            VariableOrigin::Capture(_) => out.write_str("CAP#1"),
-            _ => self.name.fmt(out),
+            VariableOrigin::Capture(_) => {
+                write!(out, "CAP#{}", number_among_namesakes(self, Name::new("CAP#")).0)
+            }
+            _ => match number_among_namesakes(self, Name::new(&format!("{}#", self.name))) {
+                (number, true) => write!(out, "{}#{number}", self.name),
+                _ => self.name.fmt(out),
+            },
         }
     }
 }

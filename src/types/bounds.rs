@@ -1,7 +1,7 @@
 //! Incorporation (JLS 18.3): each new bound is held against the others as it arrives.
 
 use super::inference::{Bound, Change, Conflict};
-use super::{TypeList, Types, has_wildcards, parts};
+use super::{TypeList, Types, has_wildcards, mentions_inference, parts};
 use crate::symbols::{ClassType, Type};
 
 /// Bounds can imply ever larger bounds. Real programs stay far below this.
@@ -36,11 +36,11 @@ impl Types {
         self.incorporate(id, || match kind {
             Bound::Lower => {
                 let uppers = self.bounds_of(id, Bound::Upper);
-                uppers.iter().all(|&upper| self.is_subtype_unchecked(bound, upper))
+                uppers.iter().all(|&upper| self.bounds_agree(bound, upper))
             }
             Bound::Upper => {
                 let (lowers, uppers) = (self.bounds_of(id, Bound::Lower), self.bounds_of(id, kind));
-                lowers.iter().all(|&lower| self.is_subtype_unchecked(lower, bound))
+                lowers.iter().all(|&lower| self.bounds_agree(lower, bound))
                     && uppers.iter().all(|&it| it == bound || self.upper_bounds_agree(it, bound))
             }
         })
@@ -66,10 +66,27 @@ impl Types {
         })
     }
 
+    /// A bound is not captured for one that is still open, so that no variable comes to stand for a
+    /// captured type that no expression has (JLS 18.2.3).
+    fn bounds_agree(&self, lower: Type, upper: Type) -> bool {
+        match (self.shallow(lower), self.shallow(upper)) {
+            (Type::Class(sub), Type::Class(sup))
+                if has_wildcards(sub)
+                    && mentions_inference(upper)
+                    && self
+                        .class_as_super(sub, sup.class)
+                        .is_some_and(ClassType::is_parameterized) =>
+            {
+                self.is_class_subtype(sub, sup, false)
+            }
+            _ => self.is_subtype_unchecked(lower, upper),
+        }
+    }
+
     fn satisfies(&self, instance: Type, kind: Bound, bound: Type) -> bool {
         match kind {
             Bound::Lower => self.is_subtype_unchecked(bound, instance),
-            Bound::Upper => self.is_subtype_unchecked(instance, bound),
+            Bound::Upper => self.bounds_agree(instance, bound),
         }
     }
 

@@ -30,7 +30,11 @@ impl Types {
         }
         let is_open = mentions_inference(Type::Class(ty));
         let fresh = |(&argument, parameter): (&Type, &&TypeVariable)| match argument {
-            Type::Wildcard(Wildcard::Super(bound)) if self.is_object(*bound) => *bound,
+            Type::Wildcard(Wildcard::Super(bound))
+                if self.is_object(*bound) || parameter.bounds() == [*bound] =>
+            {
+                *bound
+            }
             Type::Wildcard(wildcard) => {
                 let origin = VariableOrigin::Capture(wildcard);
                 Type::Variable(TypeVariable::with_openness(parameter.name, origin, is_open))
@@ -157,7 +161,12 @@ impl Types {
     /// Whether a program could write `ty` (JLS 15.9.3).
     pub fn is_denotable(&self, ty: Type) -> bool {
         match ty {
-            Type::Class(class) => class.arguments.iter().all(|&it| self.is_denotable(it)),
+            Type::Class(class) => class
+                .arguments
+                .iter()
+                .copied()
+                .chain(class.outer.map(Type::Class))
+                .all(|it| self.is_denotable(it)),
             Type::Array(component) => self.is_denotable(*component),
             Type::Wildcard(Wildcard::Extends(it) | Wildcard::Super(it)) => self.is_denotable(*it),
             Type::Intersection(_) => false,

@@ -64,7 +64,9 @@ impl Types {
                     return false;
                 };
                 let mut pairs = first.arguments.iter().zip(second.arguments);
+                let outers = first.outer.zip(second.outer);
                 pairs.any(|(&first, &second)| self.are_provably_distinct(first, second, depth + 1))
+                    || outers.is_some_and(|(a, b)| self.have_distinct_supertypes(a, b, depth))
             })
     }
 

@@ -238,7 +238,13 @@ impl Types {
         };
         let mut all = class.superclasses().flat_map(|it| it.members().methods_named(method.name));
         match all.find(|it| self.overrides(it, method, class) && has_fitting_result(it)) {
-            Some(&found) => found != method,
+            Some(&found) if found != method => true,
+            // Its own class may declare another method with the same signature in `class`.
+            Some(_) => method.owner.members().methods_named(method.name).iter().any(|it| {
+                !it.flags.is_abstract()
+                    && self.overrides(it, method, class)
+                    && has_fitting_result(it)
+            }),
             None => {
                 let below = class
                     .ancestors()

@@ -100,7 +100,16 @@ impl Types {
         if self.attempt(|| self.resolve_from_bounds(group)) {
             return true;
         }
-        if self.attempt(|| self.resolve_as_fresh_variables(group)) {
+        // The least upper bound of recursive types is cut short, and may then miss an upper bound.
+        let as_upper_bound = |&id: &u32| {
+            let is_recursive = self.proper_bounds(id, Bound::Lower).len() > 1;
+            let upper =
+                self.choose_from_upper_bounds(id).filter(|it| is_recursive && !it.is_error());
+            upper.is_some_and(|upper| self.is_same(Type::Inference(id), upper))
+        };
+        if self.attempt(|| group.iter().all(as_upper_bound))
+            || self.attempt(|| self.resolve_as_fresh_variables(group))
+        {
             return true;
         }
         for id in self.unresolved(group) {

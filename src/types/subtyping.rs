@@ -156,7 +156,7 @@ impl Types {
         }
     }
 
-    fn is_class_subtype(
+    pub(super) fn is_class_subtype(
         &self,
         sub: &'static ClassType,
         sup: &'static ClassType,

@@ -18,9 +18,13 @@ impl Translated {
         let bytes = original.as_bytes();
         let mut translated = Translated { text: String::new(), ends: Vec::new() };
         let mut copied = 0;
+        // Whether the text so far ends in an odd number of backslashes.
+        let mut has_open_backslash = false;
         for start in memchr::memmem::find_iter(bytes, b"\\u") {
-            let backslashes = bytes[..start].iter().rev().take_while(|&&byte| byte == b'\\');
-            if start < copied || backslashes.count() % 2 == 1 {
+            let Some(raw) = bytes.get(copied..start) else { continue };
+            let count = raw.iter().rev().take_while(|&&byte| byte == b'\\').count();
+            let is_escaped = (count % 2 == 1) != (count == raw.len() && has_open_backslash);
+            if is_escaped && count > 0 {
                 continue;
             }
             let (character, end) = match escaped_character(bytes, start) {
@@ -35,6 +39,7 @@ impl Translated {
             translated.text.push(character);
             translated.ends.push((translated.text.len() as Position, end as Position));
             copied = end;
+            has_open_backslash = character == '\\' && !is_escaped;
         }
         (copied > 0).then(|| {
             translated.text.push_str(&original[copied..]);

@@ -90,7 +90,12 @@ fn container_problem(class: &'static Class, container: &'static Class) -> Option
     }
     let (mine, theirs) = (class.meta_annotations(), container.meta_annotations());
 
-    let mut targets = mine.targets;
+    // Here javac does not count type parameters among the targets of one without `@Target`.
+    let written = |targets| match targets == Targets::default() {
+        true => targets - Targets::TYPE_PARAMETER,
+        false => targets,
+    };
+    let mut targets = written(mine.targets);
     if targets.contains(Targets::TYPE_USE) {
         targets |= Targets::TYPE | Targets::TYPE_PARAMETER;
     }
@@ -106,7 +111,7 @@ fn container_problem(class: &'static Class, container: &'static Class) -> Option
         Problem::ContainerLacks(container, class, "Documented")
     } else if mine.is_inherited && !theirs.is_inherited {
         Problem::ContainerLacks(container, class, "Inherited")
-    } else if !targets.contains(theirs.targets) {
+    } else if !targets.contains(written(theirs.targets)) {
         Problem::ContainerTargets(container, class)
     } else {
         Problem::ContainerElement(container, elements.iter().find(is_required)?)

@@ -42,7 +42,9 @@ impl Checker {
         let class = annotation.class;
         let name_of = |pair: &ast::ElementValuePair| pair.name.map_or(names::VALUE, |it| it.name);
         for (index, pair) in syntax.elements.iter().enumerate() {
-            if syntax.elements[..index].iter().any(|other| name_of(other) == name_of(pair)) {
+            if pair.name.is_none() && syntax.elements.len() > 1 {
+                self.error(place_of(pair.value), Problem::UnnamedValue);
+            } else if syntax.elements[..index].iter().any(|other| name_of(other) == name_of(pair)) {
                 let place = pair.name.map_or(place_of(pair.value), Place::from);
                 self.error(place, Problem::DuplicateElement(name_of(pair), class));
             }
@@ -142,6 +144,10 @@ impl Checker {
     }
 
     fn expression_value(&mut self, syntax: &'static ast::Expr, ty: Type) -> Option<ElementValue> {
+        if let Some(problem) = shape_problem(syntax) {
+            self.error(syntax, problem);
+            return None;
+        }
         let errors_before = self.log.diagnostics.len();
         let value = self.expression_as(syntax, ty);
         if value.ty.is_error() || self.log.diagnostics.len() > errors_before {
@@ -166,5 +172,14 @@ impl Checker {
         };
         self.error(syntax, problem);
         None
+    }
+}
+
+/// javac refuses by their form alone the expressions that can be no constant, name or literal.
+fn shape_problem(value: &ast::Expr) -> Option<Problem> {
+    match value.without_parentheses().kind {
+        ast::ExprKind::NewArray(_) => Some(Problem::CreationAsValue),
+        ast::ExprKind::ClassLiteral(_) => None,
+        _ => (!super::looks_constant(value)).then_some(Problem::NotAValue),
     }
 }

@@ -6,6 +6,7 @@ use crate::declare::SourceClass;
 use crate::diagnostic::Place;
 use crate::lookup::has_unknown_supertype;
 use crate::symbols::{Class, ClassType, Commas, Flags, Method, Nesting, Type};
+use crate::types::Signature;
 use rustc_hash::FxHashSet;
 
 impl Checker {
@@ -62,6 +63,60 @@ impl Checker {
         Method { type_parameters: signature.type_parameters, ..seen }.to_string()
     }
 
+    /// The notional class of an intersection must be legal (JLS 4.9).
+    pub(super) fn check_intersection(&mut self, parts: &[Type], place: Place) {
+        if parts.len() < 2 {
+            return;
+        }
+        let direct: Vec<_> =
+            parts.iter().flat_map(|&part| self.types.sites(self.types.capture(part))).collect();
+        let written: Vec<_> = parts.iter().flat_map(|&part| self.types.sites(part)).collect();
+        self.check_parameterizations(&written, place);
+        let mut methods = Vec::new();
+        for &site in &direct {
+            let classes = std::iter::once(&site.class).chain(site.class.ancestors());
+            let declared = classes
+                .filter(|&&it| it != self.types.known.object)
+                .flat_map(|it| it.members().methods);
+            let inherited =
+                declared.filter(|it| !it.flags.intersects(Flags::STATIC | Flags::PRIVATE));
+            methods.extend(
+                inherited.map(|&it| (site, it, self.types.method_type(Type::Class(site), it))),
+            );
+        }
+        for (index, (second_site, second, theirs)) in methods.iter().enumerate() {
+            let rivals = methods[..index]
+                .iter()
+                .filter(|it| it.1.name == second.name && it.0 != *second_site && it.1 != *second);
+            for (first_site, first, mine) in
+                rivals.filter(|it| self.types.are_override_equivalent(&it.2, theirs))
+            {
+                let namesakes = methods.iter().filter(|it| it.1.name == first.name).map(|it| it.2);
+                if !first.is_constructor() && !self.has_common_result(namesakes, mine, theirs) {
+                    let [a, b] = [second_site, first_site].map(|it| Type::Class(it));
+                    self.error(place, ClassProblem::IncompatibleSupertypes(a, b)).detail(
+                        format_args!("both define {first}, but with unrelated return types"),
+                    );
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Whether one of `all` could override both (JLS 8.4.8.4).
+    fn has_common_result(
+        &self,
+        mut all: impl Iterator<Item = Signature>,
+        first: &Signature,
+        second: &Signature,
+    ) -> bool {
+        let suits = |one: &Signature, other| {
+            self.types.are_override_equivalent(one, other)
+                && self.types.is_return_substitutable(one, other)
+        };
+        all.any(|one| suits(&one, first) && suits(&one, second))
+    }
+
     fn check_parameterizations(&mut self, direct: &[&'static ClassType], place: Place) {
         for (index, &second) in direct.iter().enumerate().skip(1) {
             let shared = std::iter::once(&second.class)
@@ -81,9 +136,10 @@ impl Checker {
                         Type::Class(ty) if ty.arguments.is_empty() => ty.class.qualified_name(),
                         _ => ty.to_string(),
                     };
-                    let [a, b] = [a, b].map(|it| {
-                        Commas(&Vec::from_iter(it.arguments.iter().map(qualified))).to_string()
-                    });
+                    let [a, b] =
+                        if first.class.is_interface() { [a, b] } else { [b, a] }.map(|it| {
+                            Commas(&Vec::from_iter(it.arguments.iter().map(qualified))).to_string()
+                        });
                     self.error(place, ClassProblem::DifferentArguments(class, a, b));
                     return;
                 }
@@ -117,7 +173,8 @@ impl Checker {
                     .iter()
                     .enumerate()
                     .flat_map(|(at, &b)| members[..at].iter().map(move |&a| (a, b)));
-                let conflict = pairs.into_iter().find_map(|(a, b)| self.conflict(class, a, b));
+                let conflict =
+                    pairs.into_iter().find_map(|(a, b)| self.conflict(class, members, (a, b)));
                 if let Some((problem, detail)) = conflict {
                     self.error(place, problem).details.extend(detail);
                     return;
@@ -129,8 +186,8 @@ impl Checker {
     fn conflict(
         &self,
         class: &'static Class,
-        first: &'static Method,
-        second: &'static Method,
+        members: &[&'static Method],
+        (first, second): (&'static Method, &'static Method),
     ) -> Option<(ClassProblem, Option<String>)> {
         if first.owner == class
             || second.owner == class
@@ -145,12 +202,16 @@ impl Checker {
         if !types.are_override_equivalent(&mine, &theirs) {
             let is_clash =
                 first.owner != second.owner && super::overriding::have_same_erasure(first, second);
-            let [a, b] = [first, second].map(|it| format!("{it} in {}", it.owner));
+            let [a, b] = [second, first].map(|it| spell_in_owner(it));
             return is_clash.then_some((ClassProblem::NameClash(a, b, "overrides"), None));
         }
         let is_concrete = |it: &Method| !it.flags.is_abstract() && !it.owner.is_interface();
         let is_default = |it: &Method| it.flags.contains(Flags::DEFAULT);
-        let detail = if is_concrete(first) && is_concrete(second) {
+        let detail = if is_concrete(first) && is_concrete(second)
+            || first.owner == second.owner
+                && is_concrete(first) != is_concrete(second)
+                && !types.is_same(mine.result, theirs.result)
+        {
             let [a, b] = [(first, owners[0]), (second, owners[1])]
                 .map(|(it, owner)| format!("{it} from {owner}"));
             return Some((ClassProblem::ConcreteConflict(a, b), None));
@@ -169,9 +230,11 @@ impl Checker {
                 return None;
             }
             format!("{class} inherits unrelated methods for {first}, and one of them is a default")
-        } else if types.is_return_substitutable(&mine, &theirs)
-            || types.is_return_substitutable(&theirs, &mine)
-        {
+        } else if self.has_common_result(
+            members.iter().map(|it| types.method_type(site, it)),
+            &mine,
+            &theirs,
+        ) {
             return None;
         } else {
             owners.reverse();
@@ -179,4 +242,8 @@ impl Checker {
         };
         Some((ClassProblem::IncompatibleSupertypes(owners[0], owners[1]), Some(detail)))
     }
+}
+
+fn spell_in_owner(method: &Method) -> String {
+    format!("{}({}) in {}", method.name, Commas(method.parameters), method.owner)
 }

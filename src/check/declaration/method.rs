@@ -4,7 +4,7 @@ use crate::check::Checker;
 use crate::check::environment::Owner;
 use crate::check::invocation::plain_invocation;
 use crate::check::problem::{CallProblem, ClassProblem};
-use crate::declare::SourceClass;
+use crate::declare::{DeclarationProblem, SourceClass};
 use crate::diagnostic::Place;
 use crate::symbols::{Flags, Method, Targets, Type};
 use crate::typed::{
@@ -72,9 +72,19 @@ impl Checker {
         for (parameter, &ty) in syntax.parameters.iter().zip(method.parameters) {
             self.variable_annotations(parameter, Targets::PARAMETER);
             self.validate(parameter.ty, ty);
+            self.check_leading_annotations(
+                parameter.modifiers,
+                Targets::PARAMETER,
+                (parameter.ty, ty),
+            );
         }
         if let MethodKind::Method { result } = syntax.kind {
             self.validate(result, method.result);
+            self.check_leading_annotations(
+                syntax.modifiers,
+                Targets::METHOD,
+                (result, method.result),
+            );
         }
         if let Some(receiver) = syntax.receiver {
             self.receiver_parameter(method, receiver);
@@ -105,6 +115,9 @@ impl Checker {
     /// JLS 8.4
     fn receiver_parameter(&mut self, method: &'static Method, receiver: &'static ast::Variable) {
         self.type_annotations(receiver.modifiers.annotations);
+        if receiver.modifiers.keywords.contains(ast::Keywords::FINAL) {
+            self.error(receiver.name, DeclarationProblem::ModifierNotAllowed("final".into()));
+        }
         let (ty, outline) = (self.value_type(receiver.ty), method.owner.outline());
         let expected = match method.is_constructor() {
             true => outline.enclosing_class.filter(|_| outline.has_enclosing_instance),
@@ -114,9 +127,16 @@ impl Checker {
             Some(class) if method.flags.is_static() => {
                 self.check_this_available(receiver.name.into(), class, "this");
             }
-            Some(class) if self.types.is_same(ty, Type::Class(class.declared())) => {}
-            Some(_) => {
-                self.error(receiver.ty, ClassProblem::ReceiverType);
+            Some(class) => {
+                let (name, outer) = match method.is_constructor() {
+                    true => (class.outline().simple_name, "outer "),
+                    false => (names::THIS, ""),
+                };
+                if !self.types.is_same(ty, Type::Class(class.declared())) {
+                    self.error(receiver.ty, ClassProblem::ReceiverType(outer));
+                } else if ![name, class.outline().simple_name].contains(&receiver.name.name) {
+                    self.error(receiver.name, ClassProblem::ReceiverName(outer));
+                }
             }
             None => {
                 self.error(receiver.name, ClassProblem::ReceiverNotApplicable);

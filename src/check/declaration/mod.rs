@@ -13,7 +13,7 @@ mod written_type;
 use super::Checker;
 use super::environment::{Environment, Owner};
 use super::numbering::{LocalClass, Order, Stage};
-use super::problem::ClassProblem;
+use super::problem::{AnnotationProblem, ClassProblem};
 use super::statement::BodyState;
 use crate::declare::{self, Placement, SharedLog, SourceClass};
 use crate::diagnostic::Log;
@@ -58,7 +58,10 @@ impl Checker {
         let (class, syntax) = (source.class, source.syntax);
         let mut targets = Targets::TYPE | Targets::TYPE_USE;
         targets.set(Targets::ANNOTATION_TYPE, class.flags().contains(Flags::ANNOTATION));
-        self.declaration_annotations(syntax.modifiers.annotations, targets);
+        let around = Environment { scope: source.annotation_scope(), ..self.env };
+        self.within(around, |this| {
+            this.declaration_annotations(syntax.modifiers.annotations, targets)
+        });
         self.read_suppressions(syntax.span, syntax.modifiers);
         self.excuse_if_deprecated(syntax.span, class.flags());
         self.check_sealing(source);
@@ -158,6 +161,11 @@ impl Checker {
                     this.variable_annotations(variable, Targets::FIELD);
                     this.excuse_if_deprecated(variable.span, field.flags);
                     this.validate(variable.ty, field.ty);
+                    this.check_leading_annotations(
+                        variable.modifiers,
+                        Targets::FIELD,
+                        (variable.ty, field.ty),
+                    );
                     variable.initializer.map(|value| this.field_initializer(field, value))
                 }
                 FieldSyntax::Component(_) | FieldSyntax::None => None,
@@ -231,6 +239,9 @@ impl Checker {
     }
 
     pub fn local_class(&mut self, syntax: &'static ClassDeclaration) -> Option<ClassBody> {
+        if syntax.kind == ast::ClassKind::Annotation {
+            self.error(syntax, AnnotationProblem::LocalInterface);
+        }
         let class = self.declare_local_class(syntax, None);
         self.complete_local_class(class);
         self.class_body(class)
@@ -255,7 +266,7 @@ impl Checker {
     }
 }
 
-fn looks_constant(expr: &ast::Expr) -> bool {
+pub(super) fn looks_constant(expr: &ast::Expr) -> bool {
     use ast::ExprKind::*;
     match expr.kind {
         Literal(_) | Name(_) => true,

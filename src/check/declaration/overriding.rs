@@ -52,7 +52,10 @@ impl Checker {
             let verb = if method.flags.is_static() { "hides" } else { "overrides" };
             let [a, b] = [method, other]
                 .map(|it| format!("{} in {}", self.spell_member(it, class), it.owner));
-            self.error(place, ClassProblem::NameClash(a, b, verb));
+            match have_same_erasure(method, other) {
+                true => self.error(place, ClassProblem::NameClash(a, b, verb)),
+                false => self.error(place, ClassProblem::ClashWithin(class)),
+            };
         }
         // Of several methods that it fails to override, javac names an abstract one.
         overridden.sort_by_key(|it| !it.flags.intersects(Flags::ABSTRACT | Flags::DEFAULT));
@@ -91,10 +94,8 @@ impl Checker {
     ) {
         let (types, site) = (&self.types, Type::Class(class.declared()));
         let (mine, theirs) = (types.method_type(site, method), types.method_type(site, other));
-        let allowed = match mine.type_parameters.len() == theirs.type_parameters.len() {
-            true => theirs.adapted_to(&mine).throws,
-            false => theirs.erasure().throws,
-        };
+        // javac compares with the erased clause, and only warns of the rest.
+        let allowed = theirs.erasure().throws;
         let is_unhandled = |&&thrown: &&Type| {
             types.is_checked_exception(thrown)
                 && !allowed.iter().any(|&it| types.is_subtype(thrown, it))

@@ -2,7 +2,7 @@
 
 use super::method::explicit_constructor_call;
 use crate::check::Checker;
-use crate::check::problem::ClassProblem;
+use crate::check::problem::{AnnotationProblem, ClassProblem};
 use crate::declare::SourceClass;
 use crate::symbols::{Access, Field, Flags, Method, Targets};
 use clinit_grammar::ast::MethodDeclaration;
@@ -16,6 +16,9 @@ impl Checker {
         {
             self.variable_annotations(syntax, declarations);
             self.validate(syntax.ty, field.ty);
+            if self.find_annotation(syntax.modifiers, self.types.known.safe_varargs).is_some() {
+                self.error(syntax.name, AnnotationProblem::SafeVarargsOnComponent(field.name));
+            }
         }
     }
 

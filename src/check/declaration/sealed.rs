@@ -5,7 +5,7 @@ use crate::check::problem::ClassProblem;
 use crate::declare::SourceClass;
 use crate::diagnostic::Place;
 use crate::lookup::{TypeResolver, has_unknown_supertype};
-use crate::symbols::{Class, Flags, Nesting};
+use crate::symbols::{Class, Flags, Nesting, Type};
 use clinit_grammar::names;
 
 impl Checker {
@@ -27,6 +27,10 @@ impl Checker {
         let mut seen = Vec::new();
         for written in syntax.permits {
             let Some(subclass) = TypeResolver::class_of(source.header_scope, written) else {
+                if let Type::Variable(_) = self.resolver().resolve(written) {
+                    self.error(written, ClassProblem::InvalidPermits)
+                        .detail("(must not include type parameters)");
+                }
                 continue;
             };
             if is_sealed && self.is_out_of_reach(class, subclass) {

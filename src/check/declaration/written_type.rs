@@ -1,11 +1,13 @@
 //! Well-formedness of the types in the source text (JLS 4.5), and the annotations on them.
 
 use crate::check::Checker;
-use crate::check::problem::ExpressionProblem;
-use crate::lookup::Symbol;
+use crate::check::problem::{AnnotationProblem, ExpressionProblem};
+use crate::lookup::{Symbol, TypeResolver};
 use crate::symbols::{Class, ClassType, Targets, Type, TypeVariable, Wildcard};
 use crate::types::Substitution;
-use clinit_grammar::ast::{Identifier, TypeParameter, TypeRef, TypeRefKind, WildcardBound};
+use clinit_grammar::ast::{
+    Annotation, Identifier, Modifiers, TypeParameter, TypeRef, TypeRefKind, WildcardBound,
+};
 
 impl Checker {
     /// Resolves and checks a type that is not `void`.
@@ -29,6 +31,7 @@ impl Checker {
             ) => self.validate(inner, *bound),
             (TypeRefKind::Intersection(parts), Type::Intersection(all)) => {
                 parts.iter().zip(all.parts).for_each(|(part, &ty)| self.validate(part, ty));
+                self.check_intersection(all.parts, written.into());
             }
             (TypeRefKind::Simple(name), Type::Class(named)) => {
                 self.class_name(written, name, named.class)
@@ -37,6 +40,11 @@ impl Checker {
                 self.class_name(written, name, named.class);
                 let outer =
                     named.outer.or_else(|| Some(named.class.outline().enclosing_class?.raw()));
+                if let Some(TypeRefKind::Annotated(annotations, _)) =
+                    scoping_name(written, ty).map(|it| it.kind)
+                {
+                    self.reject_scoping_annotations(qualifier, annotations.iter());
+                }
                 self.validate(qualifier, outer.map_or(Type::Error, Type::Class));
             }
             (TypeRefKind::Parameterized(name, arguments), Type::Class(class)) => {
@@ -46,6 +54,39 @@ impl Checker {
             }
             _ => {}
         }
+    }
+
+    /// Annotations before a declaration that can only be meant for its type (JLS 9.7.4).
+    pub fn check_leading_annotations(
+        &mut self,
+        modifiers: Modifiers,
+        declaration: Targets,
+        (written, ty): (&'static TypeRef, Type),
+    ) {
+        if modifiers.annotations.is_empty() || scoping_name(written, ty).is_none() {
+            return;
+        }
+        let is_for_type = |it: &&Annotation| {
+            let checked = self.tables.annotations.get(&it.span.start);
+            checked.is_some_and(|it| !it.class.meta_annotations().targets.intersects(declaration))
+        };
+        let misplaced: Vec<_> = modifiers.annotations.iter().filter(is_for_type).collect();
+        self.reject_scoping_annotations(written, misplaced.into_iter());
+    }
+
+    fn reject_scoping_annotations<'a>(
+        &mut self,
+        place: &TypeRef,
+        all: impl Iterator<Item = &'a Annotation>,
+    ) {
+        let classes = all.filter_map(|it| TypeResolver::class_of(self.env.scope, it.name));
+        let names: Vec<_> = classes.map(|class| format!("@{}", class.qualified_name())).collect();
+        match &names[..] {
+            [] => return,
+            [only] => self.error(place, AnnotationProblem::OnScope(only.clone())),
+            _ => self.error(place, AnnotationProblem::SeveralOnScope(names.join(","))),
+        }
+        .help("put the annotation right before the class's own name, as in `Map.@A Entry`");
     }
 
     /// A qualifier may name a subclass of `class` instead.
@@ -70,10 +111,24 @@ impl Checker {
                 .iter()
                 .zip(variable.bounds())
                 .for_each(|(it, &bound)| self.validate(it, bound));
+            self.check_intersection(variable.bounds(), parameter.name.into());
         }
     }
 
     fn check_bounds(&mut self, written: &[TypeRef], ty: &'static ClassType) {
+        if let Some(index) = self.argument_out_of_bounds(ty)
+            && let Some(written) = written.get(index)
+        {
+            let parameter = ty.class.type_parameters()[index].name;
+            self.error(
+                written,
+                ExpressionProblem::ArgumentOutOfBounds(ty.arguments[index], parameter),
+            );
+        }
+    }
+
+    /// The index of the first such type argument.
+    pub fn argument_out_of_bounds(&self, ty: &'static ClassType) -> Option<usize> {
         let types = &self.types;
         let is_within = |argument: Type, bound: Type| match (argument, bound) {
             (Type::Wildcard(Wildcard::Unbounded), _) | (Type::Wildcard(_), Type::Wildcard(_)) => {
@@ -88,13 +143,28 @@ impl Checker {
             }
             _ => types.is_subtype(argument, bound),
         };
-        let mut all = written.iter().zip(ty.arguments).zip(ty.class.type_parameters());
-        let outside = all.find(|((_, argument), parameter)| {
+        ty.arguments.iter().zip(ty.class.type_parameters()).position(|(&argument, parameter)| {
             let mut bounds = parameter.bounds().iter().filter(|&&it| !types.is_object(it));
-            bounds.any(|&bound| !is_within(**argument, Substitution::of_class(ty).apply(bound)))
-        });
-        if let Some(((written, &argument), parameter)) = outside {
-            self.error(written, ExpressionProblem::ArgumentOutOfBounds(argument, parameter.name));
+            bounds.any(|&bound| !is_within(argument, Substitution::of_class(ty).apply(bound)))
+        })
+    }
+}
+
+/// The first name of a qualified type, if it only scopes the rest: a package, or the class around
+/// a static one.
+fn scoping_name(written: &'static TypeRef, ty: Type) -> Option<&'static TypeRef> {
+    match (written.kind, ty) {
+        (TypeRefKind::Array(inner), Type::Array(component)) => scoping_name(inner, *component),
+        (TypeRefKind::Parameterized(inner, _) | TypeRefKind::Annotated(_, inner), _) => {
+            scoping_name(inner, ty)
         }
+        (TypeRefKind::Qualified(qualifier, _), Type::Class(named)) => {
+            let outline = named.class.outline();
+            match outline.enclosing_class.filter(|_| outline.has_enclosing_instance) {
+                Some(outer) => scoping_name(qualifier, outer.erasure()),
+                None => Some(qualifier),
+            }
+        }
+        _ => None,
     }
 }

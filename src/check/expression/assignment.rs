@@ -30,7 +30,8 @@ impl Checker {
         variable: &'static ast::Expr,
         value: &'static ast::Expr,
     ) -> Expr {
-        let (left, right) = (self.assigned_variable(variable, Usage::Update), self.value(value));
+        let (left, right) =
+            (self.assigned_variable(variable, Usage::Update), self.expression(value));
         let Some(operation) = self.operation(syntax, operator, left.ty, right.ty) else {
             return erroneous(syntax);
         };
@@ -64,12 +65,16 @@ impl Checker {
             _ => self.expression(syntax),
         };
         variable.constant = None;
+        if let ExprKind::Local(id) = variable.kind {
+            self.body.rethrown.retain(|it| it.0 != id);
+        }
         let problem = match &variable.kind {
             ExprKind::Local(id) => self.local_assignment_problem(*id),
             ExprKind::Field(field, receiver) => self.field_assignment_problem(field, receiver),
             ExprKind::ArrayLength(_) => {
                 Some(ExpressionProblem::AssignmentToFinal("final", names::LENGTH))
             }
+            ExprKind::This => Some(ExpressionProblem::AssignmentToThis),
             _ if variable.ty.is_error() => None,
             _ => {
                 let error = self.error(syntax, NameProblem::UnexpectedType);

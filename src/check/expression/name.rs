@@ -1,7 +1,7 @@
 //! Names, field accesses, `this` and `super` (JLS 6.5.2, 6.5.6, 15.8 and 15.11).
 
 use super::assignment::is_blank;
-use super::{erroneous, folded, typed};
+use super::{erroneous, folded, parenthesized, typed};
 use crate::check::Checker;
 use crate::check::problem::{ExpressionProblem, StatementProblem};
 use crate::diagnostic::Place;
@@ -89,6 +89,18 @@ impl Checker {
             Syntax::Name(name) => self.simple_name(syntax, name, allowed, usage),
             Syntax::Select(qualifier, name) => self.select(syntax, qualifier, name, allowed, usage),
             Syntax::Type(written) => Named::Type(self.value_type(written)),
+            Syntax::Parenthesized(inner)
+                if allowed > Allowed::Variable
+                    && matches!(inner.kind, Syntax::Name(_) | Syntax::Select(..)) =>
+            {
+                match self.classify(inner, Allowed::VariableOrType, usage) {
+                    Named::Value(value) => Named::Value(parenthesized(syntax, value)),
+                    _ => {
+                        self.error(syntax, ExpressionProblem::ParenthesizedType);
+                        Named::Value(erroneous(syntax))
+                    }
+                }
+            }
             _ => Named::Value(self.expression(syntax)),
         }
     }
@@ -132,9 +144,8 @@ impl Checker {
                     }
                     return Named::Type(self.resolver().type_of_name(found));
                 }
-                Err(Miss::NotFound)
-                    if allowed == Allowed::Anything && matches!(miss, Miss::NotFound) =>
-                {
+                // An inaccessible field is no member, so it does not obscure a package.
+                Err(Miss::NotFound) if allowed == Allowed::Anything => {
                     return Named::Package(self.types.symbols.package(name));
                 }
                 Err(Miss::NotFound) => {}
@@ -246,7 +257,17 @@ impl Checker {
         let before =
             if allowed == Allowed::Variable { Allowed::VariableOrType } else { Allowed::Anything };
         let receiver = match qualifier.kind {
-            Syntax::Super(class) => self.super_receiver(qualifier, class),
+            Syntax::Super(class) => match self.super_receiver(qualifier, class) {
+                // Only methods can be selected from an interface's `super` (JLS 15.11.2).
+                Receiver::Super(found)
+                    if let Some(interface) = found.ty.class().filter(|it| it.is_interface()) =>
+                {
+                    Receiver::Type(
+                        self.fail(qualifier, ExpressionProblem::NotAnEnclosingClass(interface)),
+                    )
+                }
+                other => other,
+            },
             _ if is_early_write => {
                 let this = Type::Class(self.env.class.declared());
                 Receiver::Value(Box::new(typed(qualifier, ExprKind::This, this)))
@@ -337,7 +358,20 @@ impl Checker {
             Ok(Qualifier::Package(_)) => Miss::NotFound,
             Err(miss) => miss,
         };
-        report_miss(&mut self.log, syntax.into(), miss, "class", name, Some(qualifier));
+        let first = std::iter::successors(Some(syntax), |it| match it.kind {
+            Syntax::Select(inner, _) => Some(inner),
+            _ => None,
+        })
+        .last();
+        if let (Some(first), Qualifier::Package(_)) = (first, qualifier)
+            && let Syntax::Name(first_name) = first.kind
+            && let Err(denied @ Miss::Wrong(_)) =
+                self.env.scope.find_variable(&self.types, first_name)
+        {
+            self.report_unqualified(first.into(), denied, "variable", first_name, first_name);
+        } else {
+            report_miss(&mut self.log, syntax.into(), miss, "class", name, Some(qualifier));
+        }
         Named::Type(Type::Error)
     }
 

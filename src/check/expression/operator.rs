@@ -114,6 +114,7 @@ impl Checker {
         let boolean = (first == Type::Boolean && second == Type::Boolean).then_some(Type::Boolean);
         let is_string = |ty| types.is_string(types.without_capture(ty));
         let operand_type = match operator {
+            _ if right == Type::Void => return None,
             Add if is_string(left) || is_string(right) => types.string(),
             Multiply | Divide | Remainder | Add | Subtract => numeric?,
             Less | Greater | LessOrEqual | GreaterOrEqual => numeric?,

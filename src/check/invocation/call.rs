@@ -8,7 +8,7 @@ use crate::check::numbering::Stage;
 use crate::check::problem::{CallProblem, ExpressionProblem};
 use crate::diagnostic::Place;
 use crate::lookup::{Miss, NameProblem, Symbol};
-use crate::symbols::{Flags, Method, Type, Wildcard};
+use crate::symbols::{Class, Flags, Method, Type, Wildcard};
 use crate::typed::{Call, Expr, ExprKind, Invocation, Receiver};
 use clinit_grammar::ast::{self, ExprKind as Syntax};
 use clinit_grammar::{Name, Position, arena, names};
@@ -98,12 +98,16 @@ impl Checker {
             None => self.methods_in_scope(name),
         };
         let (site, viewer) = (self.site(&receiver), self.viewer(&receiver));
-        let mut search =
-            Search { candidates, site, viewer, type_arguments, is_diamond: false, place };
+        let search = Search { candidates, site, viewer, type_arguments, is_diamond: false, place };
         let mut outcome = self.choose(&search, &arguments);
-        if outcome.is_err() && matches!(receiver, Receiver::Imported(_)) {
-            search.candidates = self.imported_methods(name, true);
-            outcome = self.choose(&search, &arguments);
+        if let (Err(Failure::Inapplicable), Type::Class(ty)) = (&outcome, site)
+            && ty.is_raw()
+        {
+            // In a raw type, an erased method may no longer override the one above it.
+            let above = ty.class.ancestors().iter().flat_map(|it| it.members().methods_named(name));
+            let candidates =
+                arena::copy(&Vec::from_iter(above.copied().filter(|it| !it.flags.is_static())));
+            outcome = self.choose(&Search { candidates, ..search }, &arguments).or(outcome);
         }
         let choice = match outcome {
             Ok(choice) => choice,
@@ -146,17 +150,25 @@ impl Checker {
                 return (Receiver::Implicit(class), methods, is_static);
             }
         }
-        (Receiver::Imported(self.types.known.object), self.imported_methods(name, false), true)
+        (Receiver::Imported(self.types.known.object), self.imported_methods(name), true)
     }
 
-    /// Those imported on demand count only if no single import supplies one that fits.
-    fn imported_methods(&mut self, name: Name, on_demand: bool) -> &'static [&'static Method] {
-        let [mut classes, others] = self.env.scope.file.static_import_sources(name);
-        if on_demand {
-            classes.extend(others);
+    /// As in javac, a single import shadows all methods of its name that are imported on demand.
+    fn imported_methods(&mut self, name: Name) -> &'static [&'static Method] {
+        let [single, on_demand] = self.env.scope.file.static_import_sources(name);
+        match self.static_methods(&single, name) {
+            [] => self.static_methods(&on_demand, name),
+            found => found,
         }
+    }
+
+    fn static_methods(
+        &mut self,
+        classes: &[&'static Class],
+        name: Name,
+    ) -> &'static [&'static Method] {
         let (viewer, mut found) = (self.env.scope.file.viewer(), Vec::new());
-        for class in classes {
+        for &class in classes {
             for &method in self.methods_of_class(class, name) {
                 let is_imported = method.flags.is_static()
                     && viewer.can_access(&self.types, class.erasure(), Symbol::Method(method));

@@ -102,6 +102,11 @@ impl Checker {
         let outline = ty.class.outline();
         let owner = outline.enclosing_class.filter(|_| outline.has_enclosing_instance);
         match (call.outer, owner) {
+            (Some(outer), _)
+                if matches!(outer.kind, ast::ExprKind::Literal(ast::Literal::Null)) =>
+            {
+                self.resolver().unexpected(outer, "reference", Type::Null);
+            }
             (Some(outer), Some(owner)) => {
                 return Some(
                     self.expression_as(outer, Type::Class(ty.outer.unwrap_or(owner.raw()))),

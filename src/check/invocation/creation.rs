@@ -115,14 +115,18 @@ impl Checker {
     ) -> Option<&'static ClassType> {
         let name = diamond.unwrap_or(written.class);
         let ty = match outer {
-            Some(outer) if outer.ty.is_primitive() => {
+            Some(outer) if outer.ty.is_primitive() || outer.ty == Type::Null => {
                 self.resolver().unexpected(outer, "reference", outer.ty)
             }
             Some(outer) => self.resolver().resolve_member_of(outer.ty, name),
+            None if diamond.is_some() => self.resolver().resolve_before_diamond(name),
             None => self.resolver().resolve(name),
         };
         self.validate(name, ty);
         match (outer, ty.class()) {
+            (Some(outer), Some(class)) if class.is_interface() && written.body.is_some() => {
+                self.error(outer, CallProblem::QualifiedInterface);
+            }
             (Some(outer), Some(class)) if class.flags().is_static() => {
                 self.error(outer, CallProblem::QualifiedNewOfStatic);
             }
@@ -224,11 +228,20 @@ impl Checker {
         if let (Some(declaration), Type::Class(base)) = (body, ty) {
             let is_diamond = written
                 .is_some_and(|it| matches!(it.class.kind, TypeRefKind::Parameterized(_, [])));
-            if let (Some(written), true) = (written, is_diamond && !self.types.is_denotable(ty)) {
+            if let (Some(written), true) = (
+                written,
+                is_diamond && !base.arguments.iter().all(|&it| self.types.is_denotable(it)),
+            ) {
                 self.error(written.class, CallProblem::DiamondFailure(format!("{}<>", base.class)))
                     .detail(
                         "reason: an anonymous class cannot extend a type that cannot be written",
                     );
+                return erroneous(syntax);
+            }
+            if let Some(outer) =
+                base.outer.map(Type::Class).filter(|&it| !self.types.is_denotable(it))
+            {
+                self.error(syntax, CallProblem::UndenotableOuter(outer));
                 return erroneous(syntax);
             }
             let stage = if is_diamond { Stage::Postponed(u32::MAX) } else { Stage::Receiver };

@@ -56,7 +56,7 @@ impl Checker {
             let (index, mismatch) = match phase.allows_count(method, arguments.len()) {
                 true => match self.applicability(search, method, arguments, phase) {
                     Err(failure) => failure,
-                    Ok(_) => continue,
+                    Ok(_) => (None, Mismatch::new(search.place, Reason::Inaccessible(method))),
                 },
                 false => (None, Mismatch::new(search.place, Reason::ArgumentCount)),
             };

@@ -9,6 +9,7 @@ use crate::check::expression::{Expectation, Mismatch};
 use crate::check::numbering::{Order, Stage};
 use crate::check::problem::Reason;
 use crate::diagnostic::Place;
+use crate::lookup::report_miss;
 use crate::symbols::{Method, Type};
 use crate::typed::{Expr, FunctionType};
 use crate::types::{Signature, TypeList, mentions_inference, parts};
@@ -83,6 +84,12 @@ impl Checker {
         };
         let written = match target {
             Type::Intersection(all) => {
+                let is_class = |part: &Type| {
+                    !types.is_object(*part) && part.class().is_none_or(|it| !it.is_interface())
+                };
+                if all.parts.iter().any(is_class) {
+                    return Err(Reason::BadIntersectionTarget);
+                }
                 let mut others = all.parts.iter().filter(|part| !is_marker(part));
                 let first = others.next().copied().ok_or_else(not_functional)?;
                 let method = |ty: &Type| Some(types.function_methods(ty.class()?)?[0].name);
@@ -96,6 +103,12 @@ impl Checker {
         let Type::Class(written) = written else { return Err(not_functional()) };
         let interface = types.parameterization_for_lambda(written, declared.unwrap_or_default());
         let (method, function) = types.function_type(interface).ok_or_else(not_functional)?;
+        if interface != written
+            && !mentions_inference(Type::Class(interface))
+            && self.argument_out_of_bounds(interface).is_some()
+        {
+            return Err(Reason::NoFunctionType(target));
+        }
         let ground =
             |&part: &Type| if part == Type::Class(written) { Type::Class(interface) } else { part };
         let ty =
@@ -226,10 +239,15 @@ impl Checker {
     }
 
     pub fn finish_functional(&mut self, functional: &Functional) -> Expr {
-        match functional {
+        let expr = match functional {
             Functional::Lambda(lambda) => self.finish_lambda(&mut lambda.borrow_mut()),
             Functional::Reference(reference) => self.finish_reference(&mut reference.borrow_mut()),
+        };
+        // JLS 15.27.3 and 15.13.2
+        if let Some(Err(miss)) = expr.ty.class().map(|it| self.env.scope.viewer().check_class(it)) {
+            report_miss(&mut self.log, (&expr).into(), miss, "class", "", None);
         }
+        expr
     }
 
     pub(super) fn finish_target(&self, target: Target) -> (Type, FunctionType) {
@@ -252,6 +270,10 @@ impl Checker {
             clause.iter().copied().partition(|&it| types.is_proper(it));
         let mut unhandled = None;
         for &exception in thrown {
+            if proper.is_empty() && !types.is_proper(exception) {
+                // What a nested call throws is known only later.
+                open.iter().for_each(|&it| _ = types.attempt(|| types.is_subtype(exception, it)));
+            }
             let is_handled = !types.is_proper(exception)
                 || !types.is_checked_exception(exception)
                 || proper.iter().any(|&allowed| types.is_subtype(exception, allowed))

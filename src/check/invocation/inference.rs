@@ -75,19 +75,10 @@ impl Checker {
         }
         let signature = &mut instance.signature;
         signature.throws = choice.throws.unwrap_or(signature.throws);
-        if choice.is_unchecked {
-            let declared = self.types.method_type(search.site, method);
-            signature.throws = erase_all(declared.throws);
-            if !method.is_constructor() {
-                signature.result = declared.result.erasure();
-            } else if search.is_diamond {
-                signature.result = signature.result.erasure();
-            }
-        }
         signature.throws.iter().for_each(|&thrown| self.types.mark_as_thrown(thrown));
-        self.body.thrown.extend(signature.throws);
+
         let (result, order) = (signature.result, self.env.order);
-        Applied {
+        let mut applied = Applied {
             method,
             instance,
             result,
@@ -98,6 +89,22 @@ impl Checker {
             order,
             has_failed: false,
             is_unchecked: choice.is_unchecked,
+        };
+        if choice.is_unchecked {
+            self.erase_outcome(&mut applied, search);
+        }
+        self.body.thrown.extend(applied.instance.signature.throws);
+        applied
+    }
+
+    /// After an unchecked conversion, javac infers without the target and erases what it found.
+    /// JLS 15.12.2.6 would erase the declared types.
+    fn erase_outcome(&mut self, call: &mut Applied, search: &Search) {
+        self.infer(call);
+        let signature = &mut call.instance.signature;
+        signature.throws = erase_all(self.types.instantiate_all(signature.throws));
+        if !call.method.is_constructor() || search.is_diamond {
+            call.result = self.types.instantiate(call.result).erasure();
         }
     }
 
@@ -163,8 +170,11 @@ impl Checker {
                 Reason::NoInstance(variables, types.displayable(result), types.displayable(target))
             }
         };
-        let diamond =
-            call.method.is_constructor().then_some(Reason::CannotInferDiamond(call.method.owner));
+        let diamond = call.method.is_constructor().then(|| {
+            Reason::CannotInferDiamond(
+                call.instance.signature.result.class().unwrap_or(call.method.owner),
+            )
+        });
         Err(Mismatch::new(call.place, reason).blaming(diamond))
     }
 
@@ -229,6 +239,12 @@ impl Checker {
         let invocation =
             Invocation { method, parameters, varargs_element, arguments, thrown, type_arguments };
         self.warn_of_invocation(place, &invocation, is_unchecked);
+        if let Some(element) = varargs_element.map(Type::erasure)
+            && !self.env.scope.viewer().can_access_type(element)
+        {
+            let reason = Reason::InaccessibleVarargs(element, self.env.class);
+            self.error(place, ExpressionProblem::IncompatibleTypes(reason));
+        }
         (invocation, result)
     }
 

@@ -113,7 +113,8 @@ impl Checker {
             argument.kind
             && parameters.iter().any(|it| matches!(it.ty.kind, TypeRefKind::Inferred))
             && returns_of(block.statements).iter().any(|it| it.1.is_some())
-            && self.can_complete_all(block.statements)
+            && (self.can_complete_all(block.statements)
+                || returns_of(block.statements).iter().any(|it| it.1.is_none()))
         {
             self.error(argument, ExpressionProblem::NeitherValueNorVoid);
         }
@@ -142,7 +143,9 @@ impl Checker {
             ast::LambdaBody::Expression(expr)
                 if result == Type::Void && !is_statement_expression(expr) =>
             {
-                return Err(Mismatch::new(expr, Reason::VoidLambda));
+                let has_results = matches!(expr.kind, Syntax::Conditional(_) | Syntax::Switch(_));
+                return Err(Mismatch::new(expr, Reason::VoidLambda)
+                    .blaming(has_results.then_some(Reason::LambdaReturn)));
             }
             ast::LambdaBody::Expression(_) => return Ok(()),
         };

@@ -78,6 +78,10 @@ impl Checker {
             return Poly::Standalone(erroneous(syntax));
         };
         search.type_arguments = type_arguments;
+        if search.is_diamond && !type_arguments.is_empty() {
+            self.error(&written.qualifier, ExpressionProblem::InvalidReference("constructor")).detail("cannot use raw constructor reference with explicit type parameters for constructor");
+            return Poly::Standalone(erroneous(syntax));
+        }
         let is_raw =
             matches!(receiver, Receiver::Type(Type::Class(ty)) if ty.is_raw()) || search.is_diamond;
         let is_accessible = |it: &&'static Method| {
@@ -321,6 +325,17 @@ impl Checker {
         match &reference.receiver {
             Some(Receiver::Value(_) | Receiver::Super(_)) if method.flags.is_static() => {
                 return Err(reference.invalid());
+            }
+            Some(Receiver::Type(Type::Class(ty)))
+                if method.flags.is_static()
+                    && ty.is_parameterized()
+                    && matches!(reference.written.qualifier.kind, ast::ExprKind::Type(_)) =>
+            {
+                self.error(
+                    &reference.written.qualifier,
+                    ExpressionProblem::InvalidReference("method"),
+                )
+                .detail("parameterized qualifier on static method reference");
             }
             Some(receiver @ Receiver::Super(_)) => {
                 let place = reference.syntax.into();

@@ -37,7 +37,12 @@ impl Checker {
         let types = &self.types;
         let signature = |choice: &Choice| types.method_type(search.site, choice.method);
         let first = signature(&maximal[0]);
-        if !maximal.iter().all(|it| types.are_override_equivalent(&first, &signature(it))) {
+        let has_twin = |(index, it): (usize, &Choice)| {
+            maximal[..index].iter().any(|other| other.method.owner == it.method.owner)
+        };
+        if maximal.iter().enumerate().any(has_twin)
+            || !maximal.iter().all(|it| types.are_override_equivalent(&first, &signature(it)))
+        {
             return None;
         }
         let is_concrete =
@@ -111,6 +116,8 @@ impl Checker {
         let (_, captured) = types.function_type(types.capture_class(mine))?;
         let (_, plain) = types.function_type(types.without_wildcards(mine))?;
         let (_, other) = types.function_type(types.without_wildcards(theirs))?;
+        let bare = |signature: Signature| Signature { parameters: &[], ..signature };
+        let is_alike = types.has_same_signature(&bare(plain), &bare(other));
         let other = other.adapted_to(&plain);
         let mut leaves = Vec::new();
         collect_leaves(argument, &mut leaves);
@@ -122,7 +129,12 @@ impl Checker {
         let is_better =
             |results: &Vec<ResultShape>| self.is_better_result(results, &captured, &other);
         Some(
-            types.are_same(plain.parameters, other.parameters) && preferences.iter().all(is_better),
+            is_alike
+                && types.are_same(plain.parameters, other.parameters)
+                && other.parameters.iter().zip(captured.parameters).all(|(&theirs, &mine)| {
+                    !plain.type_parameters.is_empty() || types.is_subtype(theirs, mine)
+                })
+                && preferences.iter().all(is_better),
         )
     }
 

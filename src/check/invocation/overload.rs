@@ -253,8 +253,13 @@ impl Checker {
                     Ok(is_unchecked) if self.can_call(search, method) => {
                         applicable.push(Choice { method, phase, is_unchecked, throws: None });
                     }
-                    Ok(_) => failure = Failure::Inaccessible(method),
-                    Err(_) => {}
+                    Ok(_)
+                        if search.candidates.len() == 1
+                            || !search.viewer.can_access_type(search.site) =>
+                    {
+                        failure = Failure::Inaccessible(method)
+                    }
+                    _ => {}
                 }
             }
             match applicable[..] {

@@ -4,7 +4,7 @@ use crate::check::Checker;
 use crate::check::expression::{Poly, typed};
 use crate::check::problem::{ExpressionProblem, Reason, StatementProblem};
 use crate::symbols::{Flags, Type};
-use crate::typed::{Expr, ExprKind, JumpTarget, Stmt, StmtKind};
+use crate::typed::{Expr, ExprKind, JumpTarget, LocalId, Stmt, StmtKind};
 use clinit_grammar::ast::{self, Identifier, StmtKind as Syntax};
 use clinit_grammar::{Name, Span};
 
@@ -33,6 +33,8 @@ pub struct BodyState {
     pub results: Vec<Poly>,
     /// The exceptions thrown so far and not caught, for inference. `flow` does the real check.
     pub thrown: Vec<Type>,
+    /// What `throw` of each catch parameter throws, unless that was assigned (JLS 11.2.2).
+    pub rethrown: Vec<(LocalId, Vec<Type>)>,
 }
 
 impl BodyState {

@@ -5,7 +5,7 @@ use crate::check::problem::{ExpressionProblem, Reason, StatementProblem};
 use crate::declare::check_local_modifiers;
 use crate::diagnostic::Place;
 use crate::symbols::{Targets, Type};
-use crate::typed::{Catch, LocalKind, Resource, StmtKind, Try};
+use crate::typed::{Catch, ExprKind, LocalKind, Resource, StmtKind, Try};
 use crate::types::TypeList;
 use clinit_grammar::ast::{self, TypeRefKind};
 use clinit_grammar::names;
@@ -23,7 +23,13 @@ impl Checker {
     pub(super) fn throw_statement(&mut self, syntax: &'static ast::Expr) -> StmtKind {
         let exception = self.expression(syntax);
         let thrown = self.require_throwable(&exception, exception.ty);
-        self.body.thrown.push(thrown);
+        let body = &mut self.body;
+        let is_rethrown =
+            |id| matches!(exception.without_parentheses().kind, ExprKind::Local(it) if it == id);
+        match body.rethrown.iter().find(|it| is_rethrown(it.0)) {
+            Some((_, caught)) => body.thrown.extend(caught),
+            None => body.thrown.push(thrown),
+        }
         StmtKind::Throw(exception)
     }
 
@@ -34,11 +40,12 @@ impl Checker {
             (resources, this.block(&parts.body))
         });
         let mut thrown = self.body.thrown.split_off(thrown_before);
-        let catches: Vec<_> =
-            parts.catches.iter().map(|it| self.scoped(|this| this.catch(it))).collect();
-        let caught = || catches.iter().flat_map(|catch| &catch.types);
-        let types = &self.types;
-        thrown.retain(|&ty| types.is_proper(ty) && !caught().any(|it| types.is_subtype(ty, it.0)));
+        let catches: Vec<_> = parts
+            .catches
+            .iter()
+            .map(|it| self.scoped(|this| this.catch(it, &mut thrown)))
+            .collect();
+        thrown.retain(|&ty| self.types.is_proper(ty));
         self.body.thrown.append(&mut thrown);
         let finally = parts.finally.as_ref().map(|block| self.block(block));
         StmtKind::Try(Box::new(Try { resources, body, catches, finally }))
@@ -66,7 +73,8 @@ impl Checker {
         Some(Resource { variable, value, close, thrown })
     }
 
-    fn catch(&mut self, syntax: &'static ast::Catch) -> Catch {
+    /// What it catches leaves `thrown`.
+    fn catch(&mut self, syntax: &'static ast::Catch, thrown: &mut Vec<Type>) -> Catch {
         let parameter = &syntax.parameter;
         check_local_modifiers(parameter, &mut self.log);
         self.variable_annotations(parameter, Targets::PARAMETER);
@@ -95,6 +103,17 @@ impl Checker {
         }
         let all: TypeList = types.iter().map(|it| it.0).collect();
         let parameter = self.declare_local(parameter, self.types.lub(&all), kind);
-        Catch { parameter, types, body: self.block(&syntax.body), position: syntax.position }
+        let is_below = |sub, sup| {
+            self.types.is_proper(sub)
+                && self.types.is_proper(sup)
+                && self.types.is_subtype(sub, sup)
+        };
+        let mut caught: Vec<_> =
+            thrown.extract_if(.., |ty| all.iter().any(|&it| is_below(*ty, it))).collect();
+        caught.extend(all.iter().filter(|&&it| thrown.iter().any(|&ty| is_below(it, ty))));
+        self.body.rethrown.push((parameter, caught));
+        let body = self.block(&syntax.body);
+        self.body.rethrown.pop_if(|it| it.0 == parameter);
+        Catch { parameter, types, body, position: syntax.position }
     }
 }

@@ -13,7 +13,15 @@ impl Checker {
     pub(super) fn variable_type(&mut self, variable: &'static ast::Variable) -> Option<Type> {
         check_local_modifiers(variable, &mut self.log);
         self.variable_annotations(variable, Targets::LOCAL_VARIABLE);
-        (!matches!(variable.ty.kind, TypeRefKind::Inferred)).then(|| self.value_type(variable.ty))
+        (!matches!(variable.ty.kind, TypeRefKind::Inferred)).then(|| {
+            let ty = self.value_type(variable.ty);
+            self.check_leading_annotations(
+                variable.modifiers,
+                Targets::LOCAL_VARIABLE,
+                (variable.ty, ty),
+            );
+            ty
+        })
     }
 
     pub(super) fn local_variable(
