@@ -58,7 +58,8 @@ impl<'a> Session<'a> {
     ) -> Result<Outcome, Failure> {
         let encoding = self.options.encoding;
         let request = Request::new(sources, self.paths.clone());
-        let outcome = driver::compile(&Request { encoding, output, inspector, ..request });
+        let mut outcome = driver::compile(&Request { encoding, output, inspector, ..request });
+        outcome.diagnostics.retain(|diagnostic| !diagnostic.is_consequence);
         if self.options.timings {
             let _ = write!(io::stderr(), "{}", outcome.timings);
         }

@@ -214,7 +214,7 @@ impl SourceClass {
         resolver: &mut TypeResolver<'_>,
     ) -> Method {
         let mut flags = method_flags(syntax, self.class, resolver.log);
-        let type_parameters = type_variables(syntax.type_parameters, VariableOrigin::Method);
+        let type_parameters = type_variables(syntax.type_parameters, |_| VariableOrigin::Method);
         let scope = self.body_scope.with_static(flags.is_static());
         resolver.scope = scope.with_type_parameters(type_parameters);
         let kind =

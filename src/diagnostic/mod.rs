@@ -109,6 +109,8 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// An earlier error may well be the cause. Only `clinit-javac` shows it, as javac does.
+    pub is_consequence: bool,
 }
 
 impl Diagnostic {
@@ -130,6 +132,7 @@ impl Diagnostic {
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
+            is_consequence: false,
         }
     }
 

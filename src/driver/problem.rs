@@ -36,6 +36,7 @@ impl FileProblem {
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
+            is_consequence: false,
         }
     }
 }

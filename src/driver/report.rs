@@ -49,6 +49,11 @@ impl Report {
             let kind = (diagnostic.severity == Severity::Warning).then_some(diagnostic.code);
             diagnostic.file.is_none_or(|file| seen.insert((place(file), kind)))
         });
+        // A file hears of a preview feature once.
+        let mut told = FxHashSet::default();
+        list.retain(|it| {
+            it.code != "PrimitivePatterns" || told.insert(it.file.map(std::ptr::from_ref))
+        });
         list.append(&mut self.failures);
         list
     }

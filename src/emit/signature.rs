@@ -30,7 +30,7 @@ fn is_denotable(ty: Type) -> bool {
             is_denotable(*inner)
         }
         Type::Variable(variable) => {
-            matches!(variable.origin, VariableOrigin::Class(..) | VariableOrigin::Method(_))
+            matches!(variable.origin, VariableOrigin::Class(..) | VariableOrigin::Method)
         }
         _ => !matches!(ty, Type::Intersection(_)),
     }

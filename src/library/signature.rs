@@ -105,7 +105,7 @@ impl Signature {
 
     /// The superclass, then the interfaces.
     pub fn supertypes(mut self) -> Result<Vec<&'static ClassType>, Damage> {
-        self.type_parameters(VariableOrigin::Method)?;
+        self.type_parameters(|_| VariableOrigin::Method)?;
         let mut supertypes = Vec::new();
         while self.eat('L') {
             supertypes.push(self.class_type()?);
@@ -114,7 +114,7 @@ impl Signature {
     }
 
     pub fn method(mut self) -> Result<MethodSignature, Damage> {
-        let type_parameters = self.type_parameters(VariableOrigin::Method)?;
+        let type_parameters = self.type_parameters(|_| VariableOrigin::Method)?;
         if !type_parameters.is_empty() {
             self.method_variables = type_parameters;
             self.set_bounds(type_parameters)?;

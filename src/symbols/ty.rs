@@ -68,8 +68,8 @@ pub struct TypeVariable {
 pub enum VariableOrigin {
     /// The type parameter at this index.
     Class(&'static Class, u32),
-    /// A method's or a constructor's type parameter at this index.
-    Method(u32),
+    /// A method's or a constructor's type parameter.
+    Method,
     Capture(&'static Wildcard),
     /// Made by inference for a variable whose bounds name itself.
     Fresh,

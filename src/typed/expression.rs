@@ -97,8 +97,7 @@ pub struct Call {
 /// `this(...)` or `super(...)`. In an enum, `super()` names `Enum(String, int)` with no arguments.
 pub struct ConstructorCall {
     pub is_super: bool,
-    /// Supplied by the compiler, at the constructor's opening brace.
-    pub is_implicit: bool,
+
     pub outer: Option<Expr>,
     pub invocation: Invocation,
     pub name_position: Position,
@@ -176,7 +175,6 @@ pub struct MethodReference {
     /// The method's types, as seen from the receiver and after inference.
     pub parameters: &'static [Type],
     pub result: Type,
-    pub thrown: &'static [Type],
     pub varargs_element: Option<Type>,
     pub syntax: &'static ast::MethodReference,
 }

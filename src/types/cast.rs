@@ -113,6 +113,14 @@ impl Types {
             (_, Type::Intersection(all)) => {
                 all.parts.iter().all(|&it| self.is_checked_cast(from, it))
             }
+            // Like javac, take the enclosing instance on trust where the class's own arguments say nothing.
+            (Type::Class(known), Type::Class(target))
+                if known.is_parameterized()
+                    && !target.arguments.is_empty()
+                    && is_reifiable(Type::parameterized(target.class, target.arguments)) =>
+            {
+                true
+            }
             (_, Type::Class(target)) => {
                 let implied = self.implied_parameterization(from, target.class);
                 // Like javac, trust an enclosing instance that has its own type parameters.

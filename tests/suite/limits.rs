@@ -176,3 +176,10 @@ fn a_loop_of_links_is_an_error() {
     std::os::unix::fs::symlink("itself", sandbox.path("itself")).unwrap();
     sandbox.clinit_javac(&["-d", "itself", "src/A.java"]).failed_with(1, "symbolic links");
 }
+
+#[test]
+fn chains_that_start_with_chains_count_as_one() {
+    let chain = format!("{})", " + 1".repeat(9000));
+    let source = format!("class A {{ int n = {}1{}; }}", "(".repeat(100), chain.repeat(100));
+    Sandbox::with(&[("A.java", &source)]).clinit_javac(&["A.java"]).failed_with(1, "operators");
+}

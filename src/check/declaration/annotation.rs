@@ -5,6 +5,7 @@ use crate::check::environment::Owner;
 use crate::check::problem::AnnotationProblem as Problem;
 use crate::check::release::ReleaseProblem;
 use crate::declare::SourceClass;
+use crate::lookup::has_unknown_supertype;
 use crate::symbols::{Class, Flags, Method, Targets};
 use clinit_grammar::ast::{self, MethodDeclaration, TypeRefKind};
 
@@ -98,7 +99,8 @@ impl Checker {
             if method.flags.is_static() {
                 self.error(annotation.span, Problem::StaticOverride);
             } else if !self.overrides_something(method) {
-                self.error(annotation.span, Problem::NothingOverridden);
+                self.error(annotation.span, Problem::NothingOverridden).is_consequence =
+                    has_unknown_supertype(method.owner);
             }
         }
         if self.find_annotation(syntax.modifiers, known.safe_varargs).is_some() {

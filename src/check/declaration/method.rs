@@ -255,13 +255,8 @@ impl Checker {
                 arguments,
             );
             invocation.thrown = symbol.throws;
-            let call = ConstructorCall {
-                is_super: true,
-                is_implicit: true,
-                outer,
-                invocation,
-                name_position: position,
-            };
+            let call =
+                ConstructorCall { is_super: true, outer, invocation, name_position: position };
             let kind = ExprKind::ConstructorCall(Box::new(call));
             (
                 parameters,

@@ -67,9 +67,7 @@ impl Checker {
     pub(super) fn overrides_something(&self, method: &'static Method) -> bool {
         let is_accessor = method.parameters.is_empty()
             && method.owner.members().components.iter().any(|it| it.name == method.name);
-        is_accessor
-            || rivals(method).any(|it| self.types.overrides(method, it, method.owner))
-            || has_unknown_supertype(method.owner)
+        is_accessor || rivals(method).any(|it| self.types.overrides(method, it, method.owner))
     }
 
     /// In an anonymous class with a diamond (JLS 15.9.5).
@@ -80,7 +78,8 @@ impl Checker {
                 .filter(|_| !method.flags.is_private() && !self.overrides_something(method))
             {
                 self.error(syntax.name, AnnotationProblem::NothingOverridden)
-                    .detail("(with '<>', each method that is not private must override one)");
+                    .detail("(with '<>', each method that is not private must override one)")
+                    .is_consequence = has_unknown_supertype(class);
             }
         }
     }

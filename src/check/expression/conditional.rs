@@ -31,6 +31,19 @@ impl Checker {
                 this.prepare(operand)
             })
         });
+        if let [Poly::Standalone(then), Poly::Standalone(otherwise)] = &operands
+            && self.binding_count > bindings_before
+        {
+            for when in [true, false] {
+                for pair in [
+                    [(&condition, true), (otherwise, when)],
+                    [(&condition, false), (then, when)],
+                    [(then, when), (otherwise, when)],
+                ] {
+                    self.reject_shared_bindings(syntax, pair);
+                }
+            }
+        }
         let is_standalone = operands.iter().all(|operand| self.is_boolean_or_numeric(operand));
         let pending = PendingConditional { syntax, condition, operands };
         match is_standalone {

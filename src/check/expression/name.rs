@@ -165,11 +165,11 @@ impl Checker {
         shown: impl Display,
     ) {
         let scope = self.env.scope;
-        if matches!(miss, Miss::NotFound) && has_unknown_supertype(self.env.class) {
-            return;
-        }
+        let is_consequence =
+            matches!(miss, Miss::NotFound) && has_unknown_supertype(self.env.class);
         let location = Some(Qualifier::Type(Type::Class(self.env.class.declared())));
         if let Some(error) = report_miss(&mut self.log, place, miss, kind, shown, location) {
+            error.is_consequence = is_consequence;
             suggest_in_scope(error, scope, kind, name);
         }
     }
@@ -183,12 +183,12 @@ impl Checker {
         shown: impl Display,
     ) {
         let class = site.erasure().class();
-        if matches!(miss, Miss::NotFound) && class.is_some_and(has_unknown_supertype) {
-            return;
-        }
+        let is_consequence =
+            matches!(miss, Miss::NotFound) && class.is_some_and(has_unknown_supertype);
         let error =
             report_miss(&mut self.log, place, miss, sought.0, shown, Some(Qualifier::Type(site)));
         if let Some((error, class)) = error.zip(class) {
+            error.is_consequence = is_consequence;
             suggest_member(error, class, sought.0, sought.1);
         }
     }

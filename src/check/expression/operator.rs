@@ -56,6 +56,7 @@ impl Checker {
         let is_and = operator == BinaryOperator::ConditionalAnd;
         let has_bindings = self.binding_count > bindings_before
             && (is_and || operator == BinaryOperator::ConditionalOr);
+        let errors_before = self.log.diagnostics.len();
         let right = self.scoped(|this| {
             if has_bindings {
                 this.introduce_bindings(&left, is_and);
@@ -63,7 +64,11 @@ impl Checker {
             this.value(right)
         });
         if has_bindings {
-            self.reject_shared_bindings(syntax, &left, &right, !is_and);
+            self.reject_shared_bindings(syntax, [(&left, !is_and), (&right, !is_and)]);
+            if !self.reject_shared_bindings(syntax, [(&left, is_and), (&right, is_and)]) {
+                // That says it better than the error at the second variable.
+                self.log.diagnostics.drain(errors_before..self.log.diagnostics.len() - 1);
+            }
         }
         let Some(Operation { operand_type, result }) =
             self.operation(syntax, operator, left.ty, right.ty)

@@ -88,7 +88,7 @@ impl Checker {
             }
         };
         let (is_super, name_position) = (call.is_super, call.name_position);
-        let call = ConstructorCall { is_super, is_implicit, outer, invocation, name_position };
+        let call = ConstructorCall { is_super, outer, invocation, name_position };
         typed(syntax, ExprKind::ConstructorCall(Box::new(call)), Type::Void)
     }
 

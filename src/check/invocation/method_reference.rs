@@ -404,7 +404,7 @@ impl Checker {
             method: (!is_array_constructor).then_some(invocation.method),
             parameters: invocation.parameters,
             result,
-            thrown: invocation.thrown,
+
             varargs_element: invocation.varargs_element,
             syntax: reference.written,
         };

@@ -47,22 +47,24 @@ impl Checker {
         }
     }
 
-    /// Both operands must not introduce one name where only one of them has matched.
+    /// No name may be introduced by two operands, each when it has the given value (JLS 6.3.1).
+    /// Returns whether that holds.
     pub fn reject_shared_bindings(
         &mut self,
         syntax: &ast::Expr,
-        left: &Expr,
-        right: &Expr,
-        when: bool,
-    ) {
-        let [left, right] = [left, right].map(|operand| {
+        operands: [(&Expr, bool); 2],
+    ) -> bool {
+        let [first, second] = operands.map(|(operand, when)| {
             let mut found = Vec::new();
             bindings(operand, when, &mut found);
             found.into_iter().map(|id| self.tables[id].name).collect::<Vec<_>>()
         });
-        if left.iter().any(|&name| name != names::UNDERSCORE && right.contains(&name)) {
+        let is_shared =
+            first.iter().any(|&name| name != names::UNDERSCORE && second.contains(&name));
+        if is_shared {
             self.error(syntax, StatementProblem::RedefinedBinding);
         }
+        !is_shared
     }
 
     /// Its variables come into scope. `target` is the type of the value that it is matched against.

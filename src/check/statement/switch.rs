@@ -66,7 +66,6 @@ impl Checker {
         let mut labels = Labels::new(&self.types, self.types.without_capture(selector.ty));
         if labels.selector.is_primitive() && !labels.takes_constants {
             self.error(&selector, ExpressionProblem::PrimitivePatterns);
-            labels.selector = Type::Error;
         }
         let has_arrow = |case: &ast::Case| !matches!(case.body, CaseBody::Statements(_));
         if let Some(pair) =
