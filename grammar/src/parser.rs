@@ -85,7 +85,10 @@ fn find_errors(text: &str, implicit_class_name: Name, release: u8) -> Vec<Syntax
             break;
         };
         let (error, repair) = recovery::diagnose(&lexed.tokens, &failure);
-        found.push(error);
+        // A repair can upset what stands before it, which is no news.
+        if found.last().is_none_or(|last: &SyntaxError| last.span.start < error.span.start) {
+            found.push(error);
+        }
         if !repair.apply(&mut unmarked, failure.index) {
             break;
         }

@@ -196,7 +196,10 @@ impl Context<'_> {
             let ends = |token: &Token| matches!(token.kind, Semicolon | LeftBrace | RightBrace);
             let start =
                 self.tokens[..self.failure.index].iter().rposition(ends).map_or(0, |i| i + 1);
-            if !matches!(self.found.kind, Enum | Assert) && self.tokens[start].kind != For {
+            if self.previous.kind != Dot
+                && !matches!(self.found.kind, Enum | Assert)
+                && self.tokens[start].kind != For
+            {
                 let error = SyntaxError::new(self.tokens[start].span, "not a statement");
                 return (error, Repair::Insert(Identifier));
             }
@@ -333,9 +336,14 @@ pub(crate) fn without_consequences(
         |error: &SyntaxError| upset.get(&line(error)).is_none_or(|&at| error.span.start <= at);
     // A repair can make stray members look like those of a compact source file.
     let was_repaired = !parsed.is_empty();
+    let repairs: Vec<_> = parsed.iter().map(|error| error.span.start).collect();
+    let was_made_up = |error: &SyntaxError| {
+        error.message == "not a statement" && repairs.contains(&(error.span.start + 1))
+    };
     let built = built
         .into_iter()
-        .filter(|error| !(was_repaired && error.message == PACKAGE_IN_COMPACT_FILE));
+        .filter(|error| !(was_repaired && error.message == PACKAGE_IN_COMPACT_FILE))
+        .filter(|error| !was_made_up(error));
     let mut errors = lexical;
     errors.extend(parsed.into_iter().chain(built).filter(is_first));
     errors.sort_by_key(|error| error.span.start);

@@ -179,7 +179,7 @@ problems! {
             "default method {name} in {owner} overrides a member of java.lang.Object",
         GenericThrowable => "a generic class may not extend java.lang.Throwable",
         ExtendsEnum => "classes cannot directly extend java.lang.Enum",
-        ExtendsEnumClass => "enum classes must not be extended",
+        ExtendsEnumClass => "enum classes are not extensible",
         ExtendsRecord(class: ClassName) => "classes cannot directly extend {class}",
         EnumFinalizer => "enums cannot have finalize methods",
         SealedWithoutSubclasses => "sealed class must have subclasses",

@@ -22,7 +22,7 @@ problems! {
         FinalParameterAssigned(name: Name) => "final parameter {name} may not be assigned",
         MultiCatchParameterAssigned(name: Name) =>
             "multi-catch parameter {name} may not be assigned",
-        FinalVariableAssigned(name: Name) => "cannot assign a value to final variable {name}",
+
 
         UnreportedException(ty: Type) =>
             "unreported exception {ty}; must be caught or declared to be thrown",

@@ -107,7 +107,7 @@ problems! {
         TypeArgumentCount(count: usize) => "wrong number of type arguments; required {count}",
         UnexpectedType => "unexpected type",
         VoidNotAllowed => "'void' type not allowed here",
-        VarNotAllowed => "'var' is not allowed here",
+
         NonCanonicalImport(class: &'static Class) => "import requires canonical name for {class}",
         ImportConflictsWithImport(class: String) =>
             "a type with the same simple name is already defined by the single-type-import of {class}",

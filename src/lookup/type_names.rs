@@ -102,7 +102,7 @@ impl TypeResolver<'_> {
         match syntax.kind {
             TypeRefKind::Primitive(primitive) => primitive.into(),
             TypeRefKind::Void => Type::Void,
-            TypeRefKind::Inferred => self.fail(syntax, NameProblem::VarNotAllowed),
+            TypeRefKind::Inferred => self.fail(syntax, NameProblem::UnexpectedType),
             TypeRefKind::Annotated(_, inner) => self.resolve(inner),
             TypeRefKind::Simple(_) | TypeRefKind::Qualified(..) => {
                 let meaning = self.meaning(syntax, false);

@@ -87,7 +87,10 @@ impl Checker {
                 let is_class = |part: &Type| {
                     !types.is_object(*part) && part.class().is_none_or(|it| !it.is_interface())
                 };
-                if all.parts.iter().any(is_class) {
+                let is_functional = |part: &Type| {
+                    part.class().is_some_and(|it| types.function_methods(it).is_some())
+                };
+                if all.parts.iter().any(is_class) && all.parts.iter().any(is_functional) {
                     return Err(Reason::BadIntersectionTarget);
                 }
                 let mut others = all.parts.iter().filter(|part| !is_marker(part));

@@ -249,7 +249,12 @@ impl Checker {
                     Some(true) if !search.is_diamond => Ok(false),
                     _ => self.applicability(search, method, arguments, phase),
                 };
+                let element = phase.parameter(method.parameters, method.parameters.len());
                 match outcome {
+                    // The array for the arguments could not be created. For a type variable, inference decides.
+                    Ok(_)
+                        if phase == Phase::VariableArity
+                            && !search.viewer.can_access_type(element) => {}
                     Ok(is_unchecked) if self.can_call(search, method) => {
                         applicable.push(Choice { method, phase, is_unchecked, throws: None });
                     }

@@ -296,9 +296,8 @@ impl<'a> Assignment<'a> {
                 FlowProblem::FinalParameterAssigned(name)
             }
             LocalKind::MultiCatchParameter => FlowProblem::MultiCatchParameterAssigned(name),
-            LocalKind::Binding | LocalKind::Resource => FlowProblem::FinalVariableAssigned(name),
-            LocalKind::Variable if self.is_second_pass => FlowProblem::AssignedInLoop(name),
-            LocalKind::Variable => FlowProblem::AlreadyAssigned(name),
+            _ if self.is_second_pass => FlowProblem::AssignedInLoop(name),
+            _ => FlowProblem::AlreadyAssigned(name),
         };
         self.report.error(place, problem).label(declaration, "declared final here");
     }
