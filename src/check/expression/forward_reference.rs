@@ -54,7 +54,8 @@ impl Checker {
         let Some(declaration) = field.identifier() else { return };
         let (is_own_initializer, reader) = match self.env.owner {
             Owner::Field(reader) if is_exempt(reader) => return,
-            Owner::Field(reader) => (reader == field, format!("`{reader}`")),
+            // An annotation stands before the name.
+Owner::Field(reader) => (reader == field && declaration.span.start < syntax.position, format!("`{reader}`")),
             Owner::Initializer { is_static: true } => (false, "the static block".to_string()),
             Owner::Initializer { .. } => (false, "the initializer block".to_string()),
             Owner::Method(_) | Owner::None => return,
