@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::accessor::{FieldAccess, Operation};
 use super::build::At;
-use super::conversion::convert;
+use super::conversion::{cast_if_needed, convert};
 use crate::emit::tree::{CompoundAssign, Expr, ExprKind, MemberRef, Stmt, method_descriptor};
 use crate::symbols::{Field, Type};
 use crate::typed::walk::{self, Visitor};
@@ -238,7 +238,7 @@ impl<'a> Lowerer<'a> {
             if operator.is_increment() { BinaryOperator::Add } else { BinaryOperator::Subtract };
         let mut old = None;
         if !operator.is_prefix() {
-            let value = self.read(place.clone(), at);
+            let value = cast_if_needed(self.read(place.clone(), at), target.ty.erasure());
             old = Some(self.save_in(Some(&mut saved), value));
         }
         let one = convert(at.int(1), operand_type);
@@ -265,11 +265,11 @@ fn updates_same_variable(target: &typed::Expr, value: &typed::Expr) -> bool {
     impl<'a> Visitor<'a> for Search<'_> {
         fn expr(&mut self, node: &'a typed::Expr) {
             let operand = match &node.kind {
-                Typed::CompoundAssign(binary) => Some(&binary.left.kind),
-                Typed::Unary(_, operand) | Typed::Increment(_, operand) => Some(&operand.kind),
+                Typed::CompoundAssign(binary) => Some(&binary.left),
+                Typed::Unary(_, operand) | Typed::Increment(_, operand) => Some(&**operand),
                 _ => None,
             };
-            self.is_found |= match (operand, self.target) {
+            self.is_found |= match (operand.map(|it| &it.without_parentheses().kind), self.target) {
                 (Some(Typed::Local(a)), Typed::Local(b)) => a == b,
                 (Some(Typed::Field(a, _)), Typed::Field(b, _)) => a == b,
                 _ => false,
@@ -277,7 +277,7 @@ fn updates_same_variable(target: &typed::Expr, value: &typed::Expr) -> bool {
             walk::expr(self, node);
         }
     }
-    let mut search = Search { target: &target.kind, is_found: false };
+    let mut search = Search { target: &target.without_parentheses().kind, is_found: false };
     search.expr(value);
     search.is_found
 }

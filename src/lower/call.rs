@@ -76,7 +76,12 @@ impl<'a> Lowerer<'a> {
         if !is_erased_subtype(object.ty, owner.erasure()) {
             object = cast_if_needed(object, owner.erasure());
         }
-        Selection { site: object.ty, object: Some(object), kind: SelectionKind::Value }
+        let site = if matches!(ty, Type::Intersection(_)) && owner == self.types.known.object {
+            owner.erasure()
+        } else {
+            object.ty
+        };
+        Selection { site, object: Some(object), kind: SelectionKind::Value }
     }
 
     pub(super) fn call(&mut self, call: &'a typed::Call, at: At) -> Expr {

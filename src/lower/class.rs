@@ -270,7 +270,11 @@ impl<'a> Lowerer<'a> {
             || self.options.target < 18
             || symbol.is_subclass_of(self.types.known.serializable);
         let outer = layout.outer.filter(|_| keeps_outer).map(|it| (outer_field(symbol, it), it));
-        self.last_initializer = self.class.last_initialized_field.unwrap_or(self.last_initializer);
+        self.last_initializer = self
+            .class
+            .last_initialized_field
+            .or(self.class.assertion_flag.map(|_| at.0))
+            .unwrap_or(self.last_initializer);
         let mut initializers = std::mem::take(&mut self.class.instance_initializers);
         let constructors = std::mem::take(&mut self.class.initial_constructors);
         for (index, constructor) in constructors.iter().enumerate() {

@@ -5,7 +5,7 @@
 use super::build::At;
 use super::call::{Selection, pack_varargs, redeclaring_interface};
 use super::constructor::checked_for_null;
-use super::conversion::start_of;
+use super::conversion::{cast_if_needed, start_of};
 use super::{Body, Lowerer};
 use crate::emit::tree::{
     Block, Closure, ClosureBody, Dispatch, Expr, ExprKind, HandleKind, MemberKind, MemberRef, Stmt,
@@ -77,7 +77,8 @@ impl<'a> Lowerer<'a> {
         };
         let (receiver, site) = match &reference.receiver {
             Receiver::Value(value) => {
-                (Some(checked_for_null(self.typed_value(value), value)), value.ty)
+                let object = cast_if_needed(self.typed_value(value), method.owner.erasure());
+                (Some(checked_for_null(object, value)), value.ty)
             }
             Receiver::Type(ty) => (None, *ty),
             _ => (None, method.owner.erasure()),

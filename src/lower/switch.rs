@@ -71,7 +71,7 @@ impl<'a> Lowerer<'a> {
         } else {
             site.at
         };
-        at.after(setup, site.at.expr(ExprKind::Switch(Box::new(switch)), ty))
+        at.test_after(setup, site.at.expr(ExprKind::Switch(Box::new(switch)), ty))
     }
 
     fn switch(&mut self, switch: &'a typed::Switch, site: SwitchSite) -> PreparedSwitch {

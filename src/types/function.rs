@@ -27,7 +27,7 @@ impl Types {
                 let mine = self.method_type(site, method).result;
                 methods.iter().all(|it| self.is_subtype(mine, self.method_type(site, it).result))
             };
-            let exact = methods.iter().position(|method| covers_all(method) && is_exact(method));
+            let exact = methods.iter().rposition(|method| covers_all(method) && is_exact(method));
             let best = exact.or_else(|| methods.iter().position(covers_all))?;
             methods[..=best].rotate_right(1);
             Some(arena::copy(&methods))

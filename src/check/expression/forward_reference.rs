@@ -55,7 +55,9 @@ impl Checker {
         let (is_own_initializer, reader) = match self.env.owner {
             Owner::Field(reader) if is_exempt(reader) => return,
             // An annotation stands before the name.
-Owner::Field(reader) => (reader == field && declaration.span.start < syntax.position, format!("`{reader}`")),
+            Owner::Field(reader) => {
+                (reader == field && declaration.span.start < syntax.position, format!("`{reader}`"))
+            }
             Owner::Initializer { is_static: true } => (false, "the static block".to_string()),
             Owner::Initializer { .. } => (false, "the initializer block".to_string()),
             Owner::Method(_) | Owner::None => return,

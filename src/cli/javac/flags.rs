@@ -18,7 +18,6 @@ const WITHOUT_EFFECT: &[&str] = &[
     "-XprintRounds",
     "-XDstringConcat=indyWithConstants",
     "-O",
-    "--disable-line-doc-comments",
     "-nowarn",
 ];
 const PREFIXES_WITHOUT_EFFECT: &[&str] = &[
@@ -33,6 +32,7 @@ const PREFIXES_WITHOUT_EFFECT: &[&str] = &[
 
 const UNSUPPORTED: &[&str] = &[
     "--enable-preview",
+    "--disable-line-doc-comments",
     "--boot-class-path",
     "-bootclasspath",
     "-endorseddirs",

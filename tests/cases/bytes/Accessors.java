@@ -13,6 +13,7 @@ public class Accessors {
         class Inner {
             void all() {
                 a = b = a;
+                (a) += (a) += 1;
                 b--;
                 b++;
                 boxed++;

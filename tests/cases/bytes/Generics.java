@@ -40,11 +40,12 @@ public class Generics<T extends Number & Comparable<T>> {
         Narrow narrow = () -> "";
         Merged merged = s -> {};
         Function<T, Integer> f = T::intValue;
-        ToIntFunction<T> g = value::compareTo;
+        IntSupplier g = value::intValue;
         Supplier<Object> h = super::toString;
         Comparator<T> c = (Comparator<T> & Serializable) Comparable::compareTo;
         return new Box<>() { int extra = 1; }.extra;
     }
+    static <U extends Cloneable & Runnable> Runnable second(U both) { return both::run; }
     static <U> String describe(Result<U> result) {
         return switch (result) {
             case Ok<U>(U value) -> value.toString();

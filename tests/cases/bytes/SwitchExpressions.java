@@ -58,6 +58,10 @@ public class SwitchExpressions {
         }
         return sum;
     }
+    static boolean assigns(String s) {
+        int x;
+        return switch (s) { case "a": yield (x = 1) == 1; default: yield false; } && x == 1;
+    }
     static Object created(int n) {
         return new StringBuilder(switch (n) {
             default -> {
