@@ -129,7 +129,18 @@ impl Archive {
 
     /// Each folder and name outside `META-INF`.
     pub fn sorted_files(&self) -> Vec<(&str, &str)> {
-        let folders = self.folders.keys().filter(|folder| !folder.starts_with("META-INF"));
+        let mut files = self.all_files();
+        files.retain(|(folder, _)| !folder.starts_with("META-INF"));
+        files
+    }
+
+    pub fn declared_size(&self, folder: &str, file: &str) -> u64 {
+        self.slot(folder, file).map_or(0, |slot| slot.wayfinder.uncompressed_size_hint())
+    }
+
+    /// Each folder and name, in order.
+    pub fn all_files(&self) -> Vec<(&str, &str)> {
+        let folders = self.folders.keys();
         let files = folders.flat_map(|folder| self.files(folder).map(|file| (&**folder, file)));
         let mut files: Vec<_> = files.collect();
         files.sort_unstable();
@@ -171,7 +182,8 @@ fn inflate(zip: &ZipArchive<FileReader>, slot: Slot) -> Outcome<Vec<u8>> {
     let plain = match slot.method {
         CompressionMethod::STORE => stored,
         CompressionMethod::DEFLATE => {
-            miniz_oxide::inflate::decompress_to_vec_with_limit(&stored, LARGEST_ENTRY)
+            let limit = slot.wayfinder.uncompressed_size_hint().min(LARGEST_ENTRY as u64);
+            miniz_oxide::inflate::decompress_to_vec_with_limit(&stored, limit as usize + 1)
                 .map_err(|cause| cause.to_string())?
         }
         other => return Err(format!("unsupported compression method {other:?}").into()),

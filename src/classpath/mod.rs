@@ -9,7 +9,7 @@ mod jdk;
 mod location;
 
 pub use class_file::{Attributes, ClassFile, Damage, Member};
-pub use contents::read_classes;
+pub use contents::{read_classes, read_native_image_files};
 pub use jdk::Jdk;
 pub use location::{Entry, Location};
 
@@ -86,7 +86,7 @@ fn url_path(url: &str) -> String {
     percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
 }
 
-fn expand(entry: &Path) -> Vec<PathBuf> {
+pub fn expand(entry: &Path) -> Vec<PathBuf> {
     if entry.as_os_str().is_empty() {
         vec![".".into()]
     } else if entry.file_name().is_some_and(|name| name == "*") {

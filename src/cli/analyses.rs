@@ -1,21 +1,25 @@
 //! The commands that analyse initialization. They take sources, class files and jars alike.
 
 use super::Format;
-use super::inputs::{self, has_extension};
+use super::load::{ARCHIVES, load};
 use super::run::only_main_class;
 use super::session::{Failure, Session};
-use crate::classpath::{self, Entry, ReadError};
-use crate::driver::Output;
-use crate::initialization::build_time::Verdicts;
+use crate::classpath::{self, ReadError};
+use crate::initialization::build_time::{Configuration, Verdicts};
 use crate::initialization::constants::Constants;
 use crate::initialization::explain::Explanation;
 use crate::initialization::hazards::Hazards;
+use crate::initialization::optimize::Optimizer;
 use crate::initialization::trace::{self, Trace};
-use crate::initialization::{Program, Report, Settings, Sources};
+use crate::initialization::{Program, Report, Sources};
 use clap::{Args, Subcommand};
+use indicatif::{ProgressBar, ProgressDrawTarget};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+/// A shorter run shows no progress bar.
+const LONG_RUN: Duration = Duration::from_millis(500);
 
 #[derive(Args)]
 pub(super) struct Input {
@@ -27,51 +31,80 @@ pub(super) struct Input {
 #[derive(Subcommand)]
 pub(super) enum Analysis {
     /// Show what went into each <clinit>, and what each static holds
-    Explain {
-        #[command(flatten)]
-        input: Input,
-        /// Only this class, by its binary name
-        #[arg(long)]
-        class: Option<String>,
-    },
+    Explain(ExplainCall),
     /// Show which fields are constants, how they were folded, and who holds a copy
-    Constants {
-        #[command(flatten)]
-        input: Input,
-        /// An earlier build's classes or jar: list the classes that hold an old value
-        #[arg(long, value_name = "OLD")]
-        since: Option<PathBuf>,
-    },
+    Constants(ConstantsCall),
     /// Show which classes a program initializes, in what order, and why
-    Trace {
-        #[command(flatten)]
-        input: Input,
-        /// The class to start [default: the only one with a main method]
-        #[arg(long, value_name = "CLASS")]
-        main: Option<String>,
-        /// Show the JVM's twelve steps for each class
-        #[arg(long)]
-        steps: bool,
-        /// Take assertions to be on; also -ea
-        #[arg(long)]
-        enable_assertions: bool,
-    },
+    Trace(TraceCall),
     /// Find initialization that reads a default, loses a write, or deadlocks
-    Check {
-        #[command(flatten)]
-        input: Input,
-        /// Accept the findings that this file lists
-        #[arg(long, value_name = "FILE")]
-        baseline: Option<PathBuf>,
-        /// Accept all findings, and list them in this file
-        #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
-        write_baseline: Option<PathBuf>,
-    },
+    Check(CheckCall),
     /// Show which classes can be initialized ahead of time, and what stops the others
-    BuildTime {
-        #[command(flatten)]
-        input: Input,
-    },
+    BuildTime(BuildTimeCall),
+}
+
+#[derive(Args)]
+pub(super) struct ExplainCall {
+    #[command(flatten)]
+    input: Input,
+    /// Only this class, by its binary name
+    #[arg(long)]
+    class: Option<String>,
+    /// Also say what `compile --optimize-init` does to each class, or why not
+    #[arg(long)]
+    optimize_init: bool,
+}
+
+#[derive(Args)]
+pub(super) struct ConstantsCall {
+    #[command(flatten)]
+    input: Input,
+    /// An earlier build's classes or jar: list the classes that hold an old value
+    #[arg(long, value_name = "OLD")]
+    since: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct TraceCall {
+    #[command(flatten)]
+    input: Input,
+    /// The class to start [default: the only one with a main method]
+    #[arg(long, value_name = "CLASS")]
+    main: Option<String>,
+    /// Show the JVM's twelve steps for each class
+    #[arg(long)]
+    steps: bool,
+    /// Take assertions to be on; also -ea
+    #[arg(long)]
+    enable_assertions: bool,
+}
+
+#[derive(Args)]
+pub(super) struct CheckCall {
+    #[command(flatten)]
+    input: Input,
+    /// Accept the findings that this file lists
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Accept all findings, and list them in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct BuildTimeCall {
+    #[command(flatten)]
+    input: Input,
+    /// Fail unless these classes and packages are safe; without names, all of them
+    #[arg(long, value_name = "NAME,...")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    initialize_at_build_time: Vec<String>,
+    /// Keep these classes and packages, and all that need them, for run time
+    #[arg(long, value_name = "NAME,...")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    initialize_at_run_time: Vec<String>,
+    /// The same by kind: build_time, run_time or rerun; also -H:ClassInitialization
+    #[arg(long, value_name = "NAME:KIND,...")]
+    class_initialization: Vec<String>,
 }
 
 /// What a command prints, and whether it found something wrong.
@@ -80,107 +113,60 @@ struct Answer {
     has_findings: bool,
 }
 
+struct Subject<'a> {
+    session: &'a Session<'a>,
+    program: Program,
+    sources: Sources,
+}
+
 impl Analysis {
     pub fn offers(&self, format: Format) -> bool {
         matches!(
             (self, format),
-            (Analysis::Trace { .. }, Format::Dot | Format::Svg)
-                | (Analysis::Check { .. }, Format::Sarif)
-                | (Analysis::BuildTime { .. }, Format::NativeImage)
+            (Analysis::Trace(_) | Analysis::Check(_), Format::Dot | Format::Svg)
+                | (Analysis::Check(_), Format::Sarif)
+                | (Analysis::BuildTime(_), Format::NativeImage)
         )
     }
 
     pub fn execute(&self, session: &Session) -> Result<ExitCode, Failure> {
-        let (Analysis::Explain { input, .. }
-        | Analysis::Constants { input, .. }
-        | Analysis::Trace { input, .. }
-        | Analysis::Check { input, .. }
-        | Analysis::BuildTime { input }) = self;
-        let (program, sources) = load(session, &input.paths)?;
-        let answer = self.answer(session, &program, &sources)?;
-        program.warnings().iter().for_each(|warning| session.warn(warning));
+        let (Analysis::Explain(ExplainCall { input, .. })
+        | Analysis::Constants(ConstantsCall { input, .. })
+        | Analysis::Trace(TraceCall { input, .. })
+        | Analysis::Check(CheckCall { input, .. })
+        | Analysis::BuildTime(BuildTimeCall { input, .. })) = self;
+        // Even where it only reports, it lets an over-long initializer compile.
+        let wants_optimizer = matches!(self, Analysis::Explain(call) if call.optimize_init);
+        let optimizer = wants_optimizer.then(Optimizer::reporting);
+        let (program, sources) = load(session, &input.paths, optimizer.as_ref())?;
+        let mut subject = Subject { session, program, sources };
+        let answer = match self {
+            Analysis::Explain(call) => subject.explain(call, optimizer.as_ref()),
+            Analysis::Constants(call) => subject.constants(call),
+            Analysis::Trace(call) => subject.trace(call),
+            Analysis::Check(call) => subject.check(call),
+            Analysis::BuildTime(call) => subject.build_time(call),
+        };
+        subject.program.warnings().iter().for_each(|warning| session.warn(warning));
+        let answer = answer?;
         session.print(&answer.output)?;
         Ok(if answer.has_findings { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
+}
 
-    fn answer(
-        &self,
-        session: &Session,
-        program: &Program,
-        sources: &Sources,
-    ) -> Result<Answer, Failure> {
-        let format = session.format();
-        let render = |report: &dyn Report| match format {
-            Format::Json => {
-                let mut json = report.to_json();
-                json["warnings"] = program.warnings().into();
-                format!("{json:#}\n")
-            }
-            _ => report.to_text(),
-        };
-        let mut has_findings = false;
-        let output = match self {
-            Analysis::Explain { class, .. } => {
-                let explanation =
-                    Explanation::new(program, sources, Settings::default(), class.as_deref());
-                render(&explanation.map_err(Failure::WrongCall)?)
-            }
-            Analysis::Constants { since, .. } => {
-                let earlier = since
-                    .as_ref()
-                    .map(|path| load(session, std::slice::from_ref(path)))
-                    .transpose()?;
-                let earlier = earlier.as_ref().map(|(earlier, _)| earlier);
-                let constants = Constants::new(program, sources, earlier);
-                earlier
-                    .iter()
-                    .flat_map(|earlier| earlier.warnings())
-                    .for_each(|each| program.warn(each));
-                has_findings = constants.has_stale_classes();
-                render(&constants)
-            }
-            Analysis::Trace { main, steps, enable_assertions, .. } => {
-                let main = main
-                    .clone()
-                    .map_or_else(|| only_main_class(trace::main_classes(program)), Ok)?;
-                let settings =
-                    Settings { enables_assertions: *enable_assertions, ..Settings::default() };
-                let mut trace =
-                    Trace::new(program, sources, settings, &main).map_err(Failure::WrongCall)?;
-                trace.shows_steps = *steps;
-                match format {
-                    Format::Dot => trace.to_dot(),
-                    Format::Svg => trace.to_svg(),
-                    _ => render(&trace),
-                }
-            }
-            Analysis::Check { baseline, write_baseline, .. } => {
-                let mut hazards = Hazards::new(program, sources);
-                if let Some(path) = write_baseline {
-                    write_file(path, &hazards.to_baseline())?;
-                }
-                if let Some(path) = baseline.as_ref().or(write_baseline.as_ref()) {
-                    let bytes = std::fs::read(path).map_err(|cause| ReadError::new(path, cause))?;
-                    hazards.accept(&bytes).map_err(|cause| ReadError::new(path, cause))?;
-                }
-                has_findings = hazards.has_findings();
-                if format == Format::Sarif {
-                    format!("{:#}\n", hazards.to_sarif())
-                } else {
-                    render(&hazards)
-                }
-            }
-            Analysis::BuildTime { .. } => {
-                let verdicts = Verdicts::new(program);
-                if format == Format::NativeImage {
-                    verdicts.to_native_image()
-                } else {
-                    render(&verdicts)
-                }
-            }
-        };
-        Ok(Answer { output, has_findings })
-    }
+/// Calls `work` with a function that takes how much is done, and of how much. The bar is drawn
+/// only on a terminal.
+fn with_progress<T>(work: impl FnOnce(&dyn Fn(usize, usize)) -> T) -> T {
+    let bar = ProgressBar::hidden();
+    let result = work(&|done, total| {
+        if bar.is_hidden() && bar.elapsed() > LONG_RUN {
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    });
+    bar.finish_and_clear();
+    result
 }
 
 fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
@@ -188,38 +174,106 @@ fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
     written.map_err(|cause| Failure::Input(format!("cannot write {}: {cause}", path.display())))
 }
 
-/// Compiles the sources in memory, against the jars and class folders among `paths`.
-fn load(session: &Session, paths: &[PathBuf]) -> Result<(Program, Sources), Failure> {
-    let files = inputs::files(paths, &["java", "class", "jar", "war"])?;
-    let (java, binary): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| has_extension(file, "java"));
-    let (mut classes, sources) = (Vec::new(), Mutex::new(Sources::default()));
-    if !java.is_empty() {
-        let holds_classes =
-            |path: &&PathBuf| path.is_dir() && binary.iter().any(|file| file.starts_with(path));
-        let libraries = paths
-            .iter()
-            .filter(holds_classes)
-            .chain(binary.iter().filter(|file| classpath::is_jar(file)));
-        let collect = |class: &_| sources.lock().unwrap_or_else(PoisonError::into_inner).add(class);
-        let outcome = session.with_class_path(libraries.cloned()).compile(
-            java,
-            Output::Memory,
-            Some(&collect),
-        )?;
-        let entry = |class: crate::emit::ClassFile| Entry {
-            path: class.binary_name.as_str().into(),
-            bytes: class.bytes.leak(),
+impl Subject<'_> {
+    fn render(&self, report: &dyn Report) -> String {
+        if self.session.format() != Format::Json {
+            return report.to_text();
+        }
+        let mut json = report.to_json();
+        json["warnings"] = self.program.warnings().into();
+        format!("{json:#}\n")
+    }
+
+    fn explain(
+        &self,
+        call: &ExplainCall,
+        optimizer: Option<&Optimizer>,
+    ) -> Result<Answer, Failure> {
+        let explanation =
+            Explanation::new(&self.program, &self.sources, call.class.as_deref(), optimizer);
+        let output = self.render(&explanation.map_err(Failure::WrongCall)?);
+        Ok(Answer { output, has_findings: false })
+    }
+
+    fn constants(&self, call: &ConstantsCall) -> Result<Answer, Failure> {
+        let earlier = call.since.as_ref().map(std::slice::from_ref);
+        let earlier = earlier.map(|paths| load(self.session, paths, None)).transpose()?;
+        let earlier = earlier.as_ref().map(|(earlier, _)| earlier);
+        let constants = Constants::new(&self.program, &self.sources, earlier);
+        for warning in earlier.into_iter().flat_map(Program::warnings) {
+            self.program.warn(warning);
+        }
+        Ok(Answer { output: self.render(&constants), has_findings: constants.has_stale_classes() })
+    }
+
+    fn trace(&self, call: &TraceCall) -> Result<Answer, Failure> {
+        let only_main = || only_main_class(trace::main_classes(&self.program));
+        let main = call.main.clone().map_or_else(only_main, Ok)?;
+        let trace = Trace::new(&self.program, &self.sources, &main, call.enable_assertions);
+        let mut trace = trace.map_err(Failure::WrongCall)?;
+        trace.shows_steps = call.steps;
+        let output = match self.session.format() {
+            Format::Dot => trace.picture().to_dot(),
+            Format::Svg => trace.picture().to_svg(),
+            _ => self.render(&trace),
         };
-        classes.extend(outcome.classes.into_iter().map(entry).map(Ok));
+        Ok(Answer { output, has_findings: false })
     }
-    for path in &binary {
-        classes.extend(classpath::read_classes(path, session.paths.release));
+
+    fn check(&mut self, call: &CheckCall) -> Result<Answer, Failure> {
+        self.program.leave_core_to_jdk();
+        let mut hazards = with_progress(|show| Hazards::new(&self.program, &self.sources, show));
+        if let Some(path) = &call.write_baseline {
+            write_file(path, &hazards.to_baseline())?;
+            hazards.accept_all();
+        }
+        if let Some(path) = &call.baseline {
+            let bytes = std::fs::read(path).map_err(|cause| ReadError::new(path, cause))?;
+            hazards.accept(&bytes).map_err(|cause| ReadError::new(path, cause))?;
+        }
+        let output = match self.session.format() {
+            Format::Sarif => format!("{:#}\n", hazards.to_sarif(&self.program, &self.sources)),
+            Format::Dot => hazards.picture().to_dot(),
+            Format::Svg => hazards.picture().to_svg(),
+            _ => self.render(&hazards),
+        };
+        Ok(Answer { output, has_findings: hazards.has_findings() })
     }
-    if let Some(Err(error)) = classes.first().filter(|_| classes.iter().all(Result::is_err)) {
-        return Err(error.clone().into());
+
+    fn build_time(&mut self, call: &BuildTimeCall) -> Result<Answer, Failure> {
+        self.program.leave_core_to_jdk();
+        let configuration = self.configuration(call)?;
+        let verdicts = with_progress(|show| Verdicts::new(&self.program, &configuration, show));
+        let output = if self.session.format() == Format::NativeImage {
+            verdicts.violations().for_each(|violation| self.program.warn(violation));
+            verdicts.to_native_image()
+        } else {
+            self.render(&verdicts)
+        };
+        Ok(Answer { output, has_findings: verdicts.violations().next().is_some() })
     }
-    let mut sources = sources.into_inner().unwrap_or_else(PoisonError::into_inner);
-    sources.sort();
-    Ok((Program::new(&session.paths, classes)?, sources))
+
+    /// From the command line, and from the jars and folders of the input and of the class path.
+    fn configuration(&self, call: &BuildTimeCall) -> Result<Configuration, Failure> {
+        let mut configuration = Configuration::default();
+        let options = [
+            ("--initialize-at-build-time", &call.initialize_at_build_time),
+            ("--initialize-at-run-time", &call.initialize_at_run_time),
+            ("-H:ClassInitialization", &call.class_initialization),
+        ];
+        for (option, values) in options {
+            for value in values {
+                let added = configuration.add(&format!("{option}={value}"), "the command line");
+                added.map_err(Failure::WrongCall)?;
+            }
+        }
+        let class_path = self.session.paths.class_path.iter().flat_map(|e| classpath::expand(e));
+        for root in call.input.paths.iter().cloned().chain(class_path) {
+            for file in classpath::read_native_image_files(&root, &ARCHIVES) {
+                let added = file.and_then(|file| configuration.add_file(&file));
+                added.unwrap_or_else(|error| self.program.warn(error.to_string()));
+            }
+        }
+        Ok(configuration)
+    }
 }

@@ -1,8 +1,10 @@
 //! The command lines of `clinit` and `clinit-javac`.
 
 mod analyses;
+mod compile;
 mod inputs;
 pub mod javac;
+mod load;
 mod manual;
 mod run;
 mod session;
@@ -12,6 +14,7 @@ use crate::driver::{self, Output};
 use crate::library::Paths;
 use crate::source::Encoding;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use compile::Compilation;
 use session::{Failure, Session};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -19,6 +22,7 @@ use std::process::ExitCode;
 
 const OLDEST_RELEASE: u8 = 8;
 const NEWEST_RELEASE: u8 = 25;
+const NATIVE_IMAGE_FLAG: &str = "-H:ClassInitialization";
 
 /// A fast Java compiler that explains class initialization.
 #[derive(Parser)]
@@ -34,18 +38,16 @@ struct CommandLine {
 enum Command {
     /// Write the class files
     Compile {
-        /// .java files, or folders of them
-        #[arg(required = true, value_name = "PATH")]
-        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        compilation: Compilation,
         /// Where to put class files [default: beside their sources]
         #[arg(short = 'd', value_name = "DIR")]
         output: Option<PathBuf>,
     },
     /// Compile to a temporary folder and start java
     Run {
-        /// .java files, or folders of them
-        #[arg(required = true, value_name = "PATH")]
-        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        compilation: Compilation,
         /// The class to start [default: the only one with a main method]
         #[arg(long, value_name = "CLASS")]
         main: Option<String>,
@@ -92,9 +94,9 @@ struct Options {
 enum Format {
     Text,
     Json,
-    /// For `trace`
+    /// For `trace` and `check`
     Dot,
-    /// For `trace`
+    /// For `trace` and `check`
     Svg,
     /// For `check`
     Sarif,
@@ -123,6 +125,9 @@ fn with_long_flags() -> impl Iterator<Item = OsString> {
         match argument.to_str().filter(|_| !is_for_program) {
             Some("-cp" | "-classpath") => "--class-path".into(),
             Some("-ea") => "--enable-assertions".into(),
+            Some(text) if text.starts_with(NATIVE_IMAGE_FLAG) => {
+                text.replacen(NATIVE_IMAGE_FLAG, "--class-initialization", 1).into()
+            }
             _ => argument,
         }
     })
@@ -136,18 +141,14 @@ impl Command {
             return Err(Failure::WrongCall("this command has no such --format; see --help".into()));
         }
         match self {
-            Command::Compile { paths, output } => {
+            Command::Compile { compilation, output } => {
                 let output = output.map_or(Output::BesideSources, Output::Folder);
-                session.compile(inputs::sources(&paths)?, output, None)?;
-                if session.format() == Format::Json {
-                    session.print(&format!("{:#}\n", serde_json::json!({"diagnostics": []})))?;
-                }
-                Ok(ExitCode::SUCCESS)
+                compile::compile(session, &compilation, output)
             }
             Command::Analysis(analysis) => analysis.execute(session),
             Command::Manual(manual) => manual.execute(),
-            Command::Run { paths, main, arguments } => {
-                run::run(session, &paths, main.as_deref(), &arguments)
+            Command::Run { compilation, main, arguments } => {
+                run::run(session, &compilation, main.as_deref(), &arguments)
             }
         }
     }

@@ -1,5 +1,6 @@
 //! `clinit run`.
 
+use super::compile::Compilation;
 use super::inputs;
 use super::session::{Failure, Session};
 use crate::declare::for_each_nested;
@@ -7,12 +8,11 @@ use crate::driver::Output;
 use crate::symbols::{Class, Method, Type};
 use clinit_grammar::names;
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 pub(super) fn run(
     session: &Session,
-    paths: &[PathBuf],
+    compilation: &Compilation,
     main: Option<&str>,
     arguments: &[OsString],
 ) -> Result<ExitCode, Failure> {
@@ -22,7 +22,9 @@ pub(super) fn run(
     let folder = tempfile::Builder::new().prefix("clinit-").tempdir();
     let folder = folder.map_err(|cause| failed("create a temporary folder", &cause))?;
     let output = folder.path().to_owned();
-    let outcome = session.compile(inputs::sources(paths)?, Output::Folder(output.clone()), None)?;
+    let (files, optimizer) = (inputs::sources(&compilation.paths)?, compilation.optimizer());
+    let (outcome, _) =
+        session.compile(files, Output::Folder(output.clone()), optimizer.as_ref())?;
 
     let mut candidates = Vec::new();
     for &class in outcome.units.iter().flat_map(|unit| unit.classes) {

@@ -2,16 +2,20 @@
 
 use super::{Format, Options, paths_for};
 use crate::classpath::{Jdk, ReadError};
-use crate::diagnostic::{Diagnostic, printable, write_counts};
-use crate::driver::{self, Inspector, Outcome, Output, Request};
+use crate::diagnostic::{Diagnostic, Severity, printable, write_counts};
+use crate::driver::{self, Outcome, Output, Request};
+use crate::initialization::Sources;
+use crate::initialization::optimize::Optimizer;
 use crate::library::Paths;
 use anstream::AutoStream;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
-const MOST_ERRORS_SHOWN: usize = 100;
+/// Of errors, and of warnings.
+const MOST_SHOWN: usize = 100;
 
 pub(super) enum Failure {
     WrongCall(String),
@@ -33,6 +37,15 @@ pub(super) struct Session<'a> {
 }
 
 impl Options {
+    fn write_diagnostics(&self, all: &[Diagnostic]) -> io::Result<()> {
+        let mut out = AutoStream::new(io::stderr().lock(), self.colour());
+        for severity in [Severity::Warning, Severity::Error] {
+            let chosen = all.iter().filter(|diagnostic| diagnostic.severity == severity);
+            chosen.take(MOST_SHOWN).try_for_each(|each| each.write_annotated(&mut out))?;
+        }
+        write_counts(&mut out, all, MOST_SHOWN, MOST_SHOWN)
+    }
+
     fn colour(&self) -> anstream::ColorChoice {
         match self.color {
             clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
@@ -52,13 +65,25 @@ impl<'a> Session<'a> {
 
     pub fn compile(
         &self,
-        sources: Vec<PathBuf>,
+        files: Vec<PathBuf>,
         output: Output,
-        inspector: Option<Inspector>,
-    ) -> Result<Outcome, Failure> {
-        let encoding = self.options.encoding;
-        let request = Request::new(sources, self.paths.clone());
-        let mut outcome = driver::compile(&Request { encoding, output, inspector, ..request });
+        optimizer: Option<&Optimizer>,
+    ) -> Result<(Outcome, Sources), Failure> {
+        let sources = Mutex::new(Sources::default());
+        let collect = |class: &_| {
+            let more = Sources::of(class);
+            sources.lock().unwrap_or_else(PoisonError::into_inner).absorb(more);
+        };
+        let mut outcome = driver::compile(&Request {
+            encoding: self.options.encoding,
+            output,
+            keeps_classes: true,
+            inspector: Some(&collect),
+            optimizer,
+            ..Request::new(files, self.paths.clone())
+        });
+        let mut sources = sources.into_inner().unwrap_or_else(PoisonError::into_inner);
+        sources.sort();
         outcome.diagnostics.retain(|diagnostic| !diagnostic.is_consequence);
         if self.options.timings {
             let _ = write!(io::stderr(), "{}", outcome.timings);
@@ -66,7 +91,7 @@ impl<'a> Session<'a> {
         match driver::has_errors(&outcome.diagnostics) {
             _ if outcome.has_crashed => Err(Failure::Crash(outcome.diagnostics)),
             true => Err(Failure::Errors(outcome.diagnostics)),
-            false => Ok(outcome),
+            false => Ok((outcome, sources)),
         }
     }
 
@@ -91,6 +116,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    pub fn show(&self, warnings: &[Diagnostic]) {
+        // The result matters more than a warning that cannot be printed.
+        let _ = self.options.write_diagnostics(warnings);
+    }
+
     pub fn warn(&self, warning: &str) {
         // The result matters more than a warning that cannot be printed.
         let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
@@ -109,21 +139,15 @@ impl Failure {
     }
 
     fn write(&self, options: &Options) -> io::Result<()> {
-        let mut out = AutoStream::new(io::stderr().lock(), options.colour());
         match self {
             Failure::WrongCall(message) | Failure::Input(message) => {
-                writeln!(out, "error: {}", printable(message))
+                writeln!(io::stderr(), "error: {}", printable(message))
             }
             Failure::Errors(all) | Failure::Crash(all) if options.format == Format::Json => {
                 let all: Vec<Value> = all.iter().map(Diagnostic::to_json).collect();
                 writeln!(io::stdout(), "{:#}", json!({"diagnostics": all}))
             }
-            Failure::Errors(all) | Failure::Crash(all) => {
-                for diagnostic in all.iter().take(MOST_ERRORS_SHOWN) {
-                    diagnostic.write_annotated(&mut out)?;
-                }
-                write_counts(&mut out, all, MOST_ERRORS_SHOWN, MOST_ERRORS_SHOWN)
-            }
+            Failure::Errors(all) | Failure::Crash(all) => options.write_diagnostics(all),
         }
     }
 }

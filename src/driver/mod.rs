@@ -24,6 +24,7 @@ pub use report::has_errors;
 use crate::declare::{self, Unit};
 use crate::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
 use crate::emit::{self, ClassFile};
+use crate::initialization::optimize::Optimizer;
 use crate::library::{Library, Paths, Target};
 use crate::source::Encoding;
 use crate::symbols::Symbols;
@@ -61,6 +62,8 @@ pub struct Request<'a> {
     pub source_release: u8,
     pub emit: emit::Options,
     pub output: Output,
+    /// Whether the outcome holds the classes even if they were written.
+    pub keeps_classes: bool,
     /// Whether sources found on a path get class files too.
     pub compiles_implicit_sources: bool,
     /// The declaration of the module gets no class file.
@@ -69,6 +72,8 @@ pub struct Request<'a> {
     pub header_folder: Option<PathBuf>,
     pub warnings: WarningPolicy,
     pub inspector: Option<Inspector<'a>>,
+    /// For `--optimize-init`.
+    pub optimizer: Option<&'a Optimizer>,
 }
 
 #[derive(Default)]
@@ -76,7 +81,7 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// They sum up the warnings that are not shown.
     pub notes: Vec<String>,
-    /// Only with `Output::Memory`.
+    /// Only with `Output::Memory` or `Request::keeps_classes`.
     pub classes: Vec<ClassFile>,
     pub units: Vec<&'static Unit>,
     /// The compiler itself failed.
@@ -93,6 +98,7 @@ impl Request<'_> {
             emit: emit::Options { target: paths.release, ..emit::Options::default() },
             paths,
             output: Output::default(),
+            keeps_classes: false,
             compiles_implicit_sources: true,
             omits_module: false,
             header_folder: None,
@@ -101,6 +107,7 @@ impl Request<'_> {
                 are_errors: false,
             },
             inspector: None,
+            optimizer: None,
         }
     }
 }

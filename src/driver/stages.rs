@@ -7,6 +7,7 @@ use crate::check::CheckedClass;
 use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, LintSet};
 use crate::emit::{self, ClassFile};
+use crate::initialization::optimize;
 use crate::library::Library;
 
 use crate::typed::TopLevelClass;
@@ -72,14 +73,15 @@ impl Stages<'_> {
         }
         let output = &self.request.output;
         if !matches!(output, Output::Memory) {
-            let mut classes = std::mem::take(&mut compiled.classes).into_iter();
-            let write = || classes.try_for_each(|class| output.write(&unit.file.path, &class));
+            let mut classes = compiled.classes.iter();
+            let write = || classes.try_for_each(|class| output.write(&unit.file.path, class));
             let written = self.times.measure(Stage::Write, write);
             let written = written.and_then(|()| match &self.request.header_folder {
                 Some(folder) => headers.iter().try_for_each(|it| write_header(folder, it)),
                 None => Ok(()),
             });
             compiled.write_failure = written.err().map(|failure| *failure);
+            compiled.classes.retain(|_| self.request.keeps_classes);
         }
         compiled
     }
@@ -126,7 +128,20 @@ impl Stages<'_> {
         if let Some(inspect) = self.request.inspector {
             inspect(&top_level);
         }
-        let generate = || lower::compile(unit, top_level, &self.request.emit);
-        (errors, self.times.measure(Stage::Generate, generate))
+        (errors, self.times.measure(Stage::Generate, || self.generate(unit, top_level)))
+    }
+
+    fn generate(
+        &self,
+        unit: &'static Unit,
+        top_level: TopLevelClass,
+    ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
+        let Request { emit: options, paths, optimizer, .. } = self.request;
+        let nest = lower::lower(unit, top_level, options)?;
+        match optimizer {
+            Some(optimizer) => optimizer.write_nest(unit.symbols, nest, options, paths),
+            None => emit::write_nest(unit.symbols, &nest, options)
+                .map_err(|errors| optimize::suggest(&nest, errors)),
+        }
     }
 }

@@ -76,6 +76,7 @@ impl Options {
     }
 }
 
+#[derive(Clone)]
 pub struct ClassFile {
     /// With slashes: `java/util/Map$Entry`.
     pub binary_name: Name,

@@ -5,6 +5,8 @@ pub mod build_time;
 pub mod constants;
 pub mod explain;
 pub mod hazards;
+pub mod optimize;
+mod picture;
 mod program;
 mod simulator;
 mod sources;
@@ -12,7 +14,6 @@ mod text;
 pub mod trace;
 
 pub use program::Program;
-pub use simulator::Settings;
 pub use sources::Sources;
 
 /// The result of an analysis.

@@ -1,5 +1,6 @@
 //! What only sources tell: where declarations are, and which constants were copied.
 
+use super::constants::uses::{self, Use};
 use super::program::{Class, Field, Op, Target};
 use super::simulator::Site;
 use crate::constant::Constant;
@@ -31,16 +32,19 @@ pub struct Read {
     pub reader: &'static symbols::Class,
     pub file: &'static SourceFile,
     pub span: Span,
+    pub usage: Use,
 }
 
 impl Sources {
-    pub fn add(&mut self, top_level: &TopLevelClass) {
-        let file = top_level.file;
-        self.add_class(file, &top_level.class);
-        // A local class in a lambda that was only tried out never got a name.
-        let reads = top_level.tables.constant_reads.iter();
-        let reads = reads.filter(|read| read.2.binary_name() != clinit_grammar::names::EMPTY);
-        self.reads.extend(reads.map(|&(span, field, reader)| Read { field, reader, file, span }));
+    pub fn of(top_level: &TopLevelClass) -> Sources {
+        let mut sources = Sources { reads: uses::reads(top_level), ..Sources::default() };
+        sources.add_class(top_level.file, &top_level.class);
+        sources
+    }
+
+    pub fn absorb(&mut self, other: Sources) {
+        self.classes.extend(other.classes);
+        self.reads.extend(other.reads);
     }
 
     fn add_class(&mut self, file: &'static SourceFile, body: &ClassBody) {
@@ -53,10 +57,10 @@ impl Sources {
         }
     }
 
-    /// Call it after the last `add`, which threads make in any order.
+    /// Call it after the last `absorb`, which threads make in any order.
     pub fn sort(&mut self) {
         self.reads.sort_by_key(|read| (&read.file.path, read.span.start, read.span.end));
-        self.reads.dedup_by_key(|read| (&read.file.path, read.span));
+        self.reads.dedup_by_key(|read| (&read.file.path, read.span, read.field));
     }
 
     pub fn class(&self, class: &Class) -> Option<SourceClass> {
@@ -67,34 +71,47 @@ impl Sources {
         self.classes.contains_key(class.binary_name().as_str())
     }
 
-    /// Whether a class, of whatever nesting, was compiled from these sources.
-    pub fn covers(&self, class: &Class) -> bool {
-        let ends = class.name.match_indices('$').map(|found| found.0).chain([class.name.len()]);
-        ends.into_iter().any(|end| self.classes.contains_key(&class.name[..end]))
+    /// A class, or for a local one the innermost top-level or member class around it.
+    fn nearest_class(&self, class: &Class) -> Option<SourceClass> {
+        let ends = class.name.rmatch_indices('$').map(|found| found.0);
+        let mut ends = [class.name.len()].into_iter().chain(ends);
+        ends.find_map(|end| self.classes.get(&class.name[..end]).copied())
+    }
+
+    /// The file that a class, of whatever nesting, was compiled from.
+    pub fn file_of(&self, class: &Class) -> Option<&'static SourceFile> {
+        self.nearest_class(class).map(|source| source.file)
     }
 
     pub fn reads(&self) -> &[Read] {
         &self.reads
     }
 
-    /// The reads within a piece of a file, in order.
-    pub fn reads_in(&self, file: &'static SourceFile, span: Span) -> &[Read] {
+    /// The names of constant fields within a piece of a file, in order.
+    pub fn reads_in(&self, file: &'static SourceFile, span: Span) -> impl Iterator<Item = &Read> {
         let before = |position| {
             self.reads
                 .partition_point(|read| (&read.file.path, read.span.start) < (&file.path, position))
         };
-        &self.reads[before(span.start)..before(span.end)]
+        let reads = self.reads[before(span.start)..before(span.end)].iter();
+        reads.filter(|read| read.usage != Use::Local)
     }
 
-    /// Whether `@SuppressWarnings` with this text is on a field, its class or a class around that.
-    pub fn suppresses(&self, class: &Class, field: Option<&str>, warning: &str) -> bool {
-        let Some(source) = self.class(class) else { return false };
+    /// Whether `@SuppressWarnings` with this text is on a class around a line of `class`, or on the
+    /// member that has the line.
+    pub fn suppresses(&self, class: &Class, line: Option<u32>, warning: &str) -> bool {
+        let Some(source) = self.nearest_class(class) else { return false };
         let around = source.symbol.enclosing_classes();
         let around = around.filter_map(|outer| self.classes.get(outer.binary_name().as_str()));
-        let own = field.and_then(|name| source.variable(name)).map(|variable| variable.modifiers);
-        let mut all =
-            around.map(|outer| outer.syntax.modifiers).chain(own).flat_map(|m| m.annotations);
-        all.any(|annotation| {
+        let members = source.syntax.members.iter().filter_map(|member| match *member {
+            ast::Member::Field(field) => Some((field.modifiers, field.name.span.to(field.span))),
+            ast::Member::Method(method) => Some((method.modifiers, method.span)),
+            _ => None,
+        });
+        let members =
+            members.filter(|each| line.is_some_and(|l| source.lines(each.1).contains(&l)));
+        let all = around.map(|outer| outer.syntax.modifiers).chain(members.map(|each| each.0));
+        all.flat_map(|modifiers| modifiers.annotations).any(|annotation| {
             source.text(annotation.name.span).ends_with("SuppressWarnings")
                 && source.text(annotation.span).contains(&format!("\"{warning}\""))
         })
@@ -110,6 +127,23 @@ impl SourceClass {
         &self.file.text[span.range()]
     }
 
+    /// The last place of a word on a line; without one, the line's text.
+    pub fn find_on_line(&self, line: u16, word: &str) -> Option<Span> {
+        let start = *self.file.line_starts().get(usize::from(line).checked_sub(1)?)? as usize;
+        let text = self.file.text[start..].split(['\n', '\r']).next()?;
+        let is_part_of_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let declared = self.variable(word).map(|variable| variable.name.span.start as usize);
+        let found = text.match_indices(word).map(|found| found.0).filter(|&at| {
+            !word.is_empty()
+                && declared != Some(start + at)
+                && !text[..at].ends_with(is_part_of_name)
+                && !text[at + word.len()..].starts_with(is_part_of_name)
+        });
+        let whole = (text.len() - text.trim_start().len(), text.trim().len());
+        let (offset, length) = found.last().map_or(whole, |at| (at, word.len()));
+        Some(Span { start: (start + offset) as u32, end: (start + offset + length) as u32 })
+    }
+
     pub fn variable(&self, name: &str) -> Option<&'static ast::Variable> {
         self.syntax.members.iter().find_map(|member| match *member {
             ast::Member::Field(variable) if variable.name.name.as_str() == name => Some(variable),
@@ -123,6 +157,11 @@ impl SourceClass {
 }
 
 impl Read {
+    /// Whether the value is copied here from the field itself, and code would have read that.
+    pub fn is_direct_copy(&self) -> bool {
+        !matches!(self.usage, Use::Dropped | Use::Local)
+    }
+
     pub fn line(&self) -> u32 {
         self.file.line(self.span.start)
     }

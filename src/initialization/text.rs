@@ -84,3 +84,8 @@ pub fn stack_json(stack: &[Site]) -> serde_json::Value {
 pub fn count(number: usize, singular: &str, plural: &str) -> String {
     format!("{number} {}", if number == 1 { singular } else { plural })
 }
+
+/// What a static of this type holds once its class is prepared.
+pub fn default_literal(descriptor: &str) -> String {
+    Value::default_of(descriptor).typed(descriptor).map_or("null".to_owned(), literal)
+}

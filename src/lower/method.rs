@@ -56,7 +56,7 @@ pub(super) fn plain_method(
     }
 }
 
-pub(super) fn synthetic_method(
+pub fn synthetic_method(
     name: Name,
     flags: MethodAccessFlags,
     parameters: Vec<Parameter>,

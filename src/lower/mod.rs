@@ -34,6 +34,9 @@ mod synthetic_class;
 mod try_statement;
 mod type_annotation;
 
+pub use build::At;
+pub use method::synthetic_method;
+
 use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Phase, problems};
 use crate::emit::tree::{self, Nest, Stmt, Variable};
@@ -56,12 +59,12 @@ problems! {
     }
 }
 
-/// The class files of a top-level class and of all classes within it.
-pub fn compile(
+/// A top-level class and all classes within it, ready for `emit`.
+pub fn lower(
     unit: &'static Unit,
     top_level: TopLevelClass,
     options: &Options,
-) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
+) -> Result<Nest, Vec<Diagnostic>> {
     let mut lowerer = Lowerer::new(unit, &top_level, options);
     lowerer.annotate_local_variables();
     lowerer.lower_class(&top_level.class, None);
@@ -70,9 +73,7 @@ pub fn compile(
     if !lowerer.errors.is_empty() {
         return Err(lowerer.errors);
     }
-    let nest =
-        Nest { file: top_level.file, classes: lowerer.finished, variables: lowerer.variables };
-    emit::write_nest(unit.symbols, &nest, options)
+    Ok(Nest { file: top_level.file, classes: lowerer.finished, variables: lowerer.variables })
 }
 
 /// The class file of a `package-info.java`, if it is to have one.

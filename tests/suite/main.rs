@@ -1,5 +1,6 @@
 //! End-to-end tests. Expected results come from javac 25 and its JVM; run them with `scripts/test`.
 
+mod build_time;
 mod build_tools;
 mod bytes;
 mod cases;
@@ -12,7 +13,9 @@ mod flags;
 mod folding;
 mod hazards;
 mod jdk;
+mod libraries;
 mod limits;
+mod optimize;
 mod saved_forms;
 mod support;
 mod syntax_errors;

@@ -4,7 +4,7 @@ use crate::support::*;
 use std::path::Path;
 
 /// The program's classes in the order in which the JVM starts their initializers.
-fn observed(sandbox: &Sandbox, main: &str) -> Vec<String> {
+pub fn observed(sandbox: &Sandbox, main: &str) -> Vec<String> {
     sandbox.tool("java", &["-Xlog:class+init=info:file=init.log", "-cp", "out", main]);
     let (log, own) = (std::fs::read(sandbox.path("init.log")).unwrap(), sandbox.classes("out"));
     let log = String::from_utf8_lossy(&log);
@@ -93,7 +93,7 @@ fn pictures_keep_names_as_text() {
     let source = "class A { static int n; } class M { void main() { A.n++; } }";
     let sandbox = Sandbox::with(&[("<b>&\".java", source)]);
     let draw = |format| sandbox.clinit(&["trace", ".", "--format", format]).succeeded().stdout;
-    assert!(draw("dot").contains("n0 -> n1 [label=\"<b>&\\\".java:1: getstatic A.n\""));
+    assert!(draw("dot").contains("n0 -> n1 [label=\"<b>&amp;\\\".java:1: getstatic A.n\""));
     assert!(draw("svg").contains(">&lt;b&gt;&amp;\".java:1: getstatic A.n</text>"));
 }
 

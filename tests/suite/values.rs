@@ -4,8 +4,8 @@ use crate::support::*;
 use serde_json::Value;
 
 /// Each is a class, a static and its text.
-fn assert_equal_to_the_jvms(sandbox: &Sandbox, claims: &[(&str, &str, &str)]) {
-    let mut arguments = vec![text(&project("tests/java/PrintStatics.java")), "out".to_owned()];
+pub fn assert_equal_to_the_jvms(sandbox: &Sandbox, classes: &str, claims: &[(&str, &str, &str)]) {
+    let mut arguments = vec![text(&project("tests/java/PrintStatics.java")), classes.to_owned()];
     arguments.extend(claims.iter().map(|claim| claim.0.to_owned()));
     arguments.dedup();
     let printed = sandbox.tool("java", &arguments).succeeded().stdout;
@@ -16,11 +16,11 @@ fn assert_equal_to_the_jvms(sandbox: &Sandbox, claims: &[(&str, &str, &str)]) {
     }));
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().unwrap().iter()
 }
 
-fn compiled(folders: &[&str]) -> Sandbox {
+pub fn compiled(folders: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     let files = folders.iter().flat_map(|folder| children(&project(folder)));
     let files = files.filter(|file| file.is_file() && !main_class(file).starts_with("Bad"));
@@ -41,7 +41,7 @@ fn explained_values_are_the_jvms() {
     });
     let claims: Vec<_> = claims.collect();
     assert!(claims.len() > 130, "only {} values are known", claims.len());
-    assert_equal_to_the_jvms(&sandbox, &claims);
+    assert_equal_to_the_jvms(&sandbox, "out", &claims);
 }
 
 #[test]
@@ -59,22 +59,12 @@ fn steps_follow_the_declarations() {
     assert_eq!(class["added_steps"][0]["source"], "assertion status");
 }
 
-#[test]
-fn exactly_the_safe_classes_are_build_time_with_the_jvms_values() {
-    let sandbox = compiled(&["tests/cases/build-time"]);
-    let report = sandbox.clinit(&["build-time", "out", "--format", "json"]).succeeded().json();
-    let mut claims = Vec::new();
-    for verdict in items(&report["classes"]) {
+/// The values of the classes that a report of `build-time` finds safe.
+pub fn build_time_values(report: &Value) -> Vec<(&str, &str, &str)> {
+    let claims = items(&report["classes"]).flat_map(|verdict| {
         let class = verdict["class"].as_str().unwrap();
-        if !class.contains('$') {
-            assert_eq!(verdict["when"] == "build-time", class.starts_with("Safe"), "{verdict:#}");
-        }
         let values = verdict["values"].as_object().unwrap().iter();
-        claims
-            .extend(values.map(|(field, value)| (class, field.as_str(), value.as_str().unwrap())));
-    }
-    assert!(claims.len() > 20);
-    assert_equal_to_the_jvms(&sandbox, &claims);
-    let properties = sandbox.clinit(&["build-time", "out", "--format", "native-image"]).stdout;
-    assert!(properties.contains(" SafePlanet,") && !properties.contains(" Unsafe"), "{properties}");
+        values.map(move |(field, value)| (class, field.as_str(), value.as_str().unwrap()))
+    });
+    claims.collect()
 }

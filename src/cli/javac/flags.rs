@@ -80,6 +80,7 @@ pub(super) struct Flags {
     pub most_warnings: Option<usize>,
     pub lints: LintFlags,
     pub parameter_names: bool,
+    pub optimizes_initializers: bool,
     pub inline_concatenation: bool,
     pub skips_implicit_sources: bool,
     pub prefers_source: bool,
@@ -168,6 +169,7 @@ impl Flags {
             "-Xpkginfo:legacy" => self.package_info = PackageInfo::IfAnnotated,
             "-Xpkginfo:nonempty" => self.package_info = PackageInfo::IfRetained,
             _ if flag.starts_with("-A") && flag != "-A" => self.has_processor_options = true,
+            "--optimize-init" => self.optimizes_initializers = true,
             "-parameters" => self.parameter_names = true,
             "--timings" => self.wants_timings = true,
             "-implicit:none" | "-implicit:class" => {

@@ -186,6 +186,7 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
         compiles_implicit_sources: !flags.skips_implicit_sources,
         omits_module,
         header_folder: flags.header_folder,
+        optimizer: flags.optimizes_initializers.then(|| &*Box::leak(Box::default())),
         warnings: flags.lints.policy()?,
         ..Request::new(sources, paths)
     };

@@ -70,6 +70,7 @@ pub struct Field {
     pub position: Position,
 }
 
+#[derive(Clone)]
 pub struct Method {
     pub flags: MethodAccessFlags,
     pub name: Name,

@@ -130,7 +130,10 @@ impl Evidence {
             .encode_utf16()
             .fold(0i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
         let label = Value::from_number(value).unwrap_or(Value::Int(hash));
-        let is_label = |op: &Op| matches!(op, Op::Switch(cases, _) if cases.iter().any(|case| Value::Int(case.0) == label));
+        let is_label = |op: &Op| match op {
+            Op::Switch(cases, _) => cases.iter().any(|case| Value::Int(case.0) == label),
+            _ => false,
+        };
         let is_recipe = |string: &String| string.contains('\u{1}') && string.contains(&text);
         let methods = &self.class.members().methods;
         !matches!(value, Constant::Boolean(_))

@@ -35,7 +35,7 @@ pub(super) fn obstacle(sources: &Sources, source: SourceClass, expr: &Expr) -> O
         ExprKind::Literal(Literal::Null) => "is not a constant",
         ExprKind::Literal(_) => return None,
         ExprKind::Name(_) | ExprKind::Select(..) => {
-            if sources.reads_in(source.file, expr.span).iter().any(|read| read.span == expr.span) {
+            if sources.reads_in(source.file, expr.span).any(|read| read.span == expr.span) {
                 return None;
             }
             "is not a constant variable"

@@ -3,14 +3,16 @@
 mod evidence;
 mod folding;
 mod report;
+pub(super) mod uses;
 
 use super::program::{Class, Field, Op, Program, type_name};
 use super::simulator::{Site, Value};
 use super::sources::{Read, Sources};
 use crate::constant::Constant;
-use crate::symbols::{self, FieldSyntax, Flags};
+use crate::symbols::Flags;
 use evidence::{Evidence, Likelihood};
 use rustc_hash::FxHashMap;
+use uses::Use;
 
 /// Fields of these types are often taken for constants.
 const BOXES: [&str; 10] = [
@@ -44,7 +46,8 @@ struct ConstantField {
 struct Copy {
     /// With dots.
     class: String,
-    place: Option<String>,
+    /// Only sources have it.
+    read: Option<Read>,
     /// The constant by way of which the value got there.
     through: Option<String>,
     is_doubtful: bool,
@@ -84,7 +87,7 @@ impl Copy {
     fn in_class_file(class: &Class, likelihood: Likelihood) -> Copy {
         Copy {
             class: class.to_string(),
-            place: None,
+            read: None,
             through: None,
             is_doubtful: likelihood == Likelihood::Doubtful,
         }
@@ -94,11 +97,10 @@ impl Copy {
 impl Constants {
     pub fn new(program: &Program, sources: &Sources, earlier: Option<&Program>) -> Constants {
         let mut reads: FxHashMap<_, Vec<Read>> = FxHashMap::default();
-        sources
-            .reads()
-            .iter()
-            .for_each(|read| reads.entry(read.field_name()).or_default().push(*read));
-        let binary = program.inputs().filter(|class| !sources.covers(class));
+        for read in sources.reads().iter().filter(|read| read.usage != Use::Dropped) {
+            reads.entry(read.field_name()).or_default().push(*read);
+        }
+        let binary = program.inputs().filter(|class| sources.file_of(class).is_none());
         let finder =
             Finder { sources, reads, evidence: binary.filter_map(Evidence::gather).collect() };
         let mut run_time_reads = run_time_reads(program);
@@ -141,15 +143,6 @@ fn run_time_reads(program: &Program) -> FxHashMap<&'static Field, Vec<Site>> {
     reads
 }
 
-/// The constant field in whose initializer a read stands.
-fn dependent_constant(read: &Read) -> Option<&'static symbols::Field> {
-    read.reader.members().fields.iter().copied().find(|field| {
-        matches!(field.syntax, FieldSyntax::Variable(variable)
-            if variable.initializer.is_some_and(|value| value.span.contains(read.span.start)))
-            && field.constant().is_some()
-    })
-}
-
 impl Finder<'_> {
     fn constant(&self, field: &'static Field, value: Constant) -> ConstantField {
         let source = self.sources.class(field.owner);
@@ -173,10 +166,11 @@ impl Finder<'_> {
             for read in self.reads.get(&name).into_iter().flatten() {
                 let (class, through) =
                     (read.reader.dotted_binary_name(), (next > 0).then(|| name.clone()));
-                let dependent =
-                    dependent_constant(read).map(|dependent| format!("{class}.{}", dependent.name));
-                names.extend(dependent.filter(|dependent| !names.contains(dependent)));
-                copies.push(Copy { class, place: Some(read.place()), through, is_doubtful: false });
+                if let Use::OtherConstant(dependent) = read.usage {
+                    let dependent = format!("{class}.{}", dependent.name);
+                    names.extend(Some(dependent).filter(|dependent| !names.contains(dependent)));
+                }
+                copies.push(Copy { class, read: Some(*read), through, is_doubtful: false });
             }
             next += 1;
         }
@@ -215,7 +209,7 @@ impl Finder<'_> {
         ))
     }
 
-    /// The holders are class files of the input, and classes of the earlier build that are not in it.
+    /// The holders are class files of the input, and classes of the earlier build that it lacks.
     /// Where the input is source, they are the earlier build's classes of that source.
     fn stale(&self, program: &Program, earlier: &Program) -> Vec<Stale> {
         let current = |class: &Class| Some(program.probe(class.name)).filter(|now| now.is_input());

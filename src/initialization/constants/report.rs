@@ -1,8 +1,10 @@
 //! Constants and their copies as text and as JSON.
 
+use super::uses::Use;
 use super::{Constants, Copy, Stale};
 use crate::initialization::Report;
 use crate::initialization::program::{Field, type_name};
+use crate::initialization::sources::Read;
 use crate::initialization::text::{brief, literal, stack_json};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -14,15 +16,55 @@ fn classes<'a>(field: &Field, copies: impl IntoIterator<Item = &'a Copy>) -> BTr
 }
 
 impl Copy {
-    fn to_json(&self) -> Value {
-        json!({"class": self.class, "at": self.place, "through": self.through, "doubtful": self.is_doubtful})
+    fn kind(&self) -> Option<&'static str> {
+        Some(match self.read?.usage {
+            Use::Expression | Use::Local | Use::Dropped => "expression",
+            Use::OtherConstant(_) => "constant",
+            Use::CaseLabel => "case label",
+            Use::Annotation => "annotation",
+            Use::Concatenation => "concatenation",
+            Use::Condition(_) => "condition",
+        })
     }
 
-    fn describe(&self) -> String {
-        let through =
-            self.through.as_ref().map(|name| format!(" by way of {name}")).unwrap_or_default();
-        let doubt = if self.is_doubtful { " (doubtful)" } else { "" };
-        format!("{}{through}{doubt}", self.place.as_ref().unwrap_or(&self.class))
+    /// The first and the last line of the code that a constant condition removed.
+    fn removed_lines(&self) -> Option<[u32; 2]> {
+        let Read { usage: Use::Condition(Some(span)), file, .. } = self.read? else { return None };
+        Some([file.line(span.start), file.line(span.end)])
+    }
+
+    fn to_json(&self) -> Value {
+        json!({
+            "class": self.class,
+            "at": self.read.map(|read| read.place()),
+            "kind": self.kind(),
+            "removed_lines": self.removed_lines(),
+            "through": self.through,
+            "doubtful": self.is_doubtful,
+        })
+    }
+
+    fn describe(&self, field: &Field) -> String {
+        let Some(read) = self.read else {
+            return format!("{}{}", self.class, if self.is_doubtful { " (doubtful)" } else { "" });
+        };
+        let mut text = match (read.usage, self.kind().unwrap_or_default()) {
+            (Use::OtherConstant(other), _) => format!("the constant {}", other.name),
+            (_, kind @ ("expression" | "annotation")) => format!("an {kind}"),
+            (_, kind) => format!("a {kind}"),
+        };
+        text += &format!(" at {}", read.place());
+        text.extend(self.through.iter().map(|name| format!(" by way of {name}")));
+        text.extend(self.removed_lines().map(|[first, last]| match first == last {
+            true => format!(", removing code on line {first}"),
+            false => format!(", removing lines {first} to {last}"),
+        }));
+        let is_read = !matches!(read.usage, Use::Annotation | Use::CaseLabel | Use::Local);
+        let is_foreign = self.class != field.owner.to_string() && field.flags.is_static();
+        if is_read && is_foreign && self.through.is_none() {
+            text += &format!(", which therefore does not initialize {}", field.owner);
+        }
+        text
     }
 }
 
@@ -64,9 +106,13 @@ impl Report for Constants {
             })
         });
         let others = self.others.iter().map(|each| {
-            json!({"field": each.field.to_string(), "reason": each.reason, "reads": stack_json(&each.reads)})
+            let reads = stack_json(&each.reads);
+            json!({"field": each.field.to_string(), "reason": each.reason, "reads": reads})
         });
-        let mut report = json!({"constants": constants.collect::<Value>(), "not_constant": others.collect::<Value>()});
+        let mut report = json!({
+            "constants": constants.collect::<Value>(),
+            "not_constant": others.collect::<Value>(),
+        });
         if let Some(stale) = &self.stale {
             report["stale"] = stale.iter().map(Stale::to_json).collect();
         }
@@ -91,18 +137,8 @@ impl Report for Constants {
                 each.folding.join(" → ")
             };
             text += &format!("{} = {value}\n", heading(each.field));
-            let owner = each.field.owner.to_string();
             for copy in &each.copies {
-                let is_passive = copy.class != owner
-                    && copy.through.is_none()
-                    && copy.place.is_some()
-                    && each.field.flags.is_static();
-                let effect = if is_passive {
-                    format!(", which therefore does not initialize {owner}")
-                } else {
-                    String::new()
-                };
-                text += &format!("    copied into {}{effect}\n", copy.describe());
+                text += &format!("    copied into {}\n", copy.describe(each.field));
             }
         }
         for each in &self.others {

@@ -2,11 +2,12 @@
 
 mod steps;
 
+use super::optimize::{Changes, Optimizer};
 use super::program::{Class, Field, Instruction, Op, Program, type_name};
-use super::simulator::{Access, Incident, Simulator, Value};
+use super::simulator::{Access, Goal, Incident, Settings, Simulator, Value};
 use super::sources::FirstStore;
-use super::text::{brief, describe, literal, table};
-use super::{Report, Settings, Sources};
+use super::text::{brief, default_literal, describe, literal, table};
+use super::{Report, Sources};
 use crate::symbols::Flags;
 use serde_json::json;
 use steps::Step;
@@ -22,6 +23,8 @@ struct ClassStory {
     steps: Vec<StepStory>,
     /// Why it has no `<clinit>`, or why that does not finish.
     remark: Option<String>,
+    /// Only with `--optimize-init`.
+    optimization: Option<Changes>,
 }
 
 struct FieldStory {
@@ -43,14 +46,19 @@ impl Explanation {
     pub fn new(
         program: &Program,
         sources: &Sources,
-        settings: Settings,
         only: Option<&str>,
+        optimizer: Option<&Optimizer>,
     ) -> Result<Explanation, String> {
-        let mut simulator = Simulator::new(program, settings);
+        let mut simulator = Simulator::new(program, Settings::new(Goal::Facts));
         let classes =
             program.inputs().filter(|class| only.is_none_or(|name| class.to_string() == name));
-        let stories: Vec<_> =
-            classes.map(|class| class_story(&mut simulator, sources, class)).collect();
+        let stories = classes.map(|class| {
+            let optimizer = optimizer.filter(|_| class.initializer().is_some());
+            let optimization =
+                optimizer.map(|each| each.changes_to(class.name).unwrap_or_default());
+            ClassStory { optimization, ..class_story(&mut simulator, sources, class) }
+        });
+        let stories: Vec<_> = stories.collect();
         match only {
             Some(name) if stories.is_empty() => Err(format!("class {name} is not in the input")),
             _ => Ok(Explanation(stories)),
@@ -62,7 +70,13 @@ fn class_story(simulator: &mut Simulator, sources: &Sources, class: &'static Cla
     let (program, statics) = (simulator.program, &class.members().statics);
     if statics.is_empty() && class.initializer().is_none() {
         let remark = Some("no <clinit>: it has no static field and no static block".into());
-        return ClassStory { class, fields: Vec::new(), steps: Vec::new(), remark };
+        return ClassStory {
+            class,
+            fields: Vec::new(),
+            steps: Vec::new(),
+            remark,
+            optimization: None,
+        };
     }
     let outcome = simulator.initialize_first(&[class]);
     let thrown = outcome.log.events.iter().find_map(|event| match event.incident {
@@ -113,7 +127,7 @@ fn class_story(simulator: &mut Simulator, sources: &Sources, class: &'static Cla
             },
         }
     });
-    ClassStory { class, fields: fields.collect(), steps, remark }
+    ClassStory { class, fields: fields.collect(), steps, remark, optimization: None }
 }
 
 fn step_story(
@@ -200,7 +214,12 @@ impl ClassStory {
         let steps = |is_added| {
             let chosen = self.steps.iter().filter(move |story| story.step.is_added == is_added);
             let steps = chosen.map(|StepStory { step, bytecode, changes }| {
-                json!({"line": step.line, "source": step.label, "bytecode": bytecode, "changes": changes})
+                json!({
+                    "line": step.line,
+                    "source": step.label,
+                    "bytecode": bytecode,
+                    "changes": changes,
+                })
             });
             steps.collect::<serde_json::Value>()
         };
@@ -210,6 +229,7 @@ impl ClassStory {
             "steps": steps(false),
             "added_steps": steps(true),
             "remark": self.remark,
+            "optimization": self.optimization.as_ref().map(Changes::to_json),
         })
     }
 
@@ -219,9 +239,7 @@ impl ClassStory {
             let heading =
                 ["field", "prepared", "ConstantValue", "after <clinit>", ""].map(str::to_owned);
             let rows = self.fields.iter().map(|FieldStory { field, shown, remark, .. }| {
-                let prepared = Value::default_of(field.descriptor)
-                    .typed(field.descriptor)
-                    .map_or("null".into(), literal);
+                let prepared = default_literal(field.descriptor);
                 let constant =
                     field.constant.map(|constant| brief(&literal(constant))).unwrap_or_default();
                 [field.name.to_owned(), prepared, constant, shown.clone(), (*remark).to_owned()]
@@ -245,6 +263,9 @@ impl ClassStory {
             text.extend(changes.iter().map(|change| format!("          → {change}\n")));
         }
         text.extend(self.remark.iter().map(|remark| format!("  {remark}\n")));
+        for line in self.optimization.iter().flat_map(Changes::descriptions) {
+            text += &format!("  --optimize-init: {line}\n");
+        }
         text
     }
 }

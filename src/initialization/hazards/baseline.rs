@@ -11,6 +11,10 @@ impl Hazards {
         format!("{:#}\n", json!({"version": VERSION, "findings": keys}))
     }
 
+    pub fn accept_all(&mut self) {
+        self.accepted += std::mem::take(&mut self.findings).len();
+    }
+
     /// Drops the findings that a baseline lists.
     pub fn accept(&mut self, baseline: &[u8]) -> Result<(), String> {
         let baseline: Value =

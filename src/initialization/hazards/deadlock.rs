@@ -1,13 +1,14 @@
 //! Finds two runs that, on two threads, would each hold a class that the other needs.
 
-use super::{Finding, Hazard, Thread};
-use crate::initialization::program::Class;
-use crate::initialization::simulator::{Cause, Request};
+use super::entries::Entry;
+use super::{Finding, Hazard, Link, Thread};
+use crate::initialization::program::{Class, Op};
+use crate::initialization::simulator::{Cause, Request, Site};
 use rustc_hash::FxHashMap;
 
 /// The first requests of one run, in order.
 pub(super) struct Run {
-    pub first: &'static Class,
+    pub entry: Entry,
     pub requests: Vec<Request>,
 }
 
@@ -35,9 +36,20 @@ impl<'a> Wait<'a> {
         self.request().held.iter().copied().skip_while(move |&class| class != needed)
     }
 
+    /// The classes that it went on to from the one that the other thread needs.
+    fn links(self, other: Wait) -> Vec<Link> {
+        let classes = self.part_of_cycle(other).skip(1).chain([self.request().class]);
+        Link::chain(&Vec::from_iter(classes), &self.run.requests)
+    }
+
     fn thread(self) -> Thread {
-        let Request { class, stack, held, .. } = self.request().clone();
-        Thread { first: self.run.first, held, needs: Some(class), stack }
+        let Request { class, cause, stack, held } = self.request();
+        Thread {
+            held: held.clone(),
+            needs: Some(class),
+            needs_supertype: matches!(cause, Cause::SupertypeOf(_)),
+            ..Thread::new(&self.run.entry, held, stack)
+        }
     }
 }
 
@@ -72,17 +84,37 @@ pub(super) fn find(runs: &[Run]) -> Vec<Finding> {
     }
     cycles.sort_by_key(|(classes, held, needed, _)| (classes.len(), *held, *needed));
 
-    // A cycle that only adds classes to a smaller one has the same cause.
     let mut findings: Vec<Finding> = Vec::new();
+    let mut reported: Vec<Vec<&Class>> = Vec::new();
     for (classes, _, _, waits) in cycles {
-        let is_within =
-            |finding: &Finding| finding.classes().iter().all(|class| classes.contains(class));
-        if classes.iter().any(|class| class.is_input()) && !findings.iter().any(is_within) {
-            findings.push(Finding {
-                hazard: Hazard::Deadlock(classes),
-                threads: waits.map(Wait::thread).into(),
-            });
+        // A cycle that only adds classes to a smaller one has the same cause.
+        let is_within = |smaller: &Vec<&Class>| smaller.iter().all(|each| classes.contains(each));
+        if classes.iter().all(|class| !class.is_input()) || reported.iter().any(is_within) {
+            continue;
+        }
+        reported.push(classes.clone());
+        let mut cycle = [waits[0].links(waits[1]), waits[1].links(waits[0])].concat();
+        cycle.rotate_right(1);
+        let statement = only_statement(&cycle);
+        let has_same_cause =
+            |other: &&mut Finding| statement.is_some() && only_statement(&other.cycle) == statement;
+        if let Some(finding) = findings.iter_mut().find(has_same_cause) {
+            let more = classes.into_iter().filter(|class| !finding.classes().contains(class));
+            let more: Vec<_> = more.filter(|class| !finding.likewise.contains(class)).collect();
+            finding.likewise.extend(more);
+        } else {
+            let (hazard, threads) = (Hazard::Deadlock(classes), waits.map(Wait::thread).into());
+            findings.push(Finding { hazard, threads, cycle, likewise: Vec::new() });
         }
     }
     findings
+}
+
+/// Where a cycle has one link that is not to a supertype: the store that ends that statement.
+fn only_statement(cycle: &[Link]) -> Option<Site> {
+    let sites: Vec<Site> = cycle.iter().filter_map(|link| link.site).collect();
+    let [Site { method, index }] = sites[..] else { return None };
+    let mut rest = method.ops().skip(index);
+    let (index, _) = rest.find(|(_, op)| matches!(op, Op::PutStatic(_)))?;
+    Some(Site { method, index })
 }

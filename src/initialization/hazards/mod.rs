@@ -7,30 +7,36 @@ mod baseline;
 mod deadlock;
 mod entries;
 mod report;
+mod sarif;
+mod warnings;
 
+pub use warnings::warnings;
+
+use super::Sources;
 use super::program::{Class, Comparand, Field, Op, Program};
-use super::simulator::{Access, Incident, Log, Simulator, Site, Stack};
+use super::simulator::*;
 use super::sources::FirstStore;
-use super::{Settings, Sources};
 use crate::symbols::Flags;
 use deadlock::Run;
+use entries::{Covered, Entry};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// A library has thousands of first classes, so each gets less than a whole program would.
-const MOST_STEPS: u64 = 2_000_000;
-
 pub struct Hazards {
     findings: Vec<Finding>,
-    /// The first classes whose simulation reached a limit.
+    /// The classes whose initializers a limit cut short.
     cut_short: Vec<&'static Class>,
     accepted: usize,
 }
 
 struct Finding {
     hazard: Hazard,
-    /// Two for a cycle, else one.
+    /// Two for a deadlock, else one.
     threads: Vec<Thread>,
+    /// Each class needs the next, and the last the first. Empty for a hazard within one class.
+    cycle: Vec<Link>,
+    /// The other classes with which the same statement closes a cycle.
+    likewise: Vec<&'static Class>,
 }
 
 enum Hazard {
@@ -44,17 +50,84 @@ enum Hazard {
 /// How a thread gets to the trouble.
 struct Thread {
     first: &'static Class,
+    /// For a first class that is hidden: the classes whose methods lead to it.
+    after: Vec<&'static Class>,
     held: Vec<&'static Class>,
     needs: Option<&'static Class>,
+    needs_supertype: bool,
     stack: Stack,
 }
 
+/// A class on a cycle.
+#[derive(Clone, Copy)]
+struct Link {
+    class: &'static Class,
+    /// Where the class before it needs it; `None` if as a supertype.
+    site: Option<Site>,
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
+    EarlyRead,
+    LostWrite,
+    Deadlock,
+}
+
+impl Rule {
+    const ALL: [Rule; 3] = [Rule::EarlyRead, Rule::LostWrite, Rule::Deadlock];
+
+    fn name(self) -> &'static str {
+        match self {
+            Rule::EarlyRead => "early-read",
+            Rule::LostWrite => "lost-write",
+            Rule::Deadlock => "init-deadlock",
+        }
+    }
+
+    fn summary(self) -> &'static str {
+        match self {
+            Rule::EarlyRead => "A static is read before its initializer has set it.",
+            Rule::LostWrite => "A static is written, and then its initializer replaces the value.",
+            Rule::Deadlock => "Initializing a class can make threads wait for each other forever.",
+        }
+    }
+}
+
+impl Link {
+    fn of(request: &Request) -> Link {
+        let is_supertype = matches!(request.cause, Cause::SupertypeOf(_));
+        Link { class: request.class, site: request.stack.last().copied().filter(|_| !is_supertype) }
+    }
+
+    /// How each of the classes that a run holds came to be needed.
+    fn chain(held: &[&'static Class], requests: &[Request]) -> Vec<Link> {
+        let request = |class| requests.iter().find(|request| request.class == class);
+        held.iter().filter_map(|&class| request(class)).map(Link::of).collect()
+    }
+}
+
+impl Thread {
+    /// `held` tells how far the run had got through its entry.
+    fn new(entry: &Entry, held: &[&'static Class], stack: &[Site]) -> Thread {
+        let position = entry.iter().position(|class| Some(class) == held.first());
+        let position = position.unwrap_or(entry.len() - 1);
+        Thread {
+            first: entry[position],
+            after: entry[..position].into(),
+            held: Vec::new(),
+            needs: None,
+            needs_supertype: false,
+            stack: stack.into(),
+        }
+    }
+}
+
 impl Finding {
-    fn rule(&self) -> &'static str {
+    fn rule(&self) -> Rule {
         match self.hazard {
-            Hazard::EarlyRead(..) => "early-read",
-            Hazard::LostWrite(..) => "lost-write",
-            Hazard::Deadlock(_) => "init-deadlock",
+            Hazard::EarlyRead(..) => Rule::EarlyRead,
+            Hazard::LostWrite(..) => Rule::LostWrite,
+            Hazard::Deadlock(_) => Rule::Deadlock,
         }
     }
 
@@ -78,13 +151,20 @@ impl Finding {
     fn key(&self) -> String {
         let classes =
             || self.classes().iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
-        format!("{} {}", self.rule(), self.field().map_or_else(classes, Field::to_string))
+        format!("{} {}", self.rule().name(), self.field().map_or_else(classes, Field::to_string))
     }
 
+    /// On one of its classes, on its field, or on a member on the way there.
     fn is_suppressed(&self, sources: &Sources) -> bool {
-        let (warning, field) =
-            (format!("clinit:{}", self.rule()), self.field().map(|field| field.name));
-        self.classes().iter().any(|class| sources.suppresses(class, field, &warning))
+        let warning = format!("clinit:{}", self.rule().name());
+        let declaration = self.field().and_then(|field| {
+            let source = sources.class(field.owner)?;
+            Some(source.file.line(source.variable(field.name)?.name.span.start))
+        });
+        let sites = self.threads.iter().flat_map(|thread| &thread.stack);
+        let sites = sites.map(|site| (site.method.owner, site.line().map(u32::from)));
+        let mut places = self.classes().iter().map(|&class| (class, declaration)).chain(sites);
+        places.any(|(class, line)| sources.suppresses(class, line, &warning))
     }
 }
 
@@ -96,28 +176,32 @@ struct Collector<'a> {
 }
 
 impl Hazards {
-    pub fn new(program: &Program, sources: &Sources) -> Hazards {
-        let settings =
-            Settings { most_steps: MOST_STEPS, follows_reflection: false, ..Settings::default() };
-        let mut simulator = Simulator::new(program, settings);
-        let mut collector = Collector {
-            program,
-            sources,
-            first_stores: FxHashMap::default(),
-            findings: BTreeMap::new(),
-        };
+    pub fn new(
+        program: &Program,
+        sources: &Sources,
+        show_progress: &dyn Fn(usize, usize),
+    ) -> Hazards {
+        let mut simulator = Simulator::new(program, Settings::new(Goal::Hazards));
+        let mut collector = Collector::new(program, sources);
         let (mut runs, mut cut_short) = (Vec::new(), Vec::new());
-        for entry in entries::entries(program) {
-            let (first, log) = (entry[0], simulator.initialize_first(&entry).log);
-            collector.read(first, &log);
-            if log.reached_limit && !cut_short.contains(&first) {
-                cut_short.push(first);
+        let entries = entries::entries(program);
+        let mut covered = Covered::default();
+        for (done, entry) in entries.iter().enumerate() {
+            show_progress(done, entries.len());
+            if covered.covers(entry) {
+                continue;
             }
-            runs.push(Run { first, requests: log.requests });
+            let log = simulator.initialize_first(entry).log;
+            covered.add(entry, &log);
+            collector.read_accesses(entry, &log);
+            collector.read_hangs(entry, &log);
+            cut_short.extend(log.cut_short);
+            runs.push(Run { entry: entry.clone(), requests: log.requests });
         }
+        cut_short.sort_by_key(|class: &&Class| class.name);
+        cut_short.dedup();
         deadlock::find(&runs).into_iter().for_each(|finding| collector.add(finding));
-        let findings = collector.findings.into_values().filter(|each| !each.is_suppressed(sources));
-        Hazards { findings: findings.collect(), cut_short, accepted: 0 }
+        Hazards { findings: collector.finish(), cut_short, accepted: 0 }
     }
 
     pub fn has_findings(&self) -> bool {
@@ -125,13 +209,28 @@ impl Hazards {
     }
 }
 
-/// `if (field == null)` shows that the author expects the default.
-fn is_null_test(read: &Site) -> bool {
-    let next = Site { index: read.index + 1, ..*read }.instruction();
-    next.is_some_and(|next| matches!(next.op, Op::If(_, Comparand::Null, _)))
+/// `if (field == null)` shows that the author expects the default. A value that is dropped was
+/// read only to initialize its class.
+fn is_deliberate(read: &Site) -> bool {
+    let is_loaded =
+        |slot| read.method.ops().any(|(_, op)| matches!(*op, Op::Load(at, _) if at == slot));
+    (Site { index: read.index + 1, ..*read }).instruction().is_some_and(|next| match next.op {
+        Op::If(_, Comparand::Null, _) | Op::Pop(_) => next.mnemonic() != "monitorenter",
+        Op::Store(slot, _) => !is_loaded(slot),
+        _ => false,
+    })
 }
 
-impl Collector<'_> {
+impl<'p> Collector<'p> {
+    fn new(program: &'p Program, sources: &'p Sources) -> Collector<'p> {
+        Collector {
+            program,
+            sources,
+            first_stores: FxHashMap::default(),
+            findings: BTreeMap::new(),
+        }
+    }
+
     /// Of several ways to one finding, it keeps the shortest.
     fn add(&mut self, finding: Finding) {
         let length =
@@ -141,23 +240,44 @@ impl Collector<'_> {
         }
     }
 
-    fn read(&mut self, first: &'static Class, log: &Log) {
-        let thread = |stack: &Stack| {
-            vec![Thread { first, held: Vec::new(), needs: None, stack: stack.clone() }]
-        };
-        for (position, access) in
-            log.accesses.iter().enumerate().filter(|each| each.1.field.owner.is_input())
-        {
-            if let Some((hazard, culprit)) = self.hazard(access, &log.accesses[..position]) {
-                self.add(Finding { hazard, threads: thread(&culprit.stack) });
+    fn finish(self) -> Vec<Finding> {
+        self.findings.into_values().filter(|each| !each.is_suppressed(self.sources)).collect()
+    }
+
+    fn read_accesses(&mut self, entry: &Entry, log: &Log) {
+        let accesses = log.accesses.iter().enumerate();
+        for (position, access) in accesses.filter(|each| each.1.field.owner.is_input()) {
+            let Some((hazard, culprit)) = self.hazard(access, &log.accesses[..position]) else {
+                continue;
+            };
+            let start = culprit.held.iter().position(|&class| class == culprit.field.owner);
+            let mut cycle = Link::chain(&culprit.held[start.unwrap_or(0)..], &log.requests);
+            match &mut cycle[..] {
+                [owner, _, ..] => owner.site = culprit.stack.last().copied(),
+                _ => cycle.clear(),
             }
-        }
-        for event in log.events.iter().filter(|event| {
-            event.incident == Incident::BlocksAwaitedThread && event.class.is_input()
-        }) {
             self.add(Finding {
-                hazard: Hazard::Deadlock(vec![event.class]),
-                threads: thread(&event.stack),
+                hazard,
+                threads: vec![Thread::new(entry, &culprit.held, &culprit.stack)],
+                cycle,
+                likewise: Vec::new(),
+            });
+        }
+    }
+
+    fn read_hangs(&mut self, entry: &Entry, log: &Log) {
+        for Hang { class, waiter, worker } in log.hangs.iter().filter(|hang| hang.class.is_input())
+        {
+            let threads = vec![
+                Thread { held: vec![class], ..Thread::new(entry, &[class], waiter) },
+                Thread { needs: Some(class), ..Thread::new(entry, &[class], worker) },
+            ];
+            let cycle = vec![Link { class, site: worker.last().or(waiter.last()).copied() }];
+            self.add(Finding {
+                hazard: Hazard::Deadlock(vec![class]),
+                threads,
+                cycle,
+                likewise: Vec::new(),
             });
         }
     }
@@ -174,7 +294,7 @@ impl Collector<'_> {
         let Some(written) = access.written else {
             let is_bookkeeping =
                 field.flags.contains(Flags::SYNTHETIC) && !field.name.starts_with("$VALUES");
-            let is_harmless = is_bookkeeping || store.is_default || is_null_test(site);
+            let is_harmless = is_bookkeeping || store.is_default || is_deliberate(site);
             return (!is_harmless).then_some((Hazard::EarlyRead(field, store.site), access));
         };
         if *site != store.site

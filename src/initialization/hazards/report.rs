@@ -1,22 +1,42 @@
-//! Findings as text, as JSON and as SARIF.
+//! Findings as text, as JSON and as a picture.
 
-use super::{Finding, Hazard, Hazards, Thread};
+use super::{Finding, Hazard, Hazards, Link, Thread};
 use crate::initialization::Report;
+use crate::initialization::picture::{Node, Picture};
 use crate::initialization::program::Class;
-use crate::initialization::simulator::{Site, Value as Simulated};
-use crate::initialization::text::{call_path, count, literal, stack_json};
+use crate::initialization::text::{call_path, count, default_literal, stack_json};
 use serde_json::{Value, json};
 
 fn names(classes: &[&Class]) -> Vec<String> {
     classes.iter().map(ToString::to_string).collect()
 }
 
+impl Thread {
+    pub(super) fn story(&self) -> String {
+        let (mut first, held) = (self.first.to_string(), names(&self.held).join(", "));
+        first.extend(self.after.last().map(|user| format!(" (used by {user})")));
+        let start = format!("a thread starts at {first}, holds {held}, and");
+        match self.needs {
+            Some(needed) if self.held.is_empty() => format!("that thread needs {needed}"),
+            Some(needed) if self.needs_supertype => format!("{start} needs the supertype {needed}"),
+            Some(needed) => format!("{start} needs {needed}"),
+            None if self.held.is_empty() => format!("when {first} is initialized first"),
+            None => format!("{start} waits for another"),
+        }
+    }
+}
+
+impl Link {
+    fn reason(&self) -> String {
+        self.site.map_or("as a supertype".to_owned(), |site| format!("at {site}"))
+    }
+}
+
 impl Finding {
-    fn message(&self) -> String {
+    pub(super) fn message(&self) -> String {
         match &self.hazard {
             Hazard::EarlyRead(field, store) => {
-                let default = Simulated::default_of(field.descriptor).typed(field.descriptor);
-                let default = default.map_or("null".to_owned(), literal);
+                let default = default_literal(field.descriptor);
                 format!("{field} is read while it still holds {default}, before {store} sets it")
             }
             Hazard::LostWrite(field, store) => format!(
@@ -31,35 +51,37 @@ impl Finding {
         }
     }
 
-    fn fix(&self) -> String {
-        let stays_in = |class: &Class| {
-            self.threads.iter().all(|each| {
-                each.stack
-                    .iter()
-                    .all(|site| !site.method.is_initializer() || site.method.owner == class)
-            })
-        };
+    pub(super) fn fix(&self) -> String {
         match &self.hazard {
-            Hazard::EarlyRead(field, _) if stays_in(field.owner) => format!("set {} above the code that leads to the read", field.name),
-            Hazard::LostWrite(field, _) => format!("move the declaration of {} above the code that writes it, or drop its initializer", field.name),
-            Hazard::Deadlock(classes) if classes.len() == 1 => "do the work on this thread, or in another class, or wait after initialization".to_owned(),
-            _ => "break the cycle: move a static that needs the other class into a nested holder class".to_owned(),
+            Hazard::EarlyRead(field, _) if self.cycle.is_empty() => {
+                format!("set {} above the code that leads to the read", field.name)
+            }
+            Hazard::LostWrite(field, _) => format!(
+                "declare {} above the code that writes it, or drop its initializer",
+                field.name
+            ),
+            Hazard::Deadlock(classes) if classes.len() == 1 => {
+                "do the work on this thread, or in another class, or wait after initialization"
+                    .into()
+            }
+            _ => {
+                // A class cannot help needing its supertypes.
+                let mut links = self.cycle.iter().zip(self.cycle.iter().cycle().skip(1));
+                let cut = links.find_map(|(from, to)| Some((from.class, to.class, to.site?)));
+                cut.map_or("break the cycle".to_owned(), |(from, to, site)| {
+                    format!("move what in {from} needs {to} ({site}) into a holder class")
+                })
+            }
         }
     }
 
     fn to_text(&self) -> String {
-        let mut text = format!("{}: {}\n", self.rule(), self.message());
-        for (Thread { first, held, needs, stack }, who) in
-            self.threads.iter().zip(["one thread", "another"])
-        {
-            text += &match needs {
-                Some(needed) => format!(
-                    "  {who} starts at {first}, holds {}, and needs {needed}\n",
-                    names(held).join(", ")
-                ),
-                None => format!("  when {first} is initialized first\n"),
-            };
-            text += &call_path("    ", stack);
+        let mut text = format!("{}: {}\n", self.rule().name(), self.message());
+        for thread in &self.threads {
+            text += &format!("  {}\n{}", thread.story(), call_path("    ", &thread.stack));
+        }
+        if !self.likewise.is_empty() {
+            text += &format!("  likewise with {}\n", names(&self.likewise).join(", "));
         }
         text + &format!("  fix: {}\n\n", self.fix())
     }
@@ -68,63 +90,56 @@ impl Finding {
         let threads = self.threads.iter().map(|thread| {
             json!({
                 "first": thread.first.to_string(),
+                "after": names(&thread.after),
                 "holds": names(&thread.held),
                 "needs": thread.needs.map(Class::to_string),
                 "path": stack_json(&thread.stack),
             })
         });
-        let mut finding = json!({"rule": self.rule(), "message": self.message(), "fix": self.fix(), "threads": threads.collect::<Value>()});
+        let mut finding = json!({
+            "rule": self.rule().name(),
+            "message": self.message(),
+            "fix": self.fix(),
+            "likewise": names(&self.likewise),
+            "threads": threads.collect::<Value>(),
+        });
         match self.field() {
             Some(field) => finding["field"] = field.to_string().into(),
             None => finding["classes"] = names(self.classes()).into(),
         }
         finding
     }
-
-    fn to_sarif(&self) -> Value {
-        let threads = self.threads.iter().filter(|thread| !thread.stack.is_empty());
-        let flows = threads.clone().map(|thread| {
-            let steps = thread.stack.iter().map(|site| json!({"location": sarif_location(site)}));
-            json!({"locations": steps.collect::<Value>()})
-        });
-        let place = threads.filter_map(|thread| thread.stack.last()).next();
-        json!({
-            "ruleId": self.rule(),
-            "level": "warning",
-            "message": {"text": format!("{}. Fix: {}.", self.message(), self.fix())},
-            "locations": place.into_iter().map(sarif_location).collect::<Value>(),
-            "codeFlows": [{"threadFlows": flows.collect::<Value>()}],
-            "partialFingerprints": {"clinit/v1": self.key()},
-        })
-    }
 }
-
-/// Its file is relative to the root of the sources.
-fn sarif_location(site: &Site) -> Value {
-    let mut location =
-        json!({"logicalLocations": [{"fullyQualifiedName": site.method.to_string()}]});
-    let class = site.method.owner;
-    if let (Some(file), Some(line)) = (class.source_file(), site.line()) {
-        let encode = |part| percent_encoding::utf8_percent_encode(part, UNSAFE_IN_URI).to_string();
-        let mut parts: Vec<String> = class.name.split('/').map(encode).collect();
-        parts.pop();
-        parts.push(encode(file));
-        location["physicalLocation"] =
-            json!({"artifactLocation": {"uri": parts.join("/")}, "region": {"startLine": line}});
-    }
-    location
-}
-
-const UNSAFE_IN_URI: &percent_encoding::AsciiSet =
-    &percent_encoding::NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-');
 
 impl Hazards {
-    pub fn to_sarif(&self) -> Value {
-        let rules = ["early-read", "lost-write", "init-deadlock"].map(|rule| json!({"id": rule}));
-        let driver =
-            json!({"name": "clinit", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-        let results: Value = self.findings.iter().map(Finding::to_sarif).collect();
-        json!({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]})
+    pub(super) fn note_on_limits(&self) -> Option<String> {
+        let classes = names(&self.cut_short).join(", ");
+        (!classes.is_empty()).then(|| format!("The simulation reached its limit for {classes}."))
+    }
+
+    /// The cycle of each finding that has one.
+    pub fn picture(&self) -> Picture {
+        let mut nodes: Vec<Node> = Vec::new();
+        for finding in &self.findings {
+            let (root, Some(first)) = (nodes.len(), finding.cycle.first()) else { continue };
+            let field = finding.field().map(|field| format!(" of {}", field.name));
+            let caption = finding.rule().name().to_owned() + &field.unwrap_or_default();
+            nodes.push(Node { title: first.class.to_string(), caption, ..Node::default() });
+            for link in &finding.cycle[1..] {
+                let (title, caption) =
+                    (link.class.to_string(), format!("needed {}", link.reason()));
+                nodes.push(Node {
+                    title,
+                    caption,
+                    parent: Some(nodes.len() - 1),
+                    ..Node::default()
+                });
+            }
+            if let Some(last) = nodes.last_mut() {
+                last.back = Some((root, format!("needs {} {}", first.class, first.reason())));
+            }
+        }
+        Picture { nodes }
     }
 }
 
@@ -139,12 +154,7 @@ impl Report for Hazards {
 
     fn to_text(&self) -> String {
         let mut text: String = self.findings.iter().map(Finding::to_text).collect();
-        if !self.cut_short.is_empty() {
-            text += &format!(
-                "The simulation reached its limit for {}.\n",
-                names(&self.cut_short).join(", ")
-            );
-        }
+        text.extend(self.note_on_limits().map(|note| note + "\n"));
         text += &count(self.findings.len(), "finding", "findings");
         if self.accepted > 0 {
             text += &format!(", and {} in the baseline", self.accepted);

@@ -34,7 +34,8 @@ pub struct Class {
     /// Kept here for the simulator, which decides it.
     pub is_simulated: OnceCell<bool>,
     pub(super) members: OnceCell<Members>,
-    pub(super) links: Vec<OnceCell<super::Link>>,
+    pub(super) ancestry: OnceCell<Vec<&'static Class>>,
+    pub(super) links: Vec<OnceCell<super::link::Link>>,
     pub(super) selected: RefCell<FxHashMap<&'static Method, Option<&'static Method>>>,
 }
 
@@ -226,7 +227,16 @@ impl Class {
 
     /// The class itself, its superclasses, and then all their interfaces.
     pub fn ancestry(&'static self) -> impl Iterator<Item = &'static Class> {
-        self.superclasses().chain(self.superclasses().flat_map(Class::superinterfaces))
+        let ancestry = self.ancestry.get_or_init(|| {
+            let mut all: Vec<&Class> = self.superclasses().collect();
+            for interface in self.superclasses().flat_map(Class::superinterfaces) {
+                if !all.contains(&interface) {
+                    all.push(interface);
+                }
+            }
+            all
+        });
+        ancestry.iter().copied()
     }
 
     pub fn has_instance_method_body(&'static self) -> bool {
@@ -268,8 +278,7 @@ impl Class {
     pub fn find_method(&'static self, name: &str, descriptor: &str) -> Option<&'static Method> {
         let declared = |class: &'static Class| class.declared_method(name, descriptor);
         self.superclasses().find_map(declared).or_else(|| {
-            let inherited =
-                self.superclasses().flat_map(Class::superinterfaces).filter_map(declared);
+            let inherited = self.ancestry().filter(|each| each.is_interface()).filter_map(declared);
             let inherited =
                 inherited.filter(|m| !m.flags.intersects(Flags::STATIC | Flags::PRIVATE));
             inherited.reduce(|best, next| {
@@ -301,6 +310,12 @@ impl Class {
         let supertypes = self.interfaces.iter().copied().chain(self.superclass);
         let declared = members.statics.iter().chain(own).find(|field| field.name == name);
         declared.or_else(|| supertypes.into_iter().find_map(|parent| parent.find_field(name)))
+    }
+}
+
+impl Field {
+    pub fn is_assertion_flag(&self) -> bool {
+        self.name == "$assertionsDisabled" && self.flags.contains(Flags::SYNTHETIC)
     }
 }
 

@@ -2,51 +2,56 @@
 
 mod class;
 mod code;
+mod link;
 
 pub use class::*;
 pub use code::*;
+pub use link::CallSite;
 
 use crate::classpath::{self, ClassFile, Location, ReadError};
+use crate::emit;
 use crate::library::Paths;
 use crate::symbols::Flags;
 use clinit_grammar::arena;
-use ristretto_classfile::Constant as PoolEntry;
-use ristretto_classfile::ReferenceKind;
-use ristretto_classfile::attributes::Attribute;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// That of Java 25.
 const NEWEST_CLASS_VERSION: u16 = 69;
 /// A deeper hierarchy is taken to be a cycle.
 const DEEPEST_HIERARCHY: u32 = 300;
 
-/// A resolved entry of a constant pool.
-#[derive(Clone, Copy)]
-enum Link {
-    Class(&'static Class),
-    Field(&'static Field),
-    Method(&'static Method),
-    Dynamic(&'static CallSite),
-    Broken,
-}
+/// The packages that a JVM starts with, or on which the simulation of any program relies.
+const CORE_PACKAGES: [&str; 19] = [
+    "java/lang",
+    "java/lang/invoke",
+    "java/lang/module",
+    "java/lang/ref",
+    "java/lang/reflect",
+    "java/nio/charset",
+    "java/util",
+    "java/util/concurrent",
+    "java/util/concurrent/atomic",
+    "java/util/concurrent/locks",
+    "java/util/function",
+    "jdk/internal/access",
+    "jdk/internal/loader",
+    "jdk/internal/math",
+    "jdk/internal/misc",
+    "jdk/internal/reflect",
+    "jdk/internal/util",
+    "sun/nio/cs",
+    "sun/util/locale",
+];
 
-/// The entry of an `invokedynamic` instruction or of a dynamic constant (JVMS 4.4.10).
-pub struct CallSite {
-    /// The class whose pool `arguments` index.
-    pub class: &'static Class,
-    pub bootstrap: &'static Method,
-    pub arguments: Vec<u16>,
-    pub name: &'static str,
-    pub parameters: Vec<&'static str>,
-    pub result: &'static str,
+fn is_core(name: &str) -> bool {
+    name.rsplit_once('/').is_some_and(|(package, _)| CORE_PACKAGES.contains(&package))
 }
 
 pub struct Program {
     /// The bytes of each input class, by name.
-    inputs: FxHashMap<&'static str, &'static [u8]>,
-    input_names: Vec<&'static str>,
+    inputs: BTreeMap<&'static str, &'static [u8]>,
     class_path: Vec<Location>,
     jdk: Vec<Location>,
     classes: RefCell<FxHashMap<&'static str, &'static Class>>,
@@ -56,44 +61,78 @@ pub struct Program {
 }
 
 impl Program {
-    /// Each input is a class file's bytes, or why it could not be read.
-    pub fn new(
-        paths: &Paths,
-        files: impl IntoIterator<Item = Result<classpath::Entry, ReadError>>,
-    ) -> Result<Program, ReadError> {
-        let (mut inputs, mut input_names) = (FxHashMap::default(), Vec::new());
-        let mut warnings = BTreeSet::new();
+    /// It has no inputs yet. They must be added before any class is asked for.
+    pub fn new(paths: &Paths) -> Result<Program, ReadError> {
+        let jdk = paths.jdk.open_modules(paths.jdk.version)?.into_iter().map(|module| module.1);
+        Ok(Program {
+            inputs: BTreeMap::new(),
+            class_path: classpath::open_path(&paths.class_path, paths.release)?,
+            jdk: jdk.collect(),
+            classes: RefCell::default(),
+            count: Cell::new(0),
+            depth: Cell::new(0),
+            warnings: RefCell::default(),
+        })
+    }
+
+    pub fn add_compiled(&mut self, classes: impl IntoIterator<Item = emit::ClassFile>) {
+        for class in classes {
+            self.add(class.binary_name.as_str(), class.bytes.leak());
+        }
+    }
+
+    /// Each is a class file's bytes, or why it could not be read.
+    pub fn add_files(&mut self, files: Vec<Result<classpath::Entry, ReadError>>) {
         for entry in files {
             let parsed = entry.and_then(|classpath::Entry { path, bytes }| {
                 let file = ClassFile::parse(bytes).map_err(|cause| ReadError::new(&path, cause))?;
                 Ok((file.name, bytes))
             });
             match parsed {
-                Ok((name, _)) if name.ends_with("-info") || inputs.contains_key(name) => {}
-                Ok((name, bytes)) => {
-                    inputs.insert(name, bytes);
-                    input_names.push(name);
-                }
-                Err(error) => warnings.extend([error.to_string()]),
+                Ok((name, bytes)) => self.add(name, bytes),
+                Err(error) => self.warn(error.to_string()),
             }
         }
-        input_names.sort_unstable();
-        let jdk = paths.jdk.open_modules(paths.jdk.version)?.into_iter().map(|module| module.1);
-        Ok(Program {
-            inputs,
-            input_names,
-            class_path: classpath::open_path(&paths.class_path, paths.release)?,
-            jdk: jdk.collect(),
-            classes: RefCell::default(),
-            count: Cell::new(0),
-            depth: Cell::new(0),
-            warnings: warnings.into(),
-        })
+    }
+
+    /// Of two classes with one name, the first counts, as on a class path.
+    fn add(&mut self, name: &'static str, bytes: &'static [u8]) {
+        if !name.ends_with("-info") {
+            self.inputs.entry(name).or_insert(bytes);
+        }
+    }
+
+    /// Where the input is the JDK itself, drops the classes that a JVM has set up before any
+    /// program runs. The simulation needs them as its library.
+    pub fn leave_core_to_jdk(&mut self) {
+        let mut inputs = std::mem::take(&mut self.inputs);
+        let before = inputs.len();
+        inputs.retain(|name, _| !(is_core(name) && self.is_in_jdk(name)));
+        if let dropped @ 1.. = before - inputs.len() {
+            self.warn(format!("{dropped} classes at the core of the JDK are followed, not judged"));
+        }
+        self.inputs = inputs;
+    }
+
+    pub fn has_inputs(&self) -> bool {
+        !self.inputs.is_empty()
     }
 
     /// In the order of their names.
     pub fn inputs(&self) -> impl Iterator<Item = &'static Class> {
-        self.input_names.iter().map(|name| self.class(name))
+        self.inputs.keys().map(|name| self.class(name))
+    }
+
+    /// It does not load the others.
+    pub fn inputs_with_initializer(&self) -> impl Iterator<Item = &'static Class> {
+        let name = memchr::memmem::Finder::new("<clinit>");
+        let candidates = self.inputs.iter().filter(move |(_, bytes)| name.find(bytes).is_some());
+        candidates.map(|(name, _)| self.class(name)).filter(|class| class.initializer().is_some())
+    }
+
+    pub fn is_in_jdk(&self, name: &str) -> bool {
+        let (folder, simple) = name.rsplit_once('/').unwrap_or(("", name));
+        self.jdk.iter().any(|module| module.read(folder, &format!("{simple}.class")).is_some())
     }
 
     /// The class file of an input.
@@ -191,162 +230,9 @@ impl Program {
             file,
             is_simulated: OnceCell::new(),
             members: OnceCell::new(),
+            ancestry: OnceCell::new(),
             links: vec![OnceCell::new(); pool_size],
             selected: RefCell::default(),
         })
-    }
-
-    #[inline]
-    fn link(&self, class: &'static Class, index: u16) -> Link {
-        let resolve = || self.resolve(class, index).unwrap_or(Link::Broken);
-        class.links.get(usize::from(index)).map_or(Link::Broken, |link| *link.get_or_init(resolve))
-    }
-
-    /// A member that cannot be found gets a stand-in of a missing class, whose effect is unknown.
-    fn resolve(&self, class: &'static Class, index: u16) -> Option<Link> {
-        let file = class.file.as_ref()?;
-        let name_and_type = |index| {
-            let (&name, &descriptor) = file.pool.try_get_name_and_type(index).ok()?;
-            file.text(name).ok().zip(file.text(descriptor).ok())
-        };
-        Some(match *file.pool.get(index)? {
-            PoolEntry::Class(name) => Link::Class(self.class(file.text(name).ok()?)),
-            PoolEntry::FieldRef { class_index, name_and_type_index } => {
-                let owner = self.class(file.name_at(class_index).ok()?);
-                let (name, descriptor) = name_and_type(name_and_type_index)?;
-                Link::Field(owner.find_field(name).unwrap_or_else(|| {
-                    let (owner, flags) = (self.stand_in(owner), Flags::empty());
-                    arena::alloc(Field { owner, name, descriptor, flags, constant: None, slot: 0 })
-                }))
-            }
-            PoolEntry::MethodRef { class_index, name_and_type_index }
-            | PoolEntry::InterfaceMethodRef { class_index, name_and_type_index } => {
-                let owner = self.class(file.name_at(class_index).ok()?);
-                let (name, descriptor) = name_and_type(name_and_type_index)?;
-                Link::Method(owner.find_method(name, descriptor).unwrap_or_else(|| {
-                    let (owner, public) = (self.stand_in(owner), Flags::PUBLIC.bits() as u16);
-                    arena::alloc(Method::without_code(owner, name, descriptor, public))
-                }))
-            }
-            PoolEntry::InvokeDynamic { bootstrap_method_attr_index, name_and_type_index }
-            | PoolEntry::Dynamic { bootstrap_method_attr_index, name_and_type_index } => {
-                let Attribute::BootstrapMethods { mut methods, .. } =
-                    file.attributes.decode("BootstrapMethods").ok()??
-                else {
-                    return None;
-                };
-                let entry = methods.get_mut(usize::from(bootstrap_method_attr_index))?;
-                let (name, descriptor) = name_and_type(name_and_type_index)?;
-                let (parameters, result) = split_descriptor(descriptor);
-                let bootstrap = self.method_handle(class, entry.bootstrap_method_ref)?.1;
-                let arguments = std::mem::take(&mut entry.arguments);
-                let site = CallSite { class, bootstrap, arguments, name, parameters, result };
-                Link::Dynamic(arena::alloc(site))
-            }
-            _ => return None,
-        })
-    }
-
-    /// The missing supertype that may declare a member, or else a missing twin of the class.
-    /// Signature-polymorphic methods end up here too.
-    fn stand_in(&self, class: &'static Class) -> &'static Class {
-        class.ancestry().find(|ancestor| ancestor.role == Role::Missing).unwrap_or_else(|| {
-            let depth = self.depth.replace(DEEPEST_HIERARCHY + 1);
-            let twin = self.load(class.name);
-            self.depth.set(depth);
-            twin
-        })
-    }
-
-    pub fn class_at(&self, class: &'static Class, index: u16) -> Option<&'static Class> {
-        let Link::Class(found) = self.link(class, index) else { return None };
-        Some(found)
-    }
-
-    #[inline]
-    pub fn field_at(&self, class: &'static Class, index: u16) -> Option<&'static Field> {
-        let Link::Field(found) = self.link(class, index) else { return None };
-        Some(found)
-    }
-
-    #[inline]
-    pub fn method_at(&self, class: &'static Class, index: u16) -> Option<&'static Method> {
-        let Link::Method(found) = self.link(class, index) else { return None };
-        Some(found)
-    }
-
-    pub fn call_site_at(&self, class: &'static Class, index: u16) -> Option<&'static CallSite> {
-        let Link::Dynamic(found) = self.link(class, index) else { return None };
-        Some(found)
-    }
-
-    /// The class through which a field or method is named, which may only inherit it.
-    pub fn qualifier_at(&self, class: &'static Class, index: u16) -> Option<&'static Class> {
-        match *class.file.as_ref()?.pool.get(index)? {
-            PoolEntry::FieldRef { class_index, .. } | PoolEntry::MethodRef { class_index, .. } => {
-                self.class_at(class, class_index)
-            }
-            _ => None,
-        }
-    }
-
-    /// A handle of a constructor has `Dispatch::Special`.
-    pub fn method_handle(
-        &self,
-        class: &'static Class,
-        index: u16,
-    ) -> Option<(Dispatch, &'static Method)> {
-        let pool = class.file.as_ref()?.pool;
-        let (kind, &member) = pool.try_get_method_handle(index).ok()?;
-        let dispatch = match kind {
-            ReferenceKind::InvokeStatic => Dispatch::Static,
-            ReferenceKind::InvokeSpecial | ReferenceKind::NewInvokeSpecial => Dispatch::Special,
-            _ => Dispatch::Virtual,
-        };
-        // A damaged handle could lead back to the call site that is being linked.
-        if pool.try_get_invoke_dynamic(member).is_ok() || pool.try_get_dynamic(member).is_ok() {
-            return None;
-        }
-        Some((dispatch, self.method_at(class, member)?))
-    }
-
-    /// The class that an instruction of `class` initializes (JVMS 5.5).
-    pub fn actively_used(&self, class: &'static Class, op: &Op) -> Option<&'static Class> {
-        match *op {
-            Op::New(index) => self.class_at(class, index),
-            Op::GetStatic(index) | Op::PutStatic(index) => Some(self.field_at(class, index)?.owner),
-            Op::Invoke(Dispatch::Static, index) => Some(self.method_at(class, index)?.owner),
-            _ => None,
-        }
-    }
-}
-
-impl std::fmt::Display for CallSite {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(self.name)
-    }
-}
-
-crate::symbols::compare_by_address!(CallSite);
-
-impl CallSite {
-    /// For the dynamic constant that stands for an enum constant in a switch: its class and name.
-    pub fn enum_constant(&self, program: &Program) -> Option<(String, String)> {
-        let &[_, class, name] = self.arguments.as_slice() else { return None };
-        let class = *program.call_site_at(self.class, class)?.arguments.get(1)?;
-        let text = |index| self.class.pool_constant(index).map(|text| text.to_string());
-        text(class).zip(text(name))
-    }
-
-    /// For a lambda or a method reference, the method that it calls.
-    pub fn implementation(&self, program: &Program) -> Option<(Dispatch, &'static Method)> {
-        let is_lambda = self.bootstrap.owner.name == "java/lang/invoke/LambdaMetafactory";
-        program.method_handle(self.class, *self.arguments.get(1).filter(|_| is_lambda)?)
-    }
-
-    /// For a lambda or a method reference, the descriptor of the interface's method.
-    pub fn interface_descriptor(&self) -> Option<&'static str> {
-        let file = self.class.file.as_ref()?;
-        file.text(*file.pool.try_get_method_type(*self.arguments.first()?).ok()?).ok()
     }
 }

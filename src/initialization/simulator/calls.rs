@@ -8,6 +8,9 @@ use crate::symbols::Flags;
 
 /// How often a method may be entered again from a side of its own unknown branch.
 const MOST_UNCERTAIN_RECURSION: usize = 2;
+/// Unless the goal is facts, a call is followed only below so many methods that have met an unknown
+/// branch. The steps are better spent on the rest of the initializer.
+const MOST_FORKED: usize = 6;
 
 impl Simulator<'_> {
     /// `arguments` has one value for each parameter, after the receiver. The class of a static
@@ -49,8 +52,11 @@ impl Simulator<'_> {
     /// Calls exactly this method.
     pub(super) fn call(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
         let is_program = method.owner.is_program();
-        if !is_program && let Some(result) = self.model(method, arguments) {
-            return result;
+        if !is_program {
+            self.note_library_call(method);
+            if let Some(result) = self.model(method, arguments) {
+                return result;
+            }
         }
         let code = method.code().filter(|_| is_program || library::is_simulated(method.owner));
         let Some(code) = code else {
@@ -60,7 +66,10 @@ impl Simulator<'_> {
             return Ok(self.give_up(method, arguments, &Reason::Unsupported));
         };
         let is_uncertain = |each: &&Activation| each.has_forked && each.site.method == method;
-        if self.stack.len() >= DEEPEST_CALL {
+        let is_far_out = || self.stack.iter().filter(|each| each.has_forked).count() > MOST_FORKED;
+        if self.stack.len() >= DEEPEST_CALL
+            || is_program && self.settings.goal != Goal::Facts && is_far_out()
+        {
             return Ok(self.give_up(method, arguments, &Reason::Limit));
         } else if is_program {
             if self.stack.iter().filter(is_uncertain).count() >= MOST_UNCERTAIN_RECURSION {
@@ -111,9 +120,17 @@ impl Simulator<'_> {
                     string => return Ok(self.string_units(string)),
                 }
             }
+            Value::Float(_) | Value::Double(_) => self.decimal_text(value).ok_or(UNSUPPORTED)?,
             _ => value.typed(descriptor).map_or("null".to_owned(), |number| number.to_string()),
         };
         Ok(Some(text.encode_utf16().collect()))
+    }
+
+    /// What `Double.toString` or `Float.toString` gives.
+    pub(super) fn decimal_text(&mut self, number: Value) -> Option<String> {
+        let double = self.program.class("java/lang/Double");
+        self.note_library_call(double.declared_method("toString", "(D)Ljava/lang/String;")?);
+        Some(number.number()?.to_string())
     }
 
     /// What `String.valueOf` or `Arrays.deepToString` would print, if that is the same on every run.
@@ -121,34 +138,38 @@ impl Simulator<'_> {
     pub fn printed(&mut self, value: Value, descriptor: &str) -> Option<String> {
         let (state, unfollowed) = (self.state.clone(), self.unfollowed.clone());
         self.steps = self.settings.most_steps - self.settings.most_steps / 8;
-        let text = self.deep_text(value, descriptor, &mut Vec::new());
+        let units = self.deep_units(value, descriptor, &mut Vec::new());
         (self.state, self.unfollowed) = (state, unfollowed);
         self.thrown.clear();
-        text
+        Some(String::from_utf16_lossy(&units.ok()??))
     }
 
-    fn deep_text(
+    /// As `Arrays.deepToString` converts an element. `open` has the arrays around it.
+    pub(super) fn deep_units(
         &mut self,
         value: Value,
         descriptor: &str,
         open: &mut Vec<Value>,
-    ) -> Option<String> {
-        let Some(array) = self.class_of(value).filter(|class| class.component.is_some()) else {
-            let units = self.to_units(value, descriptor).ok()??;
-            return Some(String::from_utf16_lossy(&units));
+    ) -> Step<Option<Vec<u16>>> {
+        let Some(array) = self.object(value).filter(|array| array.class.component.is_some()) else {
+            return self.to_units(value, descriptor);
         };
+        let (component, length) = (&array.class.name[1..], array.slots.len());
+        self.steps += length as u64;
         if open.contains(&value) {
-            return Some("[...]".to_owned());
-        }
-        let elements = self.elements(value)?.to_vec();
-        self.steps += elements.len() as u64;
-        if open.len() > DEEPEST_CALL || self.steps > self.settings.most_steps {
-            return None;
+            return Ok(Some("[...]".encode_utf16().collect()));
+        } else if open.len() > DEEPEST_CALL || self.steps > self.settings.most_steps {
+            return Ok(None);
         }
         open.push(value);
-        let texts = elements.iter().map(|&element| self.deep_text(element, &array.name[1..], open));
-        let texts: Vec<String> = texts.collect::<Option<_>>()?;
+        let mut units = vec![b'['.into()];
+        for slot in 0..length {
+            let element = self.read(value, slot, false);
+            let Some(part) = self.deep_units(element, component, open)? else { return Ok(None) };
+            units.extend(if slot == 0 { "" } else { ", " }.encode_utf16().chain(part));
+        }
+        units.push(b']'.into());
         open.pop();
-        Some(format!("[{}]", texts.join(", ")))
+        Ok(Some(units))
     }
 }

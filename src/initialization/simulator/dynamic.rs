@@ -28,6 +28,7 @@ impl Simulator<'_> {
         site: &'static CallSite,
         arguments: &[Value],
     ) -> Step<Value> {
+        self.log.links_call_site |= site.class.is_program();
         let result = match site.bootstrap.name {
             "metafactory" | "altMetafactory" => {
                 let interface = self.program.class_of_descriptor(site.result);

@@ -276,7 +276,7 @@ impl Simulator<'_> {
     }
 
     /// Reads a field by name, with no event.
-    pub(super) fn peek(&self, reference: Value, name: &str) -> Option<Value> {
+    pub fn peek(&self, reference: Value, name: &str) -> Option<Value> {
         let object = self.object(reference)?;
         object.slots.get(object.class.find_field(name)?.slot).copied()
     }
@@ -315,11 +315,33 @@ impl Simulator<'_> {
         })
     }
 
+    /// `None` if it depends on what the JVM interned before.
+    pub fn is_interned(&self, string: Value) -> Option<bool> {
+        let is_literal = self.shared.strings.get(&self.string_units(string)?) == Some(&string);
+        (!self.perhaps_interned.contains(&string.object()?)).then_some(is_literal)
+    }
+
+    /// Whether two references differ here, although `intern` may have made them the same.
+    pub(super) fn may_be_same_string(&self, left: Value, right: Value) -> bool {
+        let is_open = |(string, other): (Value, Value)| {
+            string.object().is_some_and(|id| self.perhaps_interned.contains(&id))
+                && self.is_interned(other) == Some(true)
+                && self.string_units(string) == self.string_units(other)
+        };
+        !self.perhaps_interned.is_empty() && [(left, right), (right, left)].into_iter().any(is_open)
+    }
+
+    /// Whether the initializer of this class created an object.
+    pub fn is_made_by(&self, value: Value, class: &'static Class) -> bool {
+        matches!(value, Value::Object(ObjectId::Own(_)))
+            && self.object(value).is_some_and(|object| object.creator == Some(class))
+    }
+
     pub(super) fn intern_text(&mut self, text: &str) -> Value {
         self.intern(text.encode_utf16().collect())
     }
 
-    pub(super) fn string_units(&self, string: Value) -> Option<Vec<u16>> {
+    pub fn string_units(&self, string: Value) -> Option<Vec<u16>> {
         self.class_of(string).filter(|class| class.name == STRING)?;
         let bytes = self.elements(self.peek(string, "value")?)?.iter();
         let bytes: Vec<u8> = bytes.map(|byte| Some(byte.int()? as u8)).collect::<Option<_>>()?;

@@ -29,6 +29,8 @@ impl Simulator<'_> {
             return Ok(());
         }
         match self.status(class) {
+            // Only where the input is the JDK itself: its core must not change the program's state.
+            _ if self.is_in_jdk_initializer() => Err(UNSUPPORTED),
             Some(Status::Done) => Ok(()),
             Some(Status::InProgress) if self.threads.is_held_by_waiter(class) => {
                 self.note(class, Incident::BlocksAwaitedThread);
@@ -185,6 +187,7 @@ impl Simulator<'_> {
             return self.get_library_static(field);
         }
         let is_in_progress = self.status(field.owner) == Some(Status::InProgress);
+        self.log.uses_of_unfinished_statics += u64::from(is_in_progress);
         if is_in_progress && self.stored(field) == Value::Unset && !self.unfollowed.may_write(field)
         {
             self.log_access(field, None);
@@ -202,7 +205,8 @@ impl Simulator<'_> {
         self.static_value(field)
     }
 
-    pub(super) fn stored(&self, field: &'static Field) -> Value {
+    /// `Unset` if it was never assigned.
+    pub fn stored(&self, field: &'static Field) -> Value {
         let statics = self.state.statics.get(field.owner.number);
         statics.and_then(|statics| statics.values.get(field.slot).copied()).unwrap_or(Value::Unset)
     }
@@ -241,8 +245,12 @@ impl Simulator<'_> {
         let (program, class) = (self.program, field.owner);
         *self.shared.set_once.entry(field).or_insert_with(|| {
             let methods = class.members().methods.iter().filter(|method| !method.is_initializer());
-            let assigns = |op: &Op| matches!(*op, Op::PutStatic(at) if program.field_at(class, at) == Some(field));
-            !field.flags.contains(Flags::PUBLIC) && !methods.flat_map(Method::ops).any(|(_, op)| assigns(op))
+            let assigns = |op: &Op| match *op {
+                Op::PutStatic(index) => program.field_at(class, index) == Some(field),
+                _ => false,
+            };
+            let is_assigned = methods.flat_map(Method::ops).any(|(_, op)| assigns(op));
+            !field.flags.contains(Flags::PUBLIC) && !is_assigned
         })
     }
 
@@ -251,6 +259,7 @@ impl Simulator<'_> {
             self.note_effect(Effect::Writes(field));
         }
         if self.status(field.owner) == Some(Status::InProgress) {
+            self.log.uses_of_unfinished_statics += 1;
             self.log_access(field, Some(value));
         }
         let statics = match field.owner.is_program() {
@@ -282,8 +291,8 @@ impl Simulator<'_> {
             }
             Some(access) => access.written = written,
             None => {
-                let stack = self.program_sites().collect();
-                self.log.accesses.push(Access { field, stack, before, written });
+                let (stack, held) = (self.program_sites().collect(), self.held.clone());
+                self.log.accesses.push(Access { field, stack, held, before, written });
             }
         }
     }

@@ -198,7 +198,11 @@ impl Simulator<'_> {
                     Comparand::Operand => frame.pop(1),
                 };
                 let left = frame.pop(1);
-                return Ok(match test(operator, left, right) {
+                let holds = match class.is_program() && self.may_be_same_string(left, right) {
+                    true => self.unknown(Reason::Interning),
+                    false => test(operator, left, right),
+                };
+                return Ok(match holds {
                     Value::Int(0) => Next::Following,
                     Value::Int(_) => Next::Jump(target),
                     unknown => {

@@ -14,6 +14,7 @@ const SIMULATED_PACKAGES: &[&str] = &[
     "java/util/concurrent/atomic",
     "java/util/concurrent/locks",
     "java/util/function",
+    "java/util/random",
     "java/util/regex",
     "java/util/stream",
     "jdk/internal/math",
@@ -23,12 +24,15 @@ const SIMULATED_PACKAGES: &[&str] = &[
 ];
 
 const SIMULATED_CLASSES: &[&str] = &[
+    "java/io/ByteArrayOutputStream",
     "java/io/IOException",
+    "java/io/OutputStream",
     "java/io/UncheckedIOException",
     "java/nio/charset/Charset",
     "java/nio/charset/StandardCharsets",
     "java/util/concurrent/ConcurrentHashMap",
     "java/util/concurrent/CopyOnWriteArrayList",
+    "java/util/concurrent/CopyOnWriteArraySet",
     "java/util/concurrent/TimeUnit",
     "jdk/internal/access/SharedSecrets",
     "jdk/internal/misc/Unsafe",
@@ -85,6 +89,8 @@ impl Simulator<'_> {
             "java/lang/System" => self.model_of_system(method, arguments),
             "java/io/PrintStream" | "java/lang/IO" => self.print(method, arguments),
             "jdk/internal/misc/Unsafe" => self.model_of_unsafe(method, arguments).map(Ok),
+            "java/security/AccessController" => self.run_privileged(method, arguments),
+            "java/lang/ThreadLocal" => self.model_of_thread_local(method, arguments),
             "java/lang/Math" | "java/lang/StrictMath" => {
                 self.model_of_math(method, arguments).map(Ok)
             }
@@ -145,6 +151,54 @@ impl Simulator<'_> {
                 self.unfollowed.has_redirected_console |= matches!(name, "setOut" | "setErr");
                 None
             }
+        }
+    }
+
+    fn run_privileged(&mut self, method: &Method, arguments: &[Value]) -> Option<Step<Value>> {
+        let action = method.parameters.first().filter(|_| method.name == "doPrivileged")?;
+        let (action, first_thrown) = (self.program.class_of_descriptor(action), self.thrown.len());
+        let run = (action.name, "run", "()Ljava/lang/Object;");
+        let result = self.call_library(run, arguments.get(..1)?);
+        if action.name.ends_with("ExceptionAction") {
+            self.forget_exceptions(first_thrown);
+        }
+        Some(result)
+    }
+
+    /// It follows only the first `get`, which calls `initialValue`. The field that would hold a
+    /// hash code is 0 until then.
+    fn model_of_thread_local(
+        &mut self,
+        method: &'static Method,
+        arguments: &[Value],
+    ) -> Option<Step<Value>> {
+        const MARK: &str = "threadLocalHashCode";
+        let &first = arguments.first()?;
+        let is_new = self.object(first).is_some_and(|local| !local.has_escaped)
+            && matches!(first, Value::Object(ObjectId::Own(_)))
+            && self.peek(first, MARK) == Some(Value::Int(0));
+        match method.name {
+            "<init>" => self.harmless(method),
+            "withInitial" => {
+                let supplied = self.program.probe("java/lang/ThreadLocal$SuppliedThreadLocal");
+                supplied.find_field("supplier")?;
+                let local = self.blank(supplied, Kind::Plain);
+                self.poke(local, "supplier", first);
+                self.note_effect(Effect::Unknown(Reason::Call(method)));
+                Some(Ok(local))
+            }
+            "get" if is_new => {
+                self.poke(first, MARK, Value::Int(1));
+                let initial = match self.peek(first, "supplier") {
+                    Some(supplier) => (("java/util/function/Supplier", "get"), supplier),
+                    None => ((method.owner.name, "initialValue"), first),
+                };
+                let ((class, name), receiver) = initial;
+                let value = self.call_library((class, name, "()Ljava/lang/Object;"), &[receiver]);
+                // A later `get` hands it out as unknown.
+                Some(value.inspect(|&value| self.escape([value])))
+            }
+            _ => None,
         }
     }
 
@@ -276,19 +330,27 @@ impl Simulator<'_> {
         let class = method.owner.name;
         let class = class.strip_prefix("java/lang/").unwrap_or(class);
         Some(Ok(match (class, method.name, arguments) {
+            // Processors differ in the NaN that they compute.
+            ("Float" | "Double", "floatToRawIntBits" | "doubleToRawLongBits", &[number])
+                if number.is_nan() =>
+            {
+                return self.harmless(method);
+            }
             ("Float", "floatToRawIntBits", &[Value::Float(bits)]) => Value::Int(bits as i32),
             ("Float", "intBitsToFloat", &[Value::Int(bits)]) => Value::Float(bits as u32),
             ("Double", "doubleToRawLongBits", &[Value::Double(bits)]) => Value::Long(bits as i64),
             ("Double", "longBitsToDouble", &[Value::Long(bits)]) => Value::Double(bits as u64),
             ("Float" | "Double", "toString", &[number @ (Value::Float(_) | Value::Double(_))]) => {
-                self.intern_text(&number.number()?.to_string())
+                let text = self.decimal_text(number)?;
+                self.new_string(&Vec::from_iter(text.encode_utf16()))
             }
             (
                 "AbstractStringBuilder",
                 "append",
                 &[this, number @ (Value::Float(_) | Value::Double(_))],
             ) => {
-                let text = self.intern_text(&number.number()?.to_string());
+                let text = self.decimal_text(number)?;
+                let text = self.intern_text(&text);
                 let descriptor = "(Ljava/lang/String;)Ljava/lang/AbstractStringBuilder;";
                 return Some(
                     self.call(method.owner.declared_method("append", descriptor)?, &[this, text]),
@@ -298,7 +360,11 @@ impl Simulator<'_> {
                 let add = |hash: i32, unit: u16| hash.wrapping_mul(31).wrapping_add(unit.into());
                 Value::Int(self.string_units(this)?.into_iter().fold(0, add))
             }
-            ("String", "intern", &[this]) => self.intern(self.string_units(this)?),
+            ("String", "intern", &[this]) => {
+                let interned = self.intern(self.string_units(this)?);
+                self.perhaps_interned.extend(this.object().filter(|_| interned != this));
+                interned
+            }
             ("String", "format" | "formatted", &[.., values]) => {
                 return self.convert_each(&self.elements(values)?.to_vec(), method);
             }
@@ -313,7 +379,17 @@ impl Simulator<'_> {
                 self.may_throw(reason);
                 value
             }
+            // Its own code keeps the open arrays in a set, by their identity hashes.
+            ("java/util/Arrays", "deepToString", &[array @ Value::Object(_)]) => {
+                let units = self.deep_units(array, ANY_OBJECT, &mut Vec::new());
+                return Some(
+                    units.and_then(|units| Ok(self.new_string(&units.ok_or(UNSUPPORTED)?))),
+                );
+            }
             ("jdk/internal/util/ArraysSupport", "mismatch", _) => self.mismatch(arguments)?,
+            ("jdk/internal/util/StaticProperty", "javaLocaleUseOldISOCodes", _) => {
+                self.intern_text("")
+            }
             ("jdk/internal/misc/VM", "getSavedProperty", _) => Value::Null,
             ("jdk/internal/misc/CDS", "getRandomSeedForDumping", _) => Value::Long(0),
             ("jdk/internal/misc/CDS", ..) => Value::default_of(method.result),
@@ -346,7 +422,8 @@ impl Simulator<'_> {
         for offset in 0..count.int()? as usize {
             let first = self.read(left, from.int()? as usize + offset, false);
             match (first, self.read(right, other_from.int()? as usize + offset, false)) {
-                (Value::Int(_), Value::Int(_)) | (Value::Long(_), Value::Long(_)) => {}
+                (first, second)
+                    if [first, second].iter().all(|v| v.number().is_some() && !v.is_nan()) => {}
                 _ => return None,
             }
             if first != self.read(right, other_from.int()? as usize + offset, false) {

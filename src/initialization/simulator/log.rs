@@ -66,10 +66,20 @@ pub struct Event {
     pub stack: Stack,
 }
 
+/// An initializer waits for a thread that needs its class.
+pub struct Hang {
+    pub class: &'static Class,
+    pub waiter: Stack,
+    /// Empty if the thread's very first method is one of that class.
+    pub worker: Stack,
+}
+
 /// A use of a static while its class is being initialized.
 pub struct Access {
     pub field: &'static Field,
     pub stack: Stack,
+    /// The classes being initialized, the outermost first.
+    pub held: Vec<&'static Class>,
     pub before: Value,
     /// `None` for a read, which is logged only if the field was never assigned.
     pub written: Option<Value>,
@@ -93,10 +103,18 @@ pub struct Log {
     /// In the order in which step 9 was first reached, on any path.
     pub started: Vec<&'static Class>,
     pub events: Vec<Event>,
+    pub hangs: Vec<Hang>,
     pub accesses: Vec<Access>,
     pub effects: Vec<(Effect, Stack)>,
     pub executed: FxHashSet<&'static Method>,
+    /// Only for `Goal::Proof`.
+    pub library_calls: FxHashSet<&'static Method>,
+    pub uses_of_unfinished_statics: u64,
+    pub links_call_site: bool,
+    pub asks_assertion_status: bool,
     pub reached_limit: bool,
+    /// The classes whose initializers met a limit.
+    pub cut_short: FxHashSet<&'static Class>,
     pub(super) requested: FxHashSet<&'static Class>,
     pub(super) seen_events: FxHashSet<(&'static Class, Incident, Option<Site>)>,
     /// Where in `accesses` each site's latest is, by the place in its class's initializer.

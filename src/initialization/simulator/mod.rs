@@ -20,10 +20,10 @@ mod unfollowed;
 mod value;
 
 pub use log::*;
-pub use value::{Reason, Value};
+pub use value::{ObjectId, Reason, Value};
 
 use super::program::{Class, Field, Method, Program};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use state::{Object, State, Statics};
 use unfollowed::Unfollowed;
 
@@ -34,14 +34,25 @@ const MOST_SLOTS: usize = 16 << 20;
 const COST_OF_FORK: u64 = 200;
 const MOST_EFFECTS: usize = 32;
 
+/// What a simulation is for, which decides how it treats code that it cannot follow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// Whatever it reports as known or certain is right on every run.
+    Facts,
+    /// Every effect, with its place. After the first, values are no longer sure to be right.
+    Safety,
+    /// It stops at the first effect, and logs every call of the JDK.
+    Proof,
+    /// As many paths as it can follow. It looks only a little way into the others.
+    Hazards,
+}
+
 #[derive(Clone, Copy)]
 pub struct Settings {
+    pub goal: Goal,
     /// How many instructions one run may take.
     pub most_steps: u64,
     pub enables_assertions: bool,
-    /// Whether reflection on an unknown name may reach all of the input. Without it, values are
-    /// no longer sure to be right.
-    pub follows_reflection: bool,
 }
 
 /// Why the current path does not go on to the next instruction.
@@ -91,6 +102,8 @@ pub struct Simulator<'a> {
     exited: Vec<State>,
     threads: threads::Threads,
     unfollowed: Unfollowed,
+    /// The strings on which `intern` was called. Each is the interned one if none was before it.
+    perhaps_interned: FxHashSet<ObjectId>,
     log: Log,
     steps: u64,
     allocated_objects: u32,
@@ -103,13 +116,20 @@ pub struct Outcome {
     /// The classes that every path initializes, in order.
     pub certain: Vec<&'static Class>,
     pub can_complete: bool,
+    pub steps: u64,
     /// The classes of the exceptions that end some path; `None` for an unknown one.
     pub uncaught: Vec<Option<&'static Class>>,
 }
 
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings { most_steps: 30_000_000, enables_assertions: false, follows_reflection: true }
+impl Settings {
+    pub fn new(goal: Goal) -> Settings {
+        let most_steps = match goal {
+            Goal::Facts | Goal::Safety => 30_000_000,
+            Goal::Proof => 100_000_000,
+            // A library has thousands of first classes.
+            Goal::Hazards => 2_000_000,
+        };
+        Settings { goal, most_steps, enables_assertions: false }
     }
 }
 
@@ -126,6 +146,7 @@ impl<'a> Simulator<'a> {
             exited: Vec::new(),
             threads: threads::Threads::default(),
             unfollowed: Unfollowed::default(),
+            perhaps_interned: FxHashSet::default(),
             log: Log::default(),
             steps: 0,
             allocated_objects: 0,
@@ -170,7 +191,13 @@ impl<'a> Simulator<'a> {
         if let Some(completed) = completed {
             self.state = completed;
         }
-        Outcome { log: std::mem::take(&mut self.log), certain, can_complete, uncaught }
+        Outcome {
+            log: std::mem::take(&mut self.log),
+            certain,
+            can_complete,
+            steps: self.steps,
+            uncaught,
+        }
     }
 
     fn is_in_jdk_initializer(&self) -> bool {
@@ -196,13 +223,25 @@ impl<'a> Simulator<'a> {
             && effects.iter().all(|known| known.0 != effect)
         {
             self.log.effects.push((effect, self.program_sites().collect()));
+            if self.settings.goal == Goal::Proof {
+                self.steps += self.settings.most_steps;
+            }
+        }
+    }
+
+    fn note_library_call(&mut self, method: &'static Method) {
+        if self.settings.goal == Goal::Proof && !self.is_in_jdk_initializer() {
+            self.log.library_calls.insert(method);
         }
     }
 
     /// A value that comes from outside the simulation.
     fn unknown(&mut self, reason: Reason) -> Value {
         self.note_effect(Effect::Unknown(reason));
-        self.log.reached_limit |= reason == Reason::Limit;
+        if reason == Reason::Limit {
+            self.log.reached_limit = true;
+            self.log.cut_short.extend(self.held.iter().rfind(|class| class.is_program()));
+        }
         Value::Unknown(clinit_grammar::arena::alloc(reason))
     }
 }

@@ -9,7 +9,7 @@ use super::*;
 use crate::initialization::program::{Code, Target};
 use std::collections::BTreeMap;
 
-/// A loop whose exit is unknown is unrolled this often before its state is generalized.
+/// For facts, a loop whose exit is unknown is unrolled this often before it is generalized.
 const UNROLLED_ITERATIONS: u32 = 6;
 /// More exceptions than this leave a method as one unknown exception.
 const MOST_EXCEPTIONS: usize = 8;
@@ -88,7 +88,7 @@ impl Simulator<'_> {
                 Ok(Next::Following) => index + 1,
                 Ok(Next::Jump(target)) => target,
                 Ok(Next::Return(value)) => return self.leave(value, paths),
-                Ok(Next::AnyOf(targets, _)) if method.owner.is_program() => {
+                Ok(Next::AnyOf(targets, _)) if self.may_fork(method, frame) => {
                     return self.fork(index, targets, frame, paths);
                 }
                 Ok(Next::AnyOf(_, reason)) | Err(Stop::GiveUp(reason)) => {
@@ -106,6 +106,20 @@ impl Simulator<'_> {
             }
             index = target;
         }
+    }
+
+    /// The JDK's code forks only in search of hazards, and where it may call a lambda back.
+    fn may_fork(&self, method: &Method, frame: &Frame) -> bool {
+        let is_callback = |&value: &Value| match self.kind_of(value) {
+            Some(state::Kind::Lambda(site)) => site.class.is_program(),
+            _ => false,
+        };
+        // This initializer branches on a random salt, and then creates what every `List.of` needs.
+        let is_salted =
+            method.is_initializer() && method.owner.name == "java/util/ImmutableCollections";
+        method.owner.is_program()
+            || is_salted
+            || self.settings.goal == Goal::Hazards && frame.values().iter().any(is_callback)
     }
 
     /// The JDK's initializers always finish, since later runs build on them.
@@ -151,7 +165,8 @@ impl Simulator<'_> {
             return true;
         }
         record.uncertain_iterations += 1;
-        if record.uncertain_iterations <= UNROLLED_ITERATIONS {
+        let unrolled = if self.settings.goal == Goal::Facts { UNROLLED_ITERATIONS } else { 1 };
+        if record.uncertain_iterations <= unrolled {
             return true;
         }
         let current = Path { frame: frame.clone(), state: std::mem::take(&mut self.state) };

@@ -69,6 +69,10 @@ impl Simulator<'_> {
             ("java/lang/Class", _, Some(Kind::Mirror(class))) => {
                 self.model_of_class(method, class, &arguments[1..])
             }
+            ("java/lang/invoke/MethodHandles$Lookup", "ensureInitialized", _) => {
+                let &mirror = arguments.get(1)?;
+                Some(self.initialize(self.mirrored(mirror)?, Cause::Reflection).map(|()| mirror))
+            }
             ("java/lang/ClassLoader", "loadClass", _) => {
                 self.escape([first]);
                 self.meet_unknown_code();
@@ -135,6 +139,7 @@ impl Simulator<'_> {
             ),
             "desiredAssertionStatus" if !class.is_program() => Value::truth(false),
             "desiredAssertionStatus" if !self.unfollowed.has_changed_assertions => {
+                self.log.asks_assertion_status = true;
                 Value::truth(self.settings.enables_assertions)
             }
             "isArray" => Value::truth(class.component.is_some()),
@@ -250,6 +255,13 @@ impl Simulator<'_> {
             .then(|| self.invoke_reflected(member, receiver, &values))
     }
 
+    /// The caller gets each of the latest exceptions in a wrapper, which is not modelled.
+    pub(super) fn forget_exceptions(&mut self, first: usize) {
+        for (exception, _) in &mut self.thrown[first..] {
+            *exception = Value::UNSUPPORTED;
+        }
+    }
+
     fn invoke_reflected(
         &mut self,
         member: &'static Method,
@@ -270,10 +282,7 @@ impl Simulator<'_> {
             _ if is_virtual => self.invoke(Dispatch::Virtual, member, &values),
             _ => self.call(member, &values),
         };
-        // The caller gets each exception in a wrapper, which is not modelled.
-        for (exception, _) in &mut self.thrown[first_thrown..] {
-            *exception = Value::UNSUPPORTED;
-        }
+        self.forget_exceptions(first_thrown);
         match (member.name, member.result) {
             ("<init>", _) => result,
             (_, "V") => result.map(|_| Value::Null),

@@ -8,7 +8,9 @@ const CHUNK: usize = 64;
 
 /// A sparse array that is cheap to copy and to compare with its copies.
 #[derive(Clone)]
-pub struct Table<T>(Vec<Rc<[Option<Rc<T>>; CHUNK]>>);
+pub struct Table<T>(Rc<Vec<Chunk<T>>>);
+
+type Chunk<T> = Rc<[Option<Rc<T>>; CHUNK]>;
 
 #[derive(Clone)]
 pub struct Object {
@@ -78,7 +80,7 @@ pub struct Merge {
 
 impl<T> Default for Table<T> {
     fn default() -> Table<T> {
-        Table(Vec::new())
+        Table(Rc::default())
     }
 }
 
@@ -90,10 +92,11 @@ impl<T: Clone> Table<T> {
 
     #[inline]
     fn slot(&mut self, index: usize) -> &mut Option<Rc<T>> {
-        if self.0.len() <= index / CHUNK {
-            self.0.resize(index / CHUNK + 1, Rc::new([const { None }; CHUNK]));
+        let chunks = Rc::make_mut(&mut self.0);
+        if chunks.len() <= index / CHUNK {
+            chunks.resize(index / CHUNK + 1, Rc::new([const { None }; CHUNK]));
         }
-        &mut Rc::make_mut(&mut self.0[index / CHUNK])[index % CHUNK]
+        &mut Rc::make_mut(&mut chunks[index / CHUNK])[index % CHUNK]
     }
 
     #[inline]
@@ -106,18 +109,30 @@ impl<T: Clone> Table<T> {
         self.slot(index).as_mut().map(Rc::make_mut)
     }
 
+    fn share(&self, index: usize) -> Option<Rc<T>> {
+        self.0.get(index / CHUNK)?[index % CHUNK].clone()
+    }
+
     pub fn set(&mut self, index: usize, value: T) {
         *self.slot(index) = Some(Rc::new(value));
     }
 
     /// The indices at which the two tables may differ.
     fn differences(&self, other: &Table<T>) -> Vec<usize> {
-        let address = |table: &Table<T>, index| table.get(index).map(std::ptr::from_ref);
-        let chunks = (0..self.0.len().max(other.0.len())).filter(|&chunk| {
-            self.0.get(chunk).map(Rc::as_ptr) != other.0.get(chunk).map(Rc::as_ptr)
-        });
-        let indices = chunks.flat_map(|chunk| chunk * CHUNK..(chunk + 1) * CHUNK);
-        indices.filter(|&index| address(self, index) != address(other, index)).collect()
+        let mut indices = Vec::new();
+        if Rc::ptr_eq(&self.0, &other.0) {
+            return indices;
+        }
+        let empty = [const { None }; CHUNK];
+        for chunk in 0..self.0.len().max(other.0.len()) {
+            let [ours, theirs] = [self, other].map(|of| of.0.get(chunk).map_or(&empty, Rc::as_ref));
+            if !std::ptr::eq(ours, theirs) {
+                let address = |slot: &Option<Rc<T>>| slot.as_ref().map(Rc::as_ptr);
+                let differing = (0..CHUNK).filter(|&at| address(&ours[at]) != address(&theirs[at]));
+                indices.extend(differing.map(|at| chunk * CHUNK + at));
+            }
+        }
+        indices
     }
 }
 
@@ -149,7 +164,7 @@ impl Merge {
                     let object = into.own.get_or_insert(index, || other.clone());
                     self.objects(ObjectId::Own(index as u32), object, other);
                 }
-                (false, Some(other)) => into.own.set(index, other.clone()),
+                (false, Some(_)) => *into.own.slot(index) = from.own.share(index),
                 (_, None) => {}
             }
         }

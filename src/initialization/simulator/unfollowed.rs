@@ -9,6 +9,12 @@ use super::state::{Kind, Status};
 use super::*;
 use crate::initialization::program::{CallSite, Dispatch, Field, Op, Role};
 use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+
+/// Unless all facts must hold, a run scans only so many methods, the nearest first.
+const MOST_SCANNED: usize = 300;
+/// Their fields are not all final, but no code changes what they stand for.
+const IMMUTABLE: [&str; 2] = ["java/util/Locale", "sun/util/locale/BaseLocale"];
 
 /// Something of the program that unknown code may call methods on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,7 +35,7 @@ pub(super) struct Unfollowed {
     selectors: FxHashSet<&'static Method>,
     selector_names: FxHashSet<&'static str>,
     scanned: FxHashSet<&'static Method>,
-    pending: Vec<&'static Method>,
+    pending: VecDeque<&'static Method>,
     initialized: FxHashSet<&'static Class>,
     written: FxHashSet<&'static Field>,
     touched: FxHashSet<&'static Field>,
@@ -61,7 +67,7 @@ impl Unfollowed {
 
     fn may_run(&mut self, method: &'static Method) {
         if method.owner.is_program() && self.scanned.insert(method) {
-            self.pending.push(method);
+            self.pending.push_back(method);
         }
     }
 }
@@ -74,6 +80,9 @@ impl Simulator<'_> {
             let Some(object) = self.object(value).filter(|object| !object.has_escaped) else {
                 continue;
             };
+            if IMMUTABLE.contains(&object.class.name) {
+                continue;
+            }
             pending.extend(object.slots.iter().filter(|slot| slot.object().is_some()));
             let (is_frozen, size) =
                 (object.is_frozen && object.class.component.is_none(), object.slots.len());
@@ -106,6 +115,13 @@ impl Simulator<'_> {
             *reason
         });
         self.escape(values.iter().copied());
+        // The rest of one of the JDK's initializers may have filled what its statics hold.
+        if self.held.last() == Some(&method.owner)
+            && method.code().is_some()
+            && let Some(statics) = self.shared.statics.get(method.owner)
+        {
+            self.escape(statics.values.clone());
+        }
         if let ("<init>", Some(&this)) = (method.name, values.first()) {
             let field_count = method.owner.members().layout.len();
             if let Some(object) = self.object_mut(this) {
@@ -137,7 +153,9 @@ impl Simulator<'_> {
     /// Unknown code runs now, and may call back into whatever has escaped.
     pub(super) fn meet_unknown_code(&mut self) {
         while !self.is_in_jdk_initializer() {
-            if let Some(method) = self.unfollowed.pending.pop() {
+            if self.settings.goal != Goal::Facts && self.unfollowed.scanned.len() > MOST_SCANNED {
+                break;
+            } else if let Some(method) = self.unfollowed.pending.pop_front() {
                 self.scan(method);
             } else if let Some(&receiver) = self.unfollowed.escaped.get(self.unfollowed.offered) {
                 self.unfollowed.offered += 1;
@@ -273,7 +291,7 @@ impl Simulator<'_> {
     fn scan_reflection(&mut self, method: &'static Method) {
         if reflection::runs_any_code(method)
             && !self.is_in_jdk_initializer()
-            && self.settings.follows_reflection
+            && self.settings.goal == Goal::Facts
             && !std::mem::replace(&mut self.unfollowed.reflects_on_all, true)
         {
             for class in self.program.inputs() {

@@ -30,6 +30,7 @@ pub enum Reason {
     Call(&'static Method),
     Static(&'static Field),
     IdentityHash,
+    Interning,
     Arguments,
     Branch,
     Escaped,
@@ -44,6 +45,7 @@ impl Display for Reason {
             Reason::Call(method) => write!(out, "calls {method}"),
             Reason::Static(field) => write!(out, "reads {field}"),
             Reason::IdentityHash => write!(out, "takes an identity hash code"),
+            Reason::Interning => write!(out, "depends on which strings were interned before"),
             Reason::Arguments => write!(out, "depends on the program's arguments"),
             Reason::Branch => write!(out, "depends on a condition that is unknown"),
             Reason::Escaped => write!(out, "uses an object that unknown code can change"),
@@ -115,6 +117,14 @@ impl Value {
 
     pub fn is_assigned(self) -> bool {
         self != Value::Unset
+    }
+
+    pub fn is_nan(self) -> bool {
+        match self {
+            Value::Float(bits) => f32::from_bits(bits).is_nan(),
+            Value::Double(bits) => f64::from_bits(bits).is_nan(),
+            _ => false,
+        }
     }
 
     pub fn is_unknown(self) -> bool {

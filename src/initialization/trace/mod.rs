@@ -3,9 +3,9 @@
 mod graph;
 mod report;
 
+use super::Sources;
 use super::program::{Class, Method, Op, Program};
 use super::simulator::*;
-use super::{Settings, Sources};
 use rustc_hash::FxHashMap;
 
 pub struct Trace {
@@ -54,15 +54,16 @@ impl Trace {
     pub fn new(
         program: &Program,
         sources: &Sources,
-        settings: Settings,
         main: &str,
+        enables_assertions: bool,
     ) -> Result<Trace, String> {
         let class = program.probe(&main.replace('.', "/"));
         if !class.is_program() {
             return Err(format!("class {main} was not found"));
         }
         let method = main_method(class).ok_or(format!("class {main} has no main method"))?;
-        let Outcome { log, certain, can_complete, uncaught } =
+        let settings = Settings { enables_assertions, ..Settings::new(Goal::Facts) };
+        let Outcome { log, certain, can_complete, uncaught, .. } =
             Simulator::new(program, settings).launch(class, method);
         let mut passive_uses = copied_constants(sources, &log);
         passive_uses.extend(log.events.iter().filter_map(passive_use));
@@ -78,14 +79,16 @@ impl Trace {
             let request = requests.remove(if is_certain { in_order.next()? } else { class })?;
             Some(Initialization { reason: reason(program, &request), request, is_certain })
         });
+        let events = log.events.into_iter().filter(|e| !matches!(e.incident, Incident::Passive(_)));
+        let hangs = log.hangs.into_iter().map(|Hang { class, waiter, .. }| Event {
+            class,
+            incident: Incident::BlocksAwaitedThread,
+            stack: waiter,
+        });
         Ok(Trace {
             initializations: initializations.collect(),
             passive_uses,
-            events: log
-                .events
-                .into_iter()
-                .filter(|e| !matches!(e.incident, Incident::Passive(_)))
-                .collect(),
+            events: events.chain(hangs).collect(),
             uncaught: uncaught.into_iter().flatten().filter(|_| !can_complete).collect(),
             reached_limit: log.reached_limit,
             shows_steps: false,
@@ -164,6 +167,7 @@ fn copied_constants(sources: &Sources, log: &Log) -> Vec<Passive> {
     let reads = sources.reads().iter().filter(|read| {
         let ranges = lines.get(read.reader.binary_name().as_str());
         read.reader != read.field.owner
+            && read.is_direct_copy()
             && sources.declares(read.field.owner)
             && ranges.is_some_and(|all| {
                 all.iter().any(|&(first, last)| (first..=last).contains(&read.line()))

@@ -16,7 +16,7 @@ public class Library {
     static class Hashed { static int n; }
 
     public static void main(String[] args) {
-        Map<Point, String> names = new HashMap<>(Map.of(new Point(1, "é漢"), "one"));
+        Map<Point, String> names = new HashMap<>(Collections.singletonMap(new Point(1, "é漢"), "one"));
         Map<Colour, Integer> counts = new EnumMap<>(Colour.class);
         counts.merge(Colour.valueOf("GREEN"), 2, Integer::sum);
         List<String> sorted = new ArrayList<>(new TreeSet<>(Arrays.asList("b", "a", "c")));

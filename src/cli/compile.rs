@@ -1,0 +1,48 @@
+//! `clinit compile`.
+
+use super::session::{Failure, Session};
+use super::{Format, inputs};
+use crate::diagnostic::Diagnostic;
+use crate::driver::Output;
+use crate::initialization::optimize::Optimizer;
+use crate::initialization::{Program, hazards};
+use clap::Args;
+use serde_json::json;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(Args)]
+pub(super) struct Compilation {
+    /// .java files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Write cheaper class initializers that behave the same
+    #[arg(long)]
+    optimize_init: bool,
+}
+
+impl Compilation {
+    pub fn optimizer(&self) -> Option<Optimizer> {
+        self.optimize_init.then(Optimizer::default)
+    }
+}
+
+pub(super) fn compile(
+    session: &Session,
+    compilation: &Compilation,
+    output: Output,
+) -> Result<ExitCode, Failure> {
+    let files = inputs::sources(&compilation.paths)?;
+    let (outcome, sources) = session.compile(files, output, compilation.optimizer().as_ref())?;
+    let mut program = Program::new(&session.paths)?;
+    program.add_compiled(outcome.classes);
+    let mut warnings = outcome.diagnostics;
+    warnings.extend(hazards::warnings(&program, &sources));
+    if session.format() == Format::Json {
+        let all: Vec<_> = warnings.iter().map(Diagnostic::to_json).collect();
+        session.print(&format!("{:#}\n", json!({"diagnostics": all})))?;
+    } else {
+        session.show(&warnings);
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,43 @@
+//! Turns the sources, class files and jars on the command line into a program to analyse.
+
+use super::inputs::{self, has_extension};
+use super::session::{Failure, Session};
+use crate::classpath;
+use crate::driver::Output;
+use crate::initialization::optimize::Optimizer;
+use crate::initialization::{Program, Sources};
+use std::path::PathBuf;
+
+pub(super) const ARCHIVES: [&str; 2] = ["jar", "war"];
+
+/// Compiles the sources in memory, against the jars and class folders among `paths`.
+pub(super) fn load(
+    session: &Session,
+    paths: &[PathBuf],
+    optimizer: Option<&Optimizer>,
+) -> Result<(Program, Sources), Failure> {
+    let files = inputs::files(paths, &[["java", "class"], ARCHIVES].concat())?;
+    let (java, binary): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| has_extension(file, "java"));
+    let mut program = Program::new(&session.paths)?;
+    let mut sources = Sources::default();
+    if !java.is_empty() {
+        let holds_classes =
+            |path: &&PathBuf| path.is_dir() && binary.iter().any(|file| file.starts_with(path));
+        let jars = binary.iter().filter(|file| classpath::is_jar(file));
+        let libraries = paths.iter().filter(holds_classes).chain(jars).cloned();
+        let outcome;
+        (outcome, sources) =
+            session.with_class_path(libraries).compile(java, Output::Memory, optimizer)?;
+        program.add_compiled(outcome.classes);
+    }
+    let entries =
+        binary.iter().flat_map(|path| classpath::read_classes(path, session.paths.release));
+    let entries: Vec<_> = entries.collect();
+    let has_only_errors = !program.has_inputs() && entries.iter().all(Result::is_err);
+    if let Some(Err(error)) = entries.first().filter(|_| has_only_errors) {
+        return Err(error.clone().into());
+    }
+    program.add_files(entries);
+    Ok((program, sources))
+}
