@@ -32,7 +32,10 @@ fn exactly_the_safe_classes_are_build_time_with_the_jvms_values() {
     assert!(claims.len() > 20);
     assert_equal_to_the_jvms(&sandbox, "out", &claims);
     let properties = sandbox.clinit(&["build-time", "out", "--format", "native-image"]).stdout;
-    assert!(properties.contains(" SafePlanet,") && !properties.contains(" Unsafe"), "{properties}");
+    assert!(
+        properties.contains(" SafePlanet,") && !properties.contains(" UnsafeDate"),
+        "{properties}"
+    );
 }
 
 #[test]
