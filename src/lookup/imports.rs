@@ -144,9 +144,15 @@ impl FileScope {
 
     /// The classes whose static members named `name` are imported: first singly, then on demand.
     pub fn static_import_sources(&self, name: Name) -> [SmallVec<[&'static Class; 4]>; 2] {
-        [ImportKind::SingleStatic, ImportKind::StaticOnDemand].map(|kind| {
-            self.sources([kind; 2], name).filter_map(|(_, source)| source?.class()).collect()
-        })
+        let [single, mut on_demand] =
+            [ImportKind::SingleStatic, ImportKind::StaticOnDemand].map(|kind| {
+                self.sources([kind; 2], name)
+                    .filter_map(|(_, source)| source?.class())
+                    .collect::<SmallVec<_>>()
+            });
+        // Where several inherit one member, javac's class files name the last.
+        on_demand.reverse();
+        [single, on_demand]
     }
 
     fn imported_class(

@@ -30,7 +30,10 @@ impl<'a> Lowerer<'a> {
         if !is_array && !ty.is_primitive() {
             next = at.cast(next, ty);
         }
-        let next = self.coerce(next, repeated.element, ty, at);
+        // javac leaves it to the JVM that an array's element has a further bound of its type variable.
+        let needs_nothing =
+            is_array && next.ty.is_reference() && ty.class().is_some_and(Class::is_interface);
+        let next = if needs_nothing { next } else { self.coerce(next, repeated.element, ty, at) };
         let declaration = at.declare(repeated.variable, next);
         let body = self.statement(&repeated.body);
         let end = body.end().filter(|_| !is_array);

@@ -113,7 +113,7 @@ impl Types {
             (_, Type::Intersection(all)) => {
                 all.parts.iter().all(|&it| self.is_checked_cast(from, it))
             }
-            // Like javac, take the enclosing instance on trust where the class's own arguments say nothing.
+            // Where the class's own arguments say nothing, javac trusts those around it.
             (Type::Class(known), Type::Class(target))
                 if known.is_parameterized()
                     && !target.arguments.is_empty()
@@ -123,13 +123,7 @@ impl Types {
             }
             (_, Type::Class(target)) => {
                 let implied = self.implied_parameterization(from, target.class);
-                // Like javac, trust an enclosing instance that has its own type parameters.
-                let own_outer =
-                    target.outer.filter(|_| target.outer == target.class.declared().outer);
-                implied.is_some_and(|it| {
-                    let implied = ClassType::new(it.class, it.arguments, own_outer.or(it.outer));
-                    self.is_subtype(Type::Class(implied), to)
-                })
+                implied.is_some_and(|implied| self.is_subtype(Type::Class(implied), to))
             }
             _ => false,
         }

@@ -183,3 +183,12 @@ fn chains_that_start_with_chains_count_as_one() {
     let source = format!("class A {{ int n = {}1{}; }}", "(".repeat(100), chain.repeat(100));
     Sandbox::with(&[("A.java", &source)]).clinit_javac(&["A.java"]).failed_with(1, "operators");
 }
+
+#[test]
+fn generated_code_compiles_and_runs() {
+    for shape in crate::generated::SHAPES {
+        let sandbox = Sandbox::with(&[("T.java", &shape.source(shape.size))]);
+        sandbox.clinit_javac(&["T.java"]).succeeded();
+        assert_eq!(sandbox.java(".", "T").stdout, shape.size.to_string(), "{}", shape.name);
+    }
+}

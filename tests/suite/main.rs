@@ -11,6 +11,7 @@ mod drop_in;
 mod errors;
 mod flags;
 mod folding;
+mod generated;
 mod hazards;
 mod jdk;
 mod libraries;
