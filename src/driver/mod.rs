@@ -277,7 +277,8 @@ mod tests {
     fn an_internal_error_names_the_file() {
         let paths = Paths::new(crate::classpath::Jdk::find(None).unwrap());
         let mut request = Request::new(vec!["samples/PreparedValues.java".into()], paths);
-        (request.output, request.inspector) = (Output::Memory, Some(&|_| panic!("a fault")));
+        request.output = Output::Memory;
+        request.inspector = Some(&|_| panic!("a fault"));
         let outcome = with_workers(None, || compile(&request)).unwrap();
         let expected = "internal compiler error while compiling samples/PreparedValues.java";
         assert!(outcome.has_crashed && outcome.diagnostics[0].headline == expected);

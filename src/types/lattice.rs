@@ -162,9 +162,9 @@ impl Types {
         if kept.is_empty() {
             kept.push(self.object());
         }
-        kept.sort_by_cached_key(|bound| match bound.class().filter(|it| it.is_interface()) {
-            Some(interface) => Some((Reverse(rank(interface)), interface.qualified_name())),
-            None => None,
+        kept.sort_by_cached_key(|bound| {
+            let interface = bound.class().filter(|it| it.is_interface());
+            interface.map(|it| (Reverse(rank(it)), it.qualified_name()))
         });
         arena::copy(&kept)
     }

@@ -202,7 +202,7 @@ impl Checker {
         if !types.are_override_equivalent(&mine, &theirs) {
             let is_clash =
                 first.owner != second.owner && super::overriding::have_same_erasure(first, second);
-            let [a, b] = [second, first].map(|it| spell_in_owner(it));
+            let [a, b] = [second, first].map(spell_in_owner);
             return is_clash.then_some((ClassProblem::NameClash(a, b, "overrides"), None));
         }
         let is_concrete = |it: &Method| !it.flags.is_abstract() && !it.owner.is_interface();

@@ -112,9 +112,8 @@ impl Checker {
         let mut all: SmallVec<[&'static Method; 4]> = SmallVec::new();
         for site in self.types.sites(site) {
             for &method in self.methods_of_class(site.class, name) {
-                if !all.contains(&method)
-                    && !(site.class.is_interface() && method.flags.is_static())
-                {
+                let is_inherited = !site.class.is_interface() || !method.flags.is_static();
+                if is_inherited && !all.contains(&method) {
                     all.push(method);
                 }
             }

@@ -192,14 +192,16 @@ impl Checker {
         let mut is_fallen_into = false;
         for (index, (written, case)) in syntax.iter().zip(cases).enumerate() {
             let Some((first, rest)) = case.labels.split_first() else { continue };
-            let is_misfit = |label: &&CaseLabel| match (first, label) {
-                (CaseLabel::Null(_), CaseLabel::Default(_)) => false,
-                (CaseLabel::Pattern(_), CaseLabel::Pattern(_)) => false,
-                (
-                    CaseLabel::Constant(_) | CaseLabel::EnumConstant(..),
-                    CaseLabel::Constant(_) | CaseLabel::EnumConstant(..),
-                ) => false,
-                _ => true,
+            let is_misfit = |label: &&CaseLabel| {
+                !matches!(
+                    (first, label),
+                    (CaseLabel::Null(_), CaseLabel::Default(_))
+                        | (CaseLabel::Pattern(_), CaseLabel::Pattern(_))
+                        | (
+                            CaseLabel::Constant(_) | CaseLabel::EnumConstant(..),
+                            CaseLabel::Constant(_) | CaseLabel::EnumConstant(..)
+                        )
+                )
             };
             let declares = self.declares_variables(case);
             let has_code_below = || cases[index..].iter().any(|it| !it.body.is_empty());
