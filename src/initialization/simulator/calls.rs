@@ -107,7 +107,11 @@ impl Simulator<'_> {
     }
 
     /// String conversion (JLS 5.1.11) of a value of this type; `None` if the result is unknown.
-    pub(super) fn to_units(&mut self, value: Value, descriptor: &str) -> Step<Option<Vec<u16>>> {
+    pub(super) fn convert_to_units(
+        &mut self,
+        value: Value,
+        descriptor: &str,
+    ) -> Step<Option<Vec<u16>>> {
         let text = match value {
             Value::Int(unit) if descriptor == "C" => return Ok(Some(vec![unit as u16])),
             Value::Unknown(_) if descriptor.len() == 1 || descriptor == "Ljava/lang/String;" => {
@@ -152,7 +156,7 @@ impl Simulator<'_> {
         open: &mut Vec<Value>,
     ) -> Step<Option<Vec<u16>>> {
         let Some(array) = self.object(value).filter(|array| array.class.component.is_some()) else {
-            return self.to_units(value, descriptor);
+            return self.convert_to_units(value, descriptor);
         };
         let (component, length) = (&array.class.name[1..], array.slots.len());
         self.steps += length as u64;

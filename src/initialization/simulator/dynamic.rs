@@ -112,7 +112,7 @@ impl Simulator<'_> {
                 CONSTANT_TAG => (constants.next().ok_or(UNSUPPORTED)?, ANY_OBJECT),
                 _ => (Value::Int(unit.into()), "C"),
             };
-            match (self.to_units(value, descriptor)?, &mut text) {
+            match (self.convert_to_units(value, descriptor)?, &mut text) {
                 (Some(part), Some(text)) => text.extend(part),
                 _ => text = None,
             }
@@ -190,7 +190,9 @@ impl Simulator<'_> {
         let name = class.nesting().map_or(class.simple_name(), |nesting| nesting.0.to_owned());
         let mut text: Vec<u16> = format!("{name}[").encode_utf16().collect();
         for (position, &(field, value)) in components.iter().enumerate() {
-            let Some(part) = self.to_units(value, field.descriptor)? else { return Ok(None) };
+            let Some(part) = self.convert_to_units(value, field.descriptor)? else {
+                return Ok(None);
+            };
             let comma = if position == 0 { "" } else { ", " };
             text.extend(format!("{comma}{}=", field.name).encode_utf16().chain(part));
         }

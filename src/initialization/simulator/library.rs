@@ -245,7 +245,8 @@ impl Simulator<'_> {
 
     fn convert_each(&mut self, values: &[Value], method: &'static Method) -> Option<Step<Value>> {
         let mut values = values.iter();
-        let converted = values.try_for_each(|&value| self.to_units(value, ANY_OBJECT).map(drop));
+        let converted =
+            values.try_for_each(|&value| self.convert_to_units(value, ANY_OBJECT).map(drop));
         Some(converted.map(|()| self.unknown(Reason::Call(method))))
     }
 
@@ -366,7 +367,8 @@ impl Simulator<'_> {
                 interned
             }
             ("String", "format" | "formatted", &[.., values]) => {
-                return self.convert_each(&self.elements(values)?.to_vec(), method);
+                let values = self.elements(values)?.to_vec();
+                return self.convert_each(&values, method);
             }
             ("StringUTF16", "isBigEndian", _) => Value::truth(false),
             ("Throwable", "fillInStackTrace", &[this, ..]) => this,
