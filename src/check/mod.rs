@@ -7,6 +7,7 @@ mod declaration;
 mod environment;
 mod expression;
 mod invocation;
+mod missing_class;
 mod module;
 mod numbering;
 mod problem;

@@ -63,6 +63,11 @@ struct Opened {
 fn open_with_links(mut paths: Vec<PathBuf>, release: u8) -> FxHashMap<PathBuf, Option<Opened>> {
     let open = |path: &Path| {
         let location = path.exists().then(|| Location::open(path, release))?;
+        // Build tools also list files such as a `.pom`, which javac passes over.
+        let is_archive = is_jar(path) || path.extension().is_some_and(|it| it == "zip");
+        if location.is_err() && !is_archive {
+            return None;
+        }
         let urls =
             location.iter().find_map(|it| it.manifest_attribute("Class-Path")).unwrap_or_default();
         let links = urls.split_whitespace().map(|url| path.with_file_name(url_path(url)));

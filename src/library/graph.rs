@@ -1,6 +1,6 @@
 //! The observable modules, and which of their packages the module being compiled may use.
 
-use super::module::{Descriptor, Module, Origin};
+use super::module::{Descriptor, Module, Origin, is_jmod};
 use super::{Paths, Target};
 use crate::classpath::{self, Location, ReadError};
 use crate::lookup::dotted;
@@ -27,7 +27,7 @@ fn open_module_path(entries: &[PathBuf], release: u8) -> Result<Vec<Module>, Rea
             Some(module) => modules.push(module),
             None => {
                 for child in classpath::children(entry) {
-                    if child.is_dir() || classpath::is_jar(&child) {
+                    if child.is_dir() || classpath::is_jar(&child) || is_jmod(&child) {
                         modules.extend(Module::open(&child, release)?);
                     }
                 }

@@ -142,9 +142,10 @@ impl Library {
         std::mem::take(&mut self.faults.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// The modules that `--add-modules` names and that are nowhere.
+    /// The modules that `--add-modules` or `--patch-module` name and that are nowhere.
     pub fn missing_roots(&self) -> impl Iterator<Item = &str> {
         let added = self.graph.paths.added_modules.iter().map(String::as_str);
+        let added = added.chain(self.graph.paths.patches.iter().map(|patch| patch.0.as_str()));
         let is_keyword = |name: &str| matches!(name, "ALL-SYSTEM" | "ALL-MODULE-PATH" | "");
         added.filter(move |name| !is_keyword(name) && self.graph.module(Name::new(name)).is_none())
     }

@@ -100,6 +100,9 @@ impl Module {
 
     /// A jar or an exploded module on the module path.
     pub fn open(path: &Path, release: u8) -> Result<Option<Module>, ReadError> {
+        if is_jmod(path) {
+            return Err(ReadError::new(path, "clinit does not read JMOD files; use the jar"));
+        }
         let location = Location::open(path, release)?;
         if let Some((name, descriptor)) = Descriptor::read(&location)? {
             let module = Module::new(name, Origin::ModulePath, vec![location]);
@@ -127,6 +130,10 @@ impl Module {
         self.descriptor().packages.contains(&package)
             || self.patches.iter().chain(&self.locations).any(|each| each.has_package(folder))
     }
+}
+
+pub(super) fn is_jmod(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "jmod")
 }
 
 /// As `java.lang.module.ModuleFinder.of` specifies it: `foo-bar-1.2.jar` is `foo.bar`.

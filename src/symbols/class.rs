@@ -77,6 +77,7 @@ pub struct Class {
     outline: OnceLock<Outline>,
     supertypes: OnceLock<Supertypes>,
     ancestors: OnceLock<&'static [&'static Class]>,
+    missing_ancestor: OnceLock<Option<&'static Class>>,
     permitted: OnceLock<&'static [&'static Class]>,
     members: OnceLock<Members>,
     meta_annotations: OnceLock<MetaAnnotations>,
@@ -112,6 +113,7 @@ impl Class {
             outline: OnceLock::new(),
             supertypes: OnceLock::new(),
             ancestors: OnceLock::new(),
+            missing_ancestor: OnceLock::new(),
             permitted: OnceLock::new(),
             members: OnceLock::new(),
             meta_annotations: OnceLock::new(),
@@ -233,6 +235,14 @@ impl Class {
         }
         let ancestors = arena::copy(&found[1..]);
         if is_complete { self.ancestors.get_or_init(|| ancestors) } else { ancestors }
+    }
+
+    /// The class itself or a supertype, if a class file names it and no path has it.
+    #[inline]
+    pub fn missing_ancestor(&'static self) -> Option<&'static Class> {
+        *first_result(&self.missing_ancestor, || {
+            self.ancestors().iter().copied().chain([self]).find(|it| !it.exists())
+        })
     }
 
     pub fn direct_supertypes(&'static self) -> impl Iterator<Item = &'static ClassType> {

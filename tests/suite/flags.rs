@@ -116,6 +116,29 @@ fn sources_and_classes_on_paths() {
 }
 
 #[test]
+fn a_library_whose_dependency_is_missing() {
+    let library = "public class Lib { public static class Sub extends Gone { void m() {} } \
+        Gone get() { return null; } void ok() {} } class Gone {}";
+    let sandbox = Sandbox::with(&[
+        ("Lib.java", library),
+        ("x.pom", "<project/>"),
+        ("Spared.java", "class Spared extends Lib { Sub sub; { ok(); } }"),
+        ("Calls.java", "class Calls { { new Lib.Sub().m(); } }"),
+        ("Returns.java", "class Returns { { new Lib().get().toString(); } }"),
+        ("Extends.java", "class Extends extends Lib.Sub {}"),
+    ]);
+    sandbox.clinit_javac(&words("-d lib Lib.java")).succeeded();
+    std::fs::remove_file(sandbox.path("lib/Gone.class")).unwrap();
+    assert_alike(
+        &sandbox,
+        "-cp x.pom:lib Spared.java
+        -cp lib Calls.java
+        -cp lib Returns.java
+        -cp lib Extends.java",
+    );
+}
+
+#[test]
 fn modules() {
     let sandbox = Sandbox::with(&[
         ("lib/module-info.java", "module lib { exports api; }"),

@@ -24,7 +24,7 @@ impl Checker {
             }
             _ => {}
         }
-        if has_unknown_supertype(class) {
+        if !self.require_ancestors(source.syntax, class) || has_unknown_supertype(class) {
             return;
         }
         let may_be_abstract = match class.is_enum() {

@@ -88,7 +88,9 @@ impl Checker {
                     None => self.receiver(written),
                 };
                 let site = self.site(&receiver);
-                if !self.check_dereferenceable(place, &receiver, site) {
+                if !self.check_dereferenceable(place, &receiver, site)
+                    || site.class().is_some_and(|class| !self.require_ancestors(place, class))
+                {
                     self.abandon(arguments);
                     return Poly::Standalone(erroneous(syntax));
                 }

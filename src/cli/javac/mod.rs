@@ -134,7 +134,8 @@ fn print(log: impl Write, outcome: &Outcome, limits: Limits) -> io::Result<()> {
 /// javac compiles a file that is named twice once.
 fn existing_sources(sources: &[PathBuf]) -> Result<Vec<PathBuf>, BadCall> {
     if let Some(missing) = sources.iter().find(|path| !path.is_file()) {
-        return Err(BadCall(format!("file not found: {}", missing.display())));
+        let problem = if missing.exists() { "not a file" } else { "file not found" };
+        return Err(BadCall(format!("{problem}: {}", missing.display())));
     }
     let mut seen = rustc_hash::FxHashSet::default();
     let is_new = |path: &&PathBuf| seen.insert(std::path::absolute(path).ok());
