@@ -15,10 +15,10 @@ class Primes {
 }
 
 class Scramble {
-    static final char[] TABLE = new char[65536];
+    static final int[] TABLE = new int[65536];
 
     static {
-        for (int i = 0; i < TABLE.length; i++) TABLE[i] = (char) (i * 31);
+        for (int i = 0; i < TABLE.length; i++) TABLE[i] = i * 31 & 0xffff;
     }
 }
 

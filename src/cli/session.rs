@@ -70,8 +70,11 @@ impl<'a> Session<'a> {
         optimizer: Option<&Optimizer>,
     ) -> Result<(Outcome, Sources), Failure> {
         let sources = Mutex::new(Sources::default());
+        // Only the analyses, which write nothing, ask where constants are read.
+        let describe =
+            if matches!(output, Output::Memory) { Sources::of } else { Sources::without_reads };
         let collect = |class: &_| {
-            let more = Sources::of(class);
+            let more = describe(class);
             sources.lock().unwrap_or_else(PoisonError::into_inner).absorb(more);
         };
         let mut outcome = driver::compile(&Request {

@@ -37,7 +37,11 @@ pub struct Read {
 
 impl Sources {
     pub fn of(top_level: &TopLevelClass) -> Sources {
-        let mut sources = Sources { reads: uses::reads(top_level), ..Sources::default() };
+        Sources { reads: uses::reads(top_level), ..Sources::without_reads(top_level) }
+    }
+
+    pub fn without_reads(top_level: &TopLevelClass) -> Sources {
+        let mut sources = Sources::default();
         sources.add_class(top_level.file, &top_level.class);
         sources
     }

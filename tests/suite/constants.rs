@@ -3,12 +3,14 @@
 use crate::support::*;
 use serde_json::json;
 
-const CONSTANTS: [(&str, &str, &str, &str); 6] = [
+const CONSTANTS: [(&str, &str, &str, &str); 8] = [
     ("int", "PLAIN", "1000", "1001"),
     ("int", "BASE", "20", "21"),
     ("int", "LABEL", "7", "8"),
     ("String", "NAME", "\"first\"", "\"second\""),
     ("boolean", "DEBUG", "false", "true"),
+    ("char", "MARK", "'a'", "'b'"),
+    ("String", "LINT", "\"all\"", "\"cast\""),
     ("long", "UNUSED", "1", "2"),
 ];
 
@@ -21,6 +23,18 @@ const READERS: &str = "
     @Named(K.NAME) class Annotated {}
     class Joined { Object o = new Object() { String m(int n) { return n + K.NAME; } }; }
     class Guarded { Runnable r = () -> { if (K.DEBUG) System.gc(); }; }
+    class Dead { int m() { if (false) return K.PLAIN; return true ? 1 : K.BASE; } }
+    class Cut { boolean m(int n) { return false && n == K.LABEL; } }
+    class Local { Object m() { final int n = K.BASE + 1, o = n; return new Object() { int f = o; }; } }
+    class Heir extends K { char c = MARK; }
+    class Through { char m(K k) { return k.MARK; } }
+    @interface Preset { char value() default K.MARK; }
+    class Parameter { void m(@Preset(K.MARK) int n) {} }
+    class Quiet { @SuppressWarnings(K.LINT) void m() {} }
+    class OnLocal { void m() { @Named(K.LINT) int n = 0; } }
+    class Chosen { int m(String s) { return switch (s) { case K.LINT -> 1; default -> 0; }; } }
+    class Instance { final int n = K.BASE + 1; }
+    class OfInstance { int m(Instance i) { return i.n; } }
     class Unrelated { int n = 1000; }";
 
 /// With the constant of this name changed, if there is one.
@@ -105,5 +119,23 @@ fn what_prevents_a_constant_is_named() {
     for (index, (_, reason)) in fields.iter().enumerate() {
         let entry = &report["not_constant"][index];
         assert!(entry["reason"].as_str().unwrap().contains(reason), "{entry}");
+    }
+}
+
+#[test]
+fn each_copy_says_what_it_is_for() {
+    let sandbox = Sandbox::with(&[("K.java", &(source("") + READERS))]);
+    let report = sandbox.clinit(&["constants", "K.java"]).succeeded().stdout;
+    let copies = [
+        "an expression at K.java:2, which therefore does not initialize K",
+        "the constant TWICE at K.java:3",
+        "an expression at K.java:4 by way of Derived.TWICE",
+        "a case label at K.java:5\n",
+        "an annotation at K.java:7\n",
+        "a concatenation at K.java:8",
+        "a condition at K.java:9, removing code on line 9",
+    ];
+    for copy in copies {
+        assert!(report.contains(&format!("copied into {copy}")), "no {copy} in:\n{report}");
     }
 }

@@ -68,3 +68,16 @@ pub fn build_time_values(report: &Value) -> Vec<(&str, &str, &str)> {
     });
     claims.collect()
 }
+
+#[test]
+fn a_step_tells_what_it_changed_beyond_the_statics_themselves() {
+    let source = "class A { static int[] t = {1}, u = t;\n static { t[0] = B.n = 2; }\n \
+        static long[] v = {System.nanoTime()}; } class B { static int n; }";
+    let sandbox = Sandbox::with(&[("A.java", source)]);
+    let class = &sandbox.clinit(&["explain", "A.java", "--format", "json"]).json()["classes"][0];
+    let contents = ["t", "u"].map(|name| format!("changes the contents of {name}"));
+    let expected = serde_json::json!(["initializes B", "writes B.n", contents[0], contents[1]]);
+    assert_eq!(class["steps"][2]["changes"], expected);
+    let unknown = "new long[1], contents unknown: calls java.lang.System.nanoTime";
+    assert_eq!(class["fields"][2]["description"], unknown);
+}

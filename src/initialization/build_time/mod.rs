@@ -138,7 +138,7 @@ fn unknown_supertype(simulator: &Simulator, class: &'static Class) -> Option<Str
 fn values_of(simulator: &mut Simulator, class: &'static Class) -> Result<Values, Vec<Obstacle>> {
     let statics = &class.members().statics;
     let held: Vec<Value> = statics.iter().map(|field| simulator.static_value(field)).collect();
-    if let Some(reason) = simulator.unknown_within(held.iter().copied()) {
+    if let Some(reason) = simulator.unknown_within(&held) {
         return Err(vec![unplaced(reason.to_string())]);
     }
     let plain = statics.iter().zip(held).filter(|each| is_plain_data(each.0));

@@ -2,7 +2,7 @@
 
 use crate::constant::Constant;
 use crate::initialization::sources::Read;
-use crate::symbols::{Class, Field, Flags, Retention};
+use crate::symbols::{Class, Field, Flags, Retention, Targets};
 use crate::typed::walk::{self, Visitor};
 use crate::typed::*;
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
@@ -30,8 +30,8 @@ struct Finder<'a> {
     class: &'static Class,
     context: Use,
     uses: FxHashMap<Span, Use>,
-    /// The constant fields that went into each local constant, and its class.
-    locals: FxHashMap<LocalId, (Vec<&'static Field>, &'static Class)>,
+    /// The constant fields that went into each local constant.
+    locals: FxHashMap<LocalId, Vec<&'static Field>>,
     /// The fields named so far, directly or through a local.
     named: Vec<&'static Field>,
     through_locals: Vec<Read>,
@@ -61,9 +61,20 @@ pub fn reads(top_level: &TopLevelClass) -> Vec<Read> {
 fn annotation_use(tables: &Tables, span: Span, reader: &'static Class) -> Use {
     let before = tables.annotations.iter().filter(|(start, _)| **start <= span.start);
     let annotation = before.max_by_key(|(start, _)| **start).map(|(_, annotation)| annotation);
-    match annotation.map(|annotation| annotation.class.meta_annotations().retention) {
-        Some(Retention::Source) if !reader.flags().contains(Flags::ANNOTATION) => Use::Dropped,
-        _ => Use::Annotation,
+    let Some(meta) = annotation.map(|annotation| annotation.class.meta_annotations()) else {
+        return Use::Annotation;
+    };
+    // JLS 9.6.4.2
+    let variables = tables.locals.iter().filter(|local| local.kind != LocalKind::Parameter);
+    let mut on_variables =
+        variables.filter_map(|local| local.syntax).flat_map(|each| each.modifiers.annotations);
+    let is_kept = meta.retention != Retention::Source
+        && (meta.targets.contains(Targets::TYPE_USE)
+            || !on_variables.any(|written| written.span.contains(span.start)));
+    if is_kept || reader.flags().contains(Flags::ANNOTATION) {
+        Use::Annotation
+    } else {
+        Use::Dropped
     }
 }
 
@@ -126,11 +137,11 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Another class gets the value of a local constant, and not a captured variable.
+    /// A local constant is not stored; its value is copied to each use.
     fn local(&mut self, variable: LocalId, span: Span) {
-        let Some((fields, home)) = self.locals.get(&variable) else { return };
+        let Some(fields) = self.locals.get(&variable) else { return };
         self.named.extend(fields);
-        if *home != self.class && self.context != Use::Dropped {
+        if self.context != Use::Dropped {
             let (reader, file, usage) = (self.class, self.top_level.file, Use::Local);
             let reads = fields.iter().map(|&field| Read { field, reader, file, span, usage });
             self.through_locals.extend(reads);
@@ -168,8 +179,8 @@ impl<'a> Visitor<'a> for Finder<'a> {
                 if this.top_level.tables[*variable].constant.is_some() =>
             {
                 let first = this.named.len();
-                this.expr(value);
-                this.locals.insert(*variable, (this.named.split_off(first), this.class));
+                this.within(Use::Dropped, |this| this.expr(value));
+                this.locals.insert(*variable, this.named.split_off(first));
             }
             StmtKind::Switch(switch) => {
                 this.labels(switch);

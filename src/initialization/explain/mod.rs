@@ -1,14 +1,16 @@
 //! `clinit explain`: what went into a `<clinit>`, in what order, and what each static holds.
 
+mod changes;
 mod steps;
 
-use super::optimize::{Changes, Optimizer};
+use super::optimize::{self, Optimizer};
 use super::program::{Class, Field, Instruction, Op, Program, type_name};
-use super::simulator::{Access, Goal, Incident, Settings, Simulator, Value};
+use super::simulator::{Goal, Incident, Settings, Simulator, Value};
 use super::sources::FirstStore;
 use super::text::{brief, default_literal, describe, literal, table};
 use super::{Report, Sources};
 use crate::symbols::Flags;
+use changes::Changes;
 use serde_json::json;
 use steps::Step;
 
@@ -24,7 +26,7 @@ struct ClassStory {
     /// Why it has no `<clinit>`, or why that does not finish.
     remark: Option<String>,
     /// Only with `--optimize-init`.
-    optimization: Option<Changes>,
+    optimization: Option<optimize::Changes>,
 }
 
 struct FieldStory {
@@ -96,8 +98,8 @@ fn class_story(simulator: &mut Simulator, sources: &Sources, class: &'static Cla
             .then(|| "no <clinit>: no static needs code to get its value".into())
     };
     let steps = steps::split(program, sources, class).into_iter();
-    let steps =
-        steps.map(|step| step_story(simulator, class, step, &outcome.log.accesses)).collect();
+    let changes = Changes::gather(simulator, class, &outcome.log);
+    let steps = steps.map(|step| step_story(program, class, step, &changes)).collect();
     let fields = statics.iter().map(|field| {
         let value = simulator.static_value(field);
         let printed =
@@ -116,6 +118,11 @@ fn class_story(simulator: &mut Simulator, sources: &Sources, class: &'static Cla
                 Some(text) if simulator.string(value).is_none() && value.object().is_some() => {
                     brief(text)
                 }
+                None if value.object().is_some() => {
+                    let reason = simulator.unknown_within(&[value]);
+                    let doubt = reason.map(|reason| format!(", contents unknown: {reason}"));
+                    describe(simulator, value, field.descriptor) + &doubt.unwrap_or_default()
+                }
                 _ => describe(simulator, value, field.descriptor),
             },
             printed,
@@ -131,32 +138,15 @@ fn class_story(simulator: &mut Simulator, sources: &Sources, class: &'static Cla
 }
 
 fn step_story(
-    simulator: &Simulator,
+    program: &Program,
     class: &'static Class,
     step: Step,
-    accesses: &[Access],
+    changes: &Changes,
 ) -> StepStory {
-    let method = class.initializer();
-    let instructions =
-        method.and_then(|method| method.code()?.instructions.get(step.instructions.clone()));
-    let bytecode =
-        instructions.into_iter().flatten().map(|each| disassemble(simulator.program, class, each));
-    let is_within = |access: &&Access| {
-        access.field.owner == class
-            && access
-                .stack
-                .iter()
-                .any(|site| Some(site.method) == method && step.instructions.contains(&site.index))
-    };
-    let changes = accesses.iter().filter(is_within).filter_map(|access| {
-        let Field { name, descriptor, .. } = *access.field;
-        let now = describe(simulator, access.written?, descriptor);
-        Some(match access.before {
-            Value::Unset => format!("{name} = {now}"),
-            before => format!("{name} = {now} (was {})", describe(simulator, before, descriptor)),
-        })
-    });
-    StepStory { bytecode: bytecode.collect(), changes: changes.collect(), step }
+    let code = class.initializer().and_then(|method| method.code());
+    let instructions = code.and_then(|code| code.instructions.get(step.instructions.clone()));
+    let bytecode = instructions.into_iter().flatten().map(|each| disassemble(program, class, each));
+    StepStory { bytecode: bytecode.collect(), changes: changes.within(&step.instructions), step }
 }
 
 fn disassemble(program: &Program, class: &'static Class, instruction: &Instruction) -> String {
@@ -229,7 +219,7 @@ impl ClassStory {
             "steps": steps(false),
             "added_steps": steps(true),
             "remark": self.remark,
-            "optimization": self.optimization.as_ref().map(Changes::to_json),
+            "optimization": self.optimization.as_ref().map(optimize::Changes::to_json),
         })
     }
 
@@ -263,7 +253,7 @@ impl ClassStory {
             text.extend(changes.iter().map(|change| format!("          → {change}\n")));
         }
         text.extend(self.remark.iter().map(|remark| format!("  {remark}\n")));
-        for line in self.optimization.iter().flat_map(Changes::descriptions) {
+        for line in self.optimization.iter().flat_map(optimize::Changes::descriptions) {
             text += &format!("  --optimize-init: {line}\n");
         }
         text

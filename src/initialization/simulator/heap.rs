@@ -171,6 +171,13 @@ impl Simulator<'_> {
         if let Some(creator) = creator.filter(|class| !class.name.starts_with("java/math/")) {
             self.note_effect(Effect::WritesObjectOf(creator));
         }
+        if self.settings.goal == Goal::Facts
+            && let (Some(outermost), Value::Object(id @ ObjectId::Own(_))) =
+                (self.stack.first(), reference)
+            && outermost.site.method.is_initializer()
+        {
+            self.log.changed_objects.insert((outermost.site, id));
+        }
         let Some(object) = self.object_mut(reference) else { return };
         if let Some(slot) = object.slots.get_mut(slot) {
             *slot = value;
@@ -355,19 +362,32 @@ impl Simulator<'_> {
         self.string_units(string).map(|units| String::from_utf16_lossy(&units))
     }
 
-    /// Why some value that can be reached from `roots` is unknown, if one is.
-    pub fn unknown_within(&self, roots: impl IntoIterator<Item = Value>) -> Option<Reason> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let mut pending: Vec<Value> = roots.into_iter().collect();
+    /// The objects of this run that can be reached from `roots`.
+    pub fn reachable(&self, roots: &[Value]) -> Vec<ObjectId> {
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        let mut pending = roots.to_vec();
         while let Some(value) = pending.pop() {
-            match value {
-                Value::Unknown(&reason) => return Some(reason),
-                Value::Object(id @ ObjectId::Own(_)) if seen.insert(id) => {
-                    pending.extend(self.object(value).into_iter().flat_map(|each| &each.slots));
-                }
-                _ => {}
+            if let Value::Object(id @ ObjectId::Own(_)) = value
+                && seen.insert(id)
+            {
+                found.push(id);
+                let slots = self.object(value).into_iter().flat_map(|each| &each.slots);
+                pending.extend(slots.filter(|slot| slot.object().is_some()));
             }
         }
-        None
+        found
+    }
+
+    /// Why some value that can be reached from `roots` is unknown, if one is.
+    pub fn unknown_within(&self, roots: &[Value]) -> Option<Reason> {
+        let objects = self.reachable(roots).into_iter();
+        let objects = objects.filter_map(|id| self.object(Value::Object(id)));
+        let mut values = roots.iter().chain(objects.clone().flat_map(|object| &object.slots));
+        let reason = values.find_map(|value| match value {
+            Value::Unknown(reason) => Some(**reason),
+            _ => None,
+        });
+        let is_changeable = |object: &Object| object.has_escaped && !object.is_frozen;
+        reason.or_else(|| objects.into_iter().any(is_changeable).then_some(Reason::Escaped))
     }
 }

@@ -1,6 +1,6 @@
 //! What a run of the simulator saw. The analyses are readings of this.
 
-use super::value::{Reason, Value};
+use super::value::{ObjectId, Reason, Value};
 use crate::initialization::program::{Class, Field, Instruction, Method, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::{self, Display, Formatter};
@@ -70,7 +70,6 @@ pub struct Event {
 pub struct Hang {
     pub class: &'static Class,
     pub waiter: Stack,
-    /// Empty if the thread's very first method is one of that class.
     pub worker: Stack,
 }
 
@@ -105,6 +104,8 @@ pub struct Log {
     pub events: Vec<Event>,
     pub hangs: Vec<Hang>,
     pub accesses: Vec<Access>,
+    /// For `Goal::Facts`: the objects that each instruction of the outermost initializer changed.
+    pub changed_objects: FxHashSet<(Site, ObjectId)>,
     pub effects: Vec<(Effect, Stack)>,
     pub executed: FxHashSet<&'static Method>,
     /// Only for `Goal::Proof`.

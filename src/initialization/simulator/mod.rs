@@ -32,7 +32,7 @@ const DEEPEST_CALL: usize = 400;
 const MOST_SLOTS: usize = 16 << 20;
 /// A fork copies the state's index, which costs about this many instructions.
 const COST_OF_FORK: u64 = 200;
-const MOST_EFFECTS: usize = 32;
+const MOST_EFFECTS: usize = 200;
 
 /// What a simulation is for, which decides how it treats code that it cannot follow.
 #[derive(Clone, Copy, PartialEq, Eq)]

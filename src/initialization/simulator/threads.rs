@@ -306,26 +306,33 @@ impl Simulator<'_> {
         let (log, exits) = (std::mem::take(&mut self.log), self.exited.len());
         let waiter: Stack = self.program_sites().collect();
         self.threads.held_by_waiter = std::mem::take(&mut self.held);
+        let mut hangs = Vec::new();
         for each in work {
-            if let Some(method) = self.entry_point(each) {
-                let unknown = Value::Unknown(&Reason::Escaped);
-                let mut arguments = vec![unknown; method.parameters.len() + 1];
-                arguments[0] = each;
-                // Only what blocks it matters, not how it ends.
-                let _ = self.invoke(Dispatch::Virtual, method, &arguments);
-                self.state = state.clone();
+            let Some(method) = self.entry_point(each) else { continue };
+            let mut arguments = vec![Value::Unknown(&Reason::Escaped); method.parameters.len() + 1];
+            arguments[0] = each;
+            // Only what blocks it matters, not how it ends.
+            let _ = self.invoke(Dispatch::Virtual, method, &arguments);
+            self.state = state.clone();
+            for Event { class, incident, mut stack } in std::mem::take(&mut self.log).events {
+                if incident == Incident::BlocksAwaitedThread {
+                    let mut worker = stack.split_off(waiter.len().min(stack.len()));
+                    worker.extend(self.start_of_lambda(each).filter(|_| worker.is_empty()));
+                    hangs.push(Hang { class, waiter: waiter.clone(), worker });
+                }
             }
         }
         self.held = std::mem::take(&mut self.threads.held_by_waiter);
         self.thrown.truncate(first_thrown);
         self.exited.truncate(exits);
-        let tried = std::mem::replace(&mut self.log, log);
-        let blocked =
-            tried.events.into_iter().filter(|e| e.incident == Incident::BlocksAwaitedThread);
-        let hang = |mut event: Event| {
-            let worker = event.stack.split_off(waiter.len().min(event.stack.len()));
-            Hang { class: event.class, waiter: waiter.clone(), worker }
-        };
-        blocked.map(hang).collect()
+        self.log = log;
+        hangs
+    }
+
+    /// The body of a lambda is a static method, so even to enter it needs its class.
+    fn start_of_lambda(&self, work: Value) -> Option<Site> {
+        let Kind::Lambda(site) = self.kind_of(work)? else { return None };
+        let (_, method) = site.implementation(self.program)?;
+        method.owner.is_program().then_some(Site { method, index: 0 })
     }
 }

@@ -8,12 +8,13 @@ impl Trace {
     /// The index of the class whose code or initialization caused that at `index`.
     fn trigger(&self, index: usize) -> Option<usize> {
         let request = &self.initializations[index].request;
-        let class = match request.cause {
-            Cause::SupertypeOf(subtype) => subtype,
-            _ => request.stack.last()?.method.owner,
-        };
-        let found = self.initializations.iter().position(|each| each.request.class == class);
-        found.filter(|&found| found != index)
+        // A subtype is not listed if its supertype fails.
+        let subtype =
+            if let Cause::SupertypeOf(subtype) = request.cause { Some(subtype) } else { None };
+        let users = request.stack.iter().rev().map(|site| site.method.owner);
+        let position =
+            |class| self.initializations.iter().position(|each| each.request.class == class);
+        subtype.into_iter().chain(users).filter_map(position).find(|&found| found != index)
     }
 
     fn node(&self, index: usize, parent: Option<usize>) -> Node {
