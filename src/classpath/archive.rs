@@ -10,7 +10,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// An entry that inflates to more than this is taken to be damaged.
-const LARGEST_ENTRY: usize = 256 << 20;
+const LARGEST_ENTRY: u64 = 256 << 20;
+/// Holds the fixed part of a directory's entry, whatever size a damaged file claims.
+const SMALLEST_BUFFER: u64 = 64;
 
 pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -18,6 +20,7 @@ pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 pub(super) struct Slot {
     wayfinder: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
+    checksum: u32,
 }
 
 pub struct Archive {
@@ -36,11 +39,17 @@ pub(super) fn for_each_entry(
     zip: &ZipArchive<FileReader>,
     mut visit: impl FnMut(&[u8], Slot),
 ) -> Outcome<()> {
-    let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+    let directory_size = zip.end_offset().saturating_sub(zip.directory_offset());
+    let buffer_size = directory_size.clamp(SMALLEST_BUFFER, rawzip::RECOMMENDED_BUFFER_SIZE as u64);
+    let mut buffer = vec![0; buffer_size as usize];
     let mut entries = zip.entries(&mut buffer);
     while let Some(entry) = entries.next_entry()? {
         if !entry.is_dir() {
-            let slot = Slot { wayfinder: entry.wayfinder(), method: entry.compression_method() };
+            let slot = Slot {
+                wayfinder: entry.wayfinder(),
+                method: entry.compression_method(),
+                checksum: entry.crc32(),
+            };
             visit(entry.file_path().as_ref(), slot);
         }
     }
@@ -70,7 +79,7 @@ impl Archive {
             if !versioned.is_empty()
                 && Manifest::read(jar.zip, jar.slot("META-INF", "MANIFEST.MF"))?
                     .attribute("Multi-Release")
-                    == Some("true")
+                    .is_some_and(|value| value == "true")
             {
                 versioned.sort_by_key(|entry| entry.0);
                 for (_, name, slot) in versioned.iter().filter(|entry| entry.0 <= release) {
@@ -152,20 +161,32 @@ impl Archive {
     }
 }
 
-/// A jar's manifest, with its continued lines joined.
-pub struct Manifest(String);
+/// The bytes of a jar's manifest. They are long in a bundle, and most lines are never asked for.
+pub struct Manifest(Vec<u8>);
 
 impl Manifest {
     pub(super) fn read(zip: &ZipArchive<FileReader>, slot: Option<Slot>) -> Outcome<Manifest> {
-        let bytes = slot.map(|slot| inflate(zip, slot)).transpose()?.unwrap_or_default();
-        Ok(Manifest(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace("\n ", "")))
+        Ok(Manifest(slot.map(|slot| inflate(zip, slot)).transpose()?.unwrap_or_default()))
     }
 
-    /// From the main section.
-    pub fn attribute(&self, key: &str) -> Option<&str> {
-        let lines = self.0.lines().take_while(|line| !line.is_empty());
-        let mut pairs = lines.filter_map(|line| line.split_once(':'));
-        pairs.find(|pair| pair.0.eq_ignore_ascii_case(key)).map(|pair| pair.1.trim())
+    /// From the main section, with its continued lines joined.
+    pub fn attribute(&self, key: &str) -> Option<String> {
+        let mut lines = self.lines().take_while(|line| !line.is_empty());
+        let first = lines.find_map(|line| {
+            let (name, rest) = line.split_at_checked(key.len())?;
+            rest.strip_prefix(b":").filter(|_| name.eq_ignore_ascii_case(key.as_bytes()))
+        })?;
+        let mut value = first.to_vec();
+        value.extend(lines.map_while(|line| line.strip_prefix(b" ")).flatten());
+        Some(String::from_utf8_lossy(value.trim_ascii()).into_owned())
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        let mut start = 0;
+        memchr::memchr_iter(b'\n', &self.0).chain([self.0.len()]).map(move |end| {
+            let line = &self.0[std::mem::replace(&mut start, end + 1)..end];
+            line.strip_suffix(b"\r").unwrap_or(line)
+        })
     }
 }
 
@@ -175,19 +196,26 @@ pub(super) fn versioned_name(name: &str) -> Option<(u8, &str)> {
 }
 
 fn inflate(zip: &ZipArchive<FileReader>, slot: Slot) -> Outcome<Vec<u8>> {
-    let entry = zip.get_entry(slot.wayfinder)?;
-    let expected = slot.wayfinder.compressed_size_hint().min(LARGEST_ENTRY as u64);
-    let mut stored = Vec::with_capacity(expected as usize + 1);
-    entry.reader().take(LARGEST_ENTRY as u64).read_to_end(&mut stored)?;
+    let stored_size = slot.wayfinder.compressed_size_hint();
+    let plain_size = slot.wayfinder.uncompressed_size_hint();
+    if stored_size.max(plain_size) > LARGEST_ENTRY {
+        return Err(format!("the entry is larger than {} MiB", LARGEST_ENTRY >> 20).into());
+    }
+    let mut stored = vec![0; stored_size as usize];
+    zip.get_entry(slot.wayfinder)?.reader().read_exact(&mut stored)?;
     let plain = match slot.method {
         CompressionMethod::STORE => stored,
         CompressionMethod::DEFLATE => {
-            let limit = slot.wayfinder.uncompressed_size_hint().min(LARGEST_ENTRY as u64);
-            miniz_oxide::inflate::decompress_to_vec_with_limit(&stored, limit as usize + 1)
-                .map_err(|cause| cause.to_string())?
+            let mut plain = vec![0; plain_size as usize];
+            let length =
+                libdeflater::Decompressor::new().deflate_decompress(&stored, &mut plain)?;
+            plain.truncate(length);
+            plain
         }
         other => return Err(format!("unsupported compression method {other:?}").into()),
     };
-    std::io::copy(&mut entry.verifying_reader(plain.as_slice()), &mut std::io::sink())?;
+    if libdeflater::crc32(&plain) != slot.checksum {
+        return Err("the entry's checksum is wrong".into());
+    }
     Ok(plain)
 }

@@ -67,7 +67,11 @@ impl Location {
         if path.is_file() {
             return Jar::open(path, release).map(Location::Jar);
         }
-        Ok(Location::Folder(Folder { root: path.to_owned(), listings: Mutex::default() }))
+        Ok(Location::folder(path))
+    }
+
+    pub(super) fn folder(root: &Path) -> Location {
+        Location::Folder(Folder { root: root.to_owned(), listings: Mutex::default() })
     }
 
     /// The archive in which to look for the file, or without one for the folder.
@@ -138,6 +142,6 @@ impl Location {
 
     pub fn manifest_attribute(&self, key: &str) -> Option<String> {
         let Location::Jar(jar) = self else { return None };
-        jar.manifest.attribute(key).map(str::to_owned)
+        jar.manifest.attribute(key)
     }
 }

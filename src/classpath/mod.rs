@@ -13,10 +13,13 @@ pub use contents::{read_classes, read_native_image_files};
 pub use jdk::Jdk;
 pub use location::{Entry, Location};
 
+use jar::Jar;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 /// A file that could not be used.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +48,7 @@ pub fn open_path(entries: &[PathBuf], release: u8) -> Result<Vec<Location>, Read
     pending.reverse();
     let mut locations = Vec::new();
     while let Some(path) = pending.pop() {
-        if let Some(Opened { location, links }) = opened.remove(&path).flatten() {
+        if let Some(Opened { location, links }) = opened.remove(path.as_os_str()).flatten() {
             pending.extend(links.into_iter().rev());
             locations.push(location?);
         }
@@ -59,31 +62,53 @@ struct Opened {
     links: Vec<PathBuf>,
 }
 
-/// On all threads, as a long class path can cost more than a small compilation.
-fn open_with_links(mut paths: Vec<PathBuf>, release: u8) -> FxHashMap<PathBuf, Option<Opened>> {
-    let open = |path: &Path| {
-        let location = path.exists().then(|| Location::open(path, release))?;
-        // Build tools also list files such as a `.pom`, which javac passes over.
-        let is_archive = is_jar(path) || path.extension().is_some_and(|it| it == "zip");
-        if location.is_err() && !is_archive {
-            return None;
+/// Resolving a path takes a system call for each of its parts, and many manifests name the same.
+#[derive(Default)]
+struct RealPaths(Mutex<FxHashMap<OsString, Option<PathBuf>>>);
+
+impl RealPaths {
+    fn of(&self, path: PathBuf) -> Option<PathBuf> {
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(real) = known().get(path.as_os_str()) {
+            return real.clone();
         }
-        let urls =
-            location.iter().find_map(|it| it.manifest_attribute("Class-Path")).unwrap_or_default();
-        let links = urls.split_whitespace().map(|url| path.with_file_name(url_path(url)));
-        let links = links.filter_map(|link| link.canonicalize().ok()).collect();
-        Some(Opened { location, links })
-    };
+        let real = path.canonicalize().ok();
+        known().insert(path.into(), real.clone());
+        real
+    }
+}
+
+/// On all threads, as a long class path can cost more than a small compilation.
+fn open_with_links(mut paths: Vec<PathBuf>, release: u8) -> FxHashMap<OsString, Option<Opened>> {
+    let real_paths = RealPaths::default();
     let mut opened = FxHashMap::default();
     while !paths.is_empty() {
         paths.retain(|path| {
-            !opened.contains_key(path) && opened.insert(path.clone(), None).is_none()
+            !opened.contains_key(path.as_os_str()) && opened.insert(path.into(), None).is_none()
         });
-        let wave: Vec<_> = paths.par_iter().map(|path| open(path)).collect();
+        let open = |path: &PathBuf| open_entry(path, release, &real_paths);
+        let wave: Vec<_> = paths.par_iter().with_max_len(4).map(open).collect();
         let links = wave.iter().flatten().flat_map(|it| it.links.clone()).collect();
-        opened.extend(std::mem::replace(&mut paths, links).into_iter().zip(wave));
+        let done = std::mem::replace(&mut paths, links);
+        opened.extend(done.into_iter().map(OsString::from).zip(wave));
     }
     opened
+}
+
+fn open_entry(path: &Path, release: u8, real_paths: &RealPaths) -> Option<Opened> {
+    if !path.metadata().ok()?.is_file() {
+        return Some(Opened { location: Ok(Location::folder(path)), links: Vec::new() });
+    }
+    let jar = Jar::open(path, release);
+    // Build tools also list files such as a `.pom`, which javac passes over.
+    let is_archive = is_jar(path) || path.extension().is_some_and(|it| it == "zip");
+    if jar.is_err() && !is_archive {
+        return None;
+    }
+    let urls = jar.iter().find_map(|jar| jar.manifest.attribute("Class-Path")).unwrap_or_default();
+    let links = urls.split_whitespace().map(|url| path.with_file_name(url_path(url)));
+    let links = links.filter_map(|link| real_paths.of(link)).collect();
+    Some(Opened { location: jar.map(Location::Jar), links })
 }
 
 fn url_path(url: &str) -> String {
