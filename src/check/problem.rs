@@ -105,6 +105,7 @@ problems! {
         QualifiedInterface => "anonymous class implements interface; cannot have qualifier for new",
         UndenotableOuter(ty: Type) => "enclosing class type: {ty}",
         InterfaceArguments => "anonymous class implements interface; cannot have arguments",
+        WildcardArgument => "illegal start of type",
         InterfaceTypeArguments => "anonymous class implements interface; cannot have type arguments",
         DiamondFailure(class: String) => "cannot infer type arguments for {class}",
         SuperInEnum => "call to super not allowed in enum constructor",

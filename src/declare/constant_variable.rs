@@ -5,7 +5,7 @@
 use super::SourceClass;
 use crate::constant::Constant;
 use crate::lookup::{
-    Qualifier, Scope, TypeName, TypeResolver, VariableName, find_field, without_annotations,
+    Qualifier, Scope, TypeResolver, VariableName, find_field, without_annotations,
 };
 use crate::symbols::{Field, FieldSyntax, Type};
 use crate::types::{Types, is_representable, promote_both};
@@ -99,10 +99,7 @@ impl Evaluator<'_> {
         let viewer = self.scope.viewer();
         match expr.kind {
             ExprKind::Name(name) if self.scope.find_variable(self.types, name).is_ok() => None,
-            ExprKind::Name(name) => Some(match self.scope.find_type(name) {
-                Ok(TypeName::Class(class, _)) => Qualifier::Type(class.erasure()),
-                _ => Qualifier::Package(self.types.symbols.package(name)),
-            }),
+            ExprKind::Name(name) => Some(Qualifier::of_name(self.scope, name)),
             ExprKind::Select(outer, name) => match self.qualifier(outer)? {
                 Qualifier::Type(ty) if find_field(self.types, viewer, ty, name.name).is_ok() => {
                     None

@@ -22,6 +22,7 @@ use ristretto_classfile::{
     self as format, BaseType, ClassAccessFlags, FieldAccessFlags, FieldType, MethodAccessFlags,
     Version,
 };
+use rustc_hash::FxHashMap;
 
 /// The limits that a class exceeds, and where.
 pub type Excesses = Vec<(Position, Limit)>;
@@ -40,6 +41,7 @@ pub fn write_class(
 ) -> Result<Vec<u8>, Excesses> {
     let mut pool = Pool::new(classes);
     let mut excesses = field_excesses(class);
+    excesses.extend(name_conflicts(class));
     for pruned in &class.pruned_references {
         pool.class(pruned);
     }
@@ -67,6 +69,22 @@ fn field_excesses(class: &Class) -> Excesses {
         }
     };
     class.fields.iter().filter_map(excess).collect()
+}
+
+/// Members that share a name and a descriptor with one that the compiler added.
+fn name_conflicts(class: &Class) -> Excesses {
+    let is_reserved = |name: Name| name.as_str().contains('$');
+    let fields = class.fields.iter().filter(|it| is_reserved(it.name));
+    let fields = fields.map(|it| (it.name, descriptor(it.ty), it.position));
+    let methods = class.methods.iter().filter(|it| is_reserved(it.name));
+    let methods = methods.map(|it| (it.name, it.descriptor(), it.position));
+    let (mut seen, mut conflicts) = (FxHashMap::default(), Vec::new());
+    for (name, descriptor, position) in fields.chain(methods) {
+        if let Some(earlier) = seen.insert((name, descriptor), position) {
+            conflicts.push((position.min(earlier), Limit::NameTaken(class.symbol, name)));
+        }
+    }
+    conflicts
 }
 
 /// The flags that `InnerClasses` records.

@@ -1,7 +1,8 @@
 //! The limits of the class file format (JVMS 4.11).
 
 use crate::diagnostic::problems;
-use crate::symbols::Type;
+use crate::symbols::{Class, Type};
+use clinit_grammar::Name;
 
 problems! {
     /// A legal program that no class file can hold.
@@ -15,6 +16,8 @@ problems! {
         ConstantStringTooLong => "constant string too long",
         TextTooLong(start: String) =>
             "UTF8 representation for string \"{start}...\" is too long for the constant pool",
+        NameTaken(class: &'static Class, name: Name) =>
+            "error while generating class {class}: the compiler needs the name {name}",
         ClassTooLarge(class: String, cause: String) => "error while writing {class}: {cause}",
     }
 }

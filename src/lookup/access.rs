@@ -1,7 +1,8 @@
 //! Access control (JLS 6.6).
 
-use super::{Miss, NameProblem, Symbol, inherits_from};
-use crate::symbols::{Access, Class, Nesting, Package, Type, VariableOrigin};
+use super::{Miss, NameProblem, Symbol, inherits_from, report_miss};
+use crate::diagnostic::{Log, Place};
+use crate::symbols::{Access, Class, Nesting, Package, Type, VariableOrigin, Wildcard};
 use crate::types::{Types, is_inherited_in};
 
 /// The place from which a name is used.
@@ -41,6 +42,28 @@ impl Viewer {
             Type::Array(component) => self.can_access_type(*component),
             Type::Intersection(all) => all.parts.iter().all(|&part| self.can_access_type(part)),
             _ => true,
+        }
+    }
+
+    /// A class that `ty` mentions, even in a type argument, and that may not be used from here.
+    pub fn inaccessible_class_in(self, ty: Type) -> Option<&'static Class> {
+        let among = |all: &[Type]| all.iter().find_map(|&it| self.inaccessible_class_in(it));
+        match ty {
+            Type::Class(ty) if self.can_access_class(ty.class) => among(ty.arguments),
+            Type::Class(ty) => Some(ty.class),
+            Type::Array(inner)
+            | Type::Wildcard(Wildcard::Extends(inner) | Wildcard::Super(inner)) => {
+                self.inaccessible_class_in(*inner)
+            }
+            Type::Intersection(all) => among(all.parts),
+            _ => None,
+        }
+    }
+
+    /// Reports it if `class` may not be used from here.
+    pub fn require_access(self, class: &'static Class, place: Place, log: &mut Log) {
+        if let Err(miss) = self.check_class(class) {
+            report_miss(log, place, miss, "class", "", None);
         }
     }
 

@@ -7,7 +7,9 @@ use super::{
     suggest_in_scope, top_level_class,
 };
 use crate::diagnostic::{Log, Place};
-use crate::symbols::{Class, ClassType, Flags, Package, Type, Visibility, Wildcard};
+use crate::symbols::{
+    Class, ClassType, Flags, Package, Type, VariableOrigin, Visibility, Wildcard,
+};
 use crate::types::{TypeList, Types};
 use clinit_grammar::ast::{Identifier, TypeRef, TypeRefKind, WildcardBound};
 use clinit_grammar::{Name, arena};
@@ -21,6 +23,29 @@ pub enum Qualifier {
 }
 
 impl Qualifier {
+    /// Members are selected from the bound of a type variable, unless `scope` is the header in
+    /// which that bound may be written.
+    pub fn of_type(scope: &'static Scope, mut ty: Type) -> Qualifier {
+        while let Type::Variable(variable) = ty {
+            let is_in_header = matches!(variable.origin, VariableOrigin::Class(class, _)
+                if !scope.enclosing_bodies().any(|body| body.0 == class));
+            if is_in_header || variable.bounds()[0].is_error() {
+                break;
+            }
+            ty = variable.bounds()[0];
+        }
+        Qualifier::Type(ty)
+    }
+
+    /// What a simple name that is no variable stands for.
+    pub fn of_name(scope: &'static Scope, name: Name) -> Qualifier {
+        match scope.find_type(name) {
+            Ok(TypeName::Class(class, _)) => Qualifier::Type(class.erasure()),
+            Ok(TypeName::Variable(variable)) => Qualifier::of_type(scope, Type::Variable(variable)),
+            Err(_) => Qualifier::Package(scope.file.symbols.package(name)),
+        }
+    }
+
     pub fn class(self) -> Option<&'static Class> {
         match self {
             Qualifier::Type(ty) => ty.class(),
@@ -241,15 +266,16 @@ impl TypeResolver<'_> {
 
     /// The class that a name denotes. This asks nothing of supertypes but their classes.
     pub fn class_of(scope: &'static Scope, syntax: &TypeRef) -> Option<&'static Class> {
+        if let TypeRefKind::Simple(name) = without_arguments(syntax).kind {
+            let Ok(TypeName::Class(class, _)) = scope.find_type(name.name) else { return None };
+            return Some(class);
+        }
         TypeResolver::qualifier_of(scope, syntax)?.class()
     }
 
     fn qualifier_of(scope: &'static Scope, syntax: &TypeRef) -> Option<Qualifier> {
         match without_arguments(syntax).kind {
-            TypeRefKind::Simple(name) => Some(match scope.find_type(name.name) {
-                Ok(TypeName::Class(class, _)) => Qualifier::Type(class.erasure()),
-                _ => Qualifier::Package(scope.file.symbols.package(name.name)),
-            }),
+            TypeRefKind::Simple(name) => Some(Qualifier::of_name(scope, name.name)),
             TypeRefKind::Qualified(qualifier, name) => {
                 TypeResolver::qualifier_of(scope, qualifier)?.select(scope.viewer(), name.name).ok()
             }
@@ -289,7 +315,7 @@ impl TypeResolver<'_> {
             TypeRefKind::Qualified(written, name) => {
                 let qualifier = match self.meaning(written, true) {
                     Meaning::Package(package) => Qualifier::Package(package),
-                    other => Qualifier::Type(self.without_type_arguments(other)),
+                    other => Qualifier::of_type(self.scope, self.without_type_arguments(other)),
                 };
                 let meaning = self.member(qualifier, name, syntax.into(), may_be_package);
                 match (&meaning, without_annotations(written).kind) {

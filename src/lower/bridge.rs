@@ -91,11 +91,13 @@ impl Lowerer<'_> {
         class: &'static Class,
         method: &'static Method,
     ) -> Option<&'static Method> {
-        let candidates =
-            class.superclasses().flat_map(|it| it.members().methods_named(method.name));
-        candidates
-            .copied()
-            .find(|it| !it.flags.is_private() && self.types.overrides(it, method, class))
+        class.superclasses().find_map(|owner| {
+            let candidates = owner.members().methods_named(method.name).iter().copied();
+            // Type arguments can give two methods of one class the same signature.
+            candidates
+                .filter(|it| !it.flags.is_private() && self.types.overrides(it, method, class))
+                .min_by_key(|it| (it.flags.is_abstract(), *it != method))
+        })
     }
 
     fn add_bridge(&mut self, method: &'static Method, target: &'static Method, at: At) {

@@ -53,7 +53,11 @@ impl<'a> Lowerer<'a> {
                 named(None, owner.erasure())
             }
             Receiver::Implicit(class) | Receiver::Imported(class) => named(None, class.erasure()),
-            Receiver::Type(ty) => named(None, ty.erasure()),
+            Receiver::Type(ty) if is_erased_subtype(ty.erasure(), owner.erasure()) => {
+                named(None, ty.erasure())
+            }
+            // A member of a type variable's further bound.
+            Receiver::Type(_) => named(None, owner.erasure()),
             Receiver::Value(value) => {
                 let object = self.value(value);
                 self.select_from(object, value.ty, owner)

@@ -3,6 +3,7 @@
 use super::Lowerer;
 use super::build::At;
 use crate::emit::tree::{Dispatch, Expr, ExprKind, MemberRef, convert_constant, method_descriptor};
+use crate::lookup::Viewer;
 use crate::symbols::{Type, is_erased_subtype};
 use crate::typed;
 use crate::types::parts;
@@ -38,7 +39,20 @@ impl<'a> Lowerer<'a> {
             }
             _ => self.value(expr),
         };
+        if value.ty != target && !is_erased_subtype(value.ty, target) {
+            self.require_cast_to(target, At(expr.position));
+        }
         self.coerce(value, expr.ty, target, At(expr.span.start))
+    }
+
+    /// The JVM would refuse a cast to a class that is not accessible.
+    pub(super) fn require_cast_to(&mut self, target: Type, at: At) {
+        if let Type::Class(target) = target {
+            let class = self.class.symbol();
+            let viewer =
+                Viewer { package: class.package, class: Some(class), selects_super: false };
+            viewer.require_access(target.class, at.0.into(), &mut self.log);
+        }
     }
 
     /// The value of `expr`, with the erasure of its own type.

@@ -28,6 +28,7 @@ impl<'a> Lowerer<'a> {
         };
         let ty = self.erased_type(repeated.variable);
         if !is_array && !ty.is_primitive() {
+            self.require_cast_to(ty, at);
             next = at.cast(next, ty);
         }
         // javac leaves it to the JVM that an array's element has a further bound of its type variable.

@@ -38,7 +38,7 @@ pub use build::At;
 pub use method::synthetic_method;
 
 use crate::declare::Unit;
-use crate::diagnostic::{Diagnostic, Phase, problems};
+use crate::diagnostic::{Diagnostic, Log, Phase, problems};
 use crate::emit::tree::{self, Nest, Stmt, Variable};
 use crate::emit::{self, ClassFile, Options, PackageInfo};
 use crate::source::SourceFile;
@@ -70,8 +70,8 @@ pub fn lower(
     lowerer.lower_class(&top_level.class, None);
     lowerer.add_accessors();
     lowerer.add_synthetic_classes();
-    if !lowerer.errors.is_empty() {
-        return Err(lowerer.errors);
+    if !lowerer.log.diagnostics.is_empty() {
+        return Err(lowerer.log.diagnostics);
     }
     Ok(Nest { file: top_level.file, classes: lowerer.finished, variables: lowerer.variables })
 }
@@ -138,7 +138,7 @@ struct Lowerer<'a> {
     bound_receivers: FxHashSet<LocalId>,
     /// The last call of each signature of `VarHandle` whose result was dropped.
     dropped_results: FxHashMap<(Name, Name), Position>,
-    errors: Vec<Diagnostic>,
+    log: Log,
 }
 
 /// The state of lowering within one method, lambda or initializer.
@@ -187,7 +187,7 @@ impl<'a> Lowerer<'a> {
             last_initializer: 0,
             bound_receivers: FxHashSet::default(),
             dropped_results: FxHashMap::default(),
-            errors: Vec::new(),
+            log: Log::new(top.file, Phase::Emit),
         }
     }
 
@@ -218,6 +218,6 @@ impl<'a> Lowerer<'a> {
     }
 
     fn report(&mut self, position: Position, problem: LoweringProblem) {
-        self.errors.push(Diagnostic::error(Phase::Emit, self.top.file, position, problem));
+        self.log.error(position, problem);
     }
 }

@@ -48,13 +48,7 @@ pub(super) struct ComponentTest {
     /// It matches every value, even `null`.
     pub is_total: bool,
     /// It is not a bare `_`.
-    has_type: bool,
-}
-
-impl ComponentTest {
-    pub fn needs_cast(&self) -> bool {
-        !is_erased_subtype(self.accessor.result.erasure(), self.ty)
-    }
+    pub has_type: bool,
 }
 
 impl<'a> Lowerer<'a> {

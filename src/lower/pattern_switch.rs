@@ -10,12 +10,15 @@ use super::pattern::{Binding, ComponentTest, declarations};
 use super::switch::{PreparedSwitch, SwitchSite};
 use crate::emit::tree::{
     Bootstrap, Case, Dynamic, Expr, ExprKind, HandleKind, MemberRef, PoolEntry, Stmt, StmtKind,
-    method_descriptor,
+    descriptor, method_descriptor,
 };
 use crate::symbols::{Field, Type, is_erased_subtype};
 use crate::typed::{self, CaseLabel, JumpTarget, LocalId, PatternKind};
 use clinit_grammar::ast::BinaryOperator;
 use clinit_grammar::{Name, arena};
+
+/// Before it, `typeSwitch` insists on a selector of type `Object`.
+const EXACT_SWITCH_RELEASE: u8 = 23;
 
 /// A case, with its patterns flattened.
 struct Arm<'a> {
@@ -35,8 +38,8 @@ enum Action<'a> {
     Source(&'a typed::Case),
     /// A switch on the component that these cases test first.
     Nested(ComponentTest, Vec<Arm<'a>>),
-    /// Ends a nested switch: the one around it searches on.
-    Resume(Restart),
+    /// Ends a nested switch: the one around it searches on, by a jump that has a place of its own.
+    Resume(Restart, At),
 }
 
 /// How to make a switch search on from a label.
@@ -48,9 +51,9 @@ struct Restart {
 }
 
 impl Restart {
-    fn statement(self, at: At) -> Stmt {
+    fn statement(self, at: At, jump: At) -> Stmt {
         let advance = at.store(at.local(self.variable, Type::Int), at.int(self.index));
-        at.block(vec![advance, at.statement(StmtKind::Continue(self.switch))], None)
+        at.block(vec![advance, jump.statement(StmtKind::Continue(self.switch))], None)
     }
 }
 
@@ -62,19 +65,30 @@ struct Level {
     site: SwitchSite,
     /// Where the switches on components are said to be.
     nested_at: At,
+    /// Within such a switch, its first case: where deeper ones are said to be.
+    first_case: Option<At>,
     has_unconditional: bool,
 }
 
 impl<'a> Arm<'a> {
+    fn tests_only_its_type(&self) -> bool {
+        matches!(self.action, Action::Source(case) if case.guard.is_none())
+            && matches!(&self.labels[..], [Label::Pattern(_, tests)] if tests.is_empty())
+    }
+
     /// The test that an equal one in a neighbouring case can be merged with.
-    fn first_test(&self) -> Option<(Binding, ComponentTest)> {
+    fn first_test(&self, target: u8) -> Option<(Binding, ComponentTest)> {
+        let switches_on_primitives = target >= EXACT_SWITCH_RELEASE;
         let Action::Source(case) = self.action else { return None };
-        let falls_through = !case.has_arrow && typed::Stmt::all_complete_normally(&case.body);
+        let completes = typed::Stmt::all_complete_normally(&case.body);
+        let can_switch_on = |test: &&ComponentTest| match test.ty.is_primitive() {
+            true => switches_on_primitives && test.has_type,
+            false => !test.is_total,
+        };
         match &self.labels[..] {
-            [Label::Pattern(binding, tests)] if !falls_through => tests
-                .first()
-                .filter(|test| !test.is_total && !test.needs_cast())
-                .map(|test| (*binding, *test)),
+            [Label::Pattern(binding, tests)] if !completes => {
+                tests.first().filter(can_switch_on).map(|test| (*binding, *test))
+            }
             _ => None,
         }
     }
@@ -107,7 +121,7 @@ impl<'a> Lowerer<'a> {
         });
         let last = switch.cases.last().and_then(|case| case.body.last());
         let nested_at = last.map_or(site.at, |statement| At(statement.span.start));
-        let level = Level { source: site, site, nested_at, has_unconditional };
+        let level = Level { source: site, site, nested_at, first_case: None, has_unconditional };
         self.switch_on_arms(selector, ty, arms, level)
     }
 
@@ -141,8 +155,7 @@ impl<'a> Lowerer<'a> {
         let labels = || arms.iter().flat_map(|arm| &arm.labels);
         let has_null = labels().any(|label| matches!(label, Label::Null));
         let has_default = labels().any(|label| matches!(label, Label::Default));
-        // Before Java 23, `typeSwitch` insists on `Object`.
-        let is_exact = is_enum(ty) || self.options.target >= 23;
+        let is_exact = is_enum(ty) || self.options.target >= EXACT_SWITCH_RELEASE;
         let held = if is_exact { ty } else { self.types.object() };
         let value = self.pattern_temporary("selector", "$temp", held);
         let variable = self.pattern_temporary("index$", "", Type::Int);
@@ -162,7 +175,7 @@ impl<'a> Lowerer<'a> {
                     Label::Constant(entry) => entries.push(*entry),
                     Label::Pattern(binding, _) => {
                         let is_total = is_erased_subtype(ty, binding.ty);
-                        entries.push(PoolEntry::class(if is_total { ty } else { binding.ty }));
+                        entries.push(class_label(if is_total { ty } else { binding.ty }));
                     }
                 }
                 case.values.extend(index..entries.len() as i32);
@@ -207,12 +220,15 @@ impl<'a> Lowerer<'a> {
         let source = if let Action::Source(source) = action { Some(source) } else { None };
         let is_nested = matches!(action, Action::Nested(..));
         let is_inner = level.site.label != level.source.label;
-        let restart_at = |at| if is_inner { level.nested_at } else { at };
+        let search_on = |at| {
+            let at = if is_inner { level.nested_at } else { at };
+            restart.statement(at, at)
+        };
         let lower = |this: &mut Self| {
             let test = this.arm_test(&labels, source.and_then(|it| it.guard.as_ref()), value);
             let test = test
                 .filter(|(test, _)| test.as_boolean() != Some(true))
-                .map(|(test, at)| at.branch(at.not(test), restart.statement(restart_at(at)), None));
+                .map(|(test, at)| at.branch(at.not(test), search_on(at), None));
             let position = this.body.patterns.last_position;
             let is_leaf =
                 source.is_some() && labels.iter().any(|it| matches!(it, Label::Pattern(..)));
@@ -255,7 +271,7 @@ impl<'a> Lowerer<'a> {
             }
             if labels
                 .iter()
-                .any(|it| !matches!(it, Label::Pattern(other, _) if other.ty == binding.ty))
+                .any(|it| matches!(it, Label::Pattern(other, _) if other.ty != binding.ty))
             {
                 matches = at.and(at.instance_of(value.clone(), binding.ty), matches);
             }
@@ -282,19 +298,26 @@ impl<'a> Lowerer<'a> {
     ) -> Vec<Stmt> {
         match action {
             Action::Source(case) => self.case_body(case, level.source),
-            Action::Resume(outer) => vec![outer.statement(at)],
+            Action::Resume(outer, jump) => vec![outer.statement(at, jump)],
             Action::Nested(test, mut arms) => {
-                let at = level.nested_at;
-                arms.push(Arm {
-                    labels: vec![Label::Null, Label::Default],
-                    action: Action::Resume(restart),
-                    at,
-                });
+                let first_case = level.first_case.or(Some(at));
+                let at = level.first_case.unwrap_or(level.nested_at);
+                let mut labels = vec![Label::Null, Label::Default];
+                let mut has_unconditional = false;
+                // Each pattern matches every value, and javac gives the label `null` to the last.
+                if let Some(last) = arms.last_mut().filter(|_| test.ty.is_primitive()) {
+                    has_unconditional = last.tests_only_its_type();
+                    last.labels.insert(0, labels.remove(0));
+                }
+                if !has_unconditional {
+                    let action = Action::Resume(restart, at);
+                    arms.push(Arm { labels, action, at: level.nested_at });
+                }
                 // Each level has a variable of its own, so its number makes a label that no source has.
                 let label = JumpTarget(u32::MAX - restart.variable.0);
                 let site = SwitchSite { at, label, is_expression: false, ..level.site };
                 let selector = self.component_value(&test);
-                let nested = Level { site, has_unconditional: false, ..level };
+                let nested = Level { site, nested_at: at, first_case, has_unconditional, ..level };
                 vec![self.switch_on_arms(selector, test.ty, arms, nested).into_statement(site)]
             }
         }
@@ -312,7 +335,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn can_merge(&self, first: &Arm, second: &Arm) -> bool {
-        let (Some((a, test_a)), Some((b, test_b))) = (first.first_test(), second.first_test())
+        let target = self.options.target;
+        let (Some((a, test_a)), Some((b, test_b))) =
+            (first.first_test(target), second.first_test(target))
         else {
             return false;
         };
@@ -321,11 +346,16 @@ impl<'a> Lowerer<'a> {
         let (record_a, record_b) = (test_a.record.variable, test_b.record.variable);
         let is_same_record = resolve(record_a) == resolve(record_b)
             || (record_a, record_b) == (a.variable, b.variable);
-        a.ty == b.ty && test_a.accessor == test_b.accessor && is_same_record
+        a.ty == b.ty
+            && a.variable.is_some() == b.variable.is_some()
+            && test_a.accessor == test_b.accessor
+            && is_same_record
     }
 
     fn merge_group(&mut self, mut group: Vec<Arm<'a>>) -> Vec<Arm<'a>> {
-        let Some((mut common, test)) = group[0].first_test().filter(|_| group.len() > 1) else {
+        let Some((mut common, test)) =
+            group[0].first_test(self.options.target).filter(|_| group.len() > 1)
+        else {
             return group;
         };
         let at = group[0].at;
@@ -389,6 +419,23 @@ fn skip_tests_when_falling_through(cases: &mut [Case], shapes: &[CaseShape]) {
 
 fn is_enum(ty: Type) -> bool {
     ty.class().is_some_and(|class| class.is_enum())
+}
+
+fn class_label(ty: Type) -> PoolEntry {
+    if !ty.is_primitive() {
+        return PoolEntry::class(ty);
+    }
+    let method = MemberRef::library(
+        "java/lang/invoke/ConstantBootstraps",
+        "primitiveClass",
+        "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)\
+         Ljava/lang/Class;",
+    );
+    PoolEntry::Dynamic(arena::alloc(Dynamic {
+        bootstrap: Bootstrap { method, arguments: &[] },
+        name: descriptor(ty),
+        descriptor: Name::new("Ljava/lang/Class;"),
+    }))
 }
 
 /// An `EnumDesc`, which names a constant without initializing its class.

@@ -68,6 +68,10 @@ fn each_other_limit_is_a_short_error() {
         ),
         (format!("int x = {};", "y".repeat(1_000_000)), "cannot find symbol"),
         (format!("int {};", "y".repeat(70_000)), "too long for the constant pool"),
+        (
+            "boolean $assertionsDisabled; { assert true && hashCode() > 0; }".into(),
+            "needs the name",
+        ),
         (format!("int{} x;", "[]".repeat(256)), "too many dimensions"),
         (
             format!(

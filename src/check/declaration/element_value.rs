@@ -153,7 +153,9 @@ impl Checker {
         if value.ty.is_error() || self.log.diagnostics.len() > errors_before {
             return None;
         }
-        let problem = match value.kind {
+        let is_enum = ty.class().is_some_and(|it| it.is_enum());
+        let bare = if is_enum { value.without_parentheses() } else { &value };
+        let problem = match bare.kind {
             _ if ty.is_primitive() || self.types.is_string(ty) => match value.constant {
                 Some(constant) => {
                     return self.types.convert_constant(constant, ty).map(ElementValue::Constant);
@@ -167,7 +169,7 @@ impl Checker {
             {
                 return Some(ElementValue::EnumConstant(field));
             }
-            _ if ty.class().is_some_and(|it| it.is_enum()) => Problem::NotEnumConstant,
+            _ if is_enum => Problem::NotEnumConstant,
             _ => Problem::NotAllowableType,
         };
         self.error(syntax, problem);

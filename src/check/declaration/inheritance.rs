@@ -7,6 +7,7 @@ use crate::diagnostic::Place;
 use crate::lookup::has_unknown_supertype;
 use crate::symbols::{Class, ClassType, Commas, Flags, Method, Nesting, Type};
 use crate::types::Signature;
+use clinit_grammar::names;
 use rustc_hash::FxHashSet;
 
 impl Checker {
@@ -39,7 +40,11 @@ impl Checker {
         }
         let direct: Vec<_> =
             class.direct_supertypes().filter(|it| it.class != known.object).collect();
-        if direct.len() > 1 || direct.iter().any(|it| it.is_parameterized()) {
+        let meets_object = |it: &&ClassType| redeclares_protected_of_object(it.class);
+        if direct.len() > 1
+            || direct.iter().any(|it| it.is_parameterized())
+            || !class.is_interface() && direct.iter().any(meets_object)
+        {
             self.check_inherited_methods(class, place);
             self.check_parameterizations(&direct, place);
         }
@@ -63,48 +68,8 @@ impl Checker {
         Method { type_parameters: signature.type_parameters, ..seen }.to_string()
     }
 
-    /// The notional class of an intersection must be legal (JLS 4.9).
-    pub(super) fn check_intersection(&mut self, parts: &[Type], place: Place) {
-        if parts.len() < 2 {
-            return;
-        }
-        let direct: Vec<_> =
-            parts.iter().flat_map(|&part| self.types.sites(self.types.capture(part))).collect();
-        let written: Vec<_> = parts.iter().flat_map(|&part| self.types.sites(part)).collect();
-        self.check_parameterizations(&written, place);
-        let mut methods = Vec::new();
-        for &site in &direct {
-            let classes = std::iter::once(&site.class).chain(site.class.ancestors());
-            let declared = classes
-                .filter(|&&it| it != self.types.known.object)
-                .flat_map(|it| it.members().methods);
-            let inherited =
-                declared.filter(|it| !it.flags.intersects(Flags::STATIC | Flags::PRIVATE));
-            methods.extend(
-                inherited.map(|&it| (site, it, self.types.method_type(Type::Class(site), it))),
-            );
-        }
-        for (index, (second_site, second, theirs)) in methods.iter().enumerate() {
-            let rivals = methods[..index]
-                .iter()
-                .filter(|it| it.1.name == second.name && it.0 != *second_site && it.1 != *second);
-            for (first_site, first, mine) in
-                rivals.filter(|it| self.types.are_override_equivalent(&it.2, theirs))
-            {
-                let namesakes = methods.iter().filter(|it| it.1.name == first.name).map(|it| it.2);
-                if !first.is_constructor() && !self.has_common_result(namesakes, mine, theirs) {
-                    let [a, b] = [second_site, first_site].map(|it| Type::Class(it));
-                    self.error(place, ClassProblem::IncompatibleSupertypes(a, b)).detail(
-                        format_args!("both define {first}, but with unrelated return types"),
-                    );
-                    return;
-                }
-            }
-        }
-    }
-
     /// Whether one of `all` could override both (JLS 8.4.8.4).
-    fn has_common_result(
+    pub(super) fn has_common_result(
         &self,
         mut all: impl Iterator<Item = Signature>,
         first: &Signature,
@@ -117,7 +82,7 @@ impl Checker {
         all.any(|one| suits(&one, first) && suits(&one, second))
     }
 
-    fn check_parameterizations(&mut self, direct: &[&'static ClassType], place: Place) {
+    pub(super) fn check_parameterizations(&mut self, direct: &[&'static ClassType], place: Place) {
         for (index, &second) in direct.iter().enumerate().skip(1) {
             let shared = std::iter::once(&second.class)
                 .chain(second.class.ancestors())
@@ -242,6 +207,15 @@ impl Checker {
         };
         Some((ClassProblem::IncompatibleSupertypes(owners[0], owners[1]), Some(detail)))
     }
+}
+
+/// Whether `class` is an interface with a method that `Object` implements with too little access.
+fn redeclares_protected_of_object(class: &'static Class) -> bool {
+    let declares = |it: &&'static Class| {
+        let has = |name| !it.members().methods_named(name).is_empty();
+        it.is_interface() && (has(names::CLONE) || has(names::FINALIZE))
+    };
+    class.is_interface() && std::iter::once(&class).chain(class.ancestors()).any(declares)
 }
 
 fn spell_in_owner(method: &Method) -> String {

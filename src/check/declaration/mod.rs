@@ -4,6 +4,7 @@ mod annotation;
 mod annotation_interface;
 mod element_value;
 mod inheritance;
+mod intersection;
 mod method;
 mod overriding;
 mod record;

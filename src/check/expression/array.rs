@@ -17,7 +17,7 @@ impl Checker {
         index: &'static ast::Expr,
     ) -> Expr {
         let (array, index) = (self.expression(array), self.expression_as(index, Type::Int));
-        let ty = match self.types.upper_bound(array.ty) {
+        let ty = match self.types.shallow(array.ty) {
             Type::Array(component) => *component,
             Type::Error => Type::Error,
             _ => self.fail(syntax, ExpressionProblem::ArrayRequired(array.ty)),

@@ -274,7 +274,7 @@ impl Checker {
             }
             _ => match self.classify(qualifier, before, Usage::Read) {
                 Named::Value(value) => Receiver::Value(Box::new(value)),
-                Named::Type(ty) => Receiver::Type(ty),
+                Named::Type(ty) => Receiver::Type(self.types.upper_bound(ty)),
                 Named::Package(package) => {
                     let found =
                         self.select_type(syntax, Qualifier::Package(package), name.name, allowed);
@@ -287,7 +287,7 @@ impl Checker {
             },
         };
         let site = self.site(&receiver);
-        if !self.check_dereferenceable(syntax.into(), &receiver, site) {
+        if !self.check_dereferenceable(syntax.into(), site) {
             return Named::Value(erroneous(syntax));
         }
         let miss =
@@ -324,18 +324,11 @@ impl Checker {
     }
 
     /// False if `site` has no members.
-    pub fn check_dereferenceable(&mut self, place: Place, receiver: &Receiver, site: Type) -> bool {
-        match (receiver, site) {
-            (_, Type::Error) => {}
-            (Receiver::Type(_), Type::Variable(_)) => {
-                self.error(place, NameProblem::SelectFromTypeVariable);
-            }
-            _ if site.is_reference() => return true,
-            _ => {
-                self.error(place, ExpressionProblem::NotDereferenceable(site));
-            }
+    pub fn check_dereferenceable(&mut self, place: Place, site: Type) -> bool {
+        if !site.is_error() && !site.is_reference() {
+            self.error(place, ExpressionProblem::NotDereferenceable(site));
         }
-        false
+        !site.is_error() && site.is_reference()
     }
 
     fn select_type(
@@ -433,6 +426,7 @@ impl Checker {
                     self.error(syntax, ExpressionProblem::BadDefaultSuper(class)).detail(
                         format_args!("redundant interface {class} is extended by {}", other.class),
                     );
+                    return Receiver::Type(Type::Error);
                 }
                 (self.env.class, Some(interface))
             }

@@ -69,6 +69,9 @@ impl Checker {
         }
         let types = self.resolver().resolve_arguments(written);
         for (written, &ty) in written.iter().zip(types) {
+            if matches!(ty, Type::Wildcard(_)) {
+                self.error(written, CallProblem::WildcardArgument);
+            }
             self.validate(written, ty);
             self.tables.type_arguments.insert(written.span.start, ty);
         }
@@ -87,8 +90,12 @@ impl Checker {
                     Some(_) => self.at_stage(start, Stage::Receiver, |this| this.receiver(written)),
                     None => self.receiver(written),
                 };
+                let receiver = match receiver {
+                    Receiver::Type(ty) => Receiver::Type(self.types.upper_bound(ty)),
+                    other => other,
+                };
                 let site = self.site(&receiver);
-                if !self.check_dereferenceable(place, &receiver, site)
+                if !self.check_dereferenceable(place, site)
                     || site.class().is_some_and(|class| !self.require_ancestors(place, class))
                 {
                     self.abandon(arguments);

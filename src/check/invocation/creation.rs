@@ -9,7 +9,7 @@ use crate::check::numbering::Stage;
 use crate::check::problem::CallProblem;
 use crate::declare::{DeclarationProblem, SourceClass};
 use crate::diagnostic::Place;
-use crate::lookup::{NameProblem, without_annotations};
+use crate::lookup::without_annotations;
 use crate::symbols::{Class, ClassType, Flags, Method, Nesting, Type};
 use crate::typed::{Expr, ExprKind, New};
 use clinit_grammar::ast::{self, TypeRefKind};
@@ -145,7 +145,8 @@ impl Checker {
                 .detail("(use -source 9 or higher to enable '<>' with anonymous inner classes)");
             }
             if class.type_parameters().is_empty() || !written.type_arguments.is_empty() {
-                self.error(written.class, CallProblem::DiamondFailure(class.to_string()))
+                let declared = Type::Class(class.declared()).to_string();
+                self.error(written.class, CallProblem::DiamondFailure(declared))
                     .detail("reason: '<>' needs a generic class and no explicit type arguments");
                 return None;
             }
@@ -198,9 +199,7 @@ impl Checker {
             let declares_it = |entry: &crate::lookup::Entry| matches!(entry, crate::lookup::Entry::LocalClass(_, other) if *other == class);
             let is_static =
                 self.env.scope.entries().any(|(entry, is_static)| is_static && declares_it(entry));
-            if is_static && outline.has_enclosing_instance {
-                self.error(place, NameProblem::StaticContext("variable", "this".into()));
-            } else if is_static {
+            if is_static {
                 self.error(place, CallProblem::LocalClassInStaticContext(class));
             }
             return;
@@ -237,6 +236,9 @@ impl Checker {
                         "reason: an anonymous class cannot extend a type that cannot be written",
                     );
                 return erroneous(syntax);
+            }
+            if let Some(written) = written.filter(|_| is_diamond) {
+                self.require_accessible([ty], written.class.into());
             }
             if let Some(outer) =
                 base.outer.map(Type::Class).filter(|&it| !self.types.is_denotable(it))

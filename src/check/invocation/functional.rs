@@ -9,9 +9,8 @@ use crate::check::expression::{Expectation, Mismatch};
 use crate::check::numbering::{Order, Stage};
 use crate::check::problem::Reason;
 use crate::diagnostic::Place;
-use crate::lookup::report_miss;
 use crate::symbols::{Method, Type};
-use crate::typed::{Expr, FunctionType};
+use crate::typed::{Expr, ExprKind, FunctionType};
 use crate::types::{Signature, TypeList, mentions_inference, parts};
 use clinit_grammar::ast;
 use std::cell::RefCell;
@@ -93,7 +92,12 @@ impl Checker {
                 if all.parts.iter().any(is_class) && all.parts.iter().any(is_functional) {
                     return Err(Reason::BadIntersectionTarget);
                 }
-                let mut others = all.parts.iter().filter(|part| !is_marker(part));
+                let is_implied = |part: &&Type| {
+                    let mut others = all.parts.iter().filter(|other| other != part);
+                    others
+                        .any(|&other| part.class().is_some_and(|it| types.has_supertype(other, it)))
+                };
+                let mut others = all.parts.iter().filter(|it| !is_marker(it) && !is_implied(it));
                 let first = others.next().copied().ok_or_else(not_functional)?;
                 let method = |ty: &Type| Some(types.function_methods(ty.class()?)?[0].name);
                 if !others.all(|other| method(other) == method(&first)) {
@@ -246,11 +250,23 @@ impl Checker {
             Functional::Lambda(lambda) => self.finish_lambda(&mut lambda.borrow_mut()),
             Functional::Reference(reference) => self.finish_reference(&mut reference.borrow_mut()),
         };
+        let function = match &expr.kind {
+            ExprKind::Lambda(lambda) => lambda.function,
+            ExprKind::MethodReference(reference) => reference.function,
+            _ => return expr,
+        };
         // JLS 15.27.3 and 15.13.2
-        if let Some(Err(miss)) = expr.ty.class().map(|it| self.env.scope.viewer().check_class(it)) {
-            report_miss(&mut self.log, (&expr).into(), miss, "class", "", None);
-        }
+        let mentioned = function.parameters.iter().chain([&function.result, &expr.ty]);
+        self.require_accessible(mentioned.chain(function.throws).copied(), (&expr).into());
         expr
+    }
+
+    /// For inferred types, which can mention classes that the source may not name.
+    pub(super) fn require_accessible(&mut self, all: impl IntoIterator<Item = Type>, place: Place) {
+        let viewer = self.env.scope.viewer();
+        if let Some(class) = all.into_iter().find_map(|ty| viewer.inaccessible_class_in(ty)) {
+            viewer.require_access(class, place, &mut self.log);
+        }
     }
 
     pub(super) fn finish_target(&self, target: Target) -> (Type, FunctionType) {

@@ -71,15 +71,11 @@ impl Checker {
         if self.body.enclosing.iter().any(is_same) {
             self.error(label, StatementProblem::LabelInUse(label.name));
         }
-        let mut inner = body;
-        while let Syntax::Labeled(_, next) = inner.kind {
-            inner = next;
-        }
         let is_loop = matches!(
-            inner.kind,
+            body.kind,
             Syntax::While(_) | Syntax::Do(_) | Syntax::For(_) | Syntax::ForEach(_)
         );
-        let kind = JumpKind::Label(label.name, is_loop.then_some(JumpTarget(inner.span.start)));
+        let kind = JumpKind::Label(label.name, is_loop.then_some(JumpTarget(body.span.start)));
         let scope = self.env.scope;
         let (checked, _) = self.with_jump_target(whole.span, kind, |this| this.statement(body));
         if !std::ptr::eq(scope, self.env.scope) && self.breaks_to(body, Some(label.name)) {

@@ -170,6 +170,8 @@ impl Checker {
             (_, None) => Problem::PatternRequired,
             (_, Some(constant)) => match key_of(constant).filter(|_| seen.takes_constants) {
                 Some(key) => return Some((key, CaseLabel::Constant(value))),
+                // The selector has its own error.
+                None if seen.selector.is_primitive() => return None,
                 None => Problem::LabelOfOtherType(value.ty, seen.selector),
             },
         };

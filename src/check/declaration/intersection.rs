@@ -1,0 +1,98 @@
+//! The notional class of an intersection must be legal (JLS 4.9).
+
+use crate::check::Checker;
+use crate::check::problem::ClassProblem;
+use crate::diagnostic::Place;
+use crate::symbols::{Access, ClassType, Flags, Method, Type};
+use crate::types::Signature;
+
+/// A method that one part of the intersection brings.
+struct Contribution {
+    site: &'static ClassType,
+    method: &'static Method,
+    signature: Signature,
+}
+
+impl Checker {
+    pub(super) fn check_intersection(&mut self, parts: &[Type], place: Place) {
+        if parts.len() < 2 {
+            return;
+        }
+        let written: Vec<_> = parts.iter().flat_map(|&part| self.types.sites(part)).collect();
+        self.check_parameterizations(&written, place);
+        let all = self.contributions(parts);
+        for (index, second) in all.iter().enumerate() {
+            for first in &all[..index] {
+                if self.are_rivals(first, second) && !self.can_coexist(&all, first, second, place) {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn contributions(&self, parts: &[Type]) -> Vec<Contribution> {
+        let mut all = Vec::new();
+        for site in parts.iter().flat_map(|&part| self.types.sites(self.types.capture(part))) {
+            let classes = std::iter::once(&site.class).chain(site.class.ancestors());
+            let classes = classes.filter(|&&it| it != self.types.known.object);
+            for &method in classes.flat_map(|it| it.members().methods) {
+                let is_inherited = !(method.flags.is_static() && method.owner.is_interface());
+                if is_inherited && !method.flags.is_private() && !method.is_constructor() {
+                    let signature = self.types.method_type(Type::Class(site), method);
+                    all.push(Contribution { site, method, signature });
+                }
+            }
+        }
+        all
+    }
+
+    fn are_rivals(&self, first: &Contribution, second: &Contribution) -> bool {
+        first.method.name == second.method.name
+            && first.site != second.site
+            && first.method != second.method
+            && self.types.are_override_equivalent(&first.signature, &second.signature)
+    }
+
+    /// Reports why, if they cannot.
+    fn can_coexist(
+        &mut self,
+        all: &[Contribution],
+        first: &Contribution,
+        second: &Contribution,
+        place: Place,
+    ) -> bool {
+        let (method, other) = (first.method, second.method);
+        let namesakes = || all.iter().filter(|it| it.method.name == method.name);
+        let equivalents = || {
+            namesakes()
+                .filter(|it| self.types.are_override_equivalent(&it.signature, &first.signature))
+                .map(|it| it.method)
+        };
+        let is_overridden = |above: &Method| {
+            equivalents().any(|it| it.owner != above.owner && it.owner.is_subclass_of(above.owner))
+        };
+        let both_remain = !is_overridden(method) && !is_overridden(other);
+        let is_concrete = !method.owner.is_interface() && !method.flags.is_abstract();
+        let can_implement = !method.flags.is_static() && method.flags.access() == Access::Public;
+        if is_concrete && !can_implement && !is_overridden(method) {
+            let problem =
+                ClassProblem::BadOverride(method, method.owner, "implement", other, other.owner);
+            self.error(place, problem).detail("it must be public and not static");
+            return false;
+        }
+        let has_default = (method.flags | other.flags).contains(Flags::DEFAULT);
+        let signatures = namesakes().map(|it| it.signature);
+        let (sites, detail) =
+            if !self.has_common_result(signatures, &first.signature, &second.signature) {
+                ([second, first], format!("both define {method}, but with unrelated return types"))
+            } else if has_default && both_remain && equivalents().all(|it| it.owner.is_interface())
+            {
+                ([first, second], format!("both define {method}, and one as a default"))
+            } else {
+                return true;
+            };
+        let [a, b] = sites.map(|it| Type::Class(it.site));
+        self.error(place, ClassProblem::IncompatibleSupertypes(a, b)).detail(detail);
+        false
+    }
+}
