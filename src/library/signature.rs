@@ -91,11 +91,7 @@ impl Signature {
             }
             all.push(arena::copy(&bounds));
         }
-        let bounded_by = |&index: &usize| {
-            variables.iter().position(|&other| all[index].first() == Some(&Type::Variable(other)))
-        };
-        let is_cyclic = |start| std::iter::successors(Some(start), bounded_by).nth(all.len());
-        if (0..all.len()).any(|index| all[index].is_empty() || is_cyclic(index).is_some()) {
+        if all.iter().any(|bounds| bounds.is_empty()) || are_cyclic(variables, &all) {
             return Err(self.damage());
         }
         std::iter::zip(variables, all).for_each(|(variable, bounds)| variable.set_bounds(bounds));
@@ -203,4 +199,21 @@ impl Signature {
         }
         Ok(arena::copy(&arguments))
     }
+}
+
+/// Whether a variable is its own bound, by way of others or as the element of an array.
+fn are_cyclic(variables: Variables, bounds: &[&'static [Type]]) -> bool {
+    let variable_in = |&bound: &Type| {
+        let element = std::iter::successors(Some(bound), |ty| ty.component()).last()?;
+        variables.iter().position(|&it| element == Type::Variable(it))
+    };
+    let above = |bounds: &&[Type]| Vec::from_iter(bounds.iter().filter_map(variable_in));
+    let mut open: Vec<Vec<usize>> = bounds.iter().map(above).collect();
+    // Each round settles the variables whose bounds are all settled.
+    while let Some(index) =
+        open.iter().position(|it| !it.is_empty() && it.iter().all(|&up| open[up].is_empty()))
+    {
+        open[index].clear();
+    }
+    open.iter().any(|it| !it.is_empty())
 }
