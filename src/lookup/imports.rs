@@ -24,6 +24,8 @@ pub struct FileScope {
     imports: List<Import>,
     /// A compact source file imports `java.base` (JLS 7.3).
     is_compact: bool,
+    /// Most files have none, and each name that is no variable would search them.
+    has_static_imports: bool,
     declared: OnceLock<&'static [&'static Class]>,
     /// Every class name found so far.
     classes: Mutex<FxHashMap<Name, &'static Class>>,
@@ -54,6 +56,10 @@ pub fn top_level_class(package: &'static Package, name: Name) -> Option<&'static
         .then_some(class)
 }
 
+fn is_static(kind: ImportKind) -> bool {
+    matches!(kind, ImportKind::SingleStatic | ImportKind::StaticOnDemand)
+}
+
 impl FileScope {
     pub fn new(
         source: &'static SourceFile,
@@ -67,6 +73,7 @@ impl FileScope {
             package,
             imports,
             is_compact,
+            has_static_imports: imports.iter().any(|it| is_static(it.kind)),
             declared: OnceLock::new(),
             classes: Mutex::default(),
             qualifiers: imports.iter().map(|_| OnceLock::new()).collect(),
@@ -144,6 +151,9 @@ impl FileScope {
 
     /// The classes whose static members named `name` are imported: first singly, then on demand.
     pub fn static_import_sources(&self, name: Name) -> [SmallVec<[&'static Class; 4]>; 2] {
+        if !self.has_static_imports {
+            return Default::default();
+        }
         let [single, mut on_demand] =
             [ImportKind::SingleStatic, ImportKind::StaticOnDemand].map(|kind| {
                 self.sources([kind; 2], name)
@@ -161,7 +171,7 @@ impl FileScope {
         source: Qualifier,
         name: Name,
     ) -> Option<&'static Class> {
-        let is_static = matches!(kind, ImportKind::SingleStatic | ImportKind::StaticOnDemand);
+        let is_static = is_static(kind);
         let class = match source {
             Qualifier::Package(_) if is_static => return None,
             Qualifier::Package(package) => top_level_class(package, name)?,

@@ -165,6 +165,24 @@ fn no_damage_to_a_class_file_crashes_the_compiler() {
 }
 
 #[test]
+fn a_type_variable_that_bounds_itself_is_a_bad_class_file() {
+    let library = "class B { static <T extends C> void m(T t) {} } class C {}";
+    let user = "class A { void m() { B.m(null); } }";
+    let sandbox = Sandbox::with(&[("B.java", library), ("A.java", user)]);
+    sandbox.clinit_javac(&["-d", "lib", "B.java"]).succeeded();
+    let intact = sandbox.classes("lib").remove("B.class").unwrap();
+    let legal = b"<T:LC;>(TT;)V";
+    let start = intact.windows(legal.len()).position(|it| it == legal).unwrap();
+    for cyclic in ["<T:TT;>(TT;)V", "<T:[TT;>(TT;)V"] {
+        let length = u16::try_from(cyclic.len()).unwrap().to_be_bytes();
+        let (before, after) = (&intact[..start - length.len()], &intact[start + legal.len()..]);
+        sandbox.write("lib/B.class", [before, &length, cyclic.as_bytes(), after].concat());
+        let finished = sandbox.clinit_javac(&["-cp", "lib", "-d", "out", "A.java"]);
+        finished.failed_with(1, "bad class file: lib/B.class");
+    }
+}
+
+#[test]
 fn a_failed_write_is_named_and_leaves_nothing() {
     let sandbox = Sandbox::with(&[("A.java", "class A {}"), ("out/A.class/in the way", "")]);
     sandbox.clinit_javac(&["-d", "out", "A.java"]).failed_with(1, "error while writing A");
