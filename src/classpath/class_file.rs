@@ -203,6 +203,24 @@ impl Attributes {
         Ok(all)
     }
 
+    /// One list for each parameter, or none at all.
+    pub fn parameter_annotations(self) -> Result<Vec<Vec<Annotation>>, Damage> {
+        let mut all: Vec<Vec<Annotation>> = Vec::new();
+        for name in ["RuntimeVisibleParameterAnnotations", "RuntimeInvisibleParameterAnnotations"] {
+            if let Some(
+                Attribute::RuntimeVisibleParameterAnnotations { parameter_annotations, .. }
+                | Attribute::RuntimeInvisibleParameterAnnotations { parameter_annotations, .. },
+            ) = self.decode(name)?
+            {
+                all.resize(all.len().max(parameter_annotations.len()), Vec::new());
+                for (list, row) in all.iter_mut().zip(parameter_annotations) {
+                    list.extend(row.annotations);
+                }
+            }
+        }
+        Ok(all)
+    }
+
     pub fn decode(self, name: &str) -> Result<Option<Attribute>, Damage> {
         let decode = |bytes| Attribute::from_bytes(self.pool, &mut ByteReader::new(bytes));
         Ok(self.whole(name).map(decode).transpose()?)

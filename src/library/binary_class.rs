@@ -5,6 +5,7 @@ use super::{Faults, annotations};
 use crate::classpath::{Attributes, ClassFile, Damage, Member};
 use crate::symbols::*;
 use clinit_grammar::{Name, arena, names};
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -24,9 +25,25 @@ fn masked(access_flags: u16, mask: u16) -> Flags {
     Flags::from_bits_truncate((access_flags & mask).into())
 }
 
+pub(super) fn takes_enclosing_instance(method: &Method) -> bool {
+    method.is_constructor() && method.owner.outline().has_enclosing_instance
+}
+
 impl BinaryClass {
+    /// `None` for a method that was not read from a class file.
+    pub fn declaration_of(method: &Method) -> Option<(&'static BinaryClass, &'static Member)> {
+        let class: &BinaryClass = (method.owner.definition()? as &dyn Any).downcast_ref()?;
+        let declared = &method.descriptor().as_str()[1..];
+        let end_of_hidden = if takes_enclosing_instance(method) { ';' } else { '(' };
+        let member = class.file.methods.iter().find(|it| {
+            it.name == method.name.as_str()
+                && it.descriptor.split_once(end_of_hidden).is_some_and(|(_, rest)| rest == declared)
+        })?;
+        Some((class, member))
+    }
+
     /// Records damage, which fails the compilation, and lets the stage at hand finish.
-    fn recorded<T>(&self, class: &'static Class, decoded: Result<T, Damage>) -> Option<T> {
+    pub fn recorded<T>(&self, class: &'static Class, decoded: Result<T, Damage>) -> Option<T> {
         decoded.inspect_err(|damage| self.faults.bad_class(class, &self.path, damage)).ok()
     }
 

@@ -54,6 +54,7 @@ pub fn read_class(bytes: &[u8]) {
     }
     for method in class.members().methods {
         super::parameters_of(method);
+        super::annotations_of(method);
     }
 }
 

@@ -6,10 +6,12 @@ mod binary_class;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod graph;
+mod method_annotations;
 mod module;
 mod parameters;
 mod signature;
 
+pub use method_annotations::annotations_of;
 pub use parameters::parameters_of;
 
 use crate::classpath::{self, ClassFile, Damage, Entry, Jdk, Location, ReadError};

@@ -1,27 +1,18 @@
-//! The names that a class file records for a constructor's parameters.
+//! The names that a class file records for a method's parameters.
 
-use super::binary_class::BinaryClass;
+use super::binary_class::{BinaryClass, takes_enclosing_instance};
 use crate::classpath::{Attributes, ClassFile, Damage, Member};
 use crate::symbols::{Flags, Method, Type};
 use clinit_grammar::Name;
-use std::any::Any;
 
 /// Each with whether it is `final`. Empty if the class file does not tell.
-pub fn parameters_of(constructor: &Method) -> Vec<(Name, bool)> {
-    let definition = constructor.owner.definition().map(|it| it as &dyn Any);
-    let Some(BinaryClass { file, .. }) = definition.and_then(<dyn Any>::downcast_ref) else {
+pub fn parameters_of(method: &Method) -> Vec<(Name, bool)> {
+    let Some((BinaryClass { file, .. }, member)) = BinaryClass::declaration_of(method) else {
         return Vec::new();
     };
-    let hidden = usize::from(constructor.owner.outline().has_enclosing_instance);
-    let declared = &constructor.descriptor().as_str()[1..];
-    let is_it = |it: &&Member| match hidden {
-        _ if it.name != constructor.name.as_str() => false,
-        0 => it.descriptor.strip_prefix('(') == Some(declared),
-        _ => it.descriptor.split_once(';').is_some_and(|(_, rest)| rest == declared),
-    };
-    let Some(member) = file.methods.iter().find(is_it) else { return Vec::new() };
+    let hidden = usize::from(takes_enclosing_instance(method));
     from_parameter_table(file, member, hidden)
-        .or_else(|_| from_variable_table(file, member, constructor.parameters, hidden))
+        .or_else(|_| from_variable_table(file, member, method.parameters, hidden))
         .unwrap_or_default()
 }
 

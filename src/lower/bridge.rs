@@ -5,11 +5,11 @@ use super::annotation::annotations;
 use super::build::{At, body_of};
 use super::conversion::cast_if_needed;
 use super::method::{Rank, synthetic_method};
-use crate::check;
 use crate::emit::tree::{self, Dispatch, ExprKind, Listing, ParameterFlags};
 use crate::symbols::{Access, Class, Flags, Method, Targets};
 use crate::typed::ClassBody;
 use crate::types::{erase_all, is_inherited_in};
+use crate::{check, library};
 use clinit_grammar::{Name, ast};
 use ristretto_classfile::MethodAccessFlags;
 use rustc_hash::FxHashSet;
@@ -120,14 +120,15 @@ impl Lowerer<'_> {
             parameter_annotations.extend(
                 syntax.parameters.iter().map(|it| written(it.modifiers, Targets::PARAMETER)),
             );
+        } else if own.is_none() {
+            (metadata.annotations, parameter_annotations) = library::annotations_of(target);
         }
         let mut parameters = self.numbered_parameters("x", method.parameters);
-        let written = target.syntax.map_or(&[][..], |syntax| syntax.parameters);
-        for (parameter, written) in parameters.iter_mut().zip(written) {
-            parameter.name = written.name.name;
-            parameter.flags =
-                ParameterFlags::from_bits_truncate(written.modifiers.keywords.bits() as u16)
-                    | ParameterFlags::SYNTHETIC;
+        let declared = self.declared_parameters(target);
+        for (parameter, (name, is_final)) in parameters.iter_mut().zip(declared) {
+            parameter.name = name;
+            parameter.flags = ParameterFlags::SYNTHETIC;
+            parameter.flags.set(ParameterFlags::FINAL, is_final);
             parameter.listing = Listing::Hidden;
         }
         let mut arguments = vec![self.this(at)];

@@ -10,10 +10,9 @@ use crate::emit::tree::{
     self, Dispatch, Expr, ExprKind, Listing, MemberRef, Parameter, ParameterFlags, Stmt,
     method_descriptor,
 };
-use crate::library;
 use crate::symbols::{Flags, Method, Nesting, Type};
 use crate::typed::{self, LocalId, MethodBody};
-use clinit_grammar::ast::{self, Keywords, TypeRefKind};
+use clinit_grammar::ast::TypeRefKind;
 use clinit_grammar::{Name, names};
 
 #[derive(Clone, Copy)]
@@ -72,8 +71,7 @@ impl<'a> Lowerer<'a> {
         state
     }
 
-    /// An anonymous constructor has the parameters of the one that it calls. As javac does, this
-    /// reads those of a class file only for `-parameters`.
+    /// An anonymous constructor has the parameters of the one that it calls.
     pub(super) fn inherit_parameter_names(
         &mut self,
         constructor: &MethodBody,
@@ -81,18 +79,9 @@ impl<'a> Lowerer<'a> {
     ) {
         let Some(call) = constructor.body.as_ref().and_then(constructor_call_in) else { return };
         let inherited = call.invocation.method;
-        let is_final = |it: &ast::Variable| it.modifiers.keywords.contains(Keywords::FINAL);
-        let declared = match inherited.syntax {
-            Some(syntax) => {
-                syntax.parameters.iter().map(|it| (it.name.name, is_final(it))).collect()
-            }
-            None if self.options.parameter_names => library::parameters_of(inherited),
-            None => Vec::new(),
-        };
+        let declared = self.declared_parameters(inherited);
         let passed_on = parameters.iter_mut().skip(usize::from(call.outer.is_some()));
-        for (index, parameter) in passed_on.enumerate() {
-            let unnamed = || (Name::new(&format!("arg{index}")), false);
-            let (name, is_final) = declared.get(index).copied().unwrap_or_else(unnamed);
+        for (parameter, (name, is_final)) in passed_on.zip(declared) {
             parameter.name = name;
             parameter.flags.set(ParameterFlags::FINAL, is_final);
             self.variables[parameter.variable.0 as usize].name = Some(name);

@@ -10,9 +10,11 @@ use crate::emit::tree::{
     self, Block, Listing, Metadata, Parameter, ParameterFlags, ParameterTable,
 };
 use crate::flow::initializer_exceptions;
+use crate::library;
 use crate::symbols::{Flags, Method, Nesting, Targets, Type, is_erased_subtype};
 use crate::typed::{self, ClassBody, ExprKind, LocalId, MethodBody, StmtKind};
 use crate::types::erase_all;
+use clinit_grammar::ast::{self, Keywords};
 use clinit_grammar::{Name, names};
 use ristretto_classfile::MethodAccessFlags;
 
@@ -131,6 +133,24 @@ impl<'a> Lowerer<'a> {
         } else {
             ParameterTable::Absent
         }
+    }
+
+    /// The name of each parameter and whether it is `final`, then made-up names without end. As
+    /// javac does, this reads those of a class file only for `-parameters`.
+    pub(super) fn declared_parameters(
+        &self,
+        method: &Method,
+    ) -> impl Iterator<Item = (Name, bool)> + use<> {
+        let is_final = |it: &ast::Variable| it.modifiers.keywords.contains(Keywords::FINAL);
+        let known = match method.syntax {
+            Some(syntax) => {
+                syntax.parameters.iter().map(|it| (it.name.name, is_final(it))).collect()
+            }
+            None if self.options.parameter_names => library::parameters_of(method),
+            None => Vec::new(),
+        };
+        let unnamed = (known.len()..).map(|index| (Name::new(&format!("arg{index}")), false));
+        known.into_iter().chain(unnamed)
     }
 
     pub(super) fn lower_method(&mut self, class: &ClassBody, method: &'a MethodBody) {

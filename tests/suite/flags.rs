@@ -116,6 +116,37 @@ fn sources_and_classes_on_paths() {
 }
 
 #[test]
+fn a_bridge_repeats_the_annotations_and_parameters_of_a_method_in_a_class_file() {
+    let library = r#"import java.lang.annotation.*;
+        @interface Hidden { String[] value() default {}; }
+        @Retention(RetentionPolicy.RUNTIME) @interface Shown {
+            boolean z(); byte b(); short s(); char c(); int i(); long j(); float f(); double d();
+            Class<?>[] types(); ElementType kind(); Hidden nested();
+        }
+        interface Lookup<T> { Object get(T key, int n); }
+        class Base {
+            @Deprecated public String get(final String key, @Hidden int n) { return key; }
+            @Hidden({"a", "\0"})
+            @Shown(z = true, b = 1, s = 2, c = 'c', i = 3, j = 4, f = 5, d = 6, nested = @Hidden,
+                types = {void.class, int[].class, Thread.State.class}, kind = ElementType.FIELD)
+            public void publish(final long big, @Deprecated @Hidden("p") String text) {}
+            public class Inner { public Inner(int size) {} public Inner copy(int size) { return this; } }
+        }
+        interface Copy { Object copy(int size); }"#;
+    let user = "public class Sub extends Base implements Lookup<String> { \
+        class Deep extends Inner implements Copy { Deep() { super(1); } } }";
+    let sandbox = Sandbox::with(&[("Base.java", library), ("Sub.java", user)]);
+    let mut jobs = Vec::new();
+    for (folder, flag) in [("bare", "-g:none"), ("debug", "-g"), ("named", "-parameters")] {
+        sandbox.clinit_javac(&[flag, "-d", folder, "Base.java"]).succeeded();
+        jobs.extend(
+            ["-g", "-parameters"].map(|it| words(&format!("-d OUT {it} -cp {folder} Sub.java"))),
+        );
+    }
+    assert_eq!(sandbox.assert_same_as_javac(&jobs), [0; 6]);
+}
+
+#[test]
 fn a_library_whose_dependency_is_missing() {
     let library = "public class Lib { public static class Sub extends Gone { void m() {} } \
         Gone get() { return null; } void ok() {} } class Gone {}";

@@ -1,0 +1,81 @@
+//! The annotations of a method in a class file, which a bridge to it repeats.
+
+use super::binary_class::BinaryClass;
+use super::signature::Signature;
+use crate::classpath::ClassFile;
+use crate::constant::{Constant, Text};
+use crate::symbols::{Class, Method, Type};
+use crate::typed::{Annotation, ElementValue};
+use clinit_grammar::Name;
+use ristretto_classfile::attributes::{self as format, AnnotationElement};
+
+/// Those of the method, and those of each parameter. One that names a class, an element or an
+/// enum constant that is not on the paths is left out.
+pub fn annotations_of(method: &Method) -> (Vec<Annotation>, Vec<Vec<Annotation>>) {
+    let Some((binary, member)) = BinaryClass::declaration_of(method) else {
+        return Default::default();
+    };
+    let resolver = Resolver { file: &binary.file, class: method.owner };
+    let resolved = |all: &Vec<_>| all.iter().filter_map(|it| resolver.annotation(it)).collect();
+    let own = binary.recorded(method.owner, member.attributes.annotations());
+    let parameters = binary.recorded(method.owner, member.attributes.parameter_annotations());
+    (resolved(&own.unwrap_or_default()), parameters.iter().flatten().map(resolved).collect())
+}
+
+/// Turns the pool indices of an annotation (JVMS 4.7.16) into symbols.
+struct Resolver {
+    file: &'static ClassFile,
+    class: &'static Class,
+}
+
+impl Resolver {
+    fn name(&self, index: u16) -> Option<Name> {
+        self.file.text(index).ok().map(Name::new)
+    }
+
+    fn ty(&self, index: u16) -> Option<Type> {
+        match self.file.text(index).ok()? {
+            "V" => Some(Type::Void),
+            descriptor => Signature::new(descriptor, self.class).ty().ok(),
+        }
+    }
+
+    fn annotation(&self, stored: &format::Annotation) -> Option<Annotation> {
+        let class = self.ty(stored.type_index)?.class().filter(|class| class.exists())?;
+        let elements = stored.elements.iter().map(|pair| {
+            let element = *class.members().methods_named(self.name(pair.name_index)?).first()?;
+            Some((element, self.value(&pair.value)?))
+        });
+        Some(Annotation { class, elements: elements.collect::<Option<_>>()? })
+    }
+
+    fn value(&self, stored: &AnnotationElement) -> Option<ElementValue> {
+        use AnnotationElement as Stored;
+        let number = |index, descriptor| self.file.constant(index, descriptor).ok();
+        Some(match *stored {
+            Stored::Boolean { const_value_index: at } => ElementValue::Constant(number(at, "Z")?),
+            Stored::Byte { const_value_index: at } => ElementValue::Constant(number(at, "B")?),
+            Stored::Short { const_value_index: at } => ElementValue::Constant(number(at, "S")?),
+            Stored::Char { const_value_index: at } => ElementValue::Constant(number(at, "C")?),
+            Stored::Int { const_value_index: at } => ElementValue::Constant(number(at, "I")?),
+            Stored::Long { const_value_index: at } => ElementValue::Constant(number(at, "J")?),
+            Stored::Float { const_value_index: at } => ElementValue::Constant(number(at, "F")?),
+            Stored::Double { const_value_index: at } => ElementValue::Constant(number(at, "D")?),
+            Stored::String { const_value_index } => {
+                let text = self.file.pool.try_get_utf8(const_value_index).ok()?;
+                ElementValue::Constant(Constant::String(Text::new(text.as_bytes())))
+            }
+            Stored::Enum { type_name_index, const_name_index } => {
+                let members = self.ty(type_name_index)?.class()?.members();
+                ElementValue::EnumConstant(members.field(self.name(const_name_index)?)?)
+            }
+            Stored::Class { class_info_index } => ElementValue::Class(self.ty(class_info_index)?),
+            Stored::Annotation { ref annotation } => {
+                ElementValue::Annotation(self.annotation(annotation)?)
+            }
+            Stored::Array { ref values } => {
+                ElementValue::Array(values.iter().map(|it| self.value(it)).collect::<Option<_>>()?)
+            }
+        })
+    }
+}
