@@ -9,8 +9,8 @@ use crate::typed::{Annotation, ElementValue};
 use clinit_grammar::Name;
 use ristretto_classfile::attributes::{self as format, AnnotationElement};
 
-/// Those of the method, and those of each parameter. One that names a class, an element or an
-/// enum constant that is not on the paths is left out.
+/// Those of the method, and those of each parameter. One is left out if its interface, one of its
+/// elements or one of its enum constants is not on the paths.
 pub fn annotations_of(method: &Method) -> (Vec<Annotation>, Vec<Vec<Annotation>>) {
     let Some((binary, member)) = BinaryClass::declaration_of(method) else {
         return Default::default();
@@ -34,10 +34,7 @@ impl Resolver {
     }
 
     fn ty(&self, index: u16) -> Option<Type> {
-        match self.file.text(index).ok()? {
-            "V" => Some(Type::Void),
-            descriptor => Signature::new(descriptor, self.class).ty().ok(),
-        }
+        Signature::new(self.file.text(index).ok()?, self.class).type_or_void().ok()
     }
 
     fn annotation(&self, stored: &format::Annotation) -> Option<Annotation> {

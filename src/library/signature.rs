@@ -122,12 +122,16 @@ impl Signature {
         while !self.eat(')') {
             parameters.push(self.ty()?);
         }
-        let result = if self.eat('V') { Type::Void } else { self.ty()? };
+        let result = self.type_or_void()?;
         while self.eat('^') {
             throws.push(self.ty()?);
         }
         let (parameters, throws) = (arena::copy(&parameters), arena::copy(&throws));
         Ok(MethodSignature { type_parameters, parameters, result, throws })
+    }
+
+    pub fn type_or_void(&mut self) -> Result<Type, Damage> {
+        if self.eat('V') { Ok(Type::Void) } else { self.ty() }
     }
 
     pub fn ty(&mut self) -> Result<Type, Damage> {

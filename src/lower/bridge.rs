@@ -5,9 +5,9 @@ use super::annotation::annotations;
 use super::build::{At, body_of};
 use super::conversion::cast_if_needed;
 use super::method::{Rank, synthetic_method};
-use crate::emit::tree::{self, Dispatch, ExprKind, Listing, ParameterFlags};
+use crate::emit::tree::{self, Dispatch, ExprKind, Listing, Metadata, ParameterFlags};
 use crate::symbols::{Access, Class, Flags, Method, Targets};
-use crate::typed::ClassBody;
+use crate::typed::{Annotation, ClassBody};
 use crate::types::{erase_all, is_inherited_in};
 use crate::{check, library};
 use clinit_grammar::{Name, ast};
@@ -100,29 +100,33 @@ impl Lowerer<'_> {
         })
     }
 
+    /// What a bridge repeats of its target: the method's annotations, and each parameter's.
+    fn repeated_annotations(&self, target: &'static Method) -> (Metadata, Vec<Vec<Annotation>>) {
+        let is_target =
+            |it: &&tree::Method| it.name == target.name && it.descriptor() == target.descriptor();
+        if target.owner == self.class.symbol()
+            && let Some(own) = self.class.lowered.methods.iter().find(is_target)
+        {
+            let metadata = Metadata { is_deprecated: false, ..own.metadata.clone() };
+            return (metadata, own.parameter_annotations.clone());
+        }
+        let (annotations, of_parameters) = match target.syntax {
+            Some(syntax) => {
+                let tables = check::annotations_of(self.unit, target);
+                let written =
+                    |it: ast::Modifiers, target| annotations(&tables, it.annotations, Some(target));
+                let of_parameters =
+                    syntax.parameters.iter().map(|it| written(it.modifiers, Targets::PARAMETER));
+                (written(syntax.modifiers, Targets::METHOD), of_parameters.collect())
+            }
+            None => library::annotations_of(target),
+        };
+        (Metadata { annotations, ..Metadata::default() }, of_parameters)
+    }
+
     fn add_bridge(&mut self, method: &'static Method, target: &'static Method, at: At) {
         let class = self.class.symbol();
-        let is_own =
-            |it: &&tree::Method| it.name == target.name && it.descriptor() == target.descriptor();
-        let own = self.class.lowered.methods.iter().find(is_own).filter(|_| target.owner == class);
-        let mut metadata = own.map(|own| own.metadata.clone()).unwrap_or_default();
-        metadata.is_deprecated = false;
-        let mut parameter_annotations =
-            own.map(|it| it.parameter_annotations.clone()).unwrap_or_default();
-
-        if own.is_none()
-            && let Some(syntax) = target.syntax
-        {
-            let tables = check::annotations_of(self.unit, target);
-            let written =
-                |it: ast::Modifiers, target| annotations(&tables, it.annotations, Some(target));
-            metadata.annotations = written(syntax.modifiers, Targets::METHOD);
-            parameter_annotations.extend(
-                syntax.parameters.iter().map(|it| written(it.modifiers, Targets::PARAMETER)),
-            );
-        } else if own.is_none() {
-            (metadata.annotations, parameter_annotations) = library::annotations_of(target);
-        }
+        let (metadata, parameter_annotations) = self.repeated_annotations(target);
         let mut parameters = self.numbered_parameters("x", method.parameters);
         let declared = self.declared_parameters(target);
         for (parameter, (name, is_final)) in parameters.iter_mut().zip(declared) {
