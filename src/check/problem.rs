@@ -185,7 +185,9 @@ problems! {
         EnumFinalizer => "enums cannot have finalize methods",
         SealedWithoutSubclasses => "sealed class must have subclasses",
         InvalidPermits => "invalid permits clause",
-        NotPermitted(class: ClassName) => "class is not allowed to extend sealed class: {class} (as it is not listed in its 'permits' clause)",
+        NotPermitted(class: ClassName) =>
+            "class is not allowed to extend sealed class: {class} \
+             (as it is not listed in its 'permits' clause)",
         SealedInOtherPackage(class: ClassName) =>
             "class {class} in unnamed module cannot extend a sealed class in a different package",
         LocalExtendsSealed(kind: Word) => "{kind} classes must not extend sealed classes",

@@ -79,7 +79,11 @@ impl Checker {
         };
         search.type_arguments = type_arguments;
         if search.is_diamond && !type_arguments.is_empty() {
-            self.error(&written.qualifier, ExpressionProblem::InvalidReference("constructor")).detail("cannot use raw constructor reference with explicit type parameters for constructor");
+            let problem = ExpressionProblem::InvalidReference("constructor");
+            self.error(&written.qualifier, problem).detail(
+                "cannot use raw constructor reference with explicit type parameters \
+                 for constructor",
+            );
             return Poly::Standalone(erroneous(syntax));
         }
         let is_raw =
