@@ -143,7 +143,9 @@ impl ModuleChecker {
         let module = dotted(directive.name);
         let problem = match self.library.module_version(module) {
             None => ModuleProblem::ModuleNotFound(module),
-            _ if module == self.module.name => ModuleProblem::CyclicRequires(module),
+            _ if self.library.depends_on_current_module(module) => {
+                ModuleProblem::CyclicRequires(module)
+            }
             _ if self.module.requires.iter().any(|each| each.module == module) => {
                 ModuleProblem::DuplicateRequires(module)
             }

@@ -1,18 +1,23 @@
 //! Jars, and the zip file `ct.sym` that describes earlier releases of the JDK.
 
 use super::ReadError;
+use super::manifest::Manifest;
+use chrono::TimeZone;
 use clinit_grammar::{Name, arena};
-use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, time};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// An entry that inflates to more than this is taken to be damaged.
-const LARGEST_ENTRY: u64 = 256 << 20;
+pub(super) const LARGEST_ENTRY: u64 = 256 << 20;
 /// Holds the fixed part of a directory's entry, whatever size a damaged file claims.
 const SMALLEST_BUFFER: u64 = 64;
+/// The name and the extra fields of an entry each have a length of 16 bits.
+const LARGEST_HEADER: usize = 2 << 16;
 
 pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -21,6 +26,8 @@ pub(super) struct Slot {
     wayfinder: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
     checksum: u32,
+    /// Its place in the directory.
+    index: u32,
 }
 
 pub struct Archive {
@@ -43,14 +50,19 @@ pub(super) fn for_each_entry(
     let buffer_size = directory_size.clamp(SMALLEST_BUFFER, rawzip::RECOMMENDED_BUFFER_SIZE as u64);
     let mut buffer = vec![0; buffer_size as usize];
     let mut entries = zip.entries(&mut buffer);
+    let mut index = 0;
     while let Some(entry) = entries.next_entry()? {
         if !entry.is_dir() {
             let slot = Slot {
                 wayfinder: entry.wayfinder(),
                 method: entry.compression_method(),
                 checksum: entry.crc32(),
+                index,
             };
-            visit(entry.file_path().as_ref(), slot);
+            index += 1;
+            let path = entry.file_path();
+            let name: &[u8] = path.as_ref();
+            visit(name.strip_prefix(b"/").unwrap_or(name), slot);
         }
     }
     Ok(())
@@ -67,8 +79,8 @@ impl Archive {
         Archive { path: path.into(), zip, folders: FxHashMap::default() }
     }
 
-    /// In a multi-release jar, the files for `release` replace the plain ones.
-    pub fn open_jar(path: &Path, release: u8) -> Result<Archive, ReadError> {
+    /// In a multi-release jar, the files for `release`, if one is given, replace the plain ones.
+    pub fn open_jar(path: &Path, release: Option<u8>) -> Result<Archive, ReadError> {
         let open = || -> Outcome<Archive> {
             let mut jar = Archive::empty(path, open_zip(path)?);
             let mut versioned: Vec<(u8, String, Slot)> = Vec::new();
@@ -76,10 +88,9 @@ impl Archive {
                 Some((version, name)) => versioned.push((version, name.to_owned(), slot)),
                 None => jar.insert(name, slot),
             })?;
-            if !versioned.is_empty()
-                && Manifest::read(jar.zip, jar.slot("META-INF", "MANIFEST.MF"))?
-                    .attribute("Multi-Release")
-                    .is_some_and(|value| value == "true")
+            if let Some(release) = release
+                && !versioned.is_empty()
+                && read_manifest(jar.zip, jar.slot("META-INF", "MANIFEST.MF"))?.is_multi_release
             {
                 versioned.sort_by_key(|entry| entry.0);
                 for (_, name, slot) in versioned.iter().filter(|entry| entry.0 <= release) {
@@ -128,8 +139,25 @@ impl Archive {
         self.folders.get(folder)?.get(file).copied()
     }
 
-    pub fn has(&self, folder: &str, file: &str) -> bool {
-        self.slot(folder, file).is_some()
+    /// The file's place in the archive's directory.
+    pub fn index(&self, folder: &str, file: &str) -> Option<u32> {
+        self.slot(folder, file).map(|slot| slot.index)
+    }
+
+    pub fn modified(&self, folder: &str, file: &str) -> Option<SystemTime> {
+        let entry = self.zip.get_entry(self.slot(folder, file)?.wayfinder).ok()?;
+        let time = entry.local_header(&mut vec![0; LARGEST_HEADER]).ok()?.last_modified();
+        let [month, day, hour, minute, second] =
+            [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u32::from);
+        let date = chrono::NaiveDate::from_ymd_opt(time.year().into(), month, day)?;
+        let written = date.and_hms_nano_opt(hour, minute, second, time.nanosecond())?;
+        // Without an extra field, an entry has only the time of day, in no particular zone.
+        match time.timezone() {
+            time::TimeZone::Utc => Some(written.and_utc().into()),
+            time::TimeZone::Local => {
+                chrono::Local.from_local_datetime(&written).earliest().map(SystemTime::from)
+            }
+        }
     }
 
     pub fn read(&self, folder: &str, file: &str) -> Option<Result<Vec<u8>, String>> {
@@ -161,33 +189,9 @@ impl Archive {
     }
 }
 
-/// The bytes of a jar's manifest. They are long in a bundle, and most lines are never asked for.
-pub struct Manifest(Vec<u8>);
-
-impl Manifest {
-    pub(super) fn read(zip: &ZipArchive<FileReader>, slot: Option<Slot>) -> Outcome<Manifest> {
-        Ok(Manifest(slot.map(|slot| inflate(zip, slot)).transpose()?.unwrap_or_default()))
-    }
-
-    /// From the main section, with its continued lines joined.
-    pub fn attribute(&self, key: &str) -> Option<String> {
-        let mut lines = self.lines().take_while(|line| !line.is_empty());
-        let first = lines.find_map(|line| {
-            let (name, rest) = line.split_at_checked(key.len())?;
-            rest.strip_prefix(b":").filter(|_| name.eq_ignore_ascii_case(key.as_bytes()))
-        })?;
-        let mut value = first.to_vec();
-        value.extend(lines.map_while(|line| line.strip_prefix(b" ")).flatten());
-        Some(String::from_utf8_lossy(value.trim_ascii()).into_owned())
-    }
-
-    fn lines(&self) -> impl Iterator<Item = &[u8]> {
-        let mut start = 0;
-        memchr::memchr_iter(b'\n', &self.0).chain([self.0.len()]).map(move |end| {
-            let line = &self.0[std::mem::replace(&mut start, end + 1)..end];
-            line.strip_suffix(b"\r").unwrap_or(line)
-        })
-    }
+pub(super) fn read_manifest(zip: &ZipArchive<FileReader>, slot: Option<Slot>) -> Outcome<Manifest> {
+    let Some(slot) = slot else { return Ok(Manifest::default()) };
+    Ok(Manifest::parse(&inflate(zip, slot)?)?)
 }
 
 pub(super) fn versioned_name(name: &str) -> Option<(u8, &str)> {

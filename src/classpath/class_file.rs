@@ -27,6 +27,7 @@ impl fmt::Display for Damage {
 
 pub struct ClassFile {
     pub major_version: u16,
+    pub minor_version: u16,
     pub pool: &'static ConstantPool<'static>,
     pub access_flags: u16,
     /// Binary names, with slashes.
@@ -51,6 +52,8 @@ pub struct Member {
 pub struct Attributes {
     pool: &'static ConstantPool<'static>,
     bytes: &'static [u8],
+    /// That of the class file, which hides the attributes of later versions.
+    major_version: u16,
 }
 
 type Reader = ByteReader<'static>;
@@ -66,26 +69,42 @@ fn table<T>(
     (0..reader.read_u16()?).map(|_| read(reader)).collect()
 }
 
+/// In an earlier class file, the attribute means nothing (JVMS 4.7). Previews count.
+fn first_version(attribute: &str) -> u16 {
+    match attribute {
+        "Signature" | "EnclosingMethod" | "AnnotationDefault" => 49,
+        _ if attribute.starts_with("Runtime") => 49,
+        "MethodParameters" => 52,
+        "Record" => 58,
+        "PermittedSubclasses" => 59,
+        _ => 0,
+    }
+}
+
 impl ClassFile {
     pub fn parse(bytes: &'static [u8]) -> Result<ClassFile, Damage> {
         let reader = &mut ByteReader::new(bytes);
         if reader.read_u32().ok() != Some(MAGIC) {
             return Err(Damage("class file has wrong magic number".into()));
         }
-        reader.skip(2)?;
+        let minor_version = reader.read_u16()?;
         let major_version = reader.read_u16()?;
         let pool = arena::alloc(ConstantPool::from_bytes(reader)?);
         let class = |index| Ok(text(pool.try_get_class(index)?));
+        let attributes = |reader: &mut Reader| {
+            Attributes::read(pool, reader).map(|table| Attributes { major_version, ..table })
+        };
         let member = |reader: &mut Reader| {
             Ok(Member {
                 access_flags: reader.read_u16()?,
                 name: text(pool.try_get_utf8(reader.read_u16()?)?),
                 descriptor: text(pool.try_get_utf8(reader.read_u16()?)?),
-                attributes: Attributes::read(pool, reader)?,
+                attributes: attributes(reader)?,
             })
         };
         Ok(ClassFile {
             major_version,
+            minor_version,
             pool,
             access_flags: reader.read_u16()?,
             name: class(reader.read_u16()?)?,
@@ -96,7 +115,7 @@ impl ClassFile {
             interfaces: table(reader, |reader| class(reader.read_u16()?))?,
             fields: table(reader, member)?,
             methods: table(reader, member)?,
-            attributes: Attributes::read(pool, reader)?,
+            attributes: attributes(reader)?,
         })
     }
 
@@ -153,7 +172,11 @@ impl Attributes {
             let length = reader.read_u32()?;
             reader.skip(length as usize)?;
         }
-        Ok(Attributes { pool, bytes: &reader.data()[start..reader.position()] })
+        Ok(Attributes {
+            pool,
+            bytes: &reader.data()[start..reader.position()],
+            major_version: u16::MAX,
+        })
     }
 
     /// The first attribute of this name, with its header.
@@ -165,7 +188,8 @@ impl Attributes {
             let length = reader.read_u32().ok()?;
             reader.skip(length as usize).ok()?;
             if found.as_bytes() == name.as_bytes() {
-                return Some(&self.bytes[start..reader.position()]);
+                let bytes = &self.bytes[start..reader.position()];
+                return (self.major_version >= first_version(name)).then_some(bytes);
             }
         }
     }

@@ -69,7 +69,7 @@ impl Unpacker {
     /// `shown` is the archive's name for messages. Damage is listed among the entries; only a
     /// limit fails the whole.
     fn unpack(&mut self, file: &Path, shown: &Path, depth: u32) -> Result<(), String> {
-        let archive = match Archive::open_jar(file, self.release) {
+        let archive = match Archive::open_jar(file, Some(self.release)) {
             Ok(archive) => archive,
             Err(error) => {
                 self.entries.push(Err(ReadError::new(shown, error.cause)));

@@ -1,9 +1,9 @@
 //! Finds the JDK, and opens its modules.
 
 use super::archive::Archive;
+use super::image::Image;
 use super::{Location, ReadError};
 use clinit_grammar::{Name, arena};
-use ristretto_jimage::Image;
 use std::path::{Path, PathBuf};
 
 const HOW_TO_GET_ONE: &str = "install a JDK 17 to 25, for example from https://adoptium.net or \
@@ -52,15 +52,24 @@ impl Jdk {
         self.home.join("bin/java")
     }
 
-    /// The modules as they were in `release`. Those of an earlier one have no code.
-    pub fn open_modules(&self, release: u8) -> Result<Vec<(Name, Location)>, ReadError> {
-        if release < self.version {
-            let modules = Archive::open_release(&self.home.join("lib/ct.sym"), release)?;
-            return Ok(modules.map(|(name, archive)| (name, Location::Archive(archive))).collect());
+    /// The documented API of `release`, without code. Not every JDK describes its own release so.
+    pub fn open_release(&self, release: u8) -> Result<Vec<(Name, Location)>, ReadError> {
+        let path = self.home.join("lib/ct.sym");
+        if release == self.version && !path.exists() {
+            return self.open_modules();
         }
-        let path = self.home.join("lib/modules");
-        let image = Image::from_file(&path).map_err(|cause| ReadError::new(&path, cause))?;
-        let image = arena::alloc(image);
+        let modules = Archive::open_release(&path, release)?;
+        let modules: Vec<_> =
+            modules.map(|(name, archive)| (name, Location::Archive(archive))).collect();
+        if modules.is_empty() && release == self.version {
+            self.open_modules()
+        } else {
+            Ok(modules)
+        }
+    }
+
+    pub fn open_modules(&self) -> Result<Vec<(Name, Location)>, ReadError> {
+        let image = arena::alloc(Image::open(&self.home.join("lib/modules"))?);
         Ok(self.modules.iter().map(|&module| (module, Location::Image { image, module })).collect())
     }
 }

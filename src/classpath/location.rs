@@ -2,10 +2,11 @@
 
 use super::ReadError;
 use super::archive::Archive;
+use super::image::Image;
 use super::jar::Jar;
+use super::manifest::Manifest;
 use clinit_grammar::{Name, arena};
-use ristretto_jimage::Image;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -25,8 +26,11 @@ pub enum Location {
 pub struct Folder {
     root: PathBuf,
     /// A listing answers the many misses without a system call, and in the exact case.
-    listings: Mutex<FxHashMap<String, &'static FxHashSet<String>>>,
+    listings: Mutex<FxHashMap<String, &'static Listing>>,
 }
+
+/// The files of a folder, each with its place in the system's order.
+type Listing = FxHashMap<String, u32>;
 
 /// A file that was found and read.
 pub struct Entry {
@@ -35,8 +39,16 @@ pub struct Entry {
     pub bytes: &'static [u8],
 }
 
+/// What decides between a source and its class file.
+pub struct Stamp {
+    /// Milliseconds since 1970, which is all that javac compares.
+    pub modified: u128,
+    /// Its place in javac's listing of the folder.
+    pub rank: u32,
+}
+
 impl Folder {
-    fn listing(&self, folder: &str) -> &'static FxHashSet<String> {
+    fn listing(&self, folder: &str) -> &'static Listing {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(listing) = listings.get(folder) {
             return listing;
@@ -44,13 +56,14 @@ impl Folder {
         // A damaged class file can name any path.
         let stays_inside = !folder.starts_with('/') && !folder.contains(['.', '\\']);
         let entries = stays_inside.then(|| std::fs::read_dir(self.root.join(folder)).ok());
-        let names = entries.flatten().into_iter().flatten().flatten();
-        let names = names.filter_map(|entry| entry.file_name().into_string().ok());
+        let entries = entries.flatten().into_iter().flatten().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
+        let names = files.filter_map(|entry| entry.file_name().into_string().ok()).zip(0..);
         listings.entry(folder.to_owned()).or_insert(arena::alloc(names.collect()))
     }
 
     fn path(&self, folder: &str, file: &str) -> Option<PathBuf> {
-        self.listing(folder).contains(file).then(|| self.root.join(folder).join(file))
+        self.listing(folder).contains_key(file).then(|| self.root.join(folder).join(file))
     }
 }
 
@@ -99,9 +112,9 @@ impl Location {
                 (format!("{}(/{})", archive.path.display(), joined(folder, file)).into(), bytes)
             }
             Location::Image { image, module } => {
-                let name = format!("/{module}/{}", joined(folder, file));
-                let resource = arena::alloc(image.get_resource(&name).ok()?);
-                (format!("/modules{name}").into(), Ok(resource.data()))
+                let bytes = image.read(module.as_str(), folder, file).transpose()?;
+                let path = format!("{}(/{module}/{})", image.path.display(), joined(folder, file));
+                (path.into(), bytes.map(|bytes| &*bytes.leak()).map_err(|cause| cause.to_string()))
             }
         };
         Some(match bytes {
@@ -110,22 +123,41 @@ impl Location {
         })
     }
 
-    /// When a file was last changed; `None` if it is not there.
-    pub fn modified(&self, folder: &str, file: &str) -> Option<SystemTime> {
-        let path = match self {
-            Location::Folder(root) => root.path(folder, file)?,
-            _ => {
-                let archive = self.archive(folder, Some(file))?.ok()?;
-                archive.has(folder, file).then(|| archive.path.clone())?
+    pub fn has(&self, folder: &str, file: &str) -> bool {
+        self.rank(folder, file).is_some()
+    }
+
+    fn rank(&self, folder: &str, file: &str) -> Option<u32> {
+        match self {
+            Location::Folder(root) => root.listing(folder).get(file).copied(),
+            Location::Image { image, module } => {
+                image.has(module.as_str(), folder, file).then_some(0)
             }
+            // javac lists an archive from its last entry to its first.
+            _ => Some(u32::MAX - self.archive(folder, Some(file))?.ok()?.index(folder, file)?),
+        }
+    }
+
+    /// `None` if the file is not there. One whose time cannot be read counts as the oldest.
+    pub fn stamp(&self, folder: &str, file: &str) -> Option<Stamp> {
+        let rank = self.rank(folder, file)?;
+        let time = match self {
+            Location::Folder(root) => {
+                root.path(folder, file)?.metadata().and_then(|metadata| metadata.modified()).ok()
+            }
+            Location::Image { image, .. } => image.modified(),
+            _ => self.archive(folder, Some(file))?.ok()?.modified(folder, file),
         };
-        path.metadata().and_then(|metadata| metadata.modified()).ok()
+        let since_1970 = time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        Some(Stamp { modified: since_1970.unwrap_or_default().as_millis(), rank })
     }
 
     /// The image cannot tell; its module descriptors list their packages.
     pub fn has_package(&self, folder: &str) -> bool {
         match self {
-            Location::Folder(root) => root.listing(folder).iter().any(|f| is_class_or_source(f)),
+            Location::Folder(root) => {
+                root.listing(folder).keys().any(|file| is_class_or_source(file))
+            }
             _ => self
                 .archive(folder, None)
                 .and_then(Result::ok)
@@ -140,8 +172,8 @@ impl Location {
         classes.map(|(folder, _)| folder).filter(|folder| !folder.is_empty()).collect()
     }
 
-    pub fn manifest_attribute(&self, key: &str) -> Option<String> {
+    pub fn manifest(&self) -> Option<&Manifest> {
         let Location::Jar(jar) = self else { return None };
-        jar.manifest.attribute(key)
+        Some(&jar.manifest)
     }
 }

@@ -13,6 +13,11 @@ pub(super) fn sources(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     files(paths, &["java"])
 }
 
+/// A link to nothing, such as an editor's lock.
+fn is_dangling_link(error: &walkdir::Error) -> bool {
+    error.path().is_some_and(|path| path.is_symlink() && !path.exists())
+}
+
 /// Each file once, in the order given and within a folder by name.
 pub(super) fn files(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>, Failure> {
     let kinds = extensions.iter().map(|extension| format!(".{extension}"));
@@ -24,6 +29,9 @@ pub(super) fn files(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBu
             return Err(Failure::WrongCall(format!("file not found: {}", path.display())));
         }
         for entry in WalkDir::new(path).follow_links(true) {
+            if entry.as_ref().is_err_and(is_dangling_link) {
+                continue;
+            }
             let entry = entry.map_err(|cause| ReadError::new(path, cause))?;
             let is_wanted = extensions.iter().any(|kind| has_extension(entry.path(), kind));
             if is_wanted && entry.file_type().is_file() {

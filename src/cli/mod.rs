@@ -169,5 +169,11 @@ fn paths_for(jdk: Jdk, release: Option<&str>) -> Result<Paths, String> {
             ));
         }
     };
-    Ok(Paths { release, is_release_given, ..Paths::new(jdk) })
+    Ok(Paths {
+        release,
+        target: release,
+        is_release_given,
+        has_modules: release > 8,
+        ..Paths::new(jdk)
+    })
 }

@@ -31,7 +31,7 @@ use crate::symbols::Symbols;
 use crate::typed::TopLevelClass;
 use clinit_grammar::arena;
 use input::ImplicitSources;
-use problem::{FileProblem, cannot_access};
+use problem::FileProblem;
 use progress::Progress;
 use rayon::prelude::*;
 use report::Report;
@@ -52,6 +52,8 @@ pub struct WarningPolicy {
     pub shown: LintSet,
     /// A warning that is shown fails the compilation.
     pub are_errors: bool,
+    /// `-nowarn`, which hides only the warnings that are of no kind.
+    pub is_quiet: bool,
 }
 
 pub struct Request<'a> {
@@ -105,6 +107,7 @@ impl Request<'_> {
             warnings: WarningPolicy {
                 shown: LintSet::default().with(Lint::Removal),
                 are_errors: false,
+                is_quiet: false,
             },
             inspector: None,
             optimizer: None,
@@ -172,7 +175,7 @@ impl Run<'_> {
         let implicit = arena::alloc(ImplicitSources::default());
         let target = Target {
             declaration: files.iter().find_map(|(_, syntax)| syntax.module),
-            first_source: sources.first().map(PathBuf::as_path),
+            sources,
             output: self.request.output.folder(),
         };
         let encoding = *encoding;
@@ -189,7 +192,7 @@ impl Run<'_> {
         let enter = |(file, syntax)| declare::enter(symbols, file, syntax);
         let units = files.into_iter().map(|parsed| guarded(&parsed.0.path, || enter(parsed)));
         let units = units.collect::<Result<Vec<_>, _>>()?;
-        self.report.declarations.extend(modules::check(library, &units));
+        self.report.declarations.extend(modules::check(self.request, library, &units));
         self.outcome.timings.lap("enter classes");
         self.compile_with_implicit_sources(units, library, implicit)
     }
@@ -213,8 +216,9 @@ impl Run<'_> {
         }
         // Constants and annotations are completed on demand, so their errors may come late.
         let late = self.outcome.units.iter().flat_map(|unit| unit.take_diagnostics());
-        let faults = library.take_faults().into_iter();
-        let faults = faults.map(|fault| cannot_access(fault.class, &fault.error));
+        let faults = library.take_faults().into_iter().map(problem::describe);
+        let is_quiet = self.request.warnings.is_quiet;
+        let faults = faults.filter(|fault| fault.severity == Severity::Error || !is_quiet);
         self.report.declarations.extend(faults.chain(late));
         Ok(())
     }

@@ -1,16 +1,91 @@
 //! Checks how the given files fit into the module graph.
 
+use super::Request;
 use super::problem::FileProblem;
 use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Phase};
-use crate::library::Library;
+use crate::library::{Conflict, Library, ModulePathFault};
 use crate::lookup::dotted;
-use clinit_grammar::Span;
+use clinit_grammar::{Span, names};
 use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
 
-pub(super) fn check(library: &'static Library, units: &[&'static Unit]) -> Vec<Diagnostic> {
-    let missing = library.missing_roots().map(|name| FileProblem::RootNotFound(name.to_owned()));
-    let mut errors: Vec<_> = missing.map(|problem| problem.unplaced(Phase::Enter)).collect();
+pub(super) fn check(
+    request: &Request,
+    library: &'static Library,
+    units: &[&'static Unit],
+) -> Vec<Diagnostic> {
+    let mut errors: Vec<_> = library.module_path_faults().iter().map(describe).collect();
+    let missing = library.missing_roots().map(str::to_owned);
+    let missing =
+        missing.chain(library.missing_dependencies().into_iter().map(|name| name.to_string()));
+    errors.extend(missing.map(|name| FileProblem::RootNotFound(name).unplaced(Phase::Enter)));
+    let adds_all = request.paths.added_modules.iter().any(|name| name == "ALL-MODULE-PATH");
+    if adds_all && library.is_explicit_module() {
+        errors.push(FileProblem::AllModulePath.unplaced(Phase::Enter));
+    }
+    let conflicts = library.conflicts().into_iter();
+    errors.extend(conflicts.map(|conflict| split_package(conflict, library, units)));
+    if library.current_module() != names::EMPTY {
+        errors.extend(off_source_path(request, units));
+    }
+    errors.extend(check_units(library, units));
+    errors
+}
+
+fn describe(fault: &ModulePathFault) -> Diagnostic {
+    match fault {
+        ModulePathFault::Duplicate(module) => {
+            let mut error = FileProblem::DuplicateModule.unplaced(Phase::Enter);
+            error.detail(format!("module in {module}"));
+            error
+        }
+        ModulePathFault::Nameless(jar) => {
+            FileProblem::NamelessModule(jar.display().to_string()).unplaced(Phase::Enter)
+        }
+    }
+}
+
+fn split_package(conflict: Conflict, library: &Library, units: &[&'static Unit]) -> Diagnostic {
+    let Conflict { reader, package, suppliers: [first, second] } = conflict;
+    let subject = if reader == names::EMPTY {
+        "the unnamed module".into()
+    } else {
+        format!("module {reader}")
+    };
+    let problem = FileProblem::SplitPackage(subject, package, first, second);
+    let declaration = units.iter().find_map(|unit| Some((unit.file, unit.syntax.module?.span)));
+    match declaration.filter(|_| reader == library.current_module()) {
+        Some((file, span)) => Diagnostic::error(Phase::Enter, file, span, problem),
+        None => problem.unplaced(Phase::Enter),
+    }
+}
+
+/// If a source path is given, it must hold the sources of a named module.
+fn off_source_path(request: &Request, units: &[&'static Unit]) -> Vec<Diagnostic> {
+    let paths = &request.paths;
+    let Some(source_path) = &paths.source_path else { return Vec::new() };
+    let patches = paths.patches.iter().flat_map(|(_, entries)| entries);
+    let roots = source_path.iter().chain(patches).chain(&paths.generated_sources);
+    let roots = roots.map(PathBuf::as_path).chain(request.output.folder());
+    // The real path of a file costs system calls, and is seldom needed.
+    let spellings = |path: &Path| [std::path::absolute(path), path.canonicalize()];
+    let roots: Vec<PathBuf> = roots.flat_map(spellings).flatten().collect();
+    let is_within = |file: PathBuf| roots.iter().any(|root| file.starts_with(root));
+    let is_off = |unit: &&&Unit| {
+        let path = &unit.file.path;
+        !std::path::absolute(path).is_ok_and(is_within) && !path.canonicalize().is_ok_and(is_within)
+    };
+    let error = |unit: &&Unit| {
+        let package = unit.syntax.package.map(|package| package.span);
+        let span = package.or(unit.syntax.module.map(|module| module.span)).unwrap_or_default();
+        Diagnostic::error(Phase::Enter, unit.file, span, FileProblem::OffSourcePath)
+    };
+    units.iter().filter(is_off).map(error).collect()
+}
+
+fn check_units(library: &'static Library, units: &[&'static Unit]) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
     let mut exporters = FxHashMap::default();
     let mut has_module = false;
     for unit in units {

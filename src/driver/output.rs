@@ -3,6 +3,7 @@
 use super::problem::FileProblem;
 use crate::diagnostic::{Diagnostic, Phase};
 use crate::emit::{ClassFile, NativeHeader};
+use crate::source::SourceFile;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -24,12 +25,19 @@ impl Output {
         }
     }
 
-    pub(super) fn write(&self, source: &Path, class: &ClassFile) -> Result<(), Box<Diagnostic>> {
+    pub(super) fn write(
+        &self,
+        source: &SourceFile,
+        class: &ClassFile,
+    ) -> Result<(), Box<Diagnostic>> {
         let name = PathBuf::from(format!("{}.class", class.binary_name));
+        let file_name = name.file_name().unwrap_or_default();
         let path = match self {
             Output::Memory => return Ok(()),
             Output::Folder(folder) => folder.join(&name),
-            Output::BesideSources => source.with_file_name(name.file_name().unwrap_or_default()),
+            // Like javac, which then writes to the working folder.
+            Output::BesideSources if source.is_in_archive() => file_name.into(),
+            Output::BesideSources => source.path.with_file_name(file_name),
         };
         let written = match name.components().all(|part| matches!(part, Component::Normal(_))) {
             true => replace_file(&path, &class.bytes),

@@ -2,6 +2,7 @@
 
 use crate::classpath::ReadError;
 use crate::diagnostic::{Diagnostic, Phase, Place, Problem, Severity, problems};
+use crate::library::{Fault, NEWEST_MAJOR_VERSION};
 use clinit_grammar::Name;
 
 problems! {
@@ -16,6 +17,17 @@ problems! {
         MisplacedModule => "module declarations should be in a file named module-info.java",
         TooManyModules => "too many module declarations found",
         RootNotFound(module: String) => "module not found: {module}",
+        DuplicateModule => "duplicate module on application module path",
+        NamelessModule(jar: String) => "cannot determine module name for {jar}",
+        SplitPackage(reader: String, package: Name, first: Name, second: Name) =>
+            "{reader} reads package {package} from both {first} and {second}",
+        OffSourcePath => "file should be on source path, or on patch path for module",
+        AllModulePath => "--add-modules ALL-MODULE-PATH can only be used when compiling the \
+            unnamed module or when compiling in the context of an automatic module",
+        PreviewClass(file: String, release: u16) =>
+            "class file for {file} uses preview features of Java SE {release}.",
+        NewerClass(file: String, version: u16, newest: u16) => "{file}: major version {version} \
+            is newer than {newest}, the highest major version supported by this compiler.",
         WarningsAsErrors => "warnings found and -Werror specified",
         Internal(file: String) => "internal compiler error while compiling {file}",
     }
@@ -41,8 +53,22 @@ impl FileProblem {
     }
 }
 
+pub fn describe(fault: Fault) -> Diagnostic {
+    match fault {
+        Fault::Unusable { class, error } => cannot_access(class, &error),
+        Fault::UsesPreview { path, release } => {
+            FileProblem::PreviewClass(path.display().to_string(), release).unplaced(Phase::Enter)
+        }
+        Fault::Newer { path, major_version } => {
+            let file = path.display().to_string();
+            let problem = FileProblem::NewerClass(file, major_version, NEWEST_MAJOR_VERSION);
+            Diagnostic { severity: Severity::Warning, ..problem.unplaced(Phase::Enter) }
+        }
+    }
+}
+
 pub fn cannot_access(class: String, error: &ReadError) -> Diagnostic {
-    let is_source = error.path.extension().is_some_and(|extension| extension == "java");
+    let is_source = error.path.to_string_lossy().trim_end_matches(')').ends_with(".java");
     let kind = if is_source { "source" } else { "class" };
     let mut diagnostic = FileProblem::CannotAccess(class).unplaced(Phase::Enter);
     diagnostic.detail(format!("bad {kind} file: {}", error.path.display()));

@@ -74,7 +74,7 @@ impl Stages<'_> {
         let output = &self.request.output;
         if !matches!(output, Output::Memory) {
             let mut classes = compiled.classes.iter();
-            let write = || classes.try_for_each(|class| output.write(&unit.file.path, class));
+            let write = || classes.try_for_each(|class| output.write(unit.file, class));
             let written = self.times.measure(Stage::Write, write);
             let written = written.and_then(|()| match &self.request.header_folder {
                 Some(folder) => headers.iter().try_for_each(|it| write_header(folder, it)),

@@ -4,7 +4,7 @@ use super::signature::Signature;
 use super::{Faults, annotations};
 use crate::classpath::{Attributes, ClassFile, Damage, Member};
 use crate::symbols::*;
-use clinit_grammar::{Name, arena, names};
+use clinit_grammar::{Feature, Name, arena, names};
 use std::any::Any;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -23,6 +23,11 @@ pub(super) struct BinaryClass {
 
 fn masked(access_flags: u16, mask: u16) -> Flags {
     Flags::from_bits_truncate((access_flags & mask).into())
+}
+
+fn is_synthetic(method: &Member) -> bool {
+    masked(method.access_flags, METHOD_FLAGS).contains(Flags::SYNTHETIC)
+        || method.attributes.has("Synthetic")
 }
 
 pub(super) fn takes_enclosing_instance(method: &Method) -> bool {
@@ -60,7 +65,10 @@ impl BinaryClass {
         self.decode_nesting(class, outline)?;
         outline.flags |= annotations::flags(&self.file, attributes)?;
         outline.flags.set(Flags::RECORD, attributes.has("Record"));
-        outline.flags.set(Flags::SEALED, attributes.has("PermittedSubclasses"));
+        // To an earlier language, a sealed class is like any other.
+        let is_sealed = attributes.has("PermittedSubclasses")
+            && Feature::SealedClasses.is_in(class.package.symbols.release);
+        outline.flags.set(Flags::SEALED, is_sealed);
         if let Some(signature) = self.signature(attributes)? {
             let origin = |index| VariableOrigin::Class(class, index);
             outline.type_parameters = Signature::new(signature, class).type_parameters(origin)?;
@@ -186,6 +194,22 @@ impl BinaryClass {
         components.collect()
     }
 
+    /// Kotlin and Scala mark methods as bridges that are not synthetic. Java sees such a method,
+    /// unless it only repeats another with a different result.
+    fn is_declared_method(&self, method: &Member) -> bool {
+        let is_bridge = |member: &Member| member.access_flags & ACC_BRIDGE != 0;
+        let parameters = |member: &Member| member.descriptor.split(')').next();
+        let is_original = |other: &Member| {
+            other.name == method.name
+                && parameters(other) == parameters(method)
+                && !is_bridge(other)
+                && !is_synthetic(other)
+        };
+        method.name != "<clinit>"
+            && !is_synthetic(method)
+            && !(is_bridge(method) && self.file.methods.iter().any(is_original))
+    }
+
     fn decode_members(&self, class: &'static Class) -> Result<Members, Damage> {
         let components = self.components(class)?;
         let mut fields = Vec::with_capacity(self.file.fields.len());
@@ -196,10 +220,9 @@ impl BinaryClass {
                 fields.push(component.copied().unwrap_or_else(|| arena::alloc(field)));
             }
         }
-        let hidden = ACC_BRIDGE | Flags::SYNTHETIC.bits() as u16;
         let mut methods = Vec::with_capacity(self.file.methods.len());
         for member in &self.file.methods {
-            if member.access_flags & hidden == 0 && member.name != "<clinit>" {
+            if self.is_declared_method(member) {
                 methods.push(arena::alloc(self.method(class, member)?));
             }
         }

@@ -3,72 +3,65 @@
 
 mod annotations;
 mod binary_class;
+mod conflicts;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod graph;
 mod method_annotations;
 mod module;
+mod module_path;
 mod parameters;
+mod paths;
+mod precedence;
 mod signature;
+mod version;
 
+pub use conflicts::Conflict;
 pub use method_annotations::annotations_of;
+pub use module_path::ModulePathFault;
 pub use parameters::parameters_of;
+pub use paths::{AddedExport, Paths};
+pub use version::NEWEST_MAJOR_VERSION;
 
-use crate::classpath::{self, ClassFile, Damage, Entry, Jdk, Location, ReadError};
+use crate::classpath::{self, ClassFile, Damage, Entry, Location, ReadError};
 use crate::symbols::{Class, Definition, Finder, ModuleName, Package, Visibility};
 use binary_class::BinaryClass;
 use clinit_grammar::{Name, arena, ast};
 use graph::Graph;
 use module::{Module, Origin};
+use precedence::Search;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
-/// Where to look, as the command line says.
-#[derive(Clone, Debug)]
-pub struct Paths {
-    pub jdk: Jdk,
-    /// The release whose API the JDK and multi-release jars present.
-    pub release: u8,
-    /// With `--release`, a module records that number as the version of the JDK.
-    pub is_release_given: bool,
-    pub class_path: Vec<PathBuf>,
-    /// Without one, sources are sought on the class path.
-    pub source_path: Option<Vec<PathBuf>>,
-    pub module_path: Vec<PathBuf>,
-    pub patches: Vec<(Name, Vec<PathBuf>)>,
-    pub added_modules: Vec<String>,
-    pub added_exports: Vec<AddedExport>,
-    pub added_reads: Vec<(Name, String)>,
-    /// Whether a source wins over its class file even if that is newer.
-    pub prefers_source: bool,
-    /// The language is that of Java 8, to which modules hide nothing.
-    pub ignores_exports: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct AddedExport {
-    pub module: Name,
-    pub package: Name,
-    pub target: String,
-}
-
 /// What decides which module is being compiled.
 pub struct Target<'a> {
     pub declaration: Option<&'static ast::ModuleDeclaration>,
-    pub first_source: Option<&'a Path>,
+    pub sources: &'a [PathBuf],
     pub output: Option<&'a Path>,
 }
 
 /// Parses a source that was found for a class, and defines the classes in it.
 pub type SourceLoader = Box<dyn Fn(Entry, &'static Class) + Send + Sync>;
 
-/// A file that was needed and could not be used.
+/// What is wrong with a file that was needed.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fault {
-    pub class: String,
-    pub error: ReadError,
+pub enum Fault {
+    Unusable {
+        class: String,
+        error: ReadError,
+    },
+    /// It was compiled with `--enable-preview` for this release.
+    UsesPreview {
+        path: PathBuf,
+        release: u16,
+    },
+    /// It is of the next release, and is read all the same.
+    Newer {
+        path: PathBuf,
+        major_version: u16,
+    },
 }
 
 /// Sorted, since threads find them in any order.
@@ -87,29 +80,13 @@ pub struct Library {
     faults: Faults,
 }
 
-impl Paths {
-    pub fn new(jdk: Jdk) -> Paths {
-        Paths {
-            release: jdk.version,
-            is_release_given: false,
-            jdk,
-            class_path: Vec::new(),
-            source_path: None,
-            module_path: Vec::new(),
-            patches: Vec::new(),
-            added_modules: Vec::new(),
-            added_exports: Vec::new(),
-            added_reads: Vec::new(),
-            prefers_source: false,
-            ignores_exports: false,
-        }
-    }
-}
-
 impl Faults {
-    fn add(&self, class: &'static Class, error: ReadError) {
-        let fault = Fault { class: class.name_in_package().to_string(), error };
+    fn insert(&self, fault: Fault) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(fault);
+    }
+
+    fn add(&self, class: &'static Class, error: ReadError) {
+        self.insert(Fault::Unusable { class: class.name_in_package().to_string(), error });
     }
 
     fn bad_class(&self, class: &'static Class, path: &Path, damage: &Damage) {
@@ -128,7 +105,7 @@ impl Library {
         load_source: SourceLoader,
     ) -> Result<&'static Library, ReadError> {
         let source_path = paths.source_path.as_ref();
-        let source_path = source_path.map(|path| classpath::open_path(path, paths.release));
+        let source_path = source_path.map(|path| classpath::open_path(path, paths.target));
         Ok(arena::alloc(Library {
             graph: Graph::new(paths, target)?,
             source_path: source_path.transpose()?,
@@ -152,6 +129,32 @@ impl Library {
         added.filter(move |name| !is_keyword(name) && self.graph.module(Name::new(name)).is_none())
     }
 
+    pub fn module_path_faults(&self) -> &[ModulePathFault] {
+        &self.graph.faults
+    }
+
+    /// The modules that are nowhere, although one that is read requires them transitively.
+    pub fn missing_dependencies(&self) -> Vec<ModuleName> {
+        let required = self.graph.current().descriptor().required_modules().collect::<Vec<_>>();
+        let mut implied = self.graph.closure(required.clone(), true);
+        implied.retain(|name| !required.contains(name) && self.graph.module(*name).is_none());
+        implied
+    }
+
+    pub fn conflicts(&self) -> Vec<Conflict> {
+        conflicts::find(&self.graph)
+    }
+
+    /// Whether a module requires the one being compiled, directly or not.
+    pub fn depends_on_current_module(&self, name: ModuleName) -> bool {
+        self.graph.closure(vec![name], false).contains(&self.current_module())
+    }
+
+    /// Whether the module being compiled has a declaration, in a source or a class file.
+    pub fn is_explicit_module(&self) -> bool {
+        self.graph.current().descriptor().is_declared
+    }
+
     /// The module being compiled.
     pub fn current_module(&self) -> ModuleName {
         self.graph.current().name
@@ -169,7 +172,8 @@ impl Library {
 
     /// The other module that exports this package to the one being compiled.
     pub fn exporter(&'static self, package: Name) -> Option<ModuleName> {
-        self.exporting_module(package, &folder_of(package)).map(|module| module.name)
+        let module = self.exporting_module(package, &folder_of(package));
+        module.filter(|_| self.paths.has_modules).map(|module| module.name)
     }
 
     fn exporting_module(&'static self, package: Name, folder: &str) -> Option<&'static Module> {
@@ -183,7 +187,7 @@ impl Library {
     }
 
     /// A package belongs to a module that exports it here, else to the module being compiled, else
-    /// to one that hides it.
+    /// to one that hides it. Without modules, the class path only adds to a package of the JDK.
     fn home(&'static self, package: &'static Package) -> Option<&'static Module> {
         let name = package.name;
         if let Some(home) = self.homes.read().unwrap_or_else(PoisonError::into_inner).get(&name) {
@@ -193,9 +197,10 @@ impl Library {
         let is_own = || {
             package.has_sources()
                 || current.contains(name, folder)
+                || self.graph.output.iter().any(|output| output.has_package(folder))
                 || self.source_path.iter().flatten().any(|each| each.has_package(folder))
         };
-        let home = if package.has_sources() || package.is_unnamed() {
+        let home = if package.is_unnamed() || package.has_sources() && self.paths.has_modules {
             Some(current)
         } else {
             self.exporting_module(name, folder)
@@ -206,21 +211,25 @@ impl Library {
         home
     }
 
-    /// The first of the locations that has the source, unless a class file is at least as new.
-    fn choose<'a>(
-        &self,
-        classes: &'a [Location],
-        sources: &'a [Location],
-        folder: &str,
-        name: Name,
-    ) -> Option<&'a Location> {
-        let first = |locations: &'a [Location], file: String| {
-            locations.iter().find_map(|each| Some((each, each.modified(folder, &file)?)))
-        };
-        let (location, written) = first(sources, format!("{name}.java"))?;
-        let compiled = first(classes, format!("{name}.class")).map(|found| found.1);
-        (self.paths.prefers_source || compiled.is_none_or(|time| time < written))
-            .then_some(location)
+    /// Where the classes of a package of `home` are sought, in order.
+    fn searches(&'static self, home: &'static Module) -> [Search; 3] {
+        let current = self.graph.current();
+        let source_path = self.source_path.as_deref();
+        let nowhere = Search::default();
+        if !self.paths.has_modules || home.is_unnamed() && current.is_unnamed() {
+            let platform = if home.is_unnamed() { &[] } else { home.locations };
+            let sources = source_path.unwrap_or(current.locations);
+            return [Search { classes: [platform, current.locations], sources }, nowhere, nowhere];
+        }
+        let is_current = home.name == current.name;
+        let output = if is_current { self.graph.output.as_slice() } else { &[] };
+        let sources = source_path.filter(|_| is_current).unwrap_or_default();
+        // In a named module, a class file wins over the source path however old it is.
+        [
+            Search { classes: [home.patches, output], sources: home.patches },
+            Search { classes: [home.locations, &[]], sources: &[] },
+            Search { sources, ..nowhere },
+        ]
     }
 
     fn define_from_source(&'static self, class: &'static Class, location: &Location, folder: &str) {
@@ -243,6 +252,9 @@ impl Library {
     ) -> Result<BinaryClass, ReadError> {
         let Entry { path, bytes } = entry;
         let file = ClassFile::parse(bytes).map_err(|damage| ReadError::new(&path, damage))?;
+        let caveat =
+            version::check(&file, &path).map_err(|damage| ReadError::new(&path, damage))?;
+        caveat.into_iter().for_each(|fault| self.faults.insert(fault));
         if file.name != class.binary_name().as_str() {
             let cause = format!("class file contains wrong class: {}", file.name.replace('/', "."));
             return Err(ReadError { path, cause });
@@ -260,21 +272,16 @@ impl Finder for Library {
             // If that comes from a source, so do the classes in it.
             class.package.class(Name::new(outermost)).definition();
         }
-        let is_current = module.name == self.current_module();
-        let sources = match &self.source_path {
-            Some(source_path) if is_current => source_path.as_slice(),
-            None if is_current && module.is_unnamed() => module.locations.as_slice(),
-            _ => &[],
-        };
-        for (classes, sources) in
-            [(&module.patches, &*module.patches), (&module.locations, sources)]
-        {
-            if let Some(location) = self.choose(classes, sources, folder, name) {
+        let (source_file, class_file) = (&format!("{name}.java"), &format!("{name}.class"));
+        for search in self.searches(module) {
+            if let Some(location) = search.source(folder, source_file)
+                && (self.paths.prefers_source
+                    || !search.prefers_class(folder, source_file, class_file))
+            {
                 self.define_from_source(class, location, folder);
                 return None;
             }
-            let file = format!("{name}.class");
-            if let Some(entry) = classes.iter().find_map(|location| location.read(folder, &file)) {
+            if let Some(entry) = search.read_class(folder, class_file) {
                 let decoded = entry.and_then(|entry| self.decode(class, entry));
                 return Some(arena::alloc(decoded.map_err(|e| self.faults.add(class, e)).ok()?));
             }
@@ -287,7 +294,8 @@ impl Finder for Library {
     }
 
     fn module_of(&'static self, package: &'static Package) -> ModuleName {
-        self.home(package).unwrap_or(self.graph.current()).name
+        let home = self.home(package).filter(|_| self.paths.has_modules);
+        home.unwrap_or(self.graph.current()).name
     }
 
     fn visibility(&'static self, package: &'static Package) -> Visibility {
@@ -306,12 +314,7 @@ impl Finder for Library {
         let mut packages = Vec::new();
         for name in self.graph.closure(vec![name], true) {
             let Some(module) = self.graph.module(name) else { continue };
-            let declared = module.descriptor().exports.keys().copied();
-            packages.extend(declared.filter(|&package| self.graph.exports(module, package)));
-            if module.origin == Origin::Automatic {
-                let folders = module.locations.iter().flat_map(Location::archived_packages);
-                packages.extend(folders.map(|folder| Name::new(&folder.replace('/', "."))));
-            }
+            packages.extend(self.graph.exported_packages(module, self.graph.current()));
         }
         packages.sort_by_key(|package| package.as_str());
         packages.dedup();
@@ -324,7 +327,7 @@ impl Finder for Library {
         for module in self.graph.modules.iter().filter(|module| module.origin == Origin::Jdk) {
             let public = module.descriptor().exports.iter().filter(|export| export.1.is_empty());
             let mut folders: Vec<String> = public.map(|export| folder_of(*export.0)).collect();
-            folders.retain(|folder| module.locations[0].read(folder, &file).is_some());
+            folders.retain(|folder| module.locations[0].has(folder, &file));
             folders.sort();
             found
                 .extend(folders.iter().map(|folder| Name::new(&format!("{folder}/{simple_name}"))));

@@ -6,10 +6,11 @@ use clinit_grammar::ast::{self, DirectiveKind};
 use clinit_grammar::{Name, names};
 use ristretto_classfile::attributes::{Attribute, RequiresFlags};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::path::Path;
 use std::sync::OnceLock;
 
 pub(super) const DESCRIPTOR_FILE: &str = "module-info.class";
+/// In the JDK's attribute `ModuleResolution`.
+const DO_NOT_RESOLVE_BY_DEFAULT: u16 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
@@ -25,8 +26,8 @@ pub(super) struct Module {
     pub name: Name,
     pub origin: Origin,
     /// Searched first, for classes and sources.
-    pub patches: Vec<Location>,
-    pub locations: Vec<Location>,
+    pub patches: &'static [Location],
+    pub locations: &'static [Location],
     pub descriptor: OnceLock<Descriptor>,
 }
 
@@ -41,6 +42,8 @@ pub(super) struct Descriptor {
     pub packages: FxHashSet<Name>,
     /// A module without a declaration exports all that it has.
     pub is_declared: bool,
+    /// Like an incubating module, it is in the graph only if something names it.
+    pub is_opt_in: bool,
 }
 
 impl Descriptor {
@@ -61,6 +64,10 @@ impl Descriptor {
         descriptor
     }
 
+    pub fn required_modules(&self) -> impl Iterator<Item = Name> {
+        self.requires.iter().map(|edge| edge.0)
+    }
+
     /// The module's name and descriptor, if the location has a `module-info.class`.
     pub fn read(location: &Location) -> Result<Option<(Name, Descriptor)>, ReadError> {
         let Some(entry) = location.read("", DESCRIPTOR_FILE).transpose()? else { return Ok(None) };
@@ -77,6 +84,8 @@ impl Descriptor {
         let name = |index| file.name_at(index).map(|name| Name::new(&name.replace('/', ".")));
         let version = file.text(version_index).ok();
         let mut descriptor = Descriptor { version, is_declared: true, ..Descriptor::default() };
+        let resolution = file.attributes.index("ModuleResolution")?.unwrap_or_default();
+        descriptor.is_opt_in = resolution & DO_NOT_RESOLVE_BY_DEFAULT != 0;
         for required in requires {
             let is_transitive = required.flags.contains(RequiresFlags::TRANSITIVE);
             descriptor.requires.push((name(required.index)?, is_transitive));
@@ -94,23 +103,8 @@ impl Descriptor {
 }
 
 impl Module {
-    pub fn new(name: Name, origin: Origin, locations: Vec<Location>) -> Module {
-        Module { name, origin, patches: Vec::new(), locations, descriptor: OnceLock::new() }
-    }
-
-    /// A jar or an exploded module on the module path.
-    pub fn open(path: &Path, release: u8) -> Result<Option<Module>, ReadError> {
-        if is_jmod(path) {
-            return Err(ReadError::new(path, "clinit does not read JMOD files; use the jar"));
-        }
-        let location = Location::open(path, release)?;
-        if let Some((name, descriptor)) = Descriptor::read(&location)? {
-            let module = Module::new(name, Origin::ModulePath, vec![location]);
-            return Ok(Some(Module { descriptor: descriptor.into(), ..module }));
-        }
-        let name = location.manifest_attribute("Automatic-Module-Name");
-        let name = Name::new(&name.unwrap_or_else(|| automatic_name(path)));
-        Ok(path.is_file().then(|| Module::new(name, Origin::Automatic, vec![location])))
+    pub fn new(name: Name, origin: Origin, locations: &'static [Location]) -> Module {
+        Module { name, origin, patches: &[], locations, descriptor: OnceLock::new() }
     }
 
     pub fn descriptor(&self) -> &Descriptor {
@@ -125,26 +119,22 @@ impl Module {
         self.name == names::EMPTY
     }
 
+    /// Those of an automatic module: each folder with a class whose name can be a package's.
+    pub fn archived_packages(&self) -> impl Iterator<Item = Name> {
+        let is_identifier = |part: &str| {
+            part.starts_with(|first: char| !first.is_numeric())
+                && part.chars().all(|each| each.is_alphanumeric() || matches!(each, '_' | '$'))
+        };
+        let mut folders: Vec<_> =
+            self.locations.iter().flat_map(Location::archived_packages).collect();
+        folders.dedup();
+        folders.retain(|folder| folder.split('/').all(is_identifier));
+        folders.into_iter().map(|folder| Name::new(&folder.replace('/', ".")))
+    }
+
     /// `folder` is `package` with slashes.
     pub fn contains(&self, package: Name, folder: &str) -> bool {
         self.descriptor().packages.contains(&package)
-            || self.patches.iter().chain(&self.locations).any(|each| each.has_package(folder))
+            || self.patches.iter().chain(self.locations).any(|each| each.has_package(folder))
     }
-}
-
-pub(super) fn is_jmod(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "jmod")
-}
-
-/// As `java.lang.module.ModuleFinder.of` specifies it: `foo-bar-1.2.jar` is `foo.bar`.
-fn automatic_name(jar: &Path) -> String {
-    let stem = jar.file_stem().unwrap_or_default().to_string_lossy();
-    let is_version = |part: &str| {
-        let digits = part.split('.').next().unwrap_or_default();
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let parts = stem.split('-').enumerate();
-    let parts = parts.take_while(|&(index, part)| index == 0 || !is_version(part));
-    let words = parts.flat_map(|(_, part)| part.split(|c: char| !c.is_ascii_alphanumeric()));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(".")
 }

@@ -50,7 +50,16 @@ impl SourceFile {
         }
     }
 
+    /// Its path is then like `library.jar(/a/B.java)`.
+    pub fn is_in_archive(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "java)")
+    }
+
     pub fn file_name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        let mut name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if self.is_in_archive() {
+            name.pop();
+        }
+        name
     }
 }

@@ -2,17 +2,9 @@
 
 use crate::support::*;
 
-fn assert_alike(sandbox: &Sandbox, calls: &str) {
-    let jobs = calls.lines().filter(|line| !line.trim().is_empty());
-    sandbox.assert_same_as_javac(
-        &jobs.map(|line| words(&format!("-d OUT {line}"))).collect::<Vec<_>>(),
-    );
-}
-
 #[test]
 fn wrong_calls() {
-    assert_alike(
-        &Sandbox::with(&[("A.java", "class A {}")]),
+    Sandbox::with(&[("A.java", "class A {}")]).assert_alike(
         "-g
         A
         a-b
@@ -50,8 +42,7 @@ fn flags_that_shape_class_files() {
         ("bare/package-info.java", "package bare;"),
         ("marked/package-info.java", "@SuppressWarnings(\"all\") package marked;"),
     ]);
-    assert_alike(
-        &sandbox,
+    sandbox.assert_alike(
         "-g:lines -g:vars A.java
         -g:source A.java
         -g:none -g A.java
@@ -83,7 +74,7 @@ fn native_headers() {
         static class In_ner { native String x(); }
         static class K$ { @java.lang.annotation.Native static final int N = 1; }
     }"#;
-    assert_alike(&Sandbox::with(&[("H.java", source)]), "-h OUT H.java");
+    Sandbox::with(&[("H.java", source)]).assert_alike("-h OUT H.java");
 }
 
 #[test]
@@ -99,8 +90,7 @@ fn sources_and_classes_on_paths() {
     ]);
     sandbox.clinit_javac(&words("-g -d classes old/p/B.java Base.java")).succeeded();
     sandbox.clinit_javac(&words("-parameters -d named Base.java")).succeeded();
-    assert_alike(
-        &sandbox,
+    sandbox.assert_alike(
         "-sourcepath src A.java
         -sourcepath src -implicit:none A.java
         -cp src A.java
@@ -160,8 +150,7 @@ fn a_library_whose_dependency_is_missing() {
     ]);
     sandbox.clinit_javac(&words("-d lib Lib.java")).succeeded();
     std::fs::remove_file(sandbox.path("lib/Gone.class")).unwrap();
-    assert_alike(
-        &sandbox,
+    sandbox.assert_alike(
         "-cp x.pom:lib Spared.java
         -cp lib Calls.java
         -cp lib Returns.java
@@ -190,8 +179,7 @@ fn modules() {
     ]);
     sandbox.clinit_javac(&compilation(&sandbox.path("lib"), "mods/lib", &[])).succeeded();
     sandbox.clinit_javac(&words("-d tools tool/Tool.java")).succeeded();
-    assert_alike(
-        &sandbox,
+    sandbox.assert_alike(
         "-p mods app/module-info.java app/a/Fair.java
         -p mods --module-version 1.2 app/a/Fair.java app/module-info.java
         app/module-info.java

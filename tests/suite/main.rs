@@ -4,6 +4,8 @@ mod build_time;
 mod build_tools;
 mod bytes;
 mod cases;
+#[cfg(unix)]
+mod class_path;
 mod command_line;
 mod constants;
 mod documentation;
@@ -16,6 +18,7 @@ mod hazards;
 mod jdk;
 mod libraries;
 mod limits;
+mod module_path;
 mod optimize;
 mod saved_forms;
 mod support;

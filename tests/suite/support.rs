@@ -106,6 +106,17 @@ impl Sandbox {
         finish(self.command(CLINIT_JAVAC).args(arguments))
     }
 
+    /// Runs `clinit-javac`, which must succeed.
+    #[track_caller]
+    pub fn compile(&self, call: &str) {
+        self.clinit_javac(&words(call)).succeeded();
+    }
+
+    #[track_caller]
+    pub fn jar(&self, call: &str) {
+        self.tool("jar", &words(call)).succeeded();
+    }
+
     /// A program of the JDK.
     pub fn tool(&self, name: &str, arguments: &[impl AsRef<OsStr>]) -> Finished {
         finish(self.command(jdk().join("bin").join(name)).args(arguments))
@@ -159,6 +170,20 @@ impl Sandbox {
             }
         }));
         answers.iter().map(|javac| javac.code).collect()
+    }
+
+    /// Like `assert_same_as_javac`, for one call a line, without its `-d`.
+    #[track_caller]
+    pub fn assert_alike(&self, calls: &str) -> Vec<i32> {
+        let calls = calls.lines().filter(|line| !line.trim().is_empty());
+        let jobs: Vec<_> = calls.map(|line| words(&format!("-d OUT {line}"))).collect();
+        self.assert_same_as_javac(&jobs)
+    }
+
+    #[track_caller]
+    pub fn assert_all_compile_alike(&self, calls: &str) {
+        let codes = self.assert_alike(calls);
+        assert!(codes.iter().all(|&code| code == 0), "javac exits with {codes:?}");
     }
 
     /// The class files under a folder, by their paths in it.

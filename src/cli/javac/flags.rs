@@ -18,10 +18,8 @@ const WITHOUT_EFFECT: &[&str] = &[
     "-XprintRounds",
     "-XDstringConcat=indyWithConstants",
     "-O",
-    "-nowarn",
 ];
 const PREFIXES_WITHOUT_EFFECT: &[&str] = &[
-    "-J",
     "-XDuseUnsharedTable",
     "-XDcompilePolicy=",
     "-XDshould-stop.",
@@ -65,6 +63,10 @@ pub(super) struct Flags {
     pub source: Option<String>,
     pub target: Option<String>,
     pub encoding: Option<String>,
+    /// What `-J` would pass to javac's JVM.
+    pub jvm_options: Vec<String>,
+    /// `-s`
+    pub generated_sources: Option<PathBuf>,
     /// The keywords of every `-g:`, which override a plain `-g`.
     debug: Option<DebugInfo>,
     wants_all_debug_info: bool,
@@ -107,6 +109,18 @@ fn split_path(path: &str) -> Vec<PathBuf> {
 
 fn without_empty_entries(path: &str) -> Vec<PathBuf> {
     std::env::split_paths(path).filter(|entry| !entry.as_os_str().is_empty()).collect()
+}
+
+fn module_path(path: &str) -> Result<Vec<PathBuf>, BadCall> {
+    let entries = without_empty_entries(path);
+    let is_archive =
+        |entry: &Path| entry.extension().is_some_and(|kind| kind == "jar" || kind == "jmod");
+    match entries.iter().find(|entry| !is_archive(entry) && entry.is_file()) {
+        Some(file) => {
+            Err(BadCall(format!("illegal argument for --module-path: {}", file.display())))
+        }
+        None => Ok(entries),
+    }
 }
 
 fn folder(path: String) -> Result<PathBuf, BadCall> {
@@ -169,6 +183,7 @@ impl Flags {
             "-Xpkginfo:legacy" => self.package_info = PackageInfo::IfAnnotated,
             "-Xpkginfo:nonempty" => self.package_info = PackageInfo::IfRetained,
             _ if flag.starts_with("-A") && flag != "-A" => self.has_processor_options = true,
+            _ if flag.starts_with("-J") => self.jvm_options.push(flag[2..].to_owned()),
             "--optimize-init" => self.optimizes_initializers = true,
             "-parameters" => self.parameter_names = true,
             "--timings" => self.wants_timings = true,
@@ -208,7 +223,7 @@ impl Flags {
             "-sourcepath" | "--source-path" => {
                 self.source_path = Some(without_empty_entries(&value()?));
             }
-            "-p" | "--module-path" => self.module_path = without_empty_entries(&value()?),
+            "-p" | "--module-path" => self.module_path = module_path(&value()?)?,
             "-processorpath" | "--processor-path" => {
                 self.processor_path = Some(without_empty_entries(&value()?));
             }
@@ -241,8 +256,8 @@ impl Flags {
             "-Xmaxerrs" => self.most_errors = value()?.parse().ok(),
             "-h" => self.header_folder = Some(folder(value()?)?),
             "-Xmaxwarns" => self.most_warnings = value()?.parse().ok(),
-            // Nothing generates sources, and nothing is reflected on.
-            "-s" => drop(folder(value()?)?),
+            "-s" => self.generated_sources = Some(folder(value()?)?),
+            // Nothing is reflected on, and no file is generated.
             "--add-opens" | "--default-module-for-created-files" => drop(value()?),
             _ => return Err(refusal(flag)),
         }

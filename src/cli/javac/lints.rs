@@ -1,4 +1,4 @@
-//! `-Xlint`, `-deprecation` and `-Werror`.
+//! `-Xlint`, `-deprecation`, `-nowarn` and `-Werror`.
 
 use super::BadCall;
 use crate::diagnostic::Lint;
@@ -16,6 +16,7 @@ pub(super) struct LintFlags {
     /// As they follow `-Xlint:`, with a `-` for one that is turned off.
     keys: Vec<String>,
     are_errors: bool,
+    is_quiet: bool,
 }
 
 fn is_unimplemented(key: &str) -> bool {
@@ -35,6 +36,10 @@ impl LintFlags {
         let keys = match flag {
             "-Werror" => {
                 self.are_errors = true;
+                return Ok(true);
+            }
+            "-nowarn" => {
+                self.is_quiet = true;
                 return Ok(true);
             }
             "-Xlint" => "all",
@@ -71,7 +76,11 @@ impl LintFlags {
             )));
         }
         let shown = Lint::ALL.into_iter().filter(|&it| self.is_on(it.key(), it == Lint::Removal));
-        Ok(WarningPolicy { shown: shown.collect(), are_errors: self.are_errors })
+        Ok(WarningPolicy {
+            shown: shown.collect(),
+            are_errors: self.are_errors,
+            is_quiet: self.is_quiet,
+        })
     }
 
     /// Says so when `-Werror` guards less than it does in javac.

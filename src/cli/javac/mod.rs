@@ -5,16 +5,15 @@ mod flags;
 mod lints;
 mod processors;
 mod releases;
+mod sources;
 
 use super::{NEWEST_RELEASE, paths_for};
 use crate::classpath::Jdk;
 use crate::diagnostic::{Severity, printable, write_counts};
 use crate::driver::{self, Outcome, Output, Request};
 use crate::library::Paths;
-use crate::source::Encoding;
 use flags::Flags;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 const ERRORS: u8 = 1;
@@ -88,24 +87,21 @@ fn run() -> Result<u8, Stop> {
         ),
         None => Box::new(io::stderr()),
     };
-    let request = request(flags)?;
-    Ok(match driver::with_workers(None, || driver::compile(&request)) {
-        Ok(mut outcome) => {
-            outcome.notes.extend(caveat.map(str::to_owned));
-            let _ = print(log, &outcome, Limits { errors, warnings });
-            if wants_timings {
-                let _ = write!(io::stderr(), "{}", outcome.timings);
-            }
-            match driver::has_errors(&outcome.diagnostics) {
-                _ if outcome.has_crashed => INTERNAL_ERROR,
-                true => ERRORS,
-                false => 0,
-            }
-        }
-        Err(cause) => {
-            let _ = writeln!(io::stderr(), "error: cannot start threads: {cause}");
-            SYSTEM_ERROR
-        }
+    let compiled =
+        driver::with_workers(None, || request(flags).map(|request| driver::compile(&request)));
+    let mut outcome =
+        compiled.map_err(|cause| Stop::System(format!("cannot start threads: {cause}")))??;
+    outcome.notes.extend(caveat.map(str::to_owned));
+    let _ = print(log, &outcome, Limits { errors, warnings });
+    if wants_timings {
+        let _ = write!(io::stderr(), "{}", outcome.timings);
+    }
+    Ok(if outcome.has_crashed {
+        INTERNAL_ERROR
+    } else if driver::has_errors(&outcome.diagnostics) {
+        ERRORS
+    } else {
+        0
     })
 }
 
@@ -131,27 +127,8 @@ fn print(log: impl Write, outcome: &Outcome, limits: Limits) -> io::Result<()> {
     out.flush()
 }
 
-/// javac compiles a file that is named twice once.
-fn existing_sources(sources: &[PathBuf]) -> Result<Vec<PathBuf>, BadCall> {
-    if let Some(missing) = sources.iter().find(|path| !path.is_file()) {
-        let problem = if missing.exists() { "not a file" } else { "file not found" };
-        return Err(BadCall(format!("{problem}: {}", missing.display())));
-    }
-    let mut seen = rustc_hash::FxHashSet::default();
-    let is_new = |path: &&PathBuf| seen.insert(std::path::absolute(path).ok());
-    Ok(sources.iter().filter(is_new).cloned().collect())
-}
-
-/// The declaration that the sources belong to, if it is not among them.
-fn module_on_source_path(flags: &Flags) -> Option<PathBuf> {
-    const FILE: &str = "module-info.java";
-    let is_known = !flags.patches.is_empty() || flags.sources.iter().any(|it| it.ends_with(FILE));
-    let roots = flags.source_path.iter().flatten().filter(|_| !is_known);
-    roots.map(|root| root.join(FILE)).find(|file| file.is_file())
-}
-
 fn request(flags: Flags) -> Result<Request<'static>, Stop> {
-    let mut sources = existing_sources(&flags.sources)?;
+    let mut sources = sources::existing(&flags.sources)?;
     let jdk = Jdk::find(flags.system.as_deref()).map_err(|cause| match &flags.system {
         Some(_) => BadCall(format!("illegal argument for --system: {cause}")),
         None => BadCall(cause),
@@ -159,14 +136,14 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
     let mut paths = paths_for(jdk, flags.release.as_deref()).map_err(BadCall)?;
     let (source_release, target) = releases::language_and_target(&flags, paths.release)?;
     releases::keep_system_modules_closed(&flags, &paths.jdk)?;
-    let encoding = flags.encoding.as_deref().map_or(Ok(Encoding::default()), str::parse);
-    let (encoding, debug) = (encoding.map_err(Stop::Error)?, flags.debug_info());
+    let (encoding, debug) = (sources::encoding(&flags).map_err(Stop::Error)?, flags.debug_info());
     let from_environment = std::env::var_os("CLASSPATH").unwrap_or_default();
     let class_path = flags.class_path.clone();
     paths.class_path = class_path.unwrap_or(std::env::split_paths(&from_environment).collect());
+    paths.target = target;
     processors::refuse(&flags, &paths)?;
 
-    let implied_module = module_on_source_path(&flags).filter(|_| source_release > 8);
+    let implied_module = sources::module_on_source_path(&flags).filter(|_| source_release > 8);
     let omits_module = implied_module.is_some() && flags.skips_implicit_sources;
     sources.extend(implied_module);
     let paths = Paths {
@@ -177,7 +154,8 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
         added_exports: flags.added_exports,
         added_reads: flags.added_reads,
         prefers_source: flags.prefers_source,
-        ignores_exports: source_release == 8,
+        generated_sources: flags.generated_sources,
+        has_modules: source_release > 8,
         ..paths
     };
     let mut request = Request {

@@ -2,12 +2,13 @@
 
 use super::BadCall;
 use super::flags::{Flags, Processing};
-use crate::classpath::{self, ClassFile, Location};
+use crate::classpath::{self, ClassFile, Jdk, Location};
 use crate::library::Paths;
-use std::path::PathBuf;
 
 const PROCESSOR: &str = "javax.annotation.processing.Processor";
 const PLUGIN: &str = "com.sun.source.util.Plugin";
+/// From this release on, javac looks for processors only if a flag asks for it.
+const EXPLICIT_PROCESSING: u8 = 23;
 
 fn providers(location: &Location, service: &str) -> Vec<String> {
     let entry = location.read("META-INF/services", service).and_then(Result::ok);
@@ -30,26 +31,40 @@ fn refusal(kind: &str, name: &str, remedy: &str) -> Result<(), BadCall> {
     )))
 }
 
+/// The javac that clinit stands in for is that of the JDK at hand, whatever `--system` says.
+fn is_implicit(flags: &Flags, paths: &Paths) -> bool {
+    let version = match flags.system {
+        Some(_) => Jdk::find(None).ok().map(|jdk| jdk.version),
+        None => Some(paths.jdk.version),
+    };
+    flags.processing == Processing::OnRequest
+        && version.is_some_and(|version| version < EXPLICIT_PROCESSING)
+}
+
 pub(super) fn refuse(flags: &Flags, paths: &Paths) -> Result<(), BadCall> {
     let is_requested = flags.processing == Processing::Full || flags.has_processor_options;
-    let mut searched: Vec<PathBuf> = match &flags.processor_path {
-        Some(path) => path.clone(),
-        None if is_requested => paths.class_path.clone(),
-        None => Vec::new(),
-    };
+    let searches_class_path =
+        flags.processor_path.is_none() && (is_requested || is_implicit(flags, paths));
+    // The compilation reports a class path that cannot be read.
+    let class_path = searches_class_path.then(|| paths.open_class_path().unwrap_or_default());
+    let mut searched = flags.processor_path.clone().unwrap_or_default();
     for entry in &flags.processor_module_path {
         searched.push(entry.clone());
         searched.extend(classpath::children(entry).into_iter().filter(|it| classpath::is_jar(it)));
     }
-    let locations = classpath::open_path(&searched, paths.release);
-    let locations = locations.map_err(|error| BadCall(error.to_string()))?;
+    let opened = classpath::open_class_path(&searched, paths.target);
+    let opened = opened.map_err(|error| BadCall(error.to_string()))?;
+    let locations: Vec<&Location> = class_path.into_iter().flatten().chain(&opened).collect();
     for location in &locations {
         let mut plugins = providers(location, PLUGIN).into_iter();
         if let Some(plugin) = plugins.find(|it| starts_by_itself(location, it)) {
             return refusal("plugin", &plugin, "take it off the path");
         }
     }
-    let registered = || locations.iter().flat_map(|it| providers(it, PROCESSOR)).next();
+    let registered = || {
+        let names: Vec<_> = locations.iter().flat_map(|each| providers(each, PROCESSOR)).collect();
+        (!names.is_empty()).then(|| names.join(", "))
+    };
     // A module can provide one through its declaration alone.
     let in_module = || Some(format!("in {}", flags.processor_module_path.first()?.display()));
     match flags.processors.clone().or_else(registered).or_else(in_module) {

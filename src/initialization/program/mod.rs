@@ -63,10 +63,10 @@ pub struct Program {
 impl Program {
     /// It has no inputs yet. They must be added before any class is asked for.
     pub fn new(paths: &Paths) -> Result<Program, ReadError> {
-        let jdk = paths.jdk.open_modules(paths.jdk.version)?.into_iter().map(|module| module.1);
+        let jdk = paths.jdk.open_modules()?.into_iter().map(|module| module.1);
         Ok(Program {
             inputs: BTreeMap::new(),
-            class_path: classpath::open_path(&paths.class_path, paths.release)?,
+            class_path: classpath::open_class_path(&paths.class_path, paths.release)?,
             jdk: jdk.collect(),
             classes: RefCell::default(),
             count: Cell::new(0),
