@@ -17,7 +17,7 @@ mod warning;
 
 pub use warning::Warning;
 
-pub use module::check_module;
+pub use module::{check_module, missing_modules};
 
 use crate::declare::{SourceClass, Unit};
 use crate::diagnostic::{Diagnostic, Log, Phase, Place, Problem};

@@ -90,6 +90,19 @@ pub fn check_module(
     (module, checker.log.diagnostics)
 }
 
+/// An error for each `requires` that finds nothing. These come before all others.
+pub fn missing_modules(unit: &Unit, library: &Library) -> Vec<Diagnostic> {
+    let mut log = Log::new(unit.file, Phase::Enter);
+    for directive in unit.syntax.module.iter().flat_map(|module| module.directives) {
+        let module = dotted(directive.name);
+        let is_required = matches!(directive.kind, DirectiveKind::Requires { .. });
+        if is_required && library.module_version(module).is_none() {
+            log.error(place_of_name(directive.name), ModuleProblem::ModuleNotFound(module));
+        }
+    }
+    log.diagnostics
+}
+
 fn as_type(name: &[Identifier]) -> Option<TypeRef> {
     let (&last, qualifier) = name.split_last()?;
     let (kind, position) = match as_type(qualifier) {

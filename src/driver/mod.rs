@@ -192,6 +192,10 @@ impl Run<'_> {
         let enter = |(file, syntax)| declare::enter(symbols, file, syntax);
         let units = files.into_iter().map(|parsed| guarded(&parsed.0.path, || enter(parsed)));
         let units = units.collect::<Result<Vec<_>, _>>()?;
+        self.report.declarations.extend(modules::check_graph(library, &units));
+        if !self.report.declarations.is_empty() {
+            return Ok(());
+        }
         self.report.declarations.extend(modules::check(self.request, library, &units));
         self.outcome.timings.lap("enter classes");
         self.compile_with_implicit_sources(units, library, implicit)

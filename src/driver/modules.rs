@@ -2,6 +2,7 @@
 
 use super::Request;
 use super::problem::FileProblem;
+use crate::check::missing_modules;
 use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Phase};
 use crate::library::{Conflict, Library, ModulePathFault};
@@ -10,16 +11,23 @@ use clinit_grammar::{Span, names};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
-pub(super) fn check(
-    request: &Request,
-    library: &'static Library,
-    units: &[&'static Unit],
-) -> Vec<Diagnostic> {
+/// After one of these errors, all others would be its consequences.
+pub(super) fn check_graph(library: &'static Library, units: &[&'static Unit]) -> Vec<Diagnostic> {
     let mut errors: Vec<_> = library.module_path_faults().iter().map(describe).collect();
     let missing = library.missing_roots().map(str::to_owned);
     let missing =
         missing.chain(library.missing_dependencies().into_iter().map(|name| name.to_string()));
     errors.extend(missing.map(|name| FileProblem::RootNotFound(name).unplaced(Phase::Enter)));
+    errors.extend(units.iter().flat_map(|unit| missing_modules(unit, library)));
+    errors
+}
+
+pub(super) fn check(
+    request: &Request,
+    library: &'static Library,
+    units: &[&'static Unit],
+) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
     let adds_all = request.paths.added_modules.iter().any(|name| name == "ALL-MODULE-PATH");
     if adds_all && library.is_explicit_module() {
         errors.push(FileProblem::AllModulePath.unplaced(Phase::Enter));

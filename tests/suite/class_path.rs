@@ -168,7 +168,7 @@ fn a_bridge_that_is_not_synthetic_is_a_method() {
     let sandbox = Sandbox::with(&[
         ("src/Base.java", library),
         ("Sub.java", "class Sub extends Base { int n = getAsInt(); Base b = copy(); }"),
-        ("Over.java", "class Over extends Base { public Over copy() { return this; } }"),
+        ("Over.java", "class Over extends Base { public int getAsInt() { return 1; } }"),
     ]);
     sandbox.compile("--release 8 -d lib src/Base.java");
     // Kotlin and Scala write such flags.
