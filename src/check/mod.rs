@@ -24,7 +24,7 @@ use crate::diagnostic::{Diagnostic, Log, Phase, Place, Problem};
 use crate::symbols::{Class, Field, Method, Targets, Type};
 use crate::typed::{Tables, TopLevelClass};
 use crate::types::Types;
-use clinit_grammar::Position;
+use clinit_grammar::{Position, ast};
 use environment::Environment;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -89,10 +89,22 @@ pub fn annotations_of(unit: &'static Unit, method: &Method) -> Tables {
         return Tables::default();
     };
     let mut checker = Checker::new(unit, method.owner);
-    checker.env = Environment::new(source.body_scope, method.owner);
-    checker.declaration_annotations(syntax.modifiers.annotations, Targets::METHOD);
-    for parameter in syntax.parameters {
-        checker.declaration_annotations(parameter.modifiers.annotations, Targets::PARAMETER);
+    let scope = source.body_scope.with_type_parameters(method.type_parameters);
+    checker.env = Environment::new(scope, method.owner);
+    checker
+        .declaration_annotations(syntax.modifiers.annotations, Targets::METHOD | Targets::TYPE_USE);
+    checker.validate_type_parameters(syntax.type_parameters, method.type_parameters);
+    let receiver = syntax.receiver.map(|receiver| (receiver, Type::Class(method.owner.declared())));
+    let parameters = syntax.parameters.iter().zip(method.parameters.iter().copied());
+    for (parameter, ty) in parameters.chain(receiver) {
+        checker.variable_annotations(parameter, Targets::PARAMETER);
+        checker.validate(parameter.ty, ty);
+    }
+    if let ast::MethodKind::Method { result } = syntax.kind {
+        checker.validate(result, method.result);
+    }
+    for (written, &ty) in syntax.throws.iter().zip(method.throws) {
+        checker.validate(written, ty);
     }
     checker.tables
 }

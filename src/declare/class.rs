@@ -25,13 +25,22 @@ pub struct Placement {
     pub log: &'static SharedLog,
     /// For a local or anonymous class: there is no `this` where it is declared.
     pub is_in_static_context: bool,
+    /// That is only because `this(...)` or `super(...)` has yet to return (JLS 8.8.7).
+    pub is_in_early_context: bool,
     /// The class or interface that an anonymous class extends.
     pub base: Option<&'static ClassType>,
 }
 
 impl Placement {
     pub fn new(nesting: Nesting, scope: &'static Scope, log: &'static SharedLog) -> Placement {
-        Placement { nesting, scope, log, is_in_static_context: false, base: None }
+        Placement {
+            nesting,
+            scope,
+            log,
+            is_in_static_context: false,
+            is_in_early_context: false,
+            base: None,
+        }
     }
 }
 
@@ -232,4 +241,15 @@ impl Definition for SourceClass {
     fn constant(&'static self, field: &'static Field) -> Option<Constant> {
         self.evaluate_field(field)
     }
+}
+
+/// The class whose type encloses that of an inner class. One that is declared before `super(...)`
+/// has such a type, although it has no such instance.
+pub fn enclosing_type_of(class: &'static Class) -> Option<&'static Class> {
+    let outline = class.outline();
+    let is_early =
+        || SourceClass::of(class).is_some_and(|source| source.placement.is_in_early_context);
+    outline
+        .enclosing_class
+        .filter(|_| outline.has_enclosing_instance || !outline.flags.is_static() && is_early())
 }

@@ -98,7 +98,7 @@ pub fn add_type_annotations(
 fn encode(annotation: &Annotation, pool: &mut Pool) -> format::Annotation {
     let type_index = pool.descriptor(descriptor(annotation.class.erasure()));
     let elements = annotation.elements.iter().map(|(element, value)| AnnotationValuePair {
-        name_index: pool.name(element.name),
+        name_index: pool.name(*element),
         value: encode_value(value, pool),
     });
     format::Annotation { type_index, elements: elements.collect() }

@@ -1,6 +1,7 @@
 //! Generic signatures (JVMS 4.7.9.1).
 
 use super::pool::Pool;
+use crate::declare::enclosing_type_of;
 use crate::symbols::{
     Class, ClassType, Method, Nesting, Type, TypeVariable, VariableOrigin, Wildcard,
 };
@@ -9,10 +10,18 @@ use clinit_grammar::Name;
 /// Whether a type differs from its erasure.
 pub fn is_generic(ty: Type) -> bool {
     match ty {
-        Type::Class(class) => class.is_parameterized(),
+        Type::Class(class) => class.is_parameterized() || is_early_in_generic_class(class.class),
         Type::Array(component) => is_generic(*component),
         _ => matches!(ty, Type::Variable(_) | Type::Intersection(_)),
     }
+}
+
+/// Such a class has no enclosing instance, so its type does not show the generic class around it.
+fn is_early_in_generic_class(class: &'static Class) -> bool {
+    class.outline().nesting != Nesting::TopLevel
+        && !class.is_generic()
+        && std::iter::successors(enclosing_type_of(class), |outer| enclosing_type_of(outer))
+            .any(Class::is_generic)
 }
 
 /// Whether the type of a local variable needs a signature, and one exists for it.

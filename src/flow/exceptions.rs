@@ -43,15 +43,6 @@ pub(super) fn analyze(
     Exceptions::new(types, &top.tables, reassigned, report).class(&top.class);
 }
 
-/// What the initializers of an anonymous class throw, which its constructor declares (JLS 15.9.5.1).
-pub fn initializer_exceptions(top: &TopLevelClass, class: &ClassBody, types: &Types) -> Vec<Type> {
-    let (mut report, reassigned) =
-        (Report { file: top.file, errors: Vec::new() }, Reassigned::default());
-    let mut analysis = Exceptions::new(types, &top.tables, &reassigned, &mut report);
-    analysis.initializers(class, false);
-    analysis.thrown.iter().map(|thrown| thrown.ty).collect()
-}
-
 impl<'a> Visitor<'a> for Exceptions<'a> {
     fn class(&mut self, class: &'a ClassBody) {
         let outer = self.constructed.take();

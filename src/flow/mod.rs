@@ -10,8 +10,6 @@ mod exhaustiveness;
 mod problem;
 mod reachability;
 
-pub use exceptions::initializer_exceptions;
-
 use crate::diagnostic::{Diagnostic, Phase, Place};
 use crate::source::SourceFile;
 use crate::symbols::{Flags, Symbols};

@@ -7,10 +7,12 @@ use crate::constant::{Constant, Text};
 use crate::symbols::{Class, Method, Type};
 use crate::typed::{Annotation, ElementValue};
 use clinit_grammar::Name;
-use ristretto_classfile::attributes::{self as format, AnnotationElement};
+use ristretto_classfile::attributes::{
+    self as format, AnnotationElement, Attribute, TargetPath, TargetType,
+};
 
-/// Those of the method, and those of each parameter. One is left out if its interface, one of its
-/// elements or one of its enum constants is not on the paths.
+/// Those of the method, and those of each parameter. One is left out if its interface or one
+/// of its enum constants is not on the paths.
 pub fn annotations_of(method: &Method) -> (Vec<Annotation>, Vec<Vec<Annotation>>) {
     let Some((binary, member)) = BinaryClass::declaration_of(method) else {
         return Default::default();
@@ -20,6 +22,27 @@ pub fn annotations_of(method: &Method) -> (Vec<Annotation>, Vec<Vec<Annotation>>
     let own = binary.recorded(method.owner, member.attributes.annotations());
     let parameters = binary.recorded(method.owner, member.attributes.parameter_annotations());
     (resolved(&own.unwrap_or_default()), parameters.iter().flatten().map(resolved).collect())
+}
+
+/// Those on the types in a method's header, each with its target and its path.
+pub fn type_annotations_of(method: &Method) -> Vec<(Annotation, TargetType, Vec<TargetPath>)> {
+    let Some((binary, member)) = BinaryClass::declaration_of(method) else { return Vec::new() };
+    let resolver = Resolver { file: &binary.file, class: method.owner };
+    let mut all = Vec::new();
+    for name in ["RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations"] {
+        if let Some(
+            Attribute::RuntimeVisibleTypeAnnotations { type_annotations, .. }
+            | Attribute::RuntimeInvisibleTypeAnnotations { type_annotations, .. },
+        ) = binary.recorded(method.owner, member.attributes.decode(name)).flatten()
+        {
+            all.extend(type_annotations);
+        }
+    }
+    let resolved = |format::TypeAnnotation { target_type, type_path, type_index, elements }| {
+        let annotation = resolver.annotation(&format::Annotation { type_index, elements })?;
+        Some((annotation, target_type, type_path))
+    };
+    all.into_iter().filter_map(resolved).collect()
 }
 
 /// Turns the pool indices of an annotation (JVMS 4.7.16) into symbols.
@@ -39,10 +62,10 @@ impl Resolver {
 
     fn annotation(&self, stored: &format::Annotation) -> Option<Annotation> {
         let class = self.ty(stored.type_index)?.class().filter(|class| class.exists())?;
-        let elements = stored.elements.iter().map(|pair| {
-            let element = *class.members().methods_named(self.name(pair.name_index)?).first()?;
-            Some((element, self.value(&pair.value)?))
-        });
+        let elements = stored
+            .elements
+            .iter()
+            .map(|pair| Some((self.name(pair.name_index)?, self.value(&pair.value)?)));
         Some(Annotation { class, elements: elements.collect::<Option<_>>()? })
     }
 

@@ -17,7 +17,7 @@ mod signature;
 mod version;
 
 pub use conflicts::Conflict;
-pub use method_annotations::annotations_of;
+pub use method_annotations::{annotations_of, type_annotations_of};
 pub use module_path::ModulePathFault;
 pub use parameters::parameters_of;
 pub use paths::{AddedExport, Paths};

@@ -5,6 +5,7 @@ use super::Lowerer;
 use super::assignment::after_discarding;
 use super::build::{At, body_of};
 use super::call::{Selection, SelectionKind};
+use super::conversion::convert;
 use super::method::{Rank, synthetic_method};
 use crate::emit::arithmetic_opcode;
 use crate::emit::tree::{
@@ -56,6 +57,8 @@ pub(super) struct Accessors {
 pub(super) struct FieldAccess {
     pub field: &'static Field,
     used: Use,
+    /// The field's name, where its accessors are called.
+    at: At,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +69,8 @@ pub(super) enum Operation {
     Increment(IncrementOperator),
     /// With the type that it is done in.
     Compound(BinaryOperator, Type),
+    /// A compound shift whose distance is a `long`.
+    LongShift(BinaryOperator, Type),
     Append,
 }
 
@@ -80,12 +85,19 @@ impl Operation {
         let compound = |opcode: u8| {
             12 + 2 * u32::from(opcode - arithmetic_opcode(BinaryOperator::Add, Type::Int))
         };
+        let after_instructions = compound(arithmetic_opcode(BinaryOperator::Xor, Type::Long) + 1);
         match self {
             Operation::Read => 0,
             Operation::Write => 2,
             Operation::Increment(operator) => 4 + 2 * operator as u32,
             Operation::Compound(operator, ty) => compound(arithmetic_opcode(operator, ty)),
-            Operation::Append => compound(arithmetic_opcode(BinaryOperator::Xor, Type::Long) + 1),
+            Operation::Append => after_instructions,
+            Operation::LongShift(operator, ty) => {
+                let first_shift = arithmetic_opcode(BinaryOperator::ShiftLeft, Type::Int);
+                after_instructions
+                    + 2
+                    + 2 * u32::from(arithmetic_opcode(operator, ty) - first_shift)
+            }
         }
     }
 }
@@ -143,8 +155,10 @@ impl Lowerer<'_> {
         field: &'static Field,
         host: &'static Class,
         selection: &Selection,
+        at: At,
     ) -> FieldAccess {
-        FieldAccess { field, used: self.family(Member::Field(field), host, super_type(selection)) }
+        let used = self.family(Member::Field(field), host, super_type(selection));
+        FieldAccess { field, used, at }
     }
 
     pub(super) fn access(
@@ -153,9 +167,8 @@ impl Lowerer<'_> {
         operation: Operation,
         mut object: Option<Expr>,
         value: Option<Expr>,
-        at: At,
     ) -> Expr {
-        let accessor = self.request(access.used, operation);
+        let (accessor, at) = (self.request(access.used, operation), access.at);
         let receiver = object.take_if(|_| !access.field.flags.is_static());
         let arguments = receiver.into_iter().chain(value).collect();
         after_discarding(object, at.call_static(accessor, arguments, access.field.ty.erasure()))
@@ -227,7 +240,9 @@ impl Lowerer<'_> {
             Operation::Read | Operation::Increment(_) => None,
             Operation::Write => Some(result),
             Operation::Compound(operator, _) if operator.is_shift() => Some(Type::Int),
+            Operation::Compound(_, Type::Boolean) => Some(Type::Int),
             Operation::Compound(_, operand_type) => Some(operand_type),
+            Operation::LongShift(..) => Some(Type::Long),
             Operation::Append => Some(self.types.object()),
         });
         if !flags.is_static() {
@@ -332,6 +347,10 @@ fn super_type(selection: &Selection) -> Option<Type> {
     selection.is_super().then_some(selection.site)
 }
 
+pub(super) fn is_accessor(method: MemberRef) -> bool {
+    method.name.as_str().starts_with("access$")
+}
+
 fn accessor_name(number: usize, code: u32) -> Name {
     Name::new(&format!("access${number}{code:02}"))
 }
@@ -342,6 +361,10 @@ fn operate(target: Expr, operation: Operation, value: Option<Expr>, at: At) -> E
         (Operation::Increment(it), _) => at.expr(ExprKind::Increment(it, Box::new(target)), ty),
         (Operation::Write, Some(value)) => at.assign(target, value),
         (Operation::Append, Some(it)) => at.expr(ExprKind::Append(Box::new(target), vec![it]), ty),
+        (Operation::LongShift(operator, operand_type), Some(distance)) => {
+            let operation = Operation::Compound(operator, operand_type);
+            operate(target, operation, Some(convert(distance, Type::Int)), at)
+        }
         (Operation::Compound(operator, operand_type), Some(value)) => {
             let assignment = CompoundAssign { operator, operand_type, target, value };
             at.expr(ExprKind::CompoundAssign(Box::new(assignment)), ty)

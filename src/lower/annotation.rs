@@ -48,7 +48,10 @@ pub(super) fn annotations(
 /// `None` for a single annotation.
 fn contained(repeats: &[&Annotation]) -> Option<Annotation> {
     let class = repeats.get(1)?.class.meta_annotations().container?;
-    let element = *class.members().methods_named(names::VALUE).first()?;
+
     let values = repeats.iter().map(|&each| ElementValue::Annotation(each.clone()));
-    Some(Annotation { class, elements: vec![(element, ElementValue::Array(values.collect()))] })
+    Some(Annotation {
+        class,
+        elements: vec![(names::VALUE, ElementValue::Array(values.collect()))],
+    })
 }

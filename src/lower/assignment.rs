@@ -44,7 +44,7 @@ impl<'a> Lowerer<'a> {
             return at.expr(ExprKind::After(Box::new(object), Box::new(value)), field.ty);
         }
         let place = self.field_place(field, from, at, None);
-        self.read(place, at)
+        self.read(place)
     }
 
     /// With `saved`, the place can be used twice, since what locates it goes into temporaries.
@@ -71,11 +71,15 @@ impl<'a> Lowerer<'a> {
         saved: Option<&mut Vec<Stmt>>,
     ) -> Place {
         let mut selection = self.select(receiver, field.owner, field.flags, at);
-        if let Receiver::Value(_) = receiver {
+        if matches!(receiver, Receiver::Value(object) if !matches!(object.kind, Typed::QualifiedThis(_)))
+        {
             selection.object = selection.object.map(|object| self.save_in(saved, object));
         }
         if let Some(host) = self.accessor_host(field.owner, field.flags, &selection) {
-            return Place::Accessed(self.field_access(field, host, &selection), selection.object);
+            return Place::Accessed(
+                self.field_access(field, host, &selection, at),
+                selection.object,
+            );
         }
         let ty = field.ty.erasure();
         let reference =
@@ -99,12 +103,10 @@ impl<'a> Lowerer<'a> {
         at.local(temporary, ty)
     }
 
-    fn read(&mut self, place: Place, at: At) -> Expr {
+    fn read(&mut self, place: Place) -> Expr {
         match place {
             Place::Direct(variable) => variable,
-            Place::Accessed(access, object) => {
-                self.access(access, Operation::Read, object, None, at)
-            }
+            Place::Accessed(access, object) => self.access(access, Operation::Read, object, None),
         }
     }
 
@@ -112,7 +114,7 @@ impl<'a> Lowerer<'a> {
         match place {
             Place::Direct(variable) => at.assign(variable, value),
             Place::Accessed(access, object) => {
-                self.access(access, Operation::Write, object, Some(value), at)
+                self.access(access, Operation::Write, object, Some(value))
             }
         }
     }
@@ -146,14 +148,20 @@ impl<'a> Lowerer<'a> {
             let update = self.update(place, left.ty, (operator, operand_type), value, at);
             return at.after(saved, update);
         }
-        match (self.place(left, None), self.right_operand(binary)) {
-            (Place::Direct(target), value) => {
+        match self.place(left, None) {
+            Place::Direct(target) => {
+                let value = self.right_operand(binary);
                 let assignment = CompoundAssign { operator, operand_type, target, value };
                 at.expr(ExprKind::CompoundAssign(Box::new(assignment)), left.ty)
             }
-            (Place::Accessed(access, object), value) => {
-                let operation = Operation::Compound(operator, operand_type);
-                self.access(access, operation, object, Some(value), at)
+            Place::Accessed(access, object) => {
+                let value = self.promoted_right_operand(binary);
+                let operation = if operator.is_shift() && value.ty == Type::Long {
+                    Operation::LongShift(operator, operand_type)
+                } else {
+                    Operation::Compound(operator, operand_type)
+                };
+                self.access(access, operation, object, Some(value))
             }
         }
     }
@@ -163,7 +171,7 @@ impl<'a> Lowerer<'a> {
         if updates_same_variable(target, suffix) {
             let mut saved = Vec::new();
             let place = self.place(target, Some(&mut saved));
-            parts.push(self.read(place.clone(), at));
+            parts.push(self.read(place.clone()));
             self.add_parts(suffix, &mut parts);
             let value = at.expr(ExprKind::Concatenate(parts), self.types.string());
             return at.after(saved, self.write(place, value, at));
@@ -176,7 +184,7 @@ impl<'a> Lowerer<'a> {
             Place::Accessed(access, object) => {
                 let suffix = self.typed_value(suffix);
                 let suffix = self.as_reference_operand(suffix);
-                self.access(access, Operation::Append, object, Some(suffix), at)
+                self.access(access, Operation::Append, object, Some(suffix))
             }
         }
     }
@@ -206,7 +214,7 @@ impl<'a> Lowerer<'a> {
         value: Expr,
         at: At,
     ) -> Expr {
-        let old = self.read(place.clone(), at);
+        let old = self.read(place.clone());
         let old = self.coerce(old, ty, operand_type, at);
         let new = at.expr(ExprKind::Binary(operator, Box::new(old), Box::new(value)), operand_type);
         let new = convert(new, self.types.unboxed_or_same(ty));
@@ -227,7 +235,7 @@ impl<'a> Lowerer<'a> {
                     at.expr(ExprKind::Increment(operator, Box::new(it)), target.ty)
                 }
                 Place::Accessed(access, object) => {
-                    self.access(access, Operation::Increment(operator), object, None, at)
+                    self.access(access, Operation::Increment(operator), object, None)
                 }
             };
         }
@@ -238,7 +246,7 @@ impl<'a> Lowerer<'a> {
             if operator.is_increment() { BinaryOperator::Add } else { BinaryOperator::Subtract };
         let mut old = None;
         if !operator.is_prefix() {
-            let value = cast_if_needed(self.read(place.clone(), at), target.ty.erasure());
+            let value = cast_if_needed(self.read(place.clone()), target.ty.erasure());
             old = Some(self.save_in(Some(&mut saved), value));
         }
         let one = convert(at.int(1), operand_type);

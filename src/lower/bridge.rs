@@ -1,11 +1,13 @@
 //! Bridge methods, which keep overriding intact after erasure (JLS 15.12.4.5).
 
-use super::Lowerer;
 use super::annotation::annotations;
 use super::build::{At, body_of};
 use super::conversion::cast_if_needed;
 use super::method::{Rank, synthetic_method};
-use crate::emit::tree::{self, Dispatch, ExprKind, Listing, Metadata, ParameterFlags};
+use super::{Lowerer, type_annotation};
+use crate::emit::tree::{
+    self, Dispatch, ExprKind, Listing, Metadata, ParameterFlags, TypeAnnotation,
+};
 use crate::symbols::{Access, Class, Flags, Method, Targets};
 use crate::typed::{Annotation, ClassBody};
 use crate::types::{erase_all, is_inherited_in};
@@ -107,21 +109,38 @@ impl Lowerer<'_> {
         if target.owner == self.class.symbol()
             && let Some(own) = self.class.lowered.methods.iter().find(is_target)
         {
-            let metadata = Metadata { is_deprecated: false, ..own.metadata.clone() };
+            let mut metadata = Metadata { is_deprecated: false, ..own.metadata.clone() };
+            if target.syntax.is_some() {
+                metadata.type_annotations = self.repeated_type_annotations(target);
+            }
             return (metadata, own.parameter_annotations.clone());
         }
-        let (annotations, of_parameters) = match target.syntax {
-            Some(syntax) => {
-                let tables = check::annotations_of(self.unit, target);
-                let written =
-                    |it: ast::Modifiers, target| annotations(&tables, it.annotations, Some(target));
-                let of_parameters =
-                    syntax.parameters.iter().map(|it| written(it.modifiers, Targets::PARAMETER));
-                (written(syntax.modifiers, Targets::METHOD), of_parameters.collect())
-            }
-            None => library::annotations_of(target),
+        let mut metadata = Metadata::default();
+        let Some(syntax) = target.syntax else {
+            let (annotations, of_parameters) = library::annotations_of(target);
+            let type_annotations = library::type_annotations_of(target).into_iter().map(
+                |(annotation, target, path)| TypeAnnotation {
+                    annotation,
+                    target,
+                    path,
+                    position: 0,
+                },
+            );
+            metadata.type_annotations = type_annotations.collect();
+            return (Metadata { annotations, ..metadata }, of_parameters);
         };
-        (Metadata { annotations, ..Metadata::default() }, of_parameters)
+        let tables = check::annotations_of(self.unit, target);
+        let written = |modifiers: ast::Modifiers, target| {
+            annotations(&tables, modifiers.annotations, Some(target))
+        };
+        metadata.annotations = written(syntax.modifiers, Targets::METHOD);
+        metadata.type_annotations = if target.owner.top_level() == self.top.class.symbol {
+            self.repeated_type_annotations(target)
+        } else {
+            type_annotation::of_header(&tables, target)
+        };
+        let parameters = syntax.parameters.iter();
+        (metadata, parameters.map(|each| written(each.modifiers, Targets::PARAMETER)).collect())
     }
 
     fn add_bridge(&mut self, method: &'static Method, target: &'static Method, at: At) {

@@ -8,6 +8,7 @@ use super::inner_class::Capture;
 use super::method::{Rank, synthetic_method};
 use super::serializable::SerializableSite;
 use super::shape::Shape;
+use crate::constant::Constant;
 use crate::emit::tree::{
     self, Block, Bootstrap, Closure, ClosureBody, Dynamic, Expr, ExprKind, HandleKind, Listing,
     MemberRef, Metadata, Parameter, PoolEntry, Rewriter, Stmt, StmtKind, method_descriptor,
@@ -161,12 +162,14 @@ impl Converter<'_, '_> {
     ) -> (HandleKind, MemberRef, Vec<Expr>) {
         let mut free = FreeVariables {
             fields: self.lowerer.class.layout.captures,
+            bound_receivers: &self.lowerer.bound_receivers,
             seen: declared.iter().copied().collect(),
             captured: Vec::new(),
             uses_this: false,
         };
         walk_block(&mut free, &mut body);
-        let captured = || free.captured.iter().map(|capture| capture.0);
+        let FreeVariables { captured: captures, uses_this, .. } = free;
+        let captured = || captures.iter().map(|capture| capture.0);
         let name = self.method_name(closure, serializable_as, &captured().collect::<Vec<_>>());
         self.depth += 1;
         walk_block(self, &mut body);
@@ -176,7 +179,7 @@ impl Converter<'_, '_> {
         let type_annotations = lowerer.lambda_type_annotations(&declared);
         let parameters =
             captured().chain(declared).map(|it| lowerer.lambda_parameter(it)).collect();
-        let flags = if free.uses_this { Flags::PRIVATE } else { Flags::PRIVATE | Flags::STATIC };
+        let flags = if uses_this { Flags::PRIVATE } else { Flags::PRIVATE | Flags::STATIC };
         let outer_flags =
             if let Origin::Method(it) = self.origin { it.flags } else { Flags::empty() };
         let access = MethodAccessFlags::from_bits_truncate(flags.bits() as u16)
@@ -198,8 +201,8 @@ impl Converter<'_, '_> {
         if target.name == name {
             closures.methods.push(method);
         }
-        let this = free.uses_this.then(|| lowerer.this(at));
-        let values = this.into_iter().chain(free.captured.into_iter().map(|capture| capture.1));
+        let this = uses_this.then(|| lowerer.this(at));
+        let values = this.into_iter().chain(captures.into_iter().map(|capture| capture.1));
         (lowerer.handle_kind(target, flags), target, values.collect())
     }
 
@@ -275,8 +278,9 @@ const ALTERNATIVE_FACTORY: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava
 
 /// Finds what a lambda captures. A variable that its class has captured is passed by value too,
 /// so that the lambda need not hold on to `this`.
-struct FreeVariables {
+struct FreeVariables<'a> {
     fields: &'static [Capture],
+    bound_receivers: &'a FxHashMap<LocalId, Option<Constant>>,
     /// Declared within the lambda, or already captured.
     seen: FxHashSet<LocalId>,
     /// Each with its value where the lambda is created.
@@ -284,7 +288,7 @@ struct FreeVariables {
     uses_this: bool,
 }
 
-impl Rewriter for FreeVariables {
+impl Rewriter for FreeVariables<'_> {
     fn declaration(&mut self, variable: LocalId) {
         self.seen.insert(variable);
     }
@@ -301,8 +305,14 @@ impl Rewriter for FreeVariables {
             self.uses_this |= matches!(expr.kind, ExprKind::This);
             return walk_expr(self, expr);
         };
-        let value = std::mem::replace(expr, At(expr.position).local(variable, expr.ty));
+        let at = At(expr.position);
+        let mut value = std::mem::replace(expr, at.local(variable, expr.ty));
         if self.seen.insert(variable) {
+            // A constant receiver is inlined on both sides, and passed all the same.
+            if let Some(&Some(constant)) = self.bound_receivers.get(&variable) {
+                value = at.constant(constant, expr.ty);
+                *expr = value.clone();
+            }
             self.captured.push((variable, value));
         }
     }

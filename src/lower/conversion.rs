@@ -2,7 +2,8 @@
 
 use super::Lowerer;
 use super::build::At;
-use crate::emit::tree::{Dispatch, Expr, ExprKind, MemberRef, convert_constant, method_descriptor};
+use super::start::start_of;
+use crate::emit::tree::{Expr, ExprKind, MemberRef, convert_constant, method_descriptor};
 use crate::lookup::Viewer;
 use crate::symbols::{Type, is_erased_subtype};
 use crate::typed;
@@ -42,7 +43,24 @@ impl<'a> Lowerer<'a> {
         if value.ty != target && !is_erased_subtype(value.ty, target) {
             self.require_cast_to(target, At(expr.position));
         }
-        self.coerce(value, expr.ty, target, At(expr.span.start))
+        self.convert_source(value, expr, target)
+    }
+
+    /// Converts `value`, which `source` was lowered to.
+    pub(super) fn convert_source(
+        &self,
+        mut value: Expr,
+        source: &typed::Expr,
+        target: Type,
+    ) -> Expr {
+        let mut at = At(value.position);
+        if value.ty.is_primitive() != target.is_primitive() {
+            if target.is_primitive() {
+                value = cast_if_needed(value, source.ty.erasure());
+            }
+            at = start_of(source, &value);
+        }
+        self.coerce(value, source.ty, target, at)
     }
 
     /// The JVM would refuse a cast to a class that is not accessible.
@@ -76,7 +94,7 @@ impl<'a> Lowerer<'a> {
             (false, true) => {
                 let primitive = self.types.unboxed(source).unwrap_or(target);
                 let value = cast_if_needed(value, source.erasure());
-                let at = start_of(&value, at);
+
                 convert(self.unbox(value, primitive, at), target)
             }
             (false, false) => cast_if_needed(value, target),
@@ -109,27 +127,14 @@ impl<'a> Lowerer<'a> {
         let (operand, target) = (&cast.operand, cast.target.erasure());
         let mut value = self.value(operand);
         if target.is_primitive() != value.ty.is_primitive() {
-            value = self.coerce(value, operand.ty, target, At(operand.span.start));
+            value = self.convert_source(value, operand, target);
+        } else if target.is_primitive() && value.constant().is_none() {
+            value = convert(value, target);
         }
         let others = parts(&cast.target)[1..].iter().map(|part| part.erasure());
         for part in others.filter(|&part| Some(part) != wanted) {
             value = cast_if_needed(value, part);
         }
         at.cast(self.annotate_operand(value, cast, true), target)
-    }
-}
-
-/// Where an expression that began at `start` is said to begin, now that it may be wrapped.
-pub fn start_of(value: &Expr, start: At) -> At {
-    let mut first = value;
-    loop {
-        first = match &first.kind {
-            ExprKind::Cast(_) | ExprKind::Let(_) => return At(first.position),
-            ExprKind::Invoke(Dispatch::Virtual, _, arguments) => &arguments[0],
-            ExprKind::Field(left, _)
-            | ExprKind::Element(left, _)
-            | ExprKind::Binary(_, left, _) => left,
-            _ => return start,
-        };
     }
 }

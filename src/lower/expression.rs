@@ -119,11 +119,16 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn right_operand(&mut self, binary: &'a typed::Binary) -> Expr {
+        let value = self.promoted_right_operand(binary);
+        if binary.operator.is_shift() { convert(value, Type::Int) } else { value }
+    }
+
+    /// The distance of a shift is promoted by itself, and so may be a `long`.
+    pub(super) fn promoted_right_operand(&mut self, binary: &'a typed::Binary) -> Expr {
         if !binary.operator.is_shift() {
             return self.value_as(&binary.right, binary.operand_type);
         }
-        let distance = promote(self.types.unboxed_or_same(binary.right.ty));
-        convert(self.value_as(&binary.right, distance), Type::Int)
+        self.value_as(&binary.right, promote(self.types.unboxed_or_same(binary.right.ty)))
     }
 
     pub(super) fn is_concatenation(&self, binary: &typed::Binary) -> bool {
@@ -192,7 +197,7 @@ impl<'a> Lowerer<'a> {
     /// A value for a conditional or a switch. Those convert between primitive types themselves,
     /// straight to the type that their context wants, so this is only done here if it can round.
     pub(super) fn as_branch(&self, value: Expr, source: &typed::Expr, ty: Type) -> Expr {
-        let value = self.coerce(value, source.ty, ty, At(source.span.start));
+        let value = self.convert_source(value, source, ty);
         match value.kind {
             ExprKind::Convert(operand) if ty != Type::Float && ty != operand.ty => *operand,
             _ => value,

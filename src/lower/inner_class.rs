@@ -3,6 +3,7 @@
 use super::build::At;
 use super::capture::captured_variables;
 use super::{Lowerer, LoweringProblem};
+use crate::declare::enclosing_type_of;
 use crate::emit::tree::{Expr, ExprKind, MemberRef};
 use crate::symbols::{Class, Type};
 use crate::typed::{ClassBody, LocalId, Member};
@@ -164,7 +165,8 @@ impl<'a> Lowerer<'a> {
 
 /// `this$0`, numbered by how many instances enclose the one that it holds.
 pub(super) fn outer_field(class: &'static Class, outer: &'static Class) -> MemberRef {
-    let depth = std::iter::successors(declared_outer(outer), |it| declared_outer(it)).count();
+    let depth =
+        std::iter::successors(enclosing_type_of(outer), |class| enclosing_type_of(class)).count();
     MemberRef::field(class, unused_field_name(class, format!("this${depth}")), outer.erasure())
 }
 

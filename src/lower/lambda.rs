@@ -5,7 +5,8 @@
 use super::build::At;
 use super::call::{Selection, pack_varargs, redeclaring_interface};
 use super::constructor::checked_for_null;
-use super::conversion::{cast_if_needed, start_of};
+use super::conversion::cast_if_needed;
+use super::start::start_of;
 use super::{Body, Lowerer};
 use crate::emit::tree::{
     Block, Closure, ClosureBody, Dispatch, Expr, ExprKind, HandleKind, MemberKind, MemberRef, Stmt,
@@ -13,6 +14,9 @@ use crate::emit::tree::{
 use crate::symbols::{Access, Flags, Method, Nesting, Type};
 use crate::typed::{self, FunctionType, LambdaBody, MethodReference, Receiver};
 use clinit_grammar::Name;
+
+/// From here on, the class of a lambda joins the nest, and so can call its private methods.
+const NESTMATE_LAMBDA_RELEASE: u8 = 15;
 
 pub(super) const BOUND_RECEIVER: &str = "rec$";
 
@@ -31,8 +35,13 @@ impl<'a> Lowerer<'a> {
             LambdaBody::Block(block) => self.guarded_block(block),
             LambdaBody::Expression(source) => self.guarded(|this| {
                 let value = this.value(source);
-                let last =
-                    this.finish_lambda(value, source.ty, &lambda.function, At(source.span.start));
+                let last = match result {
+                    Some(result) => {
+                        let value = this.convert_source(value, source, result);
+                        start_of(source, &value).finish_with(value)
+                    }
+                    None => start_of(source, &value).run(value),
+                };
                 let mut statements = std::mem::take(&mut this.body.preceding);
                 let end = Some(last.position);
                 statements.push(last);
@@ -46,11 +55,8 @@ impl<'a> Lowerer<'a> {
 
     fn finish_lambda(&self, value: Expr, ty: Type, function: &FunctionType, at: At) -> Stmt {
         match function.result {
-            Type::Void => start_of(&value, at).run(value),
-            result => {
-                let value = self.coerce(value, ty, result.erasure(), at);
-                start_of(&value, at).finish_with(value)
-            }
+            Type::Void => at.run(value),
+            result => at.finish_with(self.coerce(value, ty, result.erasure(), at)),
         }
     }
 
@@ -99,7 +105,9 @@ impl<'a> Lowerer<'a> {
     pub(super) fn handle_kind(&self, method: MemberRef, flags: Flags) -> HandleKind {
         let dispatch = match flags {
             _ if flags.is_static() => Dispatch::Static,
-            _ if flags.is_private() && self.options.target < 15 => Dispatch::Special,
+            _ if flags.is_private() && self.options.target < NESTMATE_LAMBDA_RELEASE => {
+                Dispatch::Special
+            }
             _ => Dispatch::Virtual,
         };
         match (dispatch, method.kind) {
@@ -119,7 +127,7 @@ impl<'a> Lowerer<'a> {
             _ => return false,
         };
         let is_accessible = match method.flags.access() {
-            Access::Private => owner == current || self.options.has_nestmates(),
+            Access::Private => owner == current || self.options.target >= NESTMATE_LAMBDA_RELEASE,
             Access::Protected => owner.package == current.package,
             _ => true,
         };
@@ -208,7 +216,7 @@ impl<'a> Lowerer<'a> {
                 let value = checked_for_null(self.typed_value(source), source);
                 let ty = source.ty.erasure();
                 let variable = self.named_temporary(BOUND_RECEIVER, ty);
-                self.bound_receivers.insert(variable);
+                self.bound_receivers.insert(variable, source.constant);
                 setup.push(at.declare(variable, value));
                 self.select_from(at.local(variable, ty), ty, method.owner)
             }

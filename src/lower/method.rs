@@ -4,14 +4,14 @@ use super::annotation::annotations;
 use super::build::At;
 use super::constructor::InitialConstructor;
 use super::lambda::BOUND_RECEIVER;
-use super::{Body, Lowerer};
+use super::{Body, Lowerer, anonymous_throws};
 use crate::emit::signature::method_is_generic;
 use crate::emit::tree::{
     self, Block, Listing, Metadata, Parameter, ParameterFlags, ParameterTable,
 };
-use crate::flow::initializer_exceptions;
+
 use crate::library;
-use crate::symbols::{Flags, Method, Nesting, Targets, Type, is_erased_subtype};
+use crate::symbols::{Flags, Method, Nesting, Targets, Type};
 use crate::typed::{self, ClassBody, ExprKind, LocalId, MethodBody, StmtKind};
 use crate::types::erase_all;
 use clinit_grammar::ast::{self, Keywords};
@@ -92,7 +92,7 @@ impl<'a> Lowerer<'a> {
         let mut flags = ParameterFlags::empty();
         flags.set(ParameterFlags::FINAL, declared.is_some_and(|local| local.is_final));
         let receiver =
-            || self.bound_receivers.contains(&variable).then(|| Name::new(BOUND_RECEIVER));
+            || self.bound_receivers.contains_key(&variable).then(|| Name::new(BOUND_RECEIVER));
         let name = self.variables[variable.0 as usize].name.or_else(receiver);
         let listing = if name.is_some() { Listing::Generic } else { Listing::Hidden };
         let name = name.unwrap_or(names::UNDERSCORE);
@@ -208,18 +208,10 @@ impl<'a> Lowerer<'a> {
 
     /// An anonymous constructor also throws whatever the initializers of its class do.
     fn thrown_by(&self, method: &Method, class: &ClassBody) -> Vec<Type> {
-        let mut thrown = erase_all(method.throws).to_vec();
         if method.is_constructor() && class.symbol.outline().nesting == Nesting::Anonymous {
-            thrown.retain(|&it| self.types.is_checked_exception(it));
-            for ty in initializer_exceptions(self.top, class, &self.types) {
-                let ty = ty.erasure();
-                if !thrown.iter().any(|&other| is_erased_subtype(ty, other)) {
-                    thrown.retain(|&other| !is_erased_subtype(other, ty));
-                    thrown.insert(0, ty);
-                }
-            }
+            return anonymous_throws::thrown_by(method, class, &self.types);
         }
-        thrown
+        erase_all(method.throws).to_vec()
     }
 
     fn method_body(&mut self, method: &'a MethodBody, body: &'a typed::Block) -> Block {

@@ -6,6 +6,7 @@
 
 mod accessor;
 mod annotation;
+mod anonymous_throws;
 mod assertion;
 mod assignment;
 mod bridge;
@@ -28,6 +29,7 @@ mod pattern_switch;
 mod record;
 mod serializable;
 mod shape;
+mod start;
 mod statement;
 mod switch;
 mod synthetic_class;
@@ -37,6 +39,7 @@ mod type_annotation;
 pub use build::At;
 pub use method::synthetic_method;
 
+use crate::constant::Constant;
 use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Log, Phase, problems};
 use crate::emit::tree::{self, Nest, Stmt, Variable};
@@ -46,7 +49,7 @@ use crate::symbols::{Class, Package, Retention, Symbols, Type};
 use crate::typed::{Annotation, LocalId, Tables, TopLevelClass};
 use crate::types::Types;
 use clinit_grammar::{Name, Position, ast, names};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// No file system takes the name of a deeper one, and the sizes of their files are cubic.
 const DEEPEST_CLASS: usize = 256;
@@ -134,8 +137,8 @@ struct Lowerer<'a> {
     /// The last field initializer or `<clinit>` of the classes so far. javac ends a default
     /// constructor on its line.
     last_initializer: Position,
-    /// The temporaries that hold the receivers of method references.
-    bound_receivers: FxHashSet<LocalId>,
+    /// The temporaries that hold the receivers of method references, with those that are constant.
+    bound_receivers: FxHashMap<LocalId, Option<Constant>>,
     /// The last call of each signature of `VarHandle` whose result was dropped.
     dropped_results: FxHashMap<(Name, Name), Position>,
     log: Log,
@@ -185,7 +188,7 @@ impl<'a> Lowerer<'a> {
             synthetic: Default::default(),
             aliases: FxHashMap::default(),
             last_initializer: 0,
-            bound_receivers: FxHashSet::default(),
+            bound_receivers: FxHashMap::default(),
             dropped_results: FxHashMap::default(),
             log: Log::new(top.file, Phase::Emit),
         }

@@ -223,7 +223,11 @@ impl<'a> Lowerer<'a> {
             return at.boolean(true);
         };
         self.body.patterns.hoisted.get_or_insert_default().push(variable);
-        let value = if value.ty == ty { value } else { at.cast(value, ty) };
+        let value = match value.ty {
+            same if same == ty => value,
+            boxed if ty.is_primitive() => self.coerce(value, boxed, ty, at),
+            _ => at.cast(value, ty),
+        };
         at.test_after(vec![at.store(at.local(variable, ty), value)], at.boolean(true))
     }
 

@@ -17,7 +17,7 @@ use crate::typed::{self, CaseLabel, JumpTarget, LocalId, PatternKind};
 use clinit_grammar::ast::BinaryOperator;
 use clinit_grammar::{Name, arena};
 
-/// Before it, `typeSwitch` insists on a selector of type `Object`.
+/// Before it, every selector is passed to `typeSwitch` as an `Object`, even an enum or a number.
 const EXACT_SWITCH_RELEASE: u8 = 23;
 
 /// A case, with its patterns flattened.
@@ -77,13 +77,11 @@ impl<'a> Arm<'a> {
     }
 
     /// The test that an equal one in a neighbouring case can be merged with.
-    fn first_test(&self, target: u8) -> Option<(Binding, ComponentTest)> {
-        let switches_on_primitives = target >= EXACT_SWITCH_RELEASE;
+    fn first_test(&self) -> Option<(Binding, ComponentTest)> {
         let Action::Source(case) = self.action else { return None };
         let completes = typed::Stmt::all_complete_normally(&case.body);
-        let can_switch_on = |test: &&ComponentTest| match test.ty.is_primitive() {
-            true => switches_on_primitives && test.has_type,
-            false => !test.is_total,
+        let can_switch_on = |test: &&ComponentTest| {
+            if test.ty.is_primitive() { test.has_type } else { !test.is_total }
         };
         match &self.labels[..] {
             [Label::Pattern(binding, tests)] if !completes => {
@@ -125,15 +123,23 @@ impl<'a> Lowerer<'a> {
         self.switch_on_arms(selector, ty, arms, level)
     }
 
+    /// The type of the variable that holds a selector.
+    fn held_type(&self, selector: Type) -> Type {
+        if self.options.target >= EXACT_SWITCH_RELEASE { selector } else { self.types.object() }
+    }
+
     fn label(&mut self, label: &CaseLabel, selector: Type) -> Label {
         match label {
             CaseLabel::Constant(expr) => {
                 expr.constant.map_or(Label::Null, |it| Label::Constant(it.into()))
             }
-            CaseLabel::EnumConstant(constant, _) => Label::Constant(match is_enum(selector) {
-                true => PoolEntry::string(constant.name.as_str()),
-                false => describe_constant(constant),
-            }),
+            CaseLabel::EnumConstant(constant, _) => {
+                Label::Constant(if is_enum(self.held_type(selector)) {
+                    PoolEntry::string(constant.name.as_str())
+                } else {
+                    describe_constant(constant)
+                })
+            }
             CaseLabel::Null(_) => Label::Null,
             CaseLabel::Default(_) => Label::Default,
             CaseLabel::Pattern(pattern) => {
@@ -155,13 +161,16 @@ impl<'a> Lowerer<'a> {
         let labels = || arms.iter().flat_map(|arm| &arm.labels);
         let has_null = labels().any(|label| matches!(label, Label::Null));
         let has_default = labels().any(|label| matches!(label, Label::Default));
-        let is_exact = is_enum(ty) || self.options.target >= EXACT_SWITCH_RELEASE;
-        let held = if is_exact { ty } else { self.types.object() };
+        let held = self.held_type(ty);
+        let constant = selector.constant().filter(|_| held == ty);
+        let selector = self.coerce(selector, ty, held, at);
         let value = self.pattern_temporary("selector", "$temp", held);
         let variable = self.pattern_temporary("index$", "", Type::Int);
         let selector = if has_null { selector } else { at.null_check(selector) };
         let setup = vec![at.declare(value, selector), at.declare(variable, at.int(0))];
         let value = at.local(value, held);
+        // The call site gets a constant selector inlined.
+        let searched = constant.map_or(value.clone(), |constant| at.constant(constant, held));
 
         let (mut entries, mut cases, count) = (Vec::new(), Vec::new(), arms.len());
         let mut tests = Vec::new();
@@ -175,7 +184,13 @@ impl<'a> Lowerer<'a> {
                     Label::Constant(entry) => entries.push(*entry),
                     Label::Pattern(binding, _) => {
                         let is_total = is_erased_subtype(ty, binding.ty);
-                        entries.push(class_label(if is_total { ty } else { binding.ty }));
+                        let tested = if is_total { ty } else { binding.ty };
+                        let is_boxed = tested.is_primitive() && !held.is_primitive();
+                        entries.push(class_label(if is_boxed {
+                            self.types.boxed(tested)
+                        } else {
+                            tested
+                        }));
                     }
                 }
                 case.values.extend(index..entries.len() as i32);
@@ -200,7 +215,7 @@ impl<'a> Lowerer<'a> {
             cases.insert(0, self.unmatched_case(at));
         }
         let search = search_site(held, &entries);
-        let arguments = vec![value, at.local(variable, Type::Int)];
+        let arguments = vec![searched, at.local(variable, Type::Int)];
         let mut switch = level
             .site
             .switch(at.expr(ExprKind::InvokeDynamic(search, arguments), Type::Int), cases);
@@ -335,9 +350,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn can_merge(&self, first: &Arm, second: &Arm) -> bool {
-        let target = self.options.target;
-        let (Some((a, test_a)), Some((b, test_b))) =
-            (first.first_test(target), second.first_test(target))
+        let (Some((a, test_a)), Some((b, test_b))) = (first.first_test(), second.first_test())
         else {
             return false;
         };
@@ -353,9 +366,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn merge_group(&mut self, mut group: Vec<Arm<'a>>) -> Vec<Arm<'a>> {
-        let Some((mut common, test)) =
-            group[0].first_test(self.options.target).filter(|_| group.len() > 1)
-        else {
+        let Some((mut common, test)) = group[0].first_test().filter(|_| group.len() > 1) else {
             return group;
         };
         let at = group[0].at;

@@ -22,7 +22,9 @@ impl<'a> Lowerer<'a> {
             position: catch.position,
         });
         let catches: Vec<_> = catches.collect();
-        let finally = attempt.finally.as_ref().filter(|block| !block.statements.is_empty());
+        // An empty `finally` is dropped only if the whole statement goes with it.
+        let is_kept = |block: &&typed::Block| !block.statements.is_empty() || !catches.is_empty();
+        let finally = attempt.finally.as_ref().filter(is_kept);
         let finally = finally.map(|block| self.block_statement(block));
         if attempt.resources.is_empty() && attempt.body.statements.is_empty() {
             return finally.unwrap_or(body);

@@ -4,8 +4,9 @@ use super::Lowerer;
 use super::annotation::annotations;
 use super::build::At;
 use crate::emit::tree::{Annotated, Expr, ExprKind, TypeAnnotation};
-use crate::symbols::{Class, Targets, Type, TypeVariable, Wildcard};
-use crate::typed::{self, ClassBody, LocalId, LocalKind, MethodBody, Receiver, Tables};
+use crate::symbols::{Class, Flags, Method, Targets, Type, TypeVariable, Wildcard};
+use crate::typed::walk::{self, Visitor};
+use crate::typed::{self, ClassBody, Local, LocalId, LocalKind, MethodBody, Receiver, Tables};
 use crate::types::parts;
 use clinit_grammar::ast::{self, MethodKind, TypeRef, TypeRefKind, WildcardBound};
 use clinit_grammar::{arena, names};
@@ -68,7 +69,10 @@ fn outer_of(ty: Type) -> Option<Type> {
     ty.outer.or(declared.map(Class::raw)).map(Type::Class)
 }
 
-impl Collector<'_> {
+impl<'a> Collector<'a> {
+    fn new(tables: &'a Tables) -> Self {
+        Collector { tables, target: empty(target::FIELD), path: Vec::new(), found: Vec::new() }
+    }
     fn at(&mut self, target: TargetType) -> &mut Self {
         self.target = target;
         self
@@ -178,58 +182,71 @@ impl Collector<'_> {
         }
     }
 
-    /// Visits each of a method's or a lambda's parameters.
-    fn parameters(
-        &mut self,
-        parameters: &[LocalId],
-        visit: impl Fn(&mut Self, &ast::Variable, Type),
-    ) {
-        for (index, &parameter) in parameters.iter().enumerate() {
-            let local = self.tables[parameter];
-            self.at(TargetType::FormalParameter {
-                target_type: target::PARAMETER,
-                formal_parameter_index: index as u8,
-            });
-            local.syntax.into_iter().for_each(|syntax| visit(self, syntax, local.ty));
+    fn at_parameter(&mut self, index: usize) -> &mut Self {
+        let formal_parameter_index = index as u8;
+        self.at(TargetType::FormalParameter {
+            target_type: target::PARAMETER,
+            formal_parameter_index,
+        })
+    }
+
+    fn lambda_parameters(&mut self, parameters: &[LocalId]) {
+        for (index, parameter) in parameters.iter().enumerate() {
+            if let Some(&Local { syntax: Some(syntax), ty, .. }) =
+                self.tables.locals.get(parameter.0 as usize)
+            {
+                self.at_parameter(index).before(syntax.modifiers.annotations, syntax.ty, ty);
+                self.within(syntax.ty, ty);
+            }
         }
     }
 
-    fn method(&mut self, method: &MethodBody) {
-        let (symbol, syntax) = (method.symbol, method.symbol.syntax);
-        let before = |this: &mut Self, it: &ast::Variable, ty| {
-            this.before(it.modifiers.annotations, it.ty, ty)
-        };
-        let within = |this: &mut Self, it: &ast::Variable, ty| this.within(it.ty, ty);
-        let this_type = Type::Class(symbol.owner.declared());
+    /// `parameters` are the components for a compact or implicit constructor.
+    fn method(&mut self, method: &Method, parameters: &[&ast::Variable]) {
+        let this_type = Type::Class(method.owner.declared());
         let receiver_type =
-            if symbol.is_constructor() { outer_of(this_type) } else { Some(this_type) };
-        let receiver = syntax.and_then(|syntax| syntax.receiver).zip(receiver_type);
-        if let Some(syntax) = syntax {
-            let written =
-                if let MethodKind::Method { result } = syntax.kind { Some(result) } else { None };
-            written
-                .into_iter()
-                .for_each(|it| self.at(empty(target::RESULT)).within(it, symbol.result));
-            let kinds = [target::METHOD_TYPE_PARAMETER, target::METHOD_BOUND];
-            self.type_parameters(syntax.type_parameters, symbol.type_parameters, kinds);
-            for (index, (thrown, &ty)) in syntax.throws.iter().zip(symbol.throws).enumerate() {
-                self.at(TargetType::Throws {
-                    target_type: target::THROWS,
-                    throws_type_index: index as u16,
-                })
-                .within(thrown, ty);
-            }
-            self.at(empty(target::RESULT));
-            match written {
-                Some(written) => self.before(syntax.modifiers.annotations, written, symbol.result),
-                None => self.on(syntax.modifiers.annotations, this_type),
-            }
+            if method.is_constructor() { outer_of(this_type) } else { Some(this_type) };
+        let receiver = method.syntax.and_then(|syntax| syntax.receiver).zip(receiver_type);
+        if let Some(syntax) = method.syntax {
+            self.method_header(method, syntax);
         }
-        for visit in [before, within] {
-            receiver
-                .into_iter()
-                .for_each(|(it, ty)| visit(self.at(empty(target::RECEIVER)), it, ty));
-            self.parameters(&method.parameters, visit);
+        let parameters = parameters.iter().zip(method.parameters).enumerate();
+        if let Some((written, ty)) = receiver {
+            self.at(empty(target::RECEIVER)).before(written.modifiers.annotations, written.ty, ty);
+        }
+        for (index, (written, &ty)) in parameters.clone() {
+            self.at_parameter(index).before(written.modifiers.annotations, written.ty, ty);
+        }
+        if let Some((written, ty)) = receiver {
+            self.at(empty(target::RECEIVER)).within(written.ty, ty);
+        }
+        for (index, (written, &ty)) in parameters {
+            self.at_parameter(index);
+            // For these, javac keeps the target that they have on the component's field.
+            if method.flags.contains(Flags::COMPACT_CONSTRUCTOR) {
+                self.at(empty(target::FIELD));
+            }
+            self.within(written.ty, ty);
+        }
+    }
+
+    fn method_header(&mut self, method: &Method, syntax: &ast::MethodDeclaration) {
+        let result =
+            if let MethodKind::Method { result } = syntax.kind { Some(result) } else { None };
+        if let Some(written) = result {
+            self.at(empty(target::RESULT)).within(written, method.result);
+        }
+        let kinds = [target::METHOD_TYPE_PARAMETER, target::METHOD_BOUND];
+        self.type_parameters(syntax.type_parameters, method.type_parameters, kinds);
+        for (index, (thrown, &ty)) in syntax.throws.iter().zip(method.throws).enumerate() {
+            let throws_type_index = index as u16;
+            self.at(TargetType::Throws { target_type: target::THROWS, throws_type_index })
+                .within(thrown, ty);
+        }
+        self.at(empty(target::RESULT));
+        match result {
+            Some(written) => self.before(syntax.modifiers.annotations, written, method.result),
+            None => self.on(syntax.modifiers.annotations, Type::Class(method.owner.declared())),
         }
     }
 
@@ -237,6 +254,19 @@ impl Collector<'_> {
         for (index, syntax) in written.iter().enumerate() {
             let ty = self.tables.type_arguments.get(&syntax.span.start).copied();
             self.at(type_argument(target_type, index)).within(syntax, ty.unwrap_or(Type::Error));
+        }
+    }
+
+    /// Only the annotations on the name count. They go to the anonymous class, as if it were an
+    /// inner class even where it is not.
+    fn anonymous_class(&mut self, syntax: &TypeRef, class: &'static Class) {
+        match syntax.kind {
+            TypeRefKind::Parameterized(name, _) => self.anonymous_class(name, class),
+            TypeRefKind::Annotated(written, _) => {
+                let depth = depth(class.erasure()).max(1);
+                self.below(Step::Inner, depth, 0, |this| this.add(written, Targets::TYPE_USE));
+            }
+            _ => {}
         }
     }
 
@@ -278,9 +308,12 @@ impl Collector<'_> {
                 );
             }
             typed::ExprKind::New(new) => {
-                new.syntax
-                    .into_iter()
-                    .for_each(|it| self.at(offset(target::NEW)).within(it.class, expr.ty));
+                self.at(offset(target::NEW));
+                match (new.syntax, &new.body) {
+                    (Some(syntax), Some(body)) => self.anonymous_class(syntax.class, body.symbol),
+                    (Some(syntax), None) => self.within(syntax.class, expr.ty),
+                    (None, _) => {}
+                }
                 self.type_arguments(
                     new.invocation.type_arguments,
                     target::CONSTRUCTOR_TYPE_ARGUMENT,
@@ -314,6 +347,45 @@ fn type_argument(target_type: u8, index: usize) -> TargetType {
     TargetType::TypeArgument { target_type, offset: 0, type_argument_index: index as u8 }
 }
 
+/// Finds a method, and collects from its header and from its lambdas.
+struct LambdaSearch<'a, 'b> {
+    target: &'b Method,
+    is_inside: bool,
+    collector: &'b mut Collector<'a>,
+}
+
+impl<'a> Visitor<'a> for LambdaSearch<'a, '_> {
+    fn class(&mut self, class: &'a ClassBody) {
+        if !self.is_inside {
+            walk::class(self, class);
+        }
+    }
+
+    fn method(&mut self, method: &'a MethodBody) {
+        self.is_inside = std::ptr::eq(method.symbol, self.target);
+        if self.is_inside {
+            self.collector.found.extend(of_header(self.collector.tables, self.target));
+        }
+        walk::method(self, method);
+        self.is_inside = false;
+    }
+
+    fn expr(&mut self, expr: &'a typed::Expr) {
+        if let (typed::ExprKind::Lambda(lambda), true) = (&expr.kind, self.is_inside) {
+            self.collector.lambda_parameters(&lambda.parameters);
+        }
+        walk::expr(self, expr);
+    }
+}
+
+/// Those of a method that is declared in source.
+pub(super) fn of_header(tables: &Tables, method: &Method) -> Vec<TypeAnnotation> {
+    let parameters: Vec<_> = method.syntax.iter().flat_map(|syntax| syntax.parameters).collect();
+    let mut collector = Collector::new(tables);
+    collector.method(method, &parameters);
+    collector.found
+}
+
 /// Most classes have none, and are spared the search.
 pub(super) fn may_have_type_annotations(tables: &Tables) -> bool {
     let on_types = Targets::TYPE_USE | Targets::TYPE_PARAMETER;
@@ -326,9 +398,7 @@ impl<'a> Lowerer<'a> {
         if !self.has_type_annotations {
             return Vec::new();
         }
-        let target = empty(target::FIELD);
-        let mut collector =
-            Collector { tables: self.tables, target, path: Vec::new(), found: Vec::new() };
+        let mut collector = Collector::new(self.tables);
         collect(&mut collector);
         collector.found
     }
@@ -381,14 +451,22 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn method_type_annotations(&self, method: &MethodBody) -> Vec<TypeAnnotation> {
-        self.collect(|collector| collector.method(method))
+        self.collect(|collector| {
+            let written = method.parameters.iter().filter_map(|&id| self.tables[id].syntax);
+            collector.method(method.symbol, &written.collect::<Vec<_>>());
+        })
+    }
+
+    /// What a bridge repeats of a method in this nest: also those of its lambdas' parameters.
+    pub(super) fn repeated_type_annotations(&self, target: &Method) -> Vec<TypeAnnotation> {
+        self.collect(|collector| {
+            let mut search = LambdaSearch { target, is_inside: false, collector };
+            search.class(&self.top.class);
+        })
     }
 
     pub(super) fn lambda_type_annotations(&self, parameters: &[LocalId]) -> Vec<TypeAnnotation> {
-        let is_written = parameters.iter().all(|it| (it.0 as usize) < self.tables.locals.len());
-        self.collect(|collector| {
-            collector.parameters(if is_written { parameters } else { &[] }, Collector::variable);
-        })
+        self.collect(|collector| collector.lambda_parameters(parameters))
     }
 
     pub(super) fn annotate_local_variables(&mut self) {

@@ -98,7 +98,7 @@ pub struct MethodBody {
 pub struct Annotation {
     pub class: &'static Class,
     /// In source order.
-    pub elements: Vec<(&'static Method, ElementValue)>,
+    pub elements: Vec<(Name, ElementValue)>,
 }
 
 #[derive(Clone, Debug)]

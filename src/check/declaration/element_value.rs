@@ -97,7 +97,7 @@ impl Checker {
             };
             self.warn_if_deprecated(place, Symbol::Method(element));
             elements.extend(
-                self.element_value(pair.value, element.result).map(|value| (element, value)),
+                self.element_value(pair.value, element.result).map(|value| (element.name, value)),
             );
             if let (true, Syntax::Array(written, _), Some((_, ElementValue::Array(values)))) =
                 (class == self.types.known.target, pair.value, elements.last())

@@ -213,6 +213,8 @@ impl Checker {
         let placement = Placement {
             is_in_static_context: self.env.is_static()
                 || self.env.under_construction.contains(&self.env.class),
+            is_in_early_context: !self.env.is_static()
+                && self.env.under_construction.contains(&self.env.class),
             base,
             ..Placement::new(nesting, self.env.scope, arena::alloc(SharedLog::default()))
         };

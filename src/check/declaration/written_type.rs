@@ -96,7 +96,7 @@ impl Checker {
         }
     }
 
-    pub(super) fn validate_type_parameters(
+    pub fn validate_type_parameters(
         &mut self,
         written: &'static [TypeParameter],
         variables: &[&'static TypeVariable],

@@ -171,6 +171,21 @@ impl<'a> BodyWriter<'a, '_> {
         if annotated.is_at_end { Operand::OnStack } else { self.operand(&annotated.value) }
     }
 
+    /// javac finds what an annotation is on by its position, which a cast that erasure has added
+    /// shares with its operand. The annotation then refers to that cast.
+    fn take_over_annotations(&mut self, operand: &'a Expr, position: Position) {
+        let annotated = match &operand.kind {
+            ExprKind::Cast(inner) => &inner.kind,
+            other => other,
+        };
+        if let ExprKind::Annotated(annotated) = annotated
+            && operand.position == position
+        {
+            self.code.land_jumps();
+            self.code.annotate(annotated.annotations, Anchor::Instruction(self.code.size()));
+        }
+    }
+
     pub(super) fn check_string_size(&mut self, constant: Constant, position: Position) {
         if matches!(constant, Constant::String(text) if text.size() > MAX_UTF8_SIZE) {
             self.excesses.push((position, Limit::ConstantStringTooLong));
@@ -237,6 +252,7 @@ impl<'a> BodyWriter<'a, '_> {
     fn cast(&mut self, operand: &'a Expr, ty: Type, position: Position) {
         let value = self.operand_as(operand, ty);
         self.load(value);
+        self.take_over_annotations(operand, position);
         // javac does not look into `null` or into the components of arrays.
         let is_known = match (operand.ty, ty) {
             (_, Type::Array(_)) => operand.ty == ty,

@@ -1,0 +1,105 @@
+//! Where a lowered expression starts. The line table puts the code that is added to an expression,
+//! such as its boxing, on that line.
+//!
+//! It is the start in the source, unless the leftmost operand has been replaced, by the call of an
+//! accessor for example. A replacement starts at its own position, and loses its parentheses.
+
+use super::accessor::is_accessor;
+use super::build::At;
+use crate::emit::tree::{Expr, ExprKind};
+use crate::typed::{self, ExprKind as Typed, Receiver};
+
+/// `value` is what `source` was lowered to.
+pub(super) fn start_of(mut source: &typed::Expr, mut value: &Expr) -> At {
+    loop {
+        value = unwrapped(value);
+        if source.constant.is_some() && value.ty.is_primitive() == source.ty.is_primitive() {
+            return At(source.span.start);
+        }
+        if let Typed::Parenthesized(inner) = &source.kind {
+            if !is_replaced(inner.without_parentheses(), value) {
+                return At(source.span.start);
+            }
+            source = inner;
+        } else if let Some(operands) = leftmost_operands(source, value) {
+            (source, value) = operands;
+        } else if is_replaced(source, value) || matches!(value.kind, ExprKind::Cast(_)) {
+            return At(value.position);
+        } else {
+            return At(kept_start(source, value));
+        }
+    }
+}
+
+/// Without the nodes that javac has no position for.
+fn unwrapped(mut value: &Expr) -> &Expr {
+    loop {
+        value = match &value.kind {
+            ExprKind::Convert(operand) => operand,
+            ExprKind::Annotated(annotated) => &annotated.value,
+            _ => return value,
+        };
+    }
+}
+
+fn is_replaced(source: &typed::Expr, value: &Expr) -> bool {
+    match (&source.kind, &value.kind) {
+        _ if value.ty.is_primitive() != source.ty.is_primitive() => true,
+        (_, ExprKind::Cast(_)) | (Typed::Call(_), _) => false,
+        (Typed::Conditional(_), lowered) => !matches!(lowered, ExprKind::Conditional(_)),
+        (Typed::QualifiedThis(_), _) | (Typed::Local(_), ExprKind::Field(..)) => true,
+        (Typed::Field(_, Receiver::Implicit(_)), ExprKind::Field(object, _)) => {
+            !matches!(object.kind, ExprKind::This)
+        }
+        (_, lowered) => matches!(lowered, ExprKind::Let(_) | ExprKind::Invoke(..)),
+    }
+}
+
+fn kept_start(source: &typed::Expr, value: &Expr) -> clinit_grammar::Position {
+    match (&source.kind, &value.kind) {
+        (Typed::Call(call), ExprKind::Invoke(_, method, _)) if is_accessor(*method) => {
+            call.name_position
+        }
+        _ => source.span.start,
+    }
+}
+
+/// The operand that both trees begin with.
+fn leftmost_operands<'a, 'b>(
+    source: &'a typed::Expr,
+    value: &'b Expr,
+) -> Option<(&'a typed::Expr, &'b Expr)> {
+    if value.ty.is_primitive() != source.ty.is_primitive() {
+        return None;
+    }
+    Some(match (&source.kind, &value.kind) {
+        (Typed::Call(call), lowered) => match (&call.receiver, lowered) {
+            (_, ExprKind::Invoke(_, method, _)) if is_accessor(*method) => return None,
+            (Receiver::Value(object), ExprKind::Invoke(_, _, all)) => (object, all.first()?),
+            (Receiver::Value(object), ExprKind::After(first, _)) => (object, first),
+            _ => return None,
+        },
+        (
+            Typed::Field(_, Receiver::Value(object)),
+            ExprKind::Field(first, _) | ExprKind::After(first, _),
+        )
+        | (Typed::ArrayLength(object), ExprKind::ArrayLength(first))
+        | (Typed::Index(object, _), ExprKind::Element(first, _))
+        | (Typed::Assign(object, _), ExprKind::Assign(first, _)) => (object, first),
+        (Typed::Increment(operator, target), ExprKind::Increment(_, first))
+            if !operator.is_prefix() =>
+        {
+            (target, first)
+        }
+        (Typed::Binary(binary), ExprKind::Binary(_, first, _))
+        | (Typed::CompoundAssign(binary), ExprKind::Append(first, _)) => (&binary.left, first),
+        (Typed::CompoundAssign(binary), ExprKind::CompoundAssign(lowered)) => {
+            (&binary.left, &lowered.target)
+        }
+        (Typed::Conditional(written), ExprKind::Conditional(lowered)) => {
+            (&written.condition, &lowered.condition)
+        }
+        (Typed::InstanceOf(test), ExprKind::InstanceOf(first, _)) => (&test.operand, first),
+        _ => return None,
+    })
+}
