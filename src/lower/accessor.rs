@@ -58,7 +58,7 @@ pub(super) struct FieldAccess {
     pub field: &'static Field,
     used: Use,
     /// The field's name, where its accessors are called.
-    at: At,
+    pub at: At,
 }
 
 #[derive(Clone, Copy)]
@@ -159,6 +159,12 @@ impl Lowerer<'_> {
     ) -> FieldAccess {
         let used = self.family(Member::Field(field), host, super_type(selection));
         FieldAccess { field, used, at }
+    }
+
+    /// For a field that an update both reads and writes.
+    pub(super) fn further_access(&mut self, access: FieldAccess) -> FieldAccess {
+        let Family { member, host, super_type, .. } = self.accessors.families[access.used.number];
+        FieldAccess { used: self.family(member, host, super_type), ..access }
     }
 
     pub(super) fn access(

@@ -10,7 +10,7 @@ use crate::typed::walk::{self, Visitor};
 use crate::typed::{self, ExprKind as Typed, Receiver};
 use crate::types::promote;
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
-use clinit_grammar::names;
+use clinit_grammar::{Position, names};
 
 /// A variable, ready to be read or written.
 #[derive(Clone)]
@@ -18,6 +18,22 @@ enum Place {
     Direct(Expr),
     /// A field that this class may not touch itself.
     Accessed(FieldAccess, Option<Expr>),
+}
+
+/// The temporaries of an update that is spelled out, all of which is said to be `at` one place.
+struct Saved {
+    statements: Vec<Stmt>,
+    at: At,
+}
+
+impl Saved {
+    fn at(position: Position) -> Saved {
+        Saved { statements: Vec::new(), at: At(position) }
+    }
+
+    fn before(self, value: Expr) -> Expr {
+        self.at.after(self.statements, value)
+    }
 }
 
 impl Place {
@@ -35,7 +51,7 @@ impl<'a> Lowerer<'a> {
         if let Some(constant) = field.constant() {
             let value = at.constant(constant, field.ty);
             let Receiver::Value(object) = from else { return value };
-            let object = self.typed_value(object);
+            let object = cast_if_needed(self.typed_value(object), field.owner.erasure());
             let object = if field.flags.is_static() {
                 object
             } else {
@@ -48,10 +64,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// With `saved`, the place can be used twice, since what locates it goes into temporaries.
-    fn place(&mut self, expr: &'a typed::Expr, mut saved: Option<&mut Vec<Stmt>>) -> Place {
+    fn place(&mut self, expr: &'a typed::Expr, mut saved: Option<&mut Saved>) -> Place {
         let expr = expr.without_parentheses();
-        let at = At(expr.position);
+        let at = saved.as_ref().map_or(At(expr.position), |saved| saved.at);
         match &expr.kind {
+            Typed::Field(field, receiver @ (Receiver::Implicit(_) | Receiver::Imported(_))) => {
+                self.field_place(field, receiver, At(expr.position), saved)
+            }
             Typed::Field(field, receiver) => self.field_place(field, receiver, at, saved),
             Typed::Index(array, index) => {
                 let array = self.typed_value(array);
@@ -63,12 +82,22 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// The same variable, for one more read or write.
+    fn again(&mut self, place: &Place) -> Place {
+        match place {
+            Place::Direct(_) => place.clone(),
+            Place::Accessed(access, object) => {
+                Place::Accessed(self.further_access(*access), object.clone())
+            }
+        }
+    }
+
     fn field_place(
         &mut self,
         field: &'static Field,
         receiver: &'a Receiver,
         at: At,
-        saved: Option<&mut Vec<Stmt>>,
+        saved: Option<&mut Saved>,
     ) -> Place {
         let mut selection = self.select(receiver, field.owner, field.flags, at);
         if matches!(receiver, Receiver::Value(object) if !matches!(object.kind, Typed::QualifiedThis(_)))
@@ -90,16 +119,17 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    fn save_in(&mut self, saved: Option<&mut Vec<Stmt>>, value: Expr) -> Expr {
+    fn save_in(&mut self, saved: Option<&mut Saved>, value: Expr) -> Expr {
         let is_stable = match value.kind {
             ExprKind::Local(id) => {
                 self.tables.locals.get(id.0 as usize).is_none_or(|it| it.is_final)
             }
+            ExprKind::This => true,
             _ => value.constant().is_some(),
         };
         let Some(saved) = saved.filter(|_| !is_stable) else { return value };
-        let (at, ty, temporary) = (At(value.position), value.ty, self.temporary(value.ty));
-        saved.push(at.declare(temporary, value));
+        let (at, ty, temporary) = (saved.at, value.ty, self.temporary(value.ty));
+        saved.statements.push(at.declare(temporary, value));
         at.local(temporary, ty)
     }
 
@@ -142,11 +172,13 @@ impl<'a> Lowerer<'a> {
             return self.append(left, right, at);
         }
         if !left.ty.is_primitive() || updates_same_variable(left, right) {
-            let mut saved = Vec::new();
-            let place = self.place(left, Some(&mut saved));
+            let mut saved = Saved::at(left.span.start);
+            let written = self.place(left, Some(&mut saved));
+            let read = self.again(&written);
             let value = self.right_operand(binary);
-            let update = self.update(place, left.ty, (operator, operand_type), value, at);
-            return at.after(saved, update);
+            let update =
+                self.update([read, written], left.ty, (operator, operand_type), value, saved.at);
+            return saved.before(update);
         }
         match self.place(left, None) {
             Place::Direct(target) => {
@@ -169,12 +201,13 @@ impl<'a> Lowerer<'a> {
     fn append(&mut self, target: &'a typed::Expr, suffix: &'a typed::Expr, at: At) -> Expr {
         let (ty, mut parts) = (target.ty.erasure(), Vec::new());
         if updates_same_variable(target, suffix) {
-            let mut saved = Vec::new();
+            let mut saved = Saved::at(target.span.start);
             let place = self.place(target, Some(&mut saved));
-            parts.push(self.read(place.clone()));
+            let read = self.again(&place);
+            parts.push(self.read(read));
             self.add_parts(suffix, &mut parts);
             let value = at.expr(ExprKind::Concatenate(parts), self.types.string());
-            return at.after(saved, self.write(place, value, at));
+            return saved.before(self.write(place, value, at));
         }
         match self.place(target, None) {
             Place::Direct(target) => {
@@ -205,21 +238,25 @@ impl<'a> Lowerer<'a> {
         At(value.position).call_static(method, vec![value], string)
     }
 
-    /// `place = (ty) (place operator value)`
+    /// `written = (ty) (read operator value)`
     fn update(
         &mut self,
-        place: Place,
+        [read, written]: [Place; 2],
         ty: Type,
         (operator, operand_type): (BinaryOperator, Type),
         value: Expr,
         at: At,
     ) -> Expr {
-        let old = self.read(place.clone());
+        let old = cast_if_needed(self.read(read), ty.erasure());
         let old = self.coerce(old, ty, operand_type, at);
         let new = at.expr(ExprKind::Binary(operator, Box::new(old), Box::new(value)), operand_type);
         let new = convert(new, self.types.unboxed_or_same(ty));
         let new = self.coerce(new, ty, ty.erasure(), at);
-        self.write(place, new, at)
+        let mut assignment = self.write(written, new, at);
+        if let ExprKind::Assign(..) = assignment.kind {
+            assignment.ty = ty.erasure();
+        }
+        assignment
     }
 
     pub(super) fn increment(
@@ -239,21 +276,32 @@ impl<'a> Lowerer<'a> {
                 }
             };
         }
-        let mut saved = Vec::new();
-        let place = self.place(target, Some(&mut saved));
+        self.increment_boxed(operator, target)
+    }
+
+    fn increment_boxed(&mut self, operator: IncrementOperator, target: &'a typed::Expr) -> Expr {
+        let (ty, variable) = (target.ty.erasure(), target.without_parentheses());
+        // A generic field is under a cast, which starts at the field's name.
+        let is_cast = matches!(variable.kind, Typed::Field(field, _) if field.ty.erasure() != ty);
+        let mut saved = Saved::at(if is_cast { variable.position } else { target.span.start });
+        let mut written = self.place(target, Some(&mut saved));
+        let (mut old, mut at) = (None, saved.at);
+        if !operator.is_prefix() {
+            let value = cast_if_needed(self.read(written.clone()), ty);
+            old = Some(self.save_in(Some(&mut saved), value));
+            written = self.again(&written);
+            if let Typed::Local(_) | Typed::Field(_, Receiver::Implicit(_)) = variable.kind {
+                at = At(variable.position);
+            }
+        }
         let operand_type = promote(self.types.unboxed_or_same(target.ty));
         let step =
             if operator.is_increment() { BinaryOperator::Add } else { BinaryOperator::Subtract };
-        let mut old = None;
-        if !operator.is_prefix() {
-            let value = cast_if_needed(self.read(place.clone()), target.ty.erasure());
-            old = Some(self.save_in(Some(&mut saved), value));
-        }
-        let one = convert(at.int(1), operand_type);
-        let update = self.update(place, target.ty, (step, operand_type), one, at);
-        let Some(old) = old else { return at.after(saved, update) };
-        saved.push(at.run(update));
-        at.after(saved, old)
+        let (read, one) = (self.again(&written), convert(at.int(1), operand_type));
+        let update = self.update([read, written], target.ty, (step, operand_type), one, at);
+        let Some(old) = old else { return saved.before(update) };
+        saved.statements.push(saved.at.run(update));
+        saved.before(old)
     }
 }
 

@@ -68,7 +68,9 @@ impl Lowerer<'_> {
         if target == method {
             return needs_publishing(class, method).then_some(method);
         }
-        if has_descriptor(&target) {
+        // A bridge would hide an overload that the target's class declares with this descriptor.
+        let mut overloads = target.owner.members().methods_named(method.name).iter();
+        if overloads.any(|other| *other != method && has_descriptor(other)) {
             return None;
         }
         (!self.inherits_bridge(class, method, target)).then_some(target)

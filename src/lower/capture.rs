@@ -1,7 +1,7 @@
 //! Searches of the typed tree: the variables that a local class captures, and declared classes.
 
 use super::inner_class::Layouts;
-use crate::symbols::Class;
+use crate::symbols::{Class, Nesting};
 use crate::typed::walk::{self, Visitor};
 use crate::typed::{ClassBody, Expr, ExprKind, LocalId};
 use rustc_hash::FxHashSet;
@@ -10,12 +10,14 @@ use rustc_hash::FxHashSet;
 /// It also needs those of the local classes that it instantiates or extends.
 pub(super) fn captured_variables<'a>(class: &'a ClassBody, layouts: &Layouts<'a>) -> Vec<LocalId> {
     let (seen, classes) = Default::default();
-    let mut search = CaptureSearch { layouts, seen, classes, captured: Vec::new() };
+    let mut search =
+        CaptureSearch { start: class.symbol, layouts, seen, classes, captured: Vec::new() };
     search.class(class);
     search.captured
 }
 
 struct CaptureSearch<'a, 'b> {
+    start: &'static Class,
     layouts: &'b Layouts<'a>,
     /// Declared within the class, or already captured.
     seen: FxHashSet<LocalId>,
@@ -28,6 +30,18 @@ impl<'a> CaptureSearch<'a, '_> {
         if self.seen.insert(variable) {
             self.captured.push(variable);
         }
+    }
+
+    /// A member of a class around the one at hand gets its variables from that class's fields.
+    fn is_sibling(&self, class: &'static Class) -> bool {
+        let outline = class.outline();
+        outline.nesting == Nesting::Member
+            && self.start.outline().nesting == Nesting::Member
+            && self
+                .start
+                .enclosing_classes()
+                .skip(1)
+                .any(|outer| Some(outer) == outline.enclosing_class)
     }
 
     fn instantiate(&mut self, class: &'static Class) {
@@ -54,6 +68,7 @@ impl<'a> Visitor<'a> for CaptureSearch<'a, '_> {
         let constructor = match &node.kind {
             _ if node.constant.is_some() => return,
             ExprKind::Local(variable) => return self.capture(*variable),
+            ExprKind::New(new) if self.is_sibling(new.invocation.method.owner) => None,
             ExprKind::New(new) => Some(new.invocation.method),
             ExprKind::ConstructorCall(call) => Some(call.invocation.method),
             ExprKind::MethodReference(it) => it.method.filter(|method| method.is_constructor()),

@@ -122,7 +122,7 @@ impl Converter<'_, '_> {
     fn call_site(&mut self, mut closure: Closure, interface: Type, at: At) -> ExprKind {
         let is_serializable =
             self.lowerer.types.has_supertype(closure.target, self.lowerer.types.known.serializable);
-        let (kind, target, captured) = match &mut closure.body {
+        let (kind, target, captured): (_, _, Vec<Expr>) = match &mut closure.body {
             ClosureBody::Handle(kind, target, receiver) => {
                 receiver.iter_mut().for_each(|receiver| self.expr(receiver));
                 (*kind, *target, receiver.take().into_iter().collect())
@@ -138,15 +138,22 @@ impl Converter<'_, '_> {
             }
         };
         let handle = PoolEntry::MethodHandle(kind, target);
-        let captured_types: Vec<_> = captured.iter().map(|value: &Expr| value.ty).collect();
+
         let site = arena::alloc(Dynamic {
             bootstrap: self.bootstrap(&closure, interface, handle, is_serializable),
             name: closure.function.method.name,
-            descriptor: method_descriptor(captured_types.iter().copied(), interface),
+            descriptor: method_descriptor(captured.iter().map(|value| value.ty), interface),
         });
         if is_serializable {
             let method = closure.function.method;
-            let site = SerializableSite { site, kind, target, interface, method, captured_types };
+            let site = SerializableSite {
+                site,
+                kind,
+                target,
+                interface,
+                method,
+                captured: captured.clone(),
+            };
             self.lowerer.class.closures.serializable.push(site);
         }
         ExprKind::InvokeDynamic(site, captured)
@@ -212,14 +219,21 @@ impl Converter<'_, '_> {
         serializable_as: Option<Type>,
         captured: &[LocalId],
     ) -> Name {
+        let is_reference = closure.is_method_reference && self.depth == 0;
         let mut prefix = match self.origin {
-            Origin::Field(field) if closure.is_method_reference && self.depth == 0 => {
+            Origin::Field(field) if is_reference => {
                 format!("lambda${}$", field.name)
             }
             origin => format!("lambda${}$", origin.name()),
         };
         if let Some(interface) = serializable_as {
-            let hash = self.lowerer.stable_hash(self.origin, interface, self.variable, captured);
+            let hash = self.lowerer.stable_hash(
+                self.origin,
+                is_reference,
+                interface,
+                self.variable,
+                captured,
+            );
             prefix += &format!("{hash:x}$");
         }
         let count = self.lowerer.class.closures.counts.entry(prefix.clone()).or_default();

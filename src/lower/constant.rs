@@ -16,10 +16,36 @@ fn as_boolean(expr: &typed::Expr) -> Option<bool> {
     expr.constant?.as_boolean()
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     pub(super) fn folded(&mut self, expr: &typed::Expr, constant: Constant) -> Expr {
         let kind = ExprKind::Constant(constant, self.named_classes(expr).into());
         At(expr.without_parentheses().position).expr(kind, self.types.type_of_constant(constant))
+    }
+
+    /// A condition that chooses between branches. There, javac also folds a comparison of `null`
+    /// with a literal, or with a constant variable that a class captures.
+    pub(super) fn deciding_condition(&mut self, source: &'a typed::Expr) -> Expr {
+        let condition = self.condition(source);
+        let ExprKind::Binary(operator, left, right) = &condition.kind else { return condition };
+        let is_literal = |operand: &typed::Expr| match operand.without_parentheses().kind {
+            Typed::Local(variable) => self.tables[variable].span.start < self.class.at().0,
+            ref other => matches!(other, Typed::Literal),
+        };
+        let are_equal = match (&left.kind, &right.kind, &source.without_parentheses().kind) {
+            (ExprKind::Null, ExprKind::Null, _) => true,
+            (ExprKind::Null, ExprKind::Constant(..), Typed::Binary(test))
+                if is_literal(&test.right) =>
+            {
+                false
+            }
+            (ExprKind::Constant(..), ExprKind::Null, Typed::Binary(test))
+                if is_literal(&test.left) =>
+            {
+                false
+            }
+            _ => return condition,
+        };
+        At(condition.position).boolean(are_equal == (*operator == BinaryOperator::Equal))
     }
 
     /// Keeps the classes that a constant condition names, although it leaves no code.

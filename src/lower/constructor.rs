@@ -56,7 +56,7 @@ impl<'a> Lowerer<'a> {
                 true => ParameterFlags::SYNTHETIC,
                 false => ParameterFlags::MANDATED,
             };
-            let name = outer_field(class, outer).name;
+            let name = Name::new(outer_field(class, outer).name.as_str().trim_end_matches('$'));
             let parameter = self.parameter(name, outer.erasure(), ParameterFlags::FINAL | origin);
             state.outer = Some(parameter.variable);
             parameters.insert(0, parameter);
@@ -108,7 +108,7 @@ impl<'a> Lowerer<'a> {
         at: At,
     ) -> MemberRef {
         for capture in self.layouts.of(constructor.owner).captures {
-            arguments.push(self.variable(capture.variable, at));
+            arguments.push(self.captured_argument(capture.variable, at));
         }
         let tag = self.constructor_tag(constructor);
         arguments.extend(tag.map(|_| at.null()));
@@ -139,7 +139,10 @@ impl<'a> Lowerer<'a> {
         if new.outer.is_none() || new.body.is_some() {
             leading.extend(self.implicit_outer(constructor.owner, at));
         }
-        leading.extend(new.outer.as_ref().map(|outer| self.explicit_outer(outer)));
+        leading.extend(new.outer.as_ref().map(|outer| match new.body {
+            Some(_) => checked_unless_this(self.typed_value(outer), outer),
+            None => self.explicit_outer(outer),
+        }));
         arguments.splice(..0, leading);
         let reference = self.complete_arguments(constructor, &mut arguments, at);
         if let Some(body) = &new.body {
@@ -200,9 +203,9 @@ impl<'a> Lowerer<'a> {
         let Some(body) = &mut self.class.lowered.methods[constructor.index].body else { return };
         let after_call =
             body.statements.iter().position(is_constructor_call).map_or(0, |it| it + 1);
-        if !prologue.is_empty() {
+        if constructor.outer.is_some() && self.options.target >= 25 {
             self.last_initializer = at.0;
-        } else if constructor.is_implicit && !initializers.is_empty() {
+        } else if prologue.is_empty() && constructor.is_implicit && !initializers.is_empty() {
             body.end = Some(self.last_initializer);
         }
         body.statements.splice(after_call..after_call, initializers);
@@ -236,5 +239,13 @@ pub(super) fn checked_for_null(value: Expr, source: &typed::Expr) -> Expr {
         }
         _ if source.constant.is_some() => value,
         _ => At(source.position).null_check(value),
+    }
+}
+
+/// Where the value goes into a temporary or an anonymous class, `C.this` is not checked either.
+pub(super) fn checked_unless_this(value: Expr, source: &typed::Expr) -> Expr {
+    match source.kind {
+        typed::ExprKind::QualifiedThis(_) => value,
+        _ => checked_for_null(value, source),
     }
 }

@@ -131,6 +131,12 @@ impl<'a> Lowerer<'a> {
         } else if target.is_primitive() && value.constant().is_none() {
             value = convert(value, target);
         }
+        // The block that saves the receiver of a method reference has the intersection's type.
+        if let (typed::ExprKind::MethodReference(_), ExprKind::Let(_)) =
+            (&operand.without_parentheses().kind, &value.kind)
+        {
+            return self.annotate_operand(Expr { ty: target, ..value }, cast, true);
+        }
         let others = parts(&cast.target)[1..].iter().map(|part| part.erasure());
         for part in others.filter(|&part| Some(part) != wanted) {
             value = cast_if_needed(value, part);

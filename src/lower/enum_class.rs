@@ -53,7 +53,9 @@ impl Lowerer<'_> {
         let read =
             |it: &Field| at.expr(ExprKind::Static(MemberRef::field(class, it.name, it.ty)), it.ty);
         let elements = at.expr(ExprKind::ArrayLiteral(constants.map(read).collect()), array);
-        let flags = MethodAccessFlags::PRIVATE | MethodAccessFlags::STATIC;
+        let flags = MethodAccessFlags::PRIVATE
+            | MethodAccessFlags::STATIC
+            | self.strictness(Flags::empty());
         tree::Method {
             body: body_of(at.finish_with(elements)),
             rank: Rank::EnumArray as i32,
@@ -67,7 +69,13 @@ impl Lowerer<'_> {
         tree::Method {
             body: body_of(at.finish_with(at.cast(at.call(clone, vec![all], object), array))),
             rank: Rank::EnumMember as i32,
-            ..plain_method(names::VALUES, PUBLIC_STATIC, Vec::new(), array, at)
+            ..plain_method(
+                names::VALUES,
+                PUBLIC_STATIC | self.strictness(Flags::empty()),
+                Vec::new(),
+                array,
+                at,
+            )
         }
     }
 
@@ -82,7 +90,13 @@ impl Lowerer<'_> {
             body: body_of(at.finish_with(at.cast(found, ty))),
             parameter_table: self.parameter_table(&[name]),
             rank: Rank::EnumMember as i32,
-            ..plain_method(names::VALUE_OF, PUBLIC_STATIC, vec![name], ty, at)
+            ..plain_method(
+                names::VALUE_OF,
+                PUBLIC_STATIC | self.strictness(Flags::empty()),
+                vec![name],
+                ty,
+                at,
+            )
         }
     }
 }

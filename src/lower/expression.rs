@@ -101,16 +101,21 @@ impl<'a> Lowerer<'a> {
             self.add_parts(expr, &mut parts);
             return at.expr(ExprKind::Concatenate(parts), self.types.string());
         }
-        let left = self.value_as(&binary.left, binary.operand_type);
+
         let deciding = match operator {
             BinaryOperator::ConditionalAnd => Some(false),
             BinaryOperator::ConditionalOr => Some(true),
             _ => None,
         };
+        let left = match deciding {
+            Some(_) => self.deciding_condition(&binary.left),
+            None => self.value_as(&binary.left, binary.operand_type),
+        };
         if let (Some(deciding), Some(known)) = (deciding, left.as_boolean()) {
             if known != deciding {
                 return self.condition(&binary.right);
             } else if !declares_class(|search| search.expr(&binary.right)) {
+                self.hoist_dropped(&binary.right);
                 return left;
             }
         }
@@ -170,17 +175,20 @@ impl<'a> Lowerer<'a> {
     }
 
     fn conditional(&mut self, it: &'a typed::Conditional, expr: &typed::Expr) -> Expr {
-        let ty = match expr.ty {
-            Type::Null => self.types.object(),
-            other => other.erasure(),
-        };
-        let condition = self.condition(&it.condition);
+        let ty = expr.ty.erasure();
+        let condition = self.deciding_condition(&it.condition);
         if let Some(holds) = condition.as_boolean() {
             let (taken, dropped) =
                 if holds { (&it.then, &it.otherwise) } else { (&it.otherwise, &it.then) };
             if !declares_class(|search| search.expr(dropped)) {
                 self.prune(&condition);
+                if !holds {
+                    self.hoist_dropped(dropped);
+                }
                 let value = self.value_as(taken, ty);
+                if holds {
+                    self.hoist_dropped(dropped);
+                }
                 let is_exact = value.ty == ty || value.ty == Type::Null;
                 return if is_exact { value } else { At(taken.span.start).cast(value, ty) };
             }

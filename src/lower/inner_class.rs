@@ -114,6 +114,22 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// A variable that a constructor takes. A member of a local class may have to ask a class
+    /// around it.
+    pub(super) fn captured_argument(&mut self, variable: LocalId, at: At) -> Expr {
+        let is_from_outside = self.tables[variable].span.start < self.class.at().0;
+        let holder = self.class.symbol().enclosing_classes().find_map(|class| {
+            let mut captures = self.layouts.of(class).captures.iter();
+            Some((class, captures.find(|capture| capture.variable == variable)?))
+        });
+        match holder.filter(|&(class, _)| is_from_outside && class != self.class.symbol()) {
+            Some((class, capture)) => {
+                at.field(self.instance_of_class(class, at), capture.field, capture.ty)
+            }
+            None => self.variable(variable, at),
+        }
+    }
+
     /// `class.this`
     pub(super) fn instance_of_class(&mut self, class: &'static Class, at: At) -> Expr {
         if class == self.class.symbol() {

@@ -4,16 +4,17 @@
 
 use super::build::At;
 use super::call::{Selection, pack_varargs, redeclaring_interface};
-use super::constructor::checked_for_null;
+use super::constructor::{checked_for_null, checked_unless_this};
 use super::conversion::cast_if_needed;
 use super::start::start_of;
 use super::{Body, Lowerer};
 use crate::emit::tree::{
     Block, Closure, ClosureBody, Dispatch, Expr, ExprKind, HandleKind, MemberKind, MemberRef, Stmt,
 };
-use crate::symbols::{Access, Flags, Method, Nesting, Type};
+use crate::symbols::{Access, Class, Flags, Method, Nesting, Type};
 use crate::typed::{self, FunctionType, LambdaBody, MethodReference, Receiver};
-use clinit_grammar::Name;
+use crate::types::parts;
+use clinit_grammar::{Name, names};
 
 /// From here on, the class of a lambda joins the nest, and so can call its private methods.
 const NESTMATE_LAMBDA_RELEASE: u8 = 15;
@@ -60,13 +61,36 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn closure(&mut self, function: FunctionType, body: ClosureBody, expr: &typed::Expr) -> Expr {
+    /// The interface that the call site returns. For an intersection, that is the one which
+    /// declares the method of its last functional part; the parts themselves are markers.
+    fn implemented_interface(&self, function: &mut FunctionType, target: Type) -> Type {
+        let Type::Intersection(_) = target else { return target.erasure() };
+        let classes = parts(&target).iter().rev().filter_map(|part| part.erasure().class());
+        let mut methods = classes
+            .filter_map(|class| Some((class, *self.types.function_methods(class)?.first()?)));
+        let descriptor = function.method.descriptor();
+        let Some((part, method)) = methods.find(|(_, method)| method.descriptor() == descriptor)
+        else {
+            return function.method.owner.erasure();
+        };
+        function.method = method;
+        if self.can_name(method.owner) { method.owner.erasure() } else { part.erasure() }
+    }
+
+    /// As far as the JVM is concerned.
+    fn can_name(&self, class: &'static Class) -> bool {
+        class.package == self.class.symbol().package
+            || class.flags().intersects(Flags::PUBLIC | Flags::PROTECTED)
+    }
+
+    fn closure(
+        &mut self,
+        mut function: FunctionType,
+        body: ClosureBody,
+        expr: &typed::Expr,
+    ) -> Expr {
         self.body.has_closures = true;
-        // A cast to an intersection need not name the functional interface first.
-        let parts = crate::types::parts(&expr.ty).iter().map(|part| part.erasure());
-        let mut interfaces = parts
-            .filter(|it| it.class().is_some_and(|it| it.is_subclass_of(function.method.owner)));
-        let interface = interfaces.next().unwrap_or(expr.ty.erasure());
+        let interface = self.implemented_interface(&mut function, expr.ty);
         let is_method_reference = matches!(expr.kind, typed::ExprKind::MethodReference(_));
         let closure = Closure { function, target: expr.ty, body, is_method_reference };
         At(expr.position).expr(ExprKind::Closure(Box::new(closure)), interface)
@@ -138,14 +162,11 @@ impl<'a> Lowerer<'a> {
             method.is_constructor() && (is_local || owner.outline().has_enclosing_instance);
         let is_intersection =
             |ty: &Type| matches!(self.types.upper_bound(*ty), Type::Intersection(_));
-        let owner_is_visible = owner.package == current.package
-            || owner.flags().intersects(Flags::PUBLIC | Flags::PROTECTED);
-
         is_accessible
-            && owner_is_visible
+            && self.can_name(owner)
             && !has_hidden_parameters
             && reference.varargs_element.is_none()
-            && site.erasure().component().is_none()
+            && (site.erasure().component().is_none() || method.name != names::CLONE)
             && !reference.function.parameters.iter().any(is_intersection)
     }
 
@@ -213,7 +234,7 @@ impl<'a> Lowerer<'a> {
         match (&reference.receiver, unbound) {
             (Receiver::Type(ty), Some(object)) => self.select_from(object, *ty, method.owner),
             (Receiver::Value(source), _) => {
-                let value = checked_for_null(self.typed_value(source), source);
+                let value = checked_unless_this(self.typed_value(source), source);
                 let ty = source.ty.erasure();
                 let variable = self.named_temporary(BOUND_RECEIVER, ty);
                 self.bound_receivers.insert(variable, source.constant);

@@ -28,6 +28,7 @@ pub(super) enum Rank {
     /// Counted up from here, where that is not the order of the class file.
     Declared,
     Bridge = 1 << 30,
+    RecordAccessor,
     RecordMember,
     Lambda,
     ClassInitializer,

@@ -5,6 +5,7 @@ use super::build::At;
 use super::conversion::cast_if_needed;
 use crate::emit::tree::{Block, Catch, Expr, ExprKind, MemberRef, Stmt, StmtKind};
 use crate::symbols::{Method, Type, is_erased_subtype};
+use crate::typed::walk::{self, Visitor};
 use crate::typed::{self, ExprKind as Typed, LocalId, LocalKind, Pattern, PatternKind};
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
 use clinit_grammar::{Position, names};
@@ -17,8 +18,10 @@ pub(super) struct PatternState {
     pub hoisted: Option<Vec<LocalId>>,
     /// The variables that outlast the statement whose condition declares them.
     introduced: FxHashSet<LocalId>,
+    /// The start of the latest statement that a `break` to its label leaves.
+    left_by_label: Option<Position>,
     /// javac gives unnamed variables a slot where an expression declares them.
-    pub unnamed: FxHashSet<LocalId>,
+    unnamed: FxHashSet<LocalId>,
     /// Whether an accessor has been called since the nearest block with a handler began.
     deconstructs: Option<bool>,
     /// The last place where a pattern was at work. javac attributes the handler to it.
@@ -78,8 +81,9 @@ impl<'a> Lowerer<'a> {
         lower: impl FnOnce(&mut Self) -> Stmt,
     ) -> Stmt {
         let (lowered, hoisted) = self.hoisting(|this| {
+            let is_left = this.body.patterns.left_by_label == Some(statement.span.start);
             let lowered = lower(this);
-            if this.body.patterns.hoisted.as_ref().is_some_and(|all| !all.is_empty()) {
+            if !is_left && this.body.patterns.hoisted.as_ref().is_some_and(|all| !all.is_empty()) {
                 this.body.patterns.introduced.extend(introduced_by(statement));
             }
             lowered
@@ -89,18 +93,55 @@ impl<'a> Lowerer<'a> {
         }
         let at = At(statement.span.start);
         self.body.patterns.last_position = at.0;
-        let introduced = &self.body.patterns.introduced;
-        let (lasting, local): (Vec<_>, Vec<_>) = hoisted
-            .iter()
-            .filter(|it| !self.body.patterns.unnamed.contains(it))
-            .partition(|it| introduced.contains(*it));
-        self.body.preceding.extend(declarations(lasting, at));
-        if local.is_empty() {
+        let mut statements = self.declare_hoisted(&hoisted, at);
+        if statements.is_empty() {
             return lowered;
         }
-        let mut statements = declarations(local, at);
+
         statements.push(lowered);
         at.block(statements, None)
+    }
+
+    /// Returns the declarations, except for variables that outlast their statement. Those go
+    /// directly into the block around it.
+    pub(super) fn declare_hoisted(&mut self, hoisted: &[LocalId], at: At) -> Vec<Stmt> {
+        let PatternState { introduced, unnamed, .. } = &self.body.patterns;
+        let named = hoisted.iter().filter(|variable| !unnamed.contains(variable));
+        let (lasting, local): (Vec<_>, Vec<_>) =
+            named.partition(|variable| introduced.contains(*variable));
+        self.body.preceding.extend(declarations(lasting, at));
+        declarations(local, at)
+    }
+
+    /// A statement introduces no variables if a `break` leaves it (JLS 6.3.2.7).
+    pub(super) fn note_label(&mut self, labeled: &typed::Stmt, body: &typed::Stmt) {
+        let is_left = self.body.patterns.left_by_label == Some(labeled.span.start);
+        if is_left || labeled.is_left_by_break() {
+            self.body.patterns.left_by_label = Some(body.span.start);
+        }
+    }
+
+    /// The variables of an operand that is never evaluated still get their slots.
+    pub(super) fn hoist_dropped(&mut self, dropped: &typed::Expr) {
+        let mut search = PatternSearch(Vec::new());
+        search.expr(dropped);
+        for pattern in search.0 {
+            let (binding, components) = self.flatten(pattern);
+            for binding in [binding].into_iter().chain(components.iter().map(|test| test.binding)) {
+                self.hoist(binding);
+            }
+        }
+    }
+
+    /// Returns the variable, unless it is unnamed.
+    fn hoist(&mut self, binding: Binding) -> Option<LocalId> {
+        let variable = binding.variable.unwrap_or_else(|| {
+            let unnamed = self.temporary(binding.ty);
+            self.body.patterns.unnamed.insert(unnamed);
+            unnamed
+        });
+        self.body.patterns.hoisted.get_or_insert_default().push(variable);
+        binding.variable
     }
 
     pub(super) fn pattern_temporary(&mut self, prefix: &str, suffix: &str, ty: Type) -> LocalId {
@@ -195,7 +236,11 @@ impl<'a> Lowerer<'a> {
             return (Vec::new(), value);
         }
         let temporary = self.pattern_temporary("patt", "$temp", value.ty);
-        (vec![at.declare(temporary, value)], at.local(temporary, self.erased_type(temporary)))
+        let read = match value.constant() {
+            Some(constant) => at.constant(constant, value.ty),
+            None => at.local(temporary, self.erased_type(temporary)),
+        };
+        (vec![at.declare(temporary, value)], read)
     }
 
     fn type_test(&mut self, value: Expr, binding: Binding, is_total: bool, at: At) -> Expr {
@@ -214,15 +259,9 @@ impl<'a> Lowerer<'a> {
 
     /// Assigns the variable, and is `true`.
     pub(super) fn bind(&mut self, binding: Binding, value: Expr) -> Expr {
-        let Binding { variable, ty, at } = binding;
+        let Binding { ty, at, .. } = binding;
         self.body.patterns.last_position = at.0;
-        let Some(variable) = variable else {
-            let unnamed = self.temporary(ty);
-            self.body.patterns.unnamed.insert(unnamed);
-            self.body.patterns.hoisted.get_or_insert_default().push(unnamed);
-            return at.boolean(true);
-        };
-        self.body.patterns.hoisted.get_or_insert_default().push(variable);
+        let Some(variable) = self.hoist(binding) else { return at.boolean(true) };
         let value = match value.ty {
             same if same == ty => value,
             boxed if ty.is_primitive() => self.coerce(value, boxed, ty, at),
@@ -262,7 +301,21 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-pub(super) fn declarations(variables: impl IntoIterator<Item = LocalId>, at: At) -> Vec<Stmt> {
+/// Finds the patterns of an expression that are not within a body or a case.
+struct PatternSearch<'a>(Vec<&'a Pattern>);
+
+impl<'a> Visitor<'a> for PatternSearch<'a> {
+    fn expr(&mut self, expr: &'a typed::Expr) {
+        if !matches!(expr.kind, Typed::Lambda(_) | Typed::Switch(_)) {
+            walk::expr(self, expr);
+        }
+        if let Typed::Matches(_, pattern) = &expr.kind {
+            self.0.push(pattern);
+        }
+    }
+}
+
+fn declarations(variables: impl IntoIterator<Item = LocalId>, at: At) -> Vec<Stmt> {
     variables.into_iter().map(|variable| at.statement(StmtKind::Variable(variable, None))).collect()
 }
 
@@ -275,6 +328,7 @@ fn introduced_by(statement: &typed::Stmt) -> Vec<LocalId> {
             let otherwise = it.otherwise.as_ref().is_none_or(typed::Stmt::can_complete_normally);
             (Some(&it.condition).filter(|_| then != otherwise), then)
         }
+        _ if statement.is_left_by_break() => (None, false),
         typed::StmtKind::While(it) | typed::StmtKind::Do(it) => (Some(&it.condition), false),
         typed::StmtKind::For(it) => (it.condition.as_ref(), false),
         _ => (None, false),

@@ -6,16 +6,16 @@
 
 use super::Lowerer;
 use super::build::At;
-use super::pattern::{Binding, ComponentTest, declarations};
+use super::pattern::{Binding, ComponentTest};
 use super::switch::{PreparedSwitch, SwitchSite};
 use crate::emit::tree::{
     Bootstrap, Case, Dynamic, Expr, ExprKind, HandleKind, MemberRef, PoolEntry, Stmt, StmtKind,
     descriptor, method_descriptor,
 };
 use crate::symbols::{Field, Type, is_erased_subtype};
-use crate::typed::{self, CaseLabel, JumpTarget, LocalId, PatternKind};
+use crate::typed::{self, CaseLabel, JumpTarget, LocalId, Pattern, PatternKind};
 use clinit_grammar::ast::BinaryOperator;
-use clinit_grammar::{Name, arena};
+use clinit_grammar::{Name, Position, arena};
 
 /// Before it, every selector is passed to `typeSwitch` as an `Object`, even an enum or a number.
 const EXACT_SWITCH_RELEASE: u8 = 23;
@@ -76,6 +76,14 @@ impl<'a> Arm<'a> {
             && matches!(&self.labels[..], [Label::Pattern(_, tests)] if tests.is_empty())
     }
 
+    /// Once the call site has chosen it.
+    fn cannot_fail(&self) -> bool {
+        let has_components =
+            |label: &Label| matches!(label, Label::Pattern(_, tests) if !tests.is_empty());
+        matches!(self.action, Action::Source(case) if case.guard.is_none())
+            && !self.labels.iter().any(has_components)
+    }
+
     /// The test that an equal one in a neighbouring case can be merged with.
     fn first_test(&self) -> Option<(Binding, ComponentTest)> {
         let Action::Source(case) = self.action else { return None };
@@ -110,17 +118,23 @@ impl<'a> Lowerer<'a> {
             at: At(case.span.start),
         });
         let arms = arms.collect();
-        let has_unconditional = switch.cases.iter().any(|case| {
+        // Only as the last case does an unconditional one stand in for `default`.
+        let has_unconditional = switch.cases.last().is_some_and(|case| {
             let is_unguarded = case.guard.as_ref().is_none_or(|guard| guard.constant.is_some());
             is_unguarded && case.labels.iter().any(|label| {
                 matches!(label, CaseLabel::Pattern(it)
                     if !matches!(it.kind, PatternKind::Record(_)) && is_erased_subtype(ty, it.ty.erasure()))
             })
         });
-        let last = switch.cases.last().and_then(|case| case.body.last());
-        let nested_at = last.map_or(site.at, |statement| At(statement.span.start));
+        let nested_at = position_of_nested_switches(switch).map_or(site.at, At);
         let level = Level { source: site, site, nested_at, first_case: None, has_unconditional };
         self.switch_on_arms(selector, ty, arms, level)
+    }
+
+    /// The one that opens the selector, which the tree does not keep.
+    fn parenthesis_after(&self, keyword: At) -> At {
+        let rest = self.top.file.text.get(keyword.0 as usize..).unwrap_or_default();
+        At(keyword.0 + rest.find('(').unwrap_or(0) as Position)
     }
 
     /// The type of the variable that holds a selector.
@@ -166,7 +180,8 @@ impl<'a> Lowerer<'a> {
         let selector = self.coerce(selector, ty, held, at);
         let value = self.pattern_temporary("selector", "$temp", held);
         let variable = self.pattern_temporary("index$", "", Type::Int);
-        let selector = if has_null { selector } else { at.null_check(selector) };
+        let selector =
+            if has_null { selector } else { self.parenthesis_after(at).null_check(selector) };
         let setup = vec![at.declare(value, selector), at.declare(variable, at.int(0))];
         let value = at.local(value, held);
         // The call site gets a constant selector inlined.
@@ -174,7 +189,7 @@ impl<'a> Lowerer<'a> {
 
         let (mut entries, mut cases, count) = (Vec::new(), Vec::new(), arms.len());
         let mut tests = Vec::new();
-        for (place, arm) in arms.into_iter().enumerate() {
+        for (place, mut arm) in arms.into_iter().enumerate() {
             let mut case = Case::default();
             for label in &arm.labels {
                 let index = entries.len() as i32;
@@ -201,6 +216,12 @@ impl<'a> Lowerer<'a> {
             }
             let restart =
                 Restart { switch: level.site.label, variable, index: entries.len() as i32 };
+            // Falling into a case skips its test, which javac then leaves out if it cannot fail.
+            if tests.last().is_some_and(|shape: &CaseShape| shape.falls_through)
+                && arm.cannot_fail()
+            {
+                arm.labels.clear();
+            }
             tests.push(self.fill_case(&mut case, arm, &value, restart, level));
             cases.push(case);
         }
@@ -244,12 +265,12 @@ impl<'a> Lowerer<'a> {
             let test = test
                 .filter(|(test, _)| test.as_boolean() != Some(true))
                 .map(|(test, at)| at.branch(at.not(test), search_on(at), None));
-            let position = this.body.patterns.last_position;
+
             let is_leaf =
                 source.is_some() && labels.iter().any(|it| matches!(it, Label::Pattern(..)));
             let body = this.arm_body(action, at, restart, level);
             if is_leaf {
-                this.body.patterns.last_position = position;
+                this.body.patterns.last_position = at.0;
             } else if is_nested {
                 this.body.patterns.last_position = level.nested_at.0;
             }
@@ -258,15 +279,14 @@ impl<'a> Lowerer<'a> {
         let has_pattern = labels.iter().any(|label| matches!(label, Label::Pattern(..)));
         let ((test, body), hoisted) =
             if has_pattern { self.hoisting(lower) } else { (lower(self), Vec::new()) };
-        case.body = declarations(
-            hoisted.into_iter().filter(|it| !self.body.patterns.unnamed.contains(it)),
-            at,
-        );
-        let test_index = test.is_some().then_some(case.body.len());
-        case.body.extend(test.into_iter().chain(body));
+        case.body = self.declare_hoisted(&hoisted, at);
+        let has_test = test.is_some();
+        case.body.extend(test);
+        let first_statement = case.body.len();
+        case.body.extend(body);
         let falls_through =
             source.is_some_and(|it| !it.has_arrow && typed::Stmt::all_complete_normally(&it.body));
-        CaseShape { test_index, falls_through }
+        CaseShape { has_test, first_statement, falls_through }
     }
 
     /// What is left to test once the call site has chosen one of these labels.
@@ -369,7 +389,7 @@ impl<'a> Lowerer<'a> {
         let Some((mut common, test)) = group[0].first_test().filter(|_| group.len() > 1) else {
             return group;
         };
-        let at = group[0].at;
+        let at = common.at;
         for arm in &mut group {
             let Some(Label::Pattern(binding, tests)) = arm.labels.first_mut() else { continue };
             if let Some(variable) = binding.variable {
@@ -385,6 +405,16 @@ impl<'a> Lowerer<'a> {
             at,
         }]
     }
+}
+
+/// javac takes the last record pattern that has a guard, or else the last statement.
+fn position_of_nested_switches(switch: &typed::Switch) -> Option<Position> {
+    let guarded = switch.cases.iter().filter(|case| case.guard.is_some());
+    let record = guarded.flat_map(|case| &case.labels).rev().find_map(|label| match label {
+        CaseLabel::Pattern(Pattern { kind: PatternKind::Record(_), span, .. }) => Some(span.start),
+        _ => None,
+    });
+    record.or_else(|| Some(switch.cases.last()?.body.last()?.span.start))
 }
 
 fn search_site(selector: Type, labels: &[PoolEntry]) -> &'static Dynamic {
@@ -403,22 +433,21 @@ fn search_site(selector: Type, labels: &[PoolEntry]) -> &'static Dynamic {
 }
 
 struct CaseShape {
-    /// Where in its body the test of its patterns is.
-    test_index: Option<usize>,
+    has_test: bool,
+    /// Where its own statements start, after its variables and its test.
+    first_statement: usize,
     falls_through: bool,
 }
 
 /// Falling into a case with a pattern must not test that pattern, so its statements are copied.
 fn skip_tests_when_falling_through(cases: &mut [Case], shapes: &[CaseShape]) {
     for index in 1..cases.len() {
-        if !shapes[index - 1].falls_through || shapes[index].test_index.is_none() {
+        if !shapes[index - 1].falls_through || !shapes[index].has_test {
             continue;
         }
         let mut copy = Vec::new();
         for (case, shape) in cases[index..].iter().zip(&shapes[index..]) {
-            let kept =
-                case.body.iter().enumerate().filter(|(place, _)| Some(*place) != shape.test_index);
-            copy.extend(kept.map(|(_, statement)| statement.clone()));
+            copy.extend_from_slice(&case.body[shape.first_statement..]);
             if !shape.falls_through {
                 break;
             }

@@ -51,7 +51,7 @@ impl Lowerer<'_> {
         if !flags.intersects(Flags::COMPACT_CONSTRUCTOR | Flags::IMPLICIT) {
             return;
         }
-        let at = At(constructor.symbol.syntax.map_or(constructor.position, |it| it.span.start));
+        let at = At(constructor.position);
         for (component, &parameter) in self.components().iter().zip(&constructor.parameters) {
             let ty = component.ty.erasure();
             let field = at.field(self.this(at), field_ref(component), ty);
@@ -143,7 +143,7 @@ impl Lowerer<'_> {
             body: body_of(at.finish_with(at.field(self.this(at), field_ref(component), ty))),
             signature: declared.find(|it| it.parameters.is_empty() && method_is_generic(it)),
             metadata,
-            rank: Rank::RecordMember as i32,
+            rank: Rank::RecordAccessor as i32,
             ..plain_method(component.name, MethodAccessFlags::PUBLIC, Vec::new(), ty, at)
         });
     }

@@ -25,7 +25,7 @@ pub(super) struct SerializableSite {
     pub interface: Type,
     /// The interface's abstract method.
     pub method: &'static Method,
-    pub captured_types: Vec<Type>,
+    pub captured: Vec<Expr>,
 }
 
 impl Lowerer<'_> {
@@ -33,12 +33,16 @@ impl Lowerer<'_> {
     pub(super) fn stable_hash(
         &self,
         origin: Origin,
+        is_reference: bool,
         interface: Type,
         variable: Option<Name>,
         captured: &[LocalId],
     ) -> i32 {
         let mut key = match origin {
             Origin::Method(method) => signature::text(|writer| writer.method(method)) + ":",
+            Origin::Field(field) if is_reference => {
+                signature::text(|writer| writer.ty(field.ty)) + ":"
+            }
             _ => String::from("()V:"),
         };
         key += &class_name(interface).as_str().replace('/', ".");
@@ -46,7 +50,11 @@ impl Lowerer<'_> {
         key.extend(variable.map(|name| format!("{name}=")));
         for &variable in captured {
             let ty = signature::text(|writer| writer.ty(self.variables[variable.0 as usize].ty));
-            key += &format!("{ty} {},", self.as_parameter(variable).name);
+            let capture =
+                self.class.layout.captures.iter().find(|capture| capture.variable == variable);
+            let name =
+                capture.map_or(self.as_parameter(variable).name, |capture| capture.field.name);
+            key += &format!("{ty} {name},");
         }
         hash_of(Name::new(&key))
     }
@@ -105,7 +113,11 @@ impl Lowerer<'_> {
                 vec![ask(lambda, getter, None, self.types.string()), self.string(expected, at)];
             test = at.and(test, at.call(equals, both, Type::Boolean));
         }
-        let captured = site.captured_types.iter().zip(0..).map(|(&ty, index)| {
+        let captured = site.captured.iter().zip(0..).map(|(original, index)| {
+            let ty = original.ty;
+            if let Some(constant) = original.constant() {
+                return at.constant(constant, ty);
+            }
             let value = ask(lambda, "getCapturedArg", Some(at.int(index)), self.types.object());
             self.coerce(value, self.types.object(), ty, at)
         });

@@ -8,6 +8,8 @@ use super::accessor::is_accessor;
 use super::build::At;
 use crate::emit::tree::{Expr, ExprKind};
 use crate::typed::{self, ExprKind as Typed, Receiver};
+use clinit_grammar::Position;
+use clinit_grammar::ast::BinaryOperator;
 
 /// `value` is what `source` was lowered to.
 pub(super) fn start_of(mut source: &typed::Expr, mut value: &Expr) -> At {
@@ -31,6 +33,12 @@ pub(super) fn start_of(mut source: &typed::Expr, mut value: &Expr) -> At {
     }
 }
 
+/// The position of `source`, unless that is of a parenthesis which has been lost.
+pub(super) fn position_of(source: &typed::Expr, value: &Expr) -> Position {
+    let value = unwrapped(value);
+    if is_replaced(source.without_parentheses(), value) { value.position } else { source.position }
+}
+
 /// Without the nodes that javac has no position for.
 fn unwrapped(mut value: &Expr) -> &Expr {
     loop {
@@ -47,6 +55,10 @@ fn is_replaced(source: &typed::Expr, value: &Expr) -> bool {
         _ if value.ty.is_primitive() != source.ty.is_primitive() => true,
         (_, ExprKind::Cast(_)) | (Typed::Call(_), _) => false,
         (Typed::Conditional(_), lowered) => !matches!(lowered, ExprKind::Conditional(_)),
+        (Typed::Binary(binary), lowered) if is_short_circuit(binary.operator) => {
+            !matches!(lowered, ExprKind::Binary(..)) || value.position != source.position
+        }
+        (Typed::CompoundAssign(_) | Typed::Increment(..), ExprKind::Assign(..)) => true,
         (Typed::QualifiedThis(_), _) | (Typed::Local(_), ExprKind::Field(..)) => true,
         (Typed::Field(_, Receiver::Implicit(_)), ExprKind::Field(object, _)) => {
             !matches!(object.kind, ExprKind::This)
@@ -55,7 +67,11 @@ fn is_replaced(source: &typed::Expr, value: &Expr) -> bool {
     }
 }
 
-fn kept_start(source: &typed::Expr, value: &Expr) -> clinit_grammar::Position {
+fn is_short_circuit(operator: BinaryOperator) -> bool {
+    matches!(operator, BinaryOperator::ConditionalAnd | BinaryOperator::ConditionalOr)
+}
+
+fn kept_start(source: &typed::Expr, value: &Expr) -> Position {
     match (&source.kind, &value.kind) {
         (Typed::Call(call), ExprKind::Invoke(_, method, _)) if is_accessor(*method) => {
             call.name_position

@@ -3,6 +3,7 @@
 use super::Lowerer;
 use super::build::At;
 use super::capture::declares_class;
+use super::start::position_of;
 use crate::emit::tree::{Block, Loop, Stmt, StmtKind};
 use crate::symbols::Type;
 use crate::typed::walk::Visitor;
@@ -75,7 +76,10 @@ impl<'a> Lowerer<'a> {
                 return self.with_statement_bindings(statement, |this| this.repeat(statement));
             }
             Typed::ForEach(repeated) => return self.for_each(repeated, label),
-            Typed::Labeled(body) => StmtKind::Labeled(label, Box::new(self.statement(body))),
+            Typed::Labeled(body) => {
+                self.note_label(statement, body);
+                StmtKind::Labeled(label, Box::new(self.statement(body)))
+            }
             Typed::Switch(switch) => return self.switch_statement(switch, statement.span),
             Typed::Break(target) => StmtKind::Break(*target),
             Typed::Continue(target) => StmtKind::Continue(*target),
@@ -103,7 +107,7 @@ impl<'a> Lowerer<'a> {
 
     /// Under a constant condition, only the branch that is taken remains.
     fn branch(&mut self, branch: &'a typed::If, at: At) -> Stmt {
-        let condition = self.condition(&branch.condition);
+        let condition = self.deciding_condition(&branch.condition);
         let (then, otherwise) = (Some(&branch.then), branch.otherwise.as_ref());
         if let Some(holds) = condition.as_boolean() {
             let (taken, dropped) = if holds { (then, otherwise) } else { (otherwise, then) };
@@ -126,7 +130,11 @@ impl<'a> Lowerer<'a> {
         let tests_first = !matches!(statement.kind, Typed::Do(_));
         let early_body = (!tests_first).then(|| self.statement(body));
         let init = self.statements(init);
-        let condition = condition.map(|condition| (self.condition(condition), condition.position));
+        let condition = condition.map(|source| {
+            let value = self.condition(source);
+            let position = position_of(source, &value);
+            (value, position)
+        });
         let update = self.statements(update);
         let body = early_body.unwrap_or_else(|| self.statement(body));
         let label = JumpTarget(statement.span.start);

@@ -9,7 +9,6 @@ use clinit_grammar::ast::BinaryOperator;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn try_statement(&mut self, attempt: &'a typed::Try, at: At) -> Stmt {
-        self.body.handlers += 1;
         let body = self.with_resources(&attempt.resources, &attempt.body, at);
         let catches = attempt.catches.iter().map(|catch| Catch {
             types: (0..catch.types.len())
@@ -32,6 +31,7 @@ impl<'a> Lowerer<'a> {
         if catches.is_empty() && finally.is_none() {
             return body;
         }
+        self.body.handlers += 1;
         at.statement(StmtKind::Try(Box::new(Try { body, catches, finally, is_body_only: false })))
     }
 
@@ -44,6 +44,7 @@ impl<'a> Lowerer<'a> {
         let Some((resource, rest)) = resources.split_first() else {
             return At(body.span.start).statement(StmtKind::Block(self.guarded_block(body)));
         };
+        self.body.handlers += 1;
         let variable =
             resource.variable.unwrap_or_else(|| self.temporary(resource.value.ty.erasure()));
         let value = self.value_as(&resource.value, self.erased_type(variable));

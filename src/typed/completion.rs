@@ -9,7 +9,7 @@ impl Stmt {
         let target = JumpTarget(self.span.start);
         let is_true =
             |condition: &Expr| condition.constant.and_then(|it| it.as_boolean()) == Some(true);
-        let is_left = || self.has_jump(|jump| matches!(jump, StmtKind::Break(it) if *it == target));
+        let is_left = || self.is_left_by_break();
         match &self.kind {
             StmtKind::Break(_)
             | StmtKind::Continue(_)
@@ -39,6 +39,10 @@ impl Stmt {
             }
             _ => true,
         }
+    }
+
+    pub fn is_left_by_break(&self) -> bool {
+        self.has_jump(|jump| matches!(jump, StmtKind::Break(target) if target.0 == self.span.start))
     }
 
     pub fn all_complete_normally(statements: &[Stmt]) -> bool {

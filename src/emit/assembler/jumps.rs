@@ -199,7 +199,9 @@ impl Assembler {
         pc
     }
 
-    fn adopt(&mut self, state: State) {
+    fn adopt(&mut self, mut state: State) {
+        // A jump may have left the scope of a variable, whose slot the next one will take.
+        state.assigned.remove_from(self.next_slot);
         self.update_live_ranges(&state.assigned);
         self.state = state;
         self.needs_frame = true;

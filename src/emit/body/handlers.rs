@@ -150,6 +150,7 @@ impl<'a> BodyWriter<'a, '_> {
             self.code.add_handler(Handler { start, end, target, class: 0 });
         }
         self.code.mark(match protected.action {
+            Action::Finally(finally) if finally.is_empty_block() => Some(finally.position),
             Action::Finally(finally) => finally.first_position(),
             _ => protected.end,
         });

@@ -109,6 +109,10 @@ impl Stmt {
         }
     }
 
+    pub fn is_empty_block(&self) -> bool {
+        matches!(&self.kind, StmtKind::Block(block) if block.statements.is_empty())
+    }
+
     /// The first statement of a block, or else its end.
     pub fn first_position(&self) -> Option<Position> {
         match &self.kind {
