@@ -27,7 +27,11 @@ problems! {
         IncompatibleBounds(variable: Name) => "inference variable {variable} has incompatible bounds",
         IncompatibleEqualities(variable: Name, types: String) =>
             "inference variable {variable} has incompatible equality constraints {types}",
+        IncompatibleUpperBounds(variable: Name, types: String) =>
+            "inference variable {variable} has incompatible upper bounds {types}",
         OutsideUpperBounds => "inferred type does not conform to upper bound(s)",
+        OutsideLowerBounds => "inferred type does not conform to lower bound(s)",
+        OutsideEqualities => "inferred type does not conform to equality constraint(s)",
         NoInstance(variables: String, from: Type, to: Type) =>
             "no instance(s) of type variable(s) {variables} exist so that {from} conforms to {to}",
         CannotInfer(variables: String) => "cannot infer type-variable(s) {variables}",
@@ -281,6 +285,15 @@ problems! {
 impl Reason {
     /// The bounds of an inference variable contradict each other.
     pub fn is_conflict(&self) -> bool {
-        matches!(self, Reason::IncompatibleBounds(_) | Reason::IncompatibleEqualities(..))
+        use Reason::*;
+        matches!(
+            self,
+            IncompatibleBounds(_)
+                | IncompatibleEqualities(..)
+                | IncompatibleUpperBounds(..)
+                | OutsideUpperBounds
+                | OutsideLowerBounds
+                | OutsideEqualities
+        )
     }
 }

@@ -58,10 +58,18 @@ pub struct Intersection {
 pub struct TypeVariable {
     pub name: Name,
     pub origin: VariableOrigin,
-    /// Captured from a type with inference variables, which its bounds may mention.
-    pub is_open: bool,
+    pub openness: Openness,
     bounds: OnceLock<&'static [Type]>,
     lower_bound: OnceLock<Type>,
+}
+
+/// Whether a captured type's bounds may mention inference variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Openness {
+    Closed,
+    Open,
+    /// Open, and of no use to inference until those variables are resolved.
+    Opaque,
 }
 
 #[derive(Clone, Copy)]
@@ -77,12 +85,16 @@ pub enum VariableOrigin {
 
 impl TypeVariable {
     pub fn new(name: Name, origin: VariableOrigin) -> &'static TypeVariable {
-        TypeVariable::with_openness(name, origin, false)
+        TypeVariable::with_openness(name, origin, Openness::Closed)
     }
 
-    pub fn with_openness(name: Name, origin: VariableOrigin, is_open: bool) -> &'static Self {
+    pub fn with_openness(name: Name, origin: VariableOrigin, openness: Openness) -> &'static Self {
         let (bounds, lower_bound) = (OnceLock::new(), OnceLock::new());
-        arena::alloc(TypeVariable { name, origin, is_open, bounds, lower_bound })
+        arena::alloc(TypeVariable { name, origin, openness, bounds, lower_bound })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.openness != Openness::Closed
     }
 
     /// At least one: `Object` where none is written. Only the first call counts.

@@ -1,7 +1,8 @@
 //! Incorporation (JLS 18.3): each new bound is held against the others as it arrives.
 
 use super::inference::{Bound, Change, Conflict};
-use super::{TypeList, Types, has_wildcards, mentions_inference, parts};
+use super::obligation::{Due, Obligation};
+use super::{TypeList, Types, has_wildcards};
 use crate::symbols::{ClassType, Type};
 
 /// Bounds can imply ever larger bounds. Real programs stay far below this.
@@ -12,13 +13,12 @@ impl Types {
         TypeList::from_slice(&self.table.borrow().variables[id as usize].bounds[kind as usize])
     }
 
-    pub(super) fn has_lower_bound(&self, id: u32, bound: Type) -> bool {
-        self.table.borrow().variables[id as usize].bounds[Bound::Lower as usize].contains(&bound)
-    }
-
     pub(super) fn add_bound(&self, id: u32, kind: Bound, bound: Type) -> bool {
         if kind == Bound::Upper && self.is_object(bound) {
             return true;
+        }
+        if kind == Bound::Upper && !self.has_room_below(id, bound) {
+            return false;
         }
         let mut table = self.table.borrow_mut();
         let variable = &mut table.variables[id as usize];
@@ -54,6 +54,9 @@ impl Types {
         let mut table = self.table.borrow_mut();
         table.variables[id as usize].instance = Some(instance);
         let is_thrown = table.variables[id as usize].is_thrown;
+        if let Type::Inference(other) = instance {
+            table.variables[other as usize].aliases += 1;
+        }
         table.trail.push(Change::Instance(id));
         drop(table);
         if is_thrown {
@@ -66,28 +69,52 @@ impl Types {
         })
     }
 
-    /// A bound is not captured for one that is still open, so that no variable comes to stand for a
-    /// captured type that no expression has (JLS 18.2.3).
+    /// A lower bound with wildcards is captured, so an open upper bound may come to mention a
+    /// captured type that no value has. The two are then held against each other again.
     fn bounds_agree(&self, lower: Type, upper: Type) -> bool {
-        match (self.shallow(lower), self.shallow(upper)) {
-            (Type::Class(sub), Type::Class(sup))
-                if has_wildcards(sub)
-                    && mentions_inference(upper)
-                    && self
-                        .class_as_super(sub, sup.class)
-                        .is_some_and(ClassType::is_parameterized) =>
-            {
-                self.is_class_subtype(sub, sup, false)
-            }
-            _ => self.is_subtype_unchecked(lower, upper),
+        let (sub, sup) = (self.shallow(lower), self.shallow(upper));
+        if matches!((sub, sup), (Type::Class(class), Type::Class(_)) if has_wildcards(class))
+            && !self.is_proper(sup)
+        {
+            self.oblige(Obligation { sub, sup, due: Due::OnChoice });
         }
+        if self.is_raw_below(sub, sup) {
+            self.table.borrow_mut().has_unchecked_bounds = true;
+        }
+        self.is_subtype_unchecked(lower, upper)
     }
 
     fn satisfies(&self, instance: Type, kind: Bound, bound: Type) -> bool {
         match kind {
-            Bound::Lower => self.is_subtype_unchecked(bound, instance),
+            Bound::Lower => self.bounds_agree(bound, instance),
             Bound::Upper => self.bounds_agree(instance, bound),
         }
+    }
+
+    /// Whether the class `bound` and the classes among the upper bounds can have a common subclass.
+    /// javac sees none below a declared bound `Sub<?>` and a later `Base<String>` either.
+    fn has_room_below(&self, id: u32, bound: Type) -> bool {
+        let as_class = |ty: Type| ty.class().filter(|class| !class.is_interface());
+        let Some(class) = as_class(bound) else { return true };
+        let declared = self.table.borrow().variables[id as usize].declared;
+        let excludes = |&other: &Type| {
+            as_class(other).is_some_and(|rival| {
+                let is_excluded = if rival.is_subclass_of(class) {
+                    rival != class && other == declared.bounds()[0]
+                } else {
+                    !class.is_subclass_of(rival)
+                };
+                is_excluded
+                    && self.is_proper(other)
+                    && self.is_proper(bound)
+                    && !self.is_subtype(other, bound)
+            })
+        };
+        let Some(other) = self.bounds_of(id, Bound::Upper).into_iter().find(excludes) else {
+            return true;
+        };
+        self.table.borrow_mut().conflict = Some(Conflict::UpperBounds(declared, [bound, other]));
+        false
     }
 
     fn incorporate(&self, id: u32, implications: impl FnOnce() -> bool) -> bool {
@@ -97,23 +124,23 @@ impl Types {
         self.depth.update(|depth| depth + 1);
         let holds = implications();
         self.depth.update(|depth| depth - 1);
-        if !holds {
-            let mut table = self.table.borrow_mut();
+        let mut table = self.table.borrow_mut();
+        if !holds && !matches!(table.conflict, Some(Conflict::UpperBounds(..))) {
             table.conflict = Some(Conflict::Bounds(table.variables[id as usize].declared));
         }
         holds
     }
 
-    /// Two upper bounds must have the same arguments for each generic class above both.
+    /// Two upper bounds must have the same arguments for each nearest generic class above both.
     fn upper_bounds_agree(&self, first: Type, second: Type) -> bool {
-        let (first, second) = (self.shallow(first), self.shallow(second));
-        let Some(class) = parts(&first)[0].class().or_else(|| first.erasure().class()) else {
+        let both = [self.shallow(first), self.shallow(second)];
+        if both.iter().any(|bound| matches!(bound, Type::Inference(_))) {
             return true;
-        };
-        let ancestors = std::iter::once(&class).chain(class.ancestors());
-        ancestors.filter(|ancestor| ancestor.is_generic()).all(|&ancestor| {
-            let Some(second) = self.as_super(second, ancestor) else { return true };
-            let Some(first) = self.as_super(first, ancestor) else { return true };
+        }
+        self.nearest_common_classes(&both).into_iter().all(|class| {
+            let [Some(first), Some(second)] = both.map(|bound| self.as_super(bound, class)) else {
+                return true;
+            };
             first.arguments.iter().zip(second.arguments).all(|pair| match pair {
                 (Type::Wildcard(_), _) | (_, Type::Wildcard(_)) => true,
                 (&first, &second) => self.is_same(first, second),

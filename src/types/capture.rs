@@ -1,7 +1,7 @@
 //! Capture conversion (JLS 5.1.10) and its inverse, projection (4.10.5).
 
 use super::{Substitution, TypeList, Types, has_wildcards, mentions, mentions_inference};
-use crate::symbols::{ClassType, Type, TypeVariable, VariableOrigin, Wildcard};
+use crate::symbols::{ClassType, Openness, Type, TypeVariable, VariableOrigin, Wildcard};
 use clinit_grammar::arena;
 use smallvec::SmallVec;
 
@@ -23,12 +23,24 @@ impl Types {
         }
     }
 
+    /// For the result of a generic call that is an argument of another.
+    pub fn capture_opaquely(&self, ty: Type) -> Type {
+        match ty {
+            Type::Class(class) => Type::Class(self.capture_with(class, Openness::Opaque)),
+            _ => ty,
+        }
+    }
+
     pub fn capture_class(&self, ty: &'static ClassType) -> &'static ClassType {
+        self.capture_with(ty, Openness::Open)
+    }
+
+    fn capture_with(&self, ty: &'static ClassType, if_open: Openness) -> &'static ClassType {
         let parameters = ty.class.type_parameters();
         if !has_wildcards(ty) || parameters.len() != ty.arguments.len() {
             return ty;
         }
-        let is_open = mentions_inference(Type::Class(ty));
+        let openness = if mentions_inference(Type::Class(ty)) { if_open } else { Openness::Closed };
         let fresh = |(&argument, parameter): (&Type, &&TypeVariable)| match argument {
             Type::Wildcard(Wildcard::Super(bound))
                 if self.is_object(*bound) || parameter.bounds() == [*bound] =>
@@ -37,7 +49,7 @@ impl Types {
             }
             Type::Wildcard(wildcard) => {
                 let origin = VariableOrigin::Capture(wildcard);
-                Type::Variable(TypeVariable::with_openness(parameter.name, origin, is_open))
+                Type::Variable(TypeVariable::with_openness(parameter.name, origin, openness))
             }
             _ => argument,
         };

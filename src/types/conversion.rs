@@ -96,9 +96,14 @@ impl Types {
 
     /// Subtyping followed by an unchecked conversion (JLS 5.1.9).
     pub fn is_subtype_unchecked(&self, sub: Type, sup: Type) -> bool {
+        self.subtype_unchecked(sub, sup, true)
+    }
+
+    fn subtype_unchecked(&self, sub: Type, sup: Type, capture: bool) -> bool {
         match (self.shallow(sub), self.shallow(sup)) {
+            // No value has the component type, so that is not captured.
             (Type::Array(sub), Type::Array(sup)) if !sub.is_primitive() => {
-                self.is_subtype_unchecked(*sub, *sup)
+                self.subtype_unchecked(*sub, *sup, false)
             }
             (sub, Type::Class(target))
                 if target.is_parameterized() && self.is_raw_as(sub, target.class) =>
@@ -111,7 +116,7 @@ impl Types {
             (Type::Variable(variable), Type::Array(_)) => {
                 self.is_subtype_unchecked(variable.bounds()[0], sup)
             }
-            _ => self.is_subtype(sub, sup),
+            _ => self.subtype(sub, sup, capture),
         }
     }
 
@@ -122,6 +127,17 @@ impl Types {
             (Type::Array(from), Type::Array(to)) => self.needs_unchecked_conversion(*from, *to),
             (_, Type::Class(target)) if target.is_parameterized() => {
                 self.is_raw_as(from, target.class) && !is_reifiable(to)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `sub` fits `sup`, if at all, only as a raw type.
+    pub(super) fn is_raw_below(&self, sub: Type, sup: Type) -> bool {
+        match (sub, sup) {
+            (Type::Array(sub), Type::Array(sup)) => self.is_raw_below(*sub, *sup),
+            (_, Type::Class(target)) => {
+                target.is_parameterized() && self.is_raw_as(sub, target.class)
             }
             _ => false,
         }

@@ -1,5 +1,6 @@
 //! Inference variables, with a trail so that a failed attempt can be undone (JLS 18.1).
 
+use super::obligation::Obligation;
 use super::{Substitution, TypeList, Types, mentions, replace, replace_in_list};
 use crate::symbols::{ClassType, Type, TypeVariable};
 use clinit_grammar::arena;
@@ -17,12 +18,16 @@ pub(super) struct Variable {
     /// What it equals. That may mention other inference variables, but never this one.
     pub instance: Option<Type>,
     pub is_thrown: bool,
+    /// How many other variables have this one as their instance.
+    pub aliases: u32,
 }
 
 pub(super) enum Change {
     Bound(u32, Bound),
     Instance(u32),
     Closure,
+    /// Holds the list as it was.
+    Obligations(Vec<Obligation>),
 }
 
 #[derive(Default)]
@@ -31,7 +36,10 @@ pub(super) struct Table {
     pub trail: Vec<Change>,
     /// Open captured types, each with what it became once its bounds were proper.
     pub closures: Vec<(&'static TypeVariable, Type)>,
+    pub obligations: Vec<Obligation>,
     pub conflict: Option<Conflict>,
+    /// Two bounds agreed only by an unchecked conversion.
+    pub has_unchecked_bounds: bool,
 }
 
 /// A type parameter whose inference variable got bounds that contradict each other.
@@ -39,12 +47,22 @@ pub(super) struct Table {
 pub enum Conflict {
     Bounds(&'static TypeVariable),
     Equalities(&'static TypeVariable, [Type; 2]),
+    UpperBounds(&'static TypeVariable, [Type; 2]),
+    /// The type that was chosen for a variable fails one of its bounds.
+    Instance(Nonconformity),
+}
+
+#[derive(Clone, Copy)]
+pub enum Nonconformity {
+    UpperBounds,
+    LowerBounds,
+    Equalities,
 }
 
 #[derive(Clone, Copy)]
 pub struct Snapshot {
-    variables: usize,
-    trail: usize,
+    pub(super) variables: usize,
+    pub(super) trail: usize,
 }
 
 impl Types {
@@ -61,6 +79,7 @@ impl Types {
             bounds: Default::default(),
             instance: None,
             is_thrown: false,
+            aliases: 0,
         }));
         drop(table);
         let variables =
@@ -86,7 +105,14 @@ impl Types {
                 Change::Bound(id, kind) => {
                     table.variables[id as usize].bounds[kind as usize].pop();
                 }
-                Change::Instance(id) => table.variables[id as usize].instance = None,
+                Change::Instance(id) => {
+                    if let Some(Type::Inference(other)) =
+                        table.variables[id as usize].instance.take()
+                    {
+                        table.variables[other as usize].aliases -= 1;
+                    }
+                }
+                Change::Obligations(before) => table.obligations = before,
                 Change::Closure => {
                     table.closures.pop();
                 }
@@ -139,7 +165,7 @@ impl Types {
         mentions(ty, &mut |found| match (found, self.shallow(found)) {
             (_, Type::Inference(id)) => test(id),
             (Type::Inference(_), instance) => self.any_free_outside(instance, seen, test),
-            (Type::Variable(variable), _) if variable.is_open && !seen.contains(&variable) => {
+            (Type::Variable(variable), _) if variable.is_open() && !seen.contains(&variable) => {
                 seen.push(variable);
                 let mut bounds = variable.bounds().iter().copied().chain(variable.lower_bound());
                 bounds.any(|bound| self.any_free_outside(bound, seen, test))
@@ -174,7 +200,7 @@ impl Types {
 
     fn instance_of(&self, ty: Type) -> Option<Type> {
         match ty {
-            Type::Variable(variable) if variable.is_open => self.close(variable),
+            Type::Variable(variable) if variable.is_open() => self.close(variable),
             Type::Variable(_) => None,
             _ => Some(self.shallow(ty)).filter(|&it| it != ty).map(|it| self.instantiate(it)),
         }
@@ -245,11 +271,18 @@ impl Types {
         self.table.borrow_mut().conflict.take()
     }
 
+    /// If so, an argument may turn out not to fit its parameter after all.
+    pub fn has_unchecked_bounds(&self) -> bool {
+        self.table.borrow().has_unchecked_bounds
+    }
+
     /// No type may name an inference variable after this.
     pub fn forget_variables(&self) {
         let mut table = self.table.borrow_mut();
         table.variables.clear();
         table.trail.clear();
         table.closures.clear();
+        table.obligations.clear();
+        table.has_unchecked_bounds = false;
     }
 }

@@ -48,7 +48,10 @@ impl Types {
         {
             return Type::array_of(self.lub_within(&components, merging));
         }
-        let minimal = self.minimal_erased_candidates(&types);
+        let mut minimal = self.nearest_common_classes(&types);
+        // The first one becomes the erasure, so the order shows in class files.
+        minimal
+            .sort_by_cached_key(|it| (it.is_interface(), Reverse(rank(it)), it.qualified_name()));
         let merged = minimal.iter().map(|&class| {
             let each = types.iter().filter_map(|&ty| self.as_super(ty, class));
             Type::Class(each.reduce(|a, b| self.merge(a, b, merging)).unwrap_or(class.raw()))
@@ -57,7 +60,8 @@ impl Types {
         if merged.is_empty() { self.object() } else { Type::intersection(arena::copy(&merged)) }
     }
 
-    fn minimal_erased_candidates(&self, types: &[Type]) -> Vec<&'static Class> {
+    /// The minimal erased candidate set.
+    pub(super) fn nearest_common_classes(&self, types: &[Type]) -> Vec<&'static Class> {
         let mut shared = Vec::new();
         for site in self.sites(types[0]) {
             for &class in std::iter::once(&site.class).chain(site.class.ancestors()) {
@@ -70,11 +74,7 @@ impl Types {
         let is_minimal = |&class: &&'static Class| {
             !shared.iter().any(|&other| other != class && other.is_subclass_of(class))
         };
-        let mut minimal: Vec<_> = shared.iter().copied().filter(is_minimal).collect();
-        // The first one becomes the erasure, so the order shows in class files.
-        minimal
-            .sort_by_cached_key(|it| (it.is_interface(), Reverse(rank(it)), it.qualified_name()));
-        minimal
+        shared.iter().copied().filter(is_minimal).collect()
     }
 
     /// The least containing parameterization.

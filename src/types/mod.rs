@@ -8,12 +8,13 @@ mod function;
 mod inference;
 mod lattice;
 mod member;
+mod obligation;
 mod resolution;
 mod substitution;
 mod subtyping;
 
 pub use conversion::*;
-pub use inference::Conflict;
+pub use inference::{Conflict, Nonconformity};
 pub use member::*;
 pub use substitution::*;
 

@@ -1,6 +1,7 @@
 //! Choosing a type for each inference variable (JLS 18.4).
 
-use super::inference::Bound;
+use super::inference::{Bound, Change, Conflict, Nonconformity, Snapshot};
+use super::obligation::Due;
 use super::{TypeList, Types};
 use crate::symbols::{Type, TypeVariable, VariableOrigin};
 use clinit_grammar::arena;
@@ -37,10 +38,36 @@ impl Types {
         }
         // Resolving one variable can make another equal to a type with further variables.
         if types.iter().all(|&ty| self.is_proper(ty)) {
-            holds
+            self.meet_obligations(Due::AfterResolution) && holds
         } else {
             self.resolve(types) && holds
         }
+    }
+
+    /// Whether the variables that were made or bounded since `snapshot` have a solution
+    /// (JLS 18.5.1). The caller must roll back.
+    pub fn can_resolve_since(&self, snapshot: Snapshot) -> bool {
+        let table = self.table.borrow();
+        let has_obligations = !table.obligations.is_empty();
+        let bounded = table.trail[snapshot.trail..].iter().filter_map(|change| match *change {
+            Change::Bound(id, Bound::Upper) => Some(id),
+            Change::Bound(id, _) | Change::Instance(id) if has_obligations => Some(id),
+            _ => None,
+        });
+        let made = (snapshot.variables..table.variables.len()).filter(|_| has_obligations);
+        let mut doubtful: TypeList =
+            bounded.chain(made.map(|id| id as u32)).map(Type::Inference).collect();
+        drop(table);
+        doubtful.retain(|variable| has_obligations || !self.is_plainly_resolvable(*variable));
+        doubtful.is_empty() && !has_obligations || self.resolve(&doubtful)
+    }
+
+    /// Incorporation has already held the only candidate against all other bounds.
+    fn is_plainly_resolvable(&self, variable: Type) -> bool {
+        let Type::Inference(id) = self.shallow(variable) else { return true };
+        let table = self.table.borrow();
+        let [lowers, uppers] = &table.variables[id as usize].bounds;
+        matches!((&lowers[..], &uppers[..]), ([only], _) | ([], [only]) if self.is_proper(*only))
     }
 
     fn dependencies(&self, id: u32) -> Group {
@@ -97,19 +124,10 @@ impl Types {
     }
 
     fn resolve_group(&self, group: &[u32]) -> bool {
-        if self.attempt(|| self.resolve_from_bounds(group)) {
-            return true;
-        }
-        // The least upper bound of recursive types is cut short, and may then miss an upper bound.
-        let as_upper_bound = |&id: &u32| {
-            let is_recursive = self.proper_bounds(id, Bound::Lower).len() > 1;
-            let upper =
-                self.choose_from_upper_bounds(id).filter(|it| is_recursive && !it.is_error());
-            upper.is_some_and(|upper| self.is_same(Type::Inference(id), upper))
+        let holds = |resolve: fn(&Types, &[u32]) -> bool| {
+            self.attempt(|| resolve(self, group) && self.meet_obligations(Due::OnChoice))
         };
-        if self.attempt(|| group.iter().all(as_upper_bound))
-            || self.attempt(|| self.resolve_as_fresh_variables(group))
-        {
+        if holds(Types::resolve_from_bounds) || holds(Types::resolve_from_upper_bounds) {
             return true;
         }
         for id in self.unresolved(group) {
@@ -176,36 +194,65 @@ impl Types {
         Some(self.glb(&uppers))
     }
 
-    /// The second attempt, for variables whose upper bounds mention each other.
-    fn resolve_as_fresh_variables(&self, group: &[u32]) -> bool {
+    /// The second attempt ignores the lower bounds. A variable whose upper bounds mention the group
+    /// becomes a fresh type variable, and any other the greatest lower bound of its upper bounds.
+    fn resolve_from_upper_bounds(&self, group: &[u32]) -> bool {
         let open = self.unresolved(group);
-        let fresh: Vec<_> = open
-            .iter()
-            .map(|&id| {
-                let name = self.table.borrow().variables[id as usize].declared.name;
-                TypeVariable::new(name, VariableOrigin::Fresh)
-            })
-            .collect();
-        let stand_in = |ty: Type| {
-            let index = open.iter().position(|&id| Type::Inference(id) == ty)?;
-            Some(Type::Variable(fresh[index]))
-        };
-        let mut chosen = TypeList::new();
-        for (&id, &variable) in open.iter().zip(&fresh) {
-            let mut bounds = TypeList::new();
-            for bound in self.bounds_of(id, Bound::Upper) {
-                let bound = self.instantiate(bound);
-                // Two variables that bound each other would make a cycle.
-                if !matches!(bound, Type::Inference(_)) {
-                    bounds.push(super::replace(bound, &stand_in).unwrap_or(bound));
-                }
+        let chosen: TypeList = open.iter().map(|&id| self.fresh_or_greatest(id)).collect();
+        let stand_in =
+            |ty: Type| Some(chosen[open.iter().position(|&id| Type::Inference(id) == ty)?]);
+        for (&id, &ty) in open.iter().zip(&chosen) {
+            let Type::Variable(fresh) = ty else { continue };
+            if self.has_proper_upper_bounds(id) {
+                continue;
             }
-            variable.set_bounds(self.merge_bounds(arena::copy(&bounds)));
-            if self.has_unrelated_classes(variable.bounds()) {
-                return false;
+            // javac would give each of several equal variables a fresh type of its own.
+            if self.table.borrow().variables[id as usize].aliases > 0 {
+                return self.reject_choice(Nonconformity::Equalities);
             }
-            chosen.push(Type::Variable(variable));
+            let mut bounds = self.bounds_of(id, Bound::Upper);
+            // Two variables that bound each other would make a cycle.
+            bounds.retain(|bound| match self.shallow(*bound) {
+                Type::Inference(other) => !self.is_below_variable(other, id, &mut Group::new()),
+                _ => true,
+            });
+            for bound in &mut bounds {
+                *bound = self.instantiate(*bound);
+                *bound = super::replace(*bound, &stand_in).unwrap_or(*bound);
+            }
+            fresh.set_bounds(self.merge_bounds(arena::copy(&bounds)));
         }
-        open.iter().zip(chosen).all(|(&id, ty)| self.is_same(Type::Inference(id), ty))
+        open.iter().zip(chosen.iter().copied()).all(|(&id, ty)| {
+            let has_lower_bounds = !self.proper_bounds(id, Bound::Lower).is_empty();
+            let is_fresh = matches!(ty, Type::Variable(fresh) if matches!(fresh.origin, VariableOrigin::Fresh));
+            !ty.is_error() && self.is_same(Type::Inference(id), ty)
+                || is_fresh && has_lower_bounds && self.reject_choice(Nonconformity::LowerBounds)
+        })
+    }
+
+    fn reject_choice(&self, nonconformity: Nonconformity) -> bool {
+        self.table.borrow_mut().conflict = Some(Conflict::Instance(nonconformity));
+        false
+    }
+
+    fn has_proper_upper_bounds(&self, id: u32) -> bool {
+        self.bounds_of(id, Bound::Upper).iter().all(|&bound| self.is_proper(bound))
+    }
+
+    fn fresh_or_greatest(&self, id: u32) -> Type {
+        if self.has_proper_upper_bounds(id) {
+            return self.glb(&self.proper_bounds(id, Bound::Upper));
+        }
+        let name = self.table.borrow().variables[id as usize].declared.name;
+        Type::Variable(TypeVariable::new(name, VariableOrigin::Fresh))
+    }
+
+    fn is_below_variable(&self, id: u32, top: u32, seen: &mut Group) -> bool {
+        seen.push(id);
+        id == top
+            || self.bounds_of(id, Bound::Upper).iter().any(|&bound| {
+                matches!(self.shallow(bound), Type::Inference(next)
+                    if !seen.contains(&next) && self.is_below_variable(next, top, seen))
+            })
     }
 }

@@ -88,7 +88,7 @@ pub fn mentions_inference(ty: Type) -> bool {
     if ty.is_primitive() || matches!(ty, Type::Class(ty) if !ty.is_parameterized()) {
         return false;
     }
-    mentions(ty, &mut |found| !matches!(found, Type::Variable(variable) if !variable.is_open))
+    mentions(ty, &mut |found| !matches!(found, Type::Variable(variable) if !variable.is_open()))
 }
 
 /// Replaces a class's type parameters and a list of other variables, all at once.

@@ -1,8 +1,9 @@
 //! Subtyping (JLS 4.10), containment of type arguments (4.5.1) and sameness (4.3.4).
 
 use super::inference::Bound;
+use super::obligation::{Due, Obligation};
 use super::{Substitution, Types, has_wildcards};
-use crate::symbols::{Class, ClassType, Type, TypeVariable, VariableOrigin, Wildcard};
+use crate::symbols::{Class, ClassType, Openness, Type, TypeVariable, VariableOrigin, Wildcard};
 
 const DEEPEST_COMPARISON: u32 = 200;
 
@@ -75,7 +76,7 @@ impl Types {
     }
 
     #[inline]
-    fn subtype(&self, sub: Type, sup: Type, capture: bool) -> bool {
+    pub(super) fn subtype(&self, sub: Type, sup: Type, capture: bool) -> bool {
         let holds = self.reduce_subtype(sub, sup, capture);
         if !holds {
             self.note_conflict(sub, sup, false);
@@ -103,16 +104,10 @@ impl Types {
             (sub, Type::Intersection(all)) => {
                 all.parts.iter().all(|&part| self.subtype(sub, part, capture))
             }
-            (Type::Inference(sub), sup) => {
-                let lower = match sup {
-                    Type::Variable(variable) => variable.lower_bound(),
-                    _ => None,
-                };
-                // A variable below a captured type can only be that type or below its bound.
-                match lower.filter(|_| !self.has_lower_bound(sub, sup)) {
-                    Some(lower) => self.subtype(Type::Inference(sub), lower, false),
-                    None => self.add_bound(sub, Bound::Upper, sup),
-                }
+            (Type::Inference(sub), sup) => self.add_bound(sub, Bound::Upper, sup),
+            (sub, sup) if self.is_opaque(sub) || self.is_opaque(sup) => {
+                self.oblige(Obligation { sub, sup, due: Due::AfterResolution });
+                true
             }
             (sub, Type::Variable(variable)) => {
                 self.is_bounded_by(sub, Type::Variable(variable))
@@ -128,14 +123,21 @@ impl Types {
         }
     }
 
+    /// Whether `ty` was captured from the result of a call that is inferred with the call around
+    /// it. javac learns nothing from the bounds of such a type, and tests them at the end.
+    fn is_opaque(&self, ty: Type) -> bool {
+        matches!(ty, Type::Variable(variable) if variable.openness == Openness::Opaque)
+            && !self.is_proper(ty)
+    }
+
     fn is_bounded_by(&self, ty: Type, variable: Type) -> bool {
         match self.shallow(ty) {
             same if same == variable => true,
             Type::Variable(it) => {
                 it.bounds().iter().any(|&bound| self.is_bounded_by(bound, variable))
-                    || it.is_open && self.closed(it) == Some(variable)
+                    || it.is_open() && self.closed(it) == Some(variable)
                     || matches!(variable, Type::Variable(open)
-                        if open.is_open && self.closed(open) == Some(Type::Variable(it)))
+                        if open.is_open() && self.closed(open) == Some(Type::Variable(it)))
             }
             Type::Intersection(all) => all.parts.iter().any(|&it| self.is_bounded_by(it, variable)),
             _ => false,
@@ -252,8 +254,8 @@ impl Types {
             }
             (Type::Variable(first), Type::Variable(second)) => {
                 first == second
-                    || first.is_open && self.closed(first) == Some(Type::Variable(second))
-                    || second.is_open && self.closed(second) == Some(Type::Variable(first))
+                    || first.is_open() && self.closed(first) == Some(Type::Variable(second))
+                    || second.is_open() && self.closed(second) == Some(Type::Variable(first))
             }
             (first, second) => first == second,
         }
@@ -274,7 +276,8 @@ impl Types {
             first.arguments.iter().zip(second.arguments).zip(first.class.type_parameters());
         first.arguments.len() == second.arguments.len()
             && all.all(|((&a, &b), parameter)| {
-                self.is_same(self.simplified(a), self.simplified(b))
+                self.is_same(a, b)
+                    || self.simplified(a) == self.simplified(b)
                     || self.says_nothing(a, parameter) && self.says_nothing(b, parameter)
             })
     }

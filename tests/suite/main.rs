@@ -14,6 +14,7 @@ mod errors;
 mod flags;
 mod folding;
 mod generated;
+mod generic_calls;
 mod hazards;
 mod jdk;
 mod libraries;

@@ -12,7 +12,7 @@ use crate::check::statement::PendingSwitch;
 use crate::diagnostic::Place;
 use crate::symbols::{Commas, Type, TypeVariable};
 use crate::typed::Expr;
-use crate::types::{Conflict, Context};
+use crate::types::{Conflict, Context, Nonconformity};
 use clinit_grammar::ast::{self, ExprKind as Syntax};
 
 pub enum Poly {
@@ -36,6 +36,16 @@ impl Poly {
             Poly::Conditional(conditional) => &conditional.operands,
             Poly::Switch(switch) => &switch.results,
             _ => &[],
+        }
+    }
+
+    /// Whether it holds a lambda or a method reference that has no say in the choice of a method,
+    /// not even of one further out (JLS 15.12.2.2).
+    pub fn has_impertinent_part(&self) -> bool {
+        match self {
+            Poly::Call(call) => call.applied.has_waiting_arguments,
+            Poly::Functional(functional) => functional.has_impertinent_part(),
+            _ => self.alternatives().iter().any(Poly::has_impertinent_part),
         }
     }
 
@@ -131,12 +141,19 @@ impl Checker {
     }
 
     pub fn describe_conflict(&self, conflict: Conflict) -> Reason {
+        let spell =
+            |both: [Type; 2]| Commas(&both.map(|ty| self.types.displayable(ty))).to_string();
         match conflict {
             Conflict::Bounds(variable) => Reason::IncompatibleBounds(variable.name),
             Conflict::Equalities(variable, both) => {
-                let shown = both.map(|ty| self.types.displayable(ty));
-                Reason::IncompatibleEqualities(variable.name, Commas(&shown).to_string())
+                Reason::IncompatibleEqualities(variable.name, spell(both))
             }
+            Conflict::UpperBounds(variable, both) => {
+                Reason::IncompatibleUpperBounds(variable.name, spell(both))
+            }
+            Conflict::Instance(Nonconformity::UpperBounds) => Reason::OutsideUpperBounds,
+            Conflict::Instance(Nonconformity::LowerBounds) => Reason::OutsideLowerBounds,
+            Conflict::Instance(Nonconformity::Equalities) => Reason::OutsideEqualities,
         }
     }
 
@@ -150,7 +167,7 @@ impl Checker {
     ) -> Result<(), Mismatch> {
         match poly {
             Poly::Standalone(expr) => self.convert(expr, target, context),
-            Poly::Call(call) => self.constrain_result(&call.applied, target, context).map(|_| ()),
+            Poly::Call(call) => self.call_compatibility(&call.applied, target, context),
             Poly::Functional(functional) => self.functional_compatibility(functional, target),
             _ => poly.alternatives().iter().try_for_each(|each| {
                 self.compatibility(each, target, context).map_err(|it| it.blaming(poly.blame()))

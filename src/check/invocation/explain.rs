@@ -32,14 +32,17 @@ impl Checker {
         format!("{}[...]{}", String::from_iter(head), String::from_iter(tail))
     }
 
-    pub(super) fn describe_arguments(&self, arguments: &[Poly]) -> String {
+    pub(super) fn describe_arguments(&mut self, arguments: &[Poly]) -> String {
         let describe = |argument: &Poly| match argument {
             Poly::Standalone(expr) => expr.ty.to_string(),
-            Poly::Call(call) => self.types.probe(|| {
-                let result = call.applied.result;
+            Poly::Call(call) => {
+                let (snapshot, result) = (self.types.snapshot(), call.applied.result);
+                _ = self.try_arguments(&call.applied);
                 self.types.resolve(&[result]);
-                self.types.instantiate(result).to_string()
-            }),
+                let shown = self.types.instantiate(result).to_string();
+                self.types.roll_back(snapshot);
+                shown
+            }
             Poly::Parenthesized(syntax, _) => self.quote(syntax.without_parentheses().span),
             Poly::Functional(functional) => self.quote(functional.syntax().span),
             Poly::Conditional(conditional) => self.quote(conditional.syntax.span),

@@ -55,6 +55,13 @@ impl Functional {
         }
     }
 
+    pub fn has_impertinent_part(&self) -> bool {
+        match self {
+            Functional::Lambda(lambda) => lambda.borrow().has_impertinent_part(),
+            Functional::Reference(_) => !self.knows_its_parameters(),
+        }
+    }
+
     /// `None` unless it knows its parameters.
     pub(super) fn result_shapes(&self, checker: &Checker) -> Option<Vec<ResultShape>> {
         match self {

@@ -9,7 +9,7 @@ use crate::check::numbering::Order;
 use crate::check::problem::{ExpressionProblem, Reason};
 use crate::diagnostic::Place;
 use crate::lookup::Symbol;
-use crate::symbols::{Commas, Method, Type};
+use crate::symbols::{Commas, Method, Type, TypeVariable};
 use crate::typed::{Call, Expr, ExprKind, Invocation, Receiver};
 use crate::types::{Context, Signature, erase_all, has_wildcards, mentions_inference};
 use clinit_grammar::ast;
@@ -21,6 +21,8 @@ pub struct Applied {
     pub result: Type,
     pub phase: Phase,
     pub arguments: Vec<Poly>,
+    /// The arguments add their bounds only once the calls around this one are chosen.
+    pub has_waiting_arguments: bool,
     pub postponed: Vec<Postponed>,
     pub place: Place,
     pub order: Order,
@@ -28,6 +30,13 @@ pub struct Applied {
     pub has_failed: bool,
     /// The method is applicable only by unchecked conversion.
     pub is_unchecked: bool,
+}
+
+impl Applied {
+    /// A call is a poly expression only if its result mentions its own type parameters.
+    pub fn is_poly(&self) -> bool {
+        !self.instance.variables.is_empty() && mentions_inference(self.result)
+    }
 }
 
 pub enum Callee {
@@ -54,7 +63,7 @@ impl Checker {
         &mut self,
         search: &Search,
         choice: Choice,
-        mut arguments: Vec<Poly>,
+        arguments: Vec<Poly>,
         place: Place,
     ) -> Applied {
         let Choice { method, phase, .. } = choice;
@@ -63,16 +72,6 @@ impl Checker {
             inferred: &[],
             variables: &[],
         });
-        let is_generic = !instance.variables.is_empty();
-        let mut expectation = Expectation::new(phase.context());
-        expectation.inferring = is_generic.then_some((place, instance.inferred));
-        let mut postponed = Vec::new();
-        for (index, argument) in arguments.iter_mut().enumerate() {
-            if is_generic || !matches!(argument, Poly::Standalone(_)) {
-                let parameter = phase.parameter(instance.signature.parameters, index);
-                self.constrain(argument, parameter, &expectation, &mut postponed);
-            }
-        }
         let signature = &mut instance.signature;
         signature.throws = choice.throws.unwrap_or(signature.throws);
         signature.throws.iter().for_each(|&thrown| self.types.mark_as_thrown(thrown));
@@ -84,17 +83,37 @@ impl Checker {
             result,
             phase,
             arguments,
-            postponed,
+            has_waiting_arguments: true,
+            postponed: Vec::new(),
             place,
             order,
             has_failed: false,
             is_unchecked: choice.is_unchecked,
         };
+        if !applied.is_poly() || !applied.arguments.iter().any(Poly::has_impertinent_part) {
+            self.apply_arguments(&mut applied);
+        }
         if choice.is_unchecked {
             self.erase_outcome(&mut applied, search);
         }
         self.body.thrown.extend(applied.instance.signature.throws);
         applied
+    }
+
+    fn apply_arguments(&mut self, call: &mut Applied) {
+        if !std::mem::take(&mut call.has_waiting_arguments) {
+            return;
+        }
+        let Applied { instance, phase, arguments, postponed, place, .. } = call;
+        let is_generic = !instance.variables.is_empty();
+        let mut expectation = Expectation::new(phase.context());
+        expectation.inferring = is_generic.then_some((*place, instance.inferred));
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            if is_generic || !matches!(argument, Poly::Standalone(_)) {
+                let parameter = phase.parameter(instance.signature.parameters, index);
+                self.constrain(argument, parameter, &expectation, postponed);
+            }
+        }
     }
 
     /// After an unchecked conversion, javac infers without the target and erases what it found.
@@ -121,13 +140,35 @@ impl Checker {
         }
     }
 
-    /// A call is a poly expression only if its result mentions its own type parameters.
     pub(super) fn pending_call(&mut self, call: PendingCall) -> Poly {
-        match !call.applied.instance.variables.is_empty() && mentions_inference(call.applied.result)
-        {
-            true => Poly::Call(Box::new(call)),
-            false => Poly::Standalone(self.finish_call(call)),
+        if call.applied.is_poly() {
+            return Poly::Call(Box::new(call));
         }
+        Poly::Standalone(self.finish_call(call))
+    }
+
+    /// Adds the bounds of what is pertinent in the arguments that wait. The caller must roll back.
+    pub(super) fn try_arguments(&mut self, call: &Applied) -> Result<(), Mismatch> {
+        if !call.has_waiting_arguments {
+            return Ok(());
+        }
+        let was_unchecked = self.types.replace_unchecked(false);
+        let outcome = call.arguments.iter().enumerate().try_for_each(|(index, argument)| {
+            let parameter = call.phase.parameter(call.instance.signature.parameters, index);
+            self.compatibility(argument, parameter, call.phase.context())
+        });
+        self.types.replace_unchecked(was_unchecked);
+        outcome
+    }
+
+    pub fn call_compatibility(
+        &mut self,
+        call: &Applied,
+        target: Type,
+        context: Context,
+    ) -> Result<(), Mismatch> {
+        self.try_arguments(call)?;
+        self.constrain_result(call, target, context).map(|_| ())
     }
 
     /// Holds the result of a call against its target (JLS 18.5.2.1).
@@ -155,7 +196,10 @@ impl Checker {
             holds = types.resolve(&[result]);
             result = types.instantiate(result);
         }
-        holds = holds && types.is_convertible(types.capture(result), target, context);
+        let is_nested = mentions_inference(target);
+        let captured =
+            if is_nested { types.capture_opaquely(result) } else { types.capture(result) };
+        holds = holds && types.is_convertible(captured, target, context);
         let is_unchecked = types.replace_unchecked(false);
         let is_of_variables = matches!(call.result.component(), Some(Type::Inference(_)));
         types.replace_unchecked(was_unchecked || is_unchecked && (is_variable || is_of_variables));
@@ -185,6 +229,7 @@ impl Checker {
         expectation: &Expectation,
         postponed: &mut Vec<Postponed>,
     ) {
+        self.apply_arguments(call);
         let snapshot = self.types.snapshot();
         match self.constrain_result(call, target, expectation.context) {
             Ok(Resolution::WithTarget) => postponed.append(&mut call.postponed),
@@ -199,16 +244,36 @@ impl Checker {
 
     /// Checks the lambdas that waited, and resolves the variables.
     pub(super) fn infer(&mut self, call: &mut Applied) {
+        self.apply_arguments(call);
         let errors_before = self.log.diagnostics.len();
         self.check_postponed(std::mem::take(&mut call.postponed), call.order, call.place);
         call.has_failed |= self.log.diagnostics.len() > errors_before;
+        self.types.take_conflict();
         if !self.types.resolve(call.instance.variables) && !call.has_failed {
-            let reason = match self.types.take_conflict() {
-                Some(variable) => self.describe_conflict(variable),
-                None => Reason::CannotInfer(Commas(call.instance.inferred).to_string()),
-            };
+            let reason = self.resolution_failure(call.instance.inferred);
             self.error(call.place, ExpressionProblem::IncompatibleTypes(reason));
             call.has_failed = true;
+        }
+    }
+
+    pub(super) fn resolution_failure(&self, inferred: &[&'static TypeVariable]) -> Reason {
+        match self.types.take_conflict() {
+            Some(conflict) => self.describe_conflict(conflict),
+            None => Reason::CannotInfer(Commas(inferred).to_string()),
+        }
+    }
+
+    /// Bounds may agree by an unchecked conversion where the types that hold them do not:
+    /// `List<Optional>` is no `Collection<? extends Optional<?>>`.
+    fn confirm_argument(&mut self, argument: &Expr, parameter: Type, call: Place) {
+        let is_captured_anew = matches!(argument.ty, Type::Class(class)
+            if class.arguments.iter().any(|&each| self.types.without_capture(each) != each));
+        let ty = self.types.without_capture(argument.ty);
+        let (fits, _) = self.types.watch_unchecked(|| {
+            self.types.probe(|| self.types.is_convertible(ty, parameter, Context::Loose))
+        });
+        if !fits && !is_captured_anew {
+            self.report_inconvertible(call, ty, parameter);
         }
     }
 
@@ -233,7 +298,12 @@ impl Checker {
             Poly::Standalone(expr) if is_diamond => expr,
             _ => self.finish(argument, phase.parameter(parameters, index)),
         };
-        let arguments = arguments.into_iter().enumerate().map(finish).collect();
+        let arguments: Vec<Expr> = arguments.into_iter().enumerate().map(finish).collect();
+        if self.types.has_unchecked_bounds() && !result.is_error() {
+            for (index, argument) in arguments.iter().enumerate() {
+                self.confirm_argument(argument, phase.parameter(parameters, index), place);
+            }
+        }
         let varargs_element =
             (phase == Phase::VariableArity).then(|| phase.parameter(parameters, parameters.len()));
         let invocation =

@@ -37,6 +37,10 @@ struct CheckedBody {
 }
 
 impl PendingLambda {
+    pub(super) fn has_impertinent_part(&self) -> bool {
+        self.body.as_ref().is_none_or(|body| body.results.iter().any(Poly::has_impertinent_part))
+    }
+
     pub(super) fn result_shapes(&self) -> Option<Vec<ResultShape>> {
         let mut leaves = Vec::new();
         let body = self.body.as_ref().filter(|_| self.declared.is_some())?;

@@ -12,8 +12,8 @@ use crate::check::problem::{ExpressionProblem, Reason};
 use crate::lookup::{NameProblem, Symbol};
 use crate::symbols::{ClassType, Commas, Method, Type};
 use crate::typed::{Expr, ExprKind, MethodReference, Receiver};
-use crate::types::{Context, is_reifiable};
-use clinit_grammar::{ast, names};
+use crate::types::{Context, TypeList, is_reifiable, mentions_inference};
+use clinit_grammar::{arena, ast, names};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -96,7 +96,7 @@ impl Checker {
             accessible.next().is_none()
                 && !only.is_varargs()
                 && (only.type_parameters.is_empty() || !type_arguments.is_empty())
-                && (!is_raw || only.flags.is_static())
+                && !is_raw
         });
         let (env, receiver) = (self.env, Some(receiver));
         let reference =
@@ -129,8 +129,7 @@ impl Checker {
                     &[Type::Int],
                     Type::Void,
                 );
-                let candidates =
-                    clinit_grammar::arena::copy(&[clinit_grammar::arena::alloc(create)]);
+                let candidates = arena::copy(&[arena::alloc(create)]);
                 Some(Search { candidates, ..search })
             }
             Receiver::Type(_) if name == names::INIT => {
@@ -169,6 +168,26 @@ impl Checker {
             .find_map(|it| self.types.class_as_super(it.declared(), owner))
     }
 
+    /// javac captures a parameter type before it looks for inference variables, so one in the bound
+    /// of a wildcard counts as the type parameter that it stands for.
+    fn reference_arguments(&self, reference: &PendingReference, parameters: &[Type]) -> Vec<Poly> {
+        let hide = |&argument: &Type| match argument {
+            Type::Wildcard(_) => self.types.displayable(argument),
+            _ => argument,
+        };
+        let passed = parameters.iter().map(|&parameter| match parameter {
+            Type::Class(ty) if reference.exact.is_some() && mentions_inference(parameter) => {
+                Type::Class(ClassType::new(
+                    ty.class,
+                    arena::collect(ty.arguments.iter().map(hide)),
+                    ty.outer,
+                ))
+            }
+            _ => parameter,
+        });
+        reference.arguments(&passed.collect::<TypeList>())
+    }
+
     /// The search in which the first parameter is the receiver.
     fn unbound_search(&self, reference: &PendingReference, parameters: &[Type]) -> Option<Search> {
         let (types, site) = (&self.types, reference.search.site);
@@ -192,7 +211,7 @@ impl Checker {
         reference: &PendingReference,
         parameters: &[Type],
     ) -> Result<Declaration, Failure> {
-        let arguments = reference.arguments(parameters);
+        let arguments = self.reference_arguments(reference, parameters);
         let declared =
             |search, is_unbound| move |choice| Declaration { search, choice, is_unbound };
         let bound =
@@ -235,7 +254,8 @@ impl Checker {
     ) -> Result<(Applied, Resolution), Mismatch> {
         let Declaration { search, choice, is_unbound } = declaration;
         let (parameters, expected) = (target.function.parameters, target.function.result);
-        let mut arguments = reference.arguments(&parameters[usize::from(is_unbound)..]);
+        let mut arguments =
+            self.reference_arguments(reference, &parameters[usize::from(is_unbound)..]);
         if let (true, Some(Receiver::Type(class))) = (is_unbound, &reference.receiver)
             && !self.types.is_subtype_unchecked(parameters[0], *class)
         {
@@ -251,12 +271,7 @@ impl Checker {
             let parameter = choice.phase.parameter(applied.instance.signature.parameters, index);
             self.compatibility(argument, parameter, Context::Loose)?;
         }
-        let receiver = if is_unbound { parameters[0] } else { search.site };
-        let is_known = self.types.is_proper(receiver) && receiver.component().is_none();
-        self.refine_object_method(
-            &mut applied,
-            if is_known { self.types.instantiate(receiver) } else { search.site },
-        );
+        self.refine_object_method(&mut applied, search.site);
         self.body.thrown.truncate(thrown_before);
         if self.is_signature_polymorphic(choice.method) && self.types.is_object(applied.result) {
             applied.result = expected;
@@ -265,14 +280,13 @@ impl Checker {
         if expected == Type::Void {
             return Ok((applied, Resolution::Alone));
         }
-        if !applied.instance.variables.is_empty()
-            && crate::types::mentions_inference(applied.result)
-        {
+        if applied.is_poly() {
             let resolution =
                 self.constrain_result(&applied, expected, Context::Loose).map_err(bad_result)?;
             return Ok((applied, resolution));
         }
-        let result = &reference.arguments(&[self.types.capture(applied.result)])[0];
+        // Unlike a call's result, this one is not captured, whatever JLS 15.13.2 says.
+        let result = &reference.arguments(&[applied.result])[0];
         self.compatibility(result, expected, Context::Assignment).map_err(bad_result)?;
         Ok((applied, Resolution::WithTarget))
     }

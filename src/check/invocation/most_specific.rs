@@ -119,6 +119,9 @@ impl Checker {
         let bare = |signature: Signature| Signature { parameters: &[], ..signature };
         let is_alike = types.has_same_signature(&bare(plain), &bare(other));
         let other = other.adapted_to(&plain);
+        if has_switch(argument) {
+            return Some(false);
+        }
         let mut leaves = Vec::new();
         collect_leaves(argument, &mut leaves);
         let mut preferences = Vec::new();
@@ -177,4 +180,9 @@ pub(super) fn collect_leaves<'a>(poly: &'a Poly, leaves: &mut Vec<&'a Poly>) {
         [] => leaves.push(poly),
         alternatives => alternatives.iter().for_each(|each| collect_leaves(each, leaves)),
     }
+}
+
+/// javac does not look at the results of a switch to prefer a functional interface.
+fn has_switch(poly: &Poly) -> bool {
+    matches!(poly, Poly::Switch(_)) || poly.alternatives().iter().any(has_switch)
 }

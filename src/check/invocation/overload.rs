@@ -188,12 +188,23 @@ impl Checker {
         let result =
             self.instantiate(search, method).map_err(|it| (None, Mismatch::new(search.place, it)));
         let result = result.and_then(|instance| {
-            self.types.replace_unchecked(false);
+            // An explicit type argument that is within its bounds only as a raw type counts too.
+            if !instance.variables.is_empty() {
+                self.types.replace_unchecked(false);
+            }
             arguments.iter().enumerate().try_for_each(|(index, argument)| {
                 let parameter = phase.parameter(instance.signature.parameters, index);
                 self.compatibility(argument, parameter, phase.context())
                     .map_err(|it| (Some(index), it))
-            })
+            })?;
+            // A method reference is tried with types that the call around it has yet to infer.
+            let is_open = |argument: &Poly| matches!(argument, Poly::Standalone(expr) if !self.types.is_proper(expr.ty));
+            self.types.take_conflict();
+            let (is_solvable, _) = self.types.watch_unchecked(|| arguments.iter().any(is_open) || self.types.can_resolve_since(snapshot));
+            if is_solvable {
+                return Ok(());
+            }
+            Err((None, Mismatch::new(search.place, self.resolution_failure(instance.inferred))))
         });
         self.types.roll_back(snapshot);
         let is_unchecked = self.types.replace_unchecked(was_unchecked);
