@@ -122,6 +122,14 @@ impl Context<'_> {
         let is_statement = self.expects("while") && self.expects("if");
         let is_member = self.expects("native") && self.expects("}") || self.expects("import");
         let is_name = self.expects("Name") && !self.expects("Literal");
+        if self.previous.is_word(names::SEALED)
+            && (self.found.kind == Void || self.found.kind.is_primitive())
+        {
+            return Some((
+                SyntaxError::new(self.previous.span, "'sealed' is not allowed here"),
+                Repair::GiveUp,
+            ));
+        }
         let message = match self.found.kind {
             Else if is_statement => return Some(self.here("'else' without 'if'", Repair::Delete)),
             Finally if is_statement => "'finally' without 'try'",

@@ -99,9 +99,16 @@ impl Checker {
         let mut entries = self.env.scope.block_entries();
         // Duplicates among a method's own parameters are reported with its signature.
         let is_method_parameter = kind == LocalKind::Parameter && !self.env.is_in_lambda;
-        let is_same = |entry: &Entry| matches!(entry, Entry::Local(other, ..) if *other == name);
-        if !is_method_parameter && entries.any(is_same) {
-            self.report_duplicate_local(syntax.name.span, "variable", name.to_string());
+        let namesake = |entry: &Entry| match *entry {
+            Entry::Local(other, id, _) if other == name => Some(id),
+            _ => None,
+        };
+        match entries.find_map(namesake).filter(|_| !is_method_parameter) {
+            Some(other) if kind == LocalKind::Binding && self.tables[other].kind == kind => {
+                self.error(syntax.name, super::problem::StatementProblem::RedefinedBinding);
+            }
+            Some(_) => self.report_duplicate_local(syntax.name.span, "variable", name.to_string()),
+            None => {}
         }
         let is_final = syntax.modifiers.keywords.contains(Keywords::FINAL)
             || matches!(kind, LocalKind::Resource | LocalKind::MultiCatchParameter);

@@ -1,7 +1,7 @@
 //! Every error that the checker reports, in javac's words.
 
 use crate::diagnostic::problems;
-use crate::symbols::{Class, Method, Type};
+use crate::symbols::{Class, Commas, Method, Type};
 use clinit_grammar::Name;
 
 type Word = &'static str;
@@ -24,7 +24,7 @@ problems! {
         SwitchResult => "bad type in switch expression",
         InvalidReference(kind: Word) => "invalid {kind} reference",
         ReferenceReturn => "bad return type in method reference",
-        IncompatibleBounds(variable: Name) => "inference variable {variable} has incompatible bounds",
+        IncompatibleBounds(variable: Type) => "inference variable {variable} has incompatible bounds",
         IncompatibleEqualities(variable: Name, types: String) =>
             "inference variable {variable} has incompatible equality constraints {types}",
         IncompatibleUpperBounds(variable: Name, types: String) =>
@@ -81,8 +81,8 @@ problems! {
         UnexpectedReference => "method reference not expected here",
         NeitherValueNorVoid => "lambda body is neither value nor void compatible",
         InvalidReference(kind: Word) => "invalid {kind} reference",
-        ThrownByReference(ty: Type) => "incompatible thrown types {ty} in functional expression",
-        ArgumentOutOfBounds(ty: Type, variable: Name) =>
+        ThrownByReference(types: Commas<'static, Type>) => "incompatible thrown types {types} in functional expression",
+        ArgumentOutOfBounds(ty: Type, variable: Type) =>
             "type argument {ty} is not within bounds of type-variable {variable}",
     }
 }
@@ -148,6 +148,7 @@ problems! {
         ConstantRequired => "constant expression required",
         ConstantStringRequired => "constant string expression required",
         PatternRequired => "pattern or enum constant required",
+        EnumConstantRequired => "an enum switch constant case label must be an enumeration constant",
         PatternExpected => "type pattern expected",
         LabelOfOtherType(label: Type, selector: Type) =>
             "constant label of type {label} is not compatible with switch selector type {selector}",
@@ -173,11 +174,11 @@ problems! {
             "{method} in {owner} cannot {verb} {other} in {of}",
         ClashingInterfaceMethod(method: MethodName, owner: ClassName, other: MethodName, of: ClassName) =>
             "{method} in {owner} clashes with {other} in {of}",
-        NameClash(method: String, other: String, verb: Word) =>
-            "name clash: {method} and {other} have the same erasure, yet neither {verb} the other",
+        NameClash(method: MethodName, owner: ClassName, other: MethodName, of: ClassName, verb: Word) =>
+            "name clash: {method} in {owner} and {other} in {of} have the same erasure, yet neither {verb} the other",
         IncompatibleSupertypes(first: Type, second: Type) => "types {first} and {second} are incompatible;",
-        ConcreteConflict(first: String, second: String) =>
-            "methods {first} and {second} are inherited with the same signature",
+        ConcreteConflict(first: MethodName, from: Type, second: MethodName, and_from: Type) =>
+            "methods {first} from {from} and {second} from {and_from} are inherited with the same signature",
         DifferentArguments(class: ClassName, first: String, second: String) =>
             "{class} cannot be inherited with different arguments: <{first}> and <{second}>",
         DefaultOverridesObject(name: Name, owner: String) =>

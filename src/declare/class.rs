@@ -138,6 +138,10 @@ impl SourceClass {
         }
     }
 
+    pub fn permits_scope(&self) -> &'static Scope {
+        self.header_scope.with(Entry::Permits(self.class))
+    }
+
     /// Runs `work` with a resolver whose errors are kept for the report.
     pub(super) fn resolving<T>(
         &self,

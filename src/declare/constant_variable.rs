@@ -47,11 +47,16 @@ impl SourceClass {
         let scope = self.body_scope.with_static(field.flags.is_static());
         let value = syntax
             .initializer
-            .and_then(|initializer| Evaluator { types: &types, scope }.evaluate(initializer))
+            .and_then(|initializer| evaluate_constant(&types, scope, initializer))
             .and_then(|value| types.convert_constant(value, field.ty));
         IN_PROGRESS.with_borrow_mut(|fields| fields.remove(field));
         *field.value.get_or_init(|| value)
     }
+}
+
+/// The value of a constant expression that has not been checked.
+pub fn evaluate_constant(types: &Types, scope: &'static Scope, expr: &Expr) -> Option<Constant> {
+    Evaluator { types, scope }.evaluate(expr)
 }
 
 struct Evaluator<'a> {

@@ -147,7 +147,7 @@ impl SourceClass {
         if self.syntax.kind == ClassKind::Enum {
             return &[];
         } else if !self.syntax.permits.is_empty() {
-            self.resolving(self.header_scope, |resolver| {
+            self.resolving(self.permits_scope(), |resolver| {
                 permitted.extend(
                     self.syntax.permits.iter().filter_map(|it| resolver.resolve(it).class()),
                 );
@@ -232,14 +232,18 @@ pub(super) fn reject_duplicates(
 
 pub(super) fn set_bounds(
     resolver: &mut TypeResolver<'_>,
-    variables: &[&'static TypeVariable],
+    variables: &'static [&'static TypeVariable],
     syntax: &[TypeParameter],
 ) {
-    for (variable, parameter) in variables.iter().zip(syntax) {
+    let scope = resolver.scope;
+    for (index, (variable, parameter)) in variables.iter().zip(syntax).enumerate() {
+        // The earlier variables have their bounds, so members can be selected from them.
+        resolver.scope = scope.with_type_parameters(&variables[..index]);
         let mut bounds = TypeList::new();
         for bound in parameter.bounds {
             bounds.push(match resolver.resolve(bound) {
-                ty @ (Type::Class(_) | Type::Variable(_) | Type::Error) => ty,
+                ty @ (Type::Class(_) | Type::Error) => ty,
+                ty @ Type::Variable(_) if bounds.is_empty() => ty,
                 other => resolver.unexpected(bound, "class", other),
             });
             if let Some(problem) = bound_problem(&bounds) {
@@ -256,6 +260,7 @@ pub(super) fn set_bounds(
         }
         variable.set_bounds(arena::copy(&bounds));
     }
+    resolver.scope = scope;
 }
 
 fn is_bounded_by_itself(parameter: &TypeParameter, all: &[TypeParameter]) -> bool {

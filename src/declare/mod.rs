@@ -12,6 +12,7 @@ mod unit;
 
 pub use class::*;
 
+pub use constant_variable::evaluate_constant;
 pub use hierarchy::bound_problem;
 pub use modifiers::check_local_modifiers;
 pub use problem::DeclarationProblem;

@@ -109,7 +109,11 @@ pub(super) fn class_flags(
             implied |= Flags::PUBLIC | Flags::STATIC;
         }
         Nesting::Member => allowed |= Flags::ACCESS | Flags::STATIC | sealing,
-        Nesting::Local | Nesting::Anonymous => {}
+        // javac takes `static` on a local class, unless it is the first modifier.
+        Nesting::Local => {
+            allowed.set(Flags::STATIC, clinit_grammar::Feature::Records.is_in(release))
+        }
+        Nesting::Anonymous => {}
     }
     if syntax.kind != ClassKind::Class && nesting != Nesting::TopLevel {
         implied |= Flags::STATIC;

@@ -138,6 +138,12 @@ pub fn complete(class: &'static Class) {
         }
         class.ancestors();
         class.permitted_subclasses();
+        if let Some(source) = SourceClass::of(class) {
+            let annotations = source.syntax.modifiers.annotations;
+            source.resolving(source.annotation_scope(), |resolver| {
+                resolver.find_annotations(annotations)
+            });
+        }
         class.members();
     });
 }

@@ -62,6 +62,8 @@ pub enum Phase {
     Declare,
     /// The annotations of classes and members.
     Annotate,
+    /// Whether those annotations are complete and in their place.
+    Validate,
     Check,
     Flow,
     /// Limits of the class file format.

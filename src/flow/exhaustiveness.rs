@@ -92,7 +92,13 @@ impl Coverage<'_> {
         whole: Type,
     ) -> impl Iterator<Item = &'static Class> {
         let all = class.permitted_subclasses().iter().copied();
-        all.filter(move |subclass| self.types.is_castable(whole, subclass.erasure()))
+        all.filter(move |subclass| {
+            let any = vec![
+                Type::Wildcard(&crate::symbols::Wildcard::Unbounded);
+                subclass.type_parameters().len()
+            ];
+            self.types.is_castable(whole, self.types.capture(Type::parameterized(subclass, &any)))
+        })
     }
 
     fn missing(&self, selector: Type, rows: &[Row]) -> Vec<String> {

@@ -40,7 +40,7 @@ impl Viewer {
         match ty {
             Type::Class(ty) => self.can_access_class(ty.class),
             Type::Array(component) => self.can_access_type(*component),
-            Type::Intersection(all) => all.parts.iter().all(|&part| self.can_access_type(part)),
+
             _ => true,
         }
     }

@@ -203,8 +203,12 @@ impl FileScope {
             top_level_class(package, name).filter(|&class| self.viewer().can_access_class(class))
         };
         let single = imported([ImportKind::SingleType, ImportKind::SingleStatic]);
-        if let Some(class) = only_one(name, single)?.or_else(|| top_level_class(self.package, name))
-        {
+        // The class of a compact source file has no name (JLS 8.1.8).
+        let own = || {
+            top_level_class(self.package, name)
+                .filter(|class| !class.flags().contains(crate::symbols::Flags::IMPLICIT))
+        };
+        if let Some(class) = only_one(name, single)?.or_else(own) {
             return Ok(class);
         }
         let on_demand = imported([ImportKind::TypeOnDemand, ImportKind::StaticOnDemand]);
@@ -213,7 +217,15 @@ impl FileScope {
             return Ok(class);
         }
         let from_modules = self.module_packages().iter().copied().filter_map(in_package);
-        only_one(name, from_modules)?.ok_or(Miss::NotFound)
+        only_one(name, from_modules)?.ok_or_else(|| self.miss_of(name))
+    }
+
+    /// A class that a static import offers twice is not imported at all.
+    fn miss_of(&self, name: Name) -> Miss {
+        let sources = self.static_import_sources(name).into_iter().flatten();
+        let mut misses =
+            sources.filter_map(|class| find_member_class(self.viewer(), class, name).err());
+        misses.find(|miss| matches!(miss, Miss::Ambiguous(..))).unwrap_or(Miss::NotFound)
     }
 
     fn module_packages(&self) -> &[&'static Package] {
@@ -229,25 +241,33 @@ impl FileScope {
 
     pub fn check_imports(&self, types: &Types, log: &mut Log) {
         let own = || self.declared_classes().iter().map(|&it| (it.outline().simple_name, it));
-        let mut singles: Vec<(Name, &'static Class)> = Vec::new();
+        let mut singles: Vec<(Name, &'static Class, ImportKind)> = Vec::new();
         for import in self.imports {
             let (Some(class), Some(last)) =
                 (self.check_import(types, import, log), import.name.last())
             else {
                 continue;
             };
-            let conflicts =
-                |other: &(Name, &'static Class)| other.0 == last.name && other.1 != class;
-            if let Some(other) = singles.iter().find(|other| conflicts(other)) {
-                log.error(import.span, NameProblem::ImportConflictsWithImport(other.1.to_string()));
-            } else if own().any(|other| conflicts(&other)) {
+            let conflicts = |name: Name, other: &'static Class| name == last.name && other != class;
+            // Two static imports of one name are wrong only where that is used.
+            let is_rival = |kind: ImportKind| !is_static(kind) || !is_static(import.kind);
+            if let Some(&(_, other, kind)) = singles
+                .iter()
+                .find(|&&(name, other, kind)| conflicts(name, other) && is_rival(kind))
+            {
+                let kind = if is_static(kind) { "static " } else { "" };
+                log.error(
+                    import.span,
+                    NameProblem::ImportConflictsWithImport(kind, other.to_string()),
+                );
+            } else if own().any(|(name, other)| conflicts(name, other)) {
                 log.error(import.span, NameProblem::ImportConflictsWithClass(last.name));
             }
-            singles.push((last.name, class));
+            singles.push((last.name, class, import.kind));
         }
     }
 
-    /// Returns the class of a single-type import.
+    /// Returns the class that a single import brings.
     fn check_import(
         &self,
         types: &Types,
@@ -309,14 +329,22 @@ impl FileScope {
         if import.kind == ImportKind::SingleStatic && !self.has_static(types, class, last.name) {
             report_miss(log, import.span.into(), Miss::NotFound, "static", last.name, Some(found));
         }
-        (import.kind == ImportKind::SingleType).then_some(class)
+        match import.kind {
+            ImportKind::SingleType => Some(class),
+            ImportKind::SingleStatic => self.imported_class(import.kind, found, last.name),
+            _ => None,
+        }
     }
 
     fn has_static(&self, types: &Types, class: &'static Class, name: Name) -> bool {
         let (viewer, site) = (self.viewer(), class.erasure());
         let is_usable =
             |member: Symbol| member.flags().is_static() && viewer.can_access(types, site, member);
-        find_member_class(viewer, class, name).is_ok_and(|member| member.flags().is_static())
+        let has_class = match find_member_class(viewer, class, name) {
+            Ok(member) => member.flags().is_static(),
+            Err(miss) => matches!(miss, Miss::Ambiguous(..)),
+        };
+        has_class
             || match find_field(types, viewer, site, name) {
                 Ok(field) => field.flags.is_static(),
                 Err(miss) => matches!(miss, Miss::Ambiguous(..)),

@@ -105,12 +105,13 @@ problems! {
         TypeArgumentsOnRawType => "improperly formed type, type arguments given on a raw type",
         NotGeneric(ty: Type) => "type {ty} does not take parameters",
         TypeArgumentCount(count: usize) => "wrong number of type arguments; required {count}",
+        RestrictedType => "illegal reference to restricted type 'var'",
         UnexpectedType => "unexpected type",
         VoidNotAllowed => "'void' type not allowed here",
 
         NonCanonicalImport(class: &'static Class) => "import requires canonical name for {class}",
-        ImportConflictsWithImport(class: String) =>
-            "a type with the same simple name is already defined by the single-type-import of {class}",
+        ImportConflictsWithImport(kind: &'static str, class: String) =>
+            "a type with the same simple name is already defined by the {kind}single-type-import of {class}",
         ImportConflictsWithClass(name: Name) => "{name} is already defined in this compilation unit",
         ModuleImport(headline: String) => "{headline}",
     }

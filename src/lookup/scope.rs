@@ -14,7 +14,7 @@ use clinit_grammar::{Name, arena};
 pub struct Scope {
     pub parent: Option<&'static Scope>,
     pub file: &'static FileScope,
-    /// The innermost class, whether this is its header or its body.
+    /// The innermost class whose body this is in. A header has no more access than the place around it.
     pub class: Option<&'static Class>,
     pub entry: Entry,
 }
@@ -25,6 +25,8 @@ pub enum Entry {
     /// The class's type parameters are in scope, and its members are not.
     Header(&'static Class),
     Body(&'static Class),
+    /// The `permits` clause, which may name the class's private members.
+    Permits(&'static Class),
     /// A static context starts here (JLS 8.1.3).
     Static,
     TypeParameters(&'static [&'static TypeVariable]),
@@ -51,7 +53,7 @@ impl Scope {
 
     pub fn with(&'static self, entry: Entry) -> &'static Scope {
         let class = match entry {
-            Entry::Header(class) | Entry::Body(class) => Some(class),
+            Entry::Body(class) | Entry::Permits(class) => Some(class),
             _ => self.class,
         };
         arena::alloc(Scope { parent: Some(self), file: self.file, class, entry })
@@ -186,6 +188,11 @@ impl Scope {
                         ));
                     }
                     (Ok(field), None) => found = Some((field, class)),
+                    (Err(ambiguous @ Miss::Ambiguous(_, first, _)), _)
+                        if first.flags().is_static() =>
+                    {
+                        return Err(ambiguous);
+                    }
                     _ => {}
                 }
             }

@@ -52,7 +52,9 @@ pub fn report_miss<'log>(
                 describe(second)
             ));
         }
-        (Miss::NotFound, Some(Qualifier::Package(package))) if !package.exists() => {
+        (Miss::NotFound, Some(Qualifier::Package(package)))
+            if !package.exists() && package.name.as_str() != "java" =>
+        {
             log.error(place, NameProblem::UnknownPackage(package));
         }
         (Miss::NotFound, location) => {

@@ -29,7 +29,8 @@ impl Qualifier {
         while let Type::Variable(variable) = ty {
             let is_in_header = matches!(variable.origin, VariableOrigin::Class(class, _)
                 if !scope.enclosing_bodies().any(|body| body.0 == class));
-            if is_in_header || variable.bounds()[0].is_error() {
+            let is_bounded = matches!(scope.entry, super::Entry::TypeParameters(earlier) if earlier.contains(&variable));
+            if is_in_header && !is_bounded || variable.bounds()[0].is_error() {
                 break;
             }
             ty = variable.bounds()[0];
@@ -104,6 +105,14 @@ pub fn without_arguments(syntax: &TypeRef) -> &TypeRef {
     }
 }
 
+/// Whether a class type or one of its qualifiers is written with type arguments.
+fn has_arguments(syntax: &TypeRef) -> bool {
+    match without_annotations(syntax).kind {
+        TypeRefKind::Qualified(outer, _) => has_arguments(outer),
+        kind => matches!(kind, TypeRefKind::Parameterized(..)),
+    }
+}
+
 pub struct TypeResolver<'a> {
     pub types: &'a Types,
     pub scope: &'static Scope,
@@ -128,12 +137,15 @@ impl TypeResolver<'_> {
             TypeRefKind::Primitive(primitive) => primitive.into(),
             TypeRefKind::Void => Type::Void,
             TypeRefKind::Inferred => self.fail(syntax, NameProblem::UnexpectedType),
-            TypeRefKind::Annotated(_, inner) => self.resolve(inner),
+            TypeRefKind::Annotated(annotations, inner) => {
+                self.find_annotations(annotations);
+                self.resolve(inner)
+            }
             TypeRefKind::Simple(_) | TypeRefKind::Qualified(..) => {
                 let meaning = self.meaning(syntax, false);
                 if let (Meaning::Class(named), TypeRefKind::Qualified(outer, _)) =
                     (&meaning, syntax.kind)
-                    && matches!(outer.kind, TypeRefKind::Parameterized(..))
+                    && has_arguments(outer)
                     && !named.class.type_parameters().is_empty()
                 {
                     return self.fail(syntax, NameProblem::MissingTypeArguments);
@@ -163,6 +175,13 @@ impl TypeResolver<'_> {
                 let parts = self.resolve_arguments(parts);
                 if parts.contains(&Type::Error) { Type::Error } else { Type::intersection(parts) }
             }
+        }
+    }
+
+    /// Reports unknown annotation interfaces as early as javac does. `check` does the rest.
+    pub fn find_annotations(&mut self, annotations: &[clinit_grammar::ast::Annotation]) {
+        for annotation in annotations {
+            self.resolve(annotation.name);
         }
     }
 
@@ -227,6 +246,9 @@ impl TypeResolver<'_> {
     fn apply(&mut self, syntax: &TypeRef, named: Named, written: &[TypeRef]) -> Type {
         let (class, arguments) = (named.class, self.resolve_arguments(written));
         let required = class.type_parameters().len();
+        if arguments.contains(&Type::Error) && required != written.len() {
+            return Type::Error;
+        }
         if required == 0 && !written.is_empty() {
             return self.fail(syntax, NameProblem::NotGeneric(class.erasure()));
         }
@@ -300,6 +322,12 @@ impl TypeResolver<'_> {
                 }
                 Err(Miss::NotFound) if may_be_package => {
                     Meaning::Package(self.types.symbols.package(name.name))
+                }
+                Err(Miss::NotFound)
+                    if name.name == clinit_grammar::names::VAR
+                        && self.types.symbols.release >= 10 =>
+                {
+                    Meaning::Other(self.fail(name, NameProblem::RestrictedType))
                 }
                 Err(miss) => {
                     let location = self.scope.enclosing_bodies().next();

@@ -1,6 +1,8 @@
 //! Capture conversion (JLS 5.1.10) and its inverse, projection (4.10.5).
 
-use super::{Substitution, TypeList, Types, has_wildcards, mentions, mentions_inference};
+use super::{
+    Substitution, TypeList, Types, has_wildcards, is_reifiable, mentions, mentions_inference,
+};
 use crate::symbols::{ClassType, Openness, Type, TypeVariable, VariableOrigin, Wildcard};
 use clinit_grammar::arena;
 use smallvec::SmallVec;
@@ -66,7 +68,8 @@ impl Types {
                     super::parts(bound)
                 }
                 Wildcard::Extends(bound) => {
-                    let all: TypeList = std::iter::once(bound).chain(declared).copied().collect();
+                    let written = Some(bound).filter(|&&bound| !self.is_implied(bound, declared));
+                    let all: TypeList = written.into_iter().chain(declared).copied().collect();
                     self.merge_bounds(arena::copy(&all))
                 }
                 _ => declared,
@@ -76,6 +79,18 @@ impl Types {
             }
         }
         captured
+    }
+
+    /// Whether a declared bound of the same class says at least as much as a wildcard's `bound`.
+    fn is_implied(&self, bound: Type, declared: &[Type]) -> bool {
+        let Type::Class(written) = bound else { return false };
+        let implies = |&ty: &Type| {
+            // The bounds of the types being captured are not known yet.
+            let is_decidable =
+                is_reifiable(bound) || !mentions_synthetic_variables(ty) && !mentions_inference(ty);
+            ty.is_class(written.class) && is_decidable && self.subtype(ty, bound, false)
+        };
+        written.is_parameterized() && !mentions_inference(bound) && declared.iter().any(implies)
     }
 
     /// The first type above `ty` that is no type variable.

@@ -1,5 +1,6 @@
 //! Casting contexts (JLS 5.5) and narrowing reference conversions (5.1.6).
 
+use super::capture::mentions_synthetic_variables;
 use super::{TypeList, Types, is_reifiable, mentions, parts};
 use crate::symbols::{Class, ClassType, Flags, Type, Wildcard};
 use clinit_grammar::arena;
@@ -58,6 +59,7 @@ impl Types {
         let mut shared = ancestors.filter(|it| second.class.is_subclass_of(it) && it.is_generic());
         depth < DEEPEST_ARGUMENT
             && shared.any(|&class| {
+                let are_own = first.class == class && second.class == class;
                 let (Some(first), Some(second)) =
                     (self.class_as_super(first, class), self.class_as_super(second, class))
                 else {
@@ -65,23 +67,40 @@ impl Types {
                 };
                 let mut pairs = first.arguments.iter().zip(second.arguments);
                 let outers = first.outer.zip(second.outer);
-                pairs.any(|(&first, &second)| self.are_provably_distinct(first, second, depth + 1))
-                    || outers.is_some_and(|(a, b)| self.have_distinct_supertypes(a, b, depth))
+                pairs.any(|(&first, &second)| {
+                    self.are_provably_distinct([first, second], are_own, depth + 1)
+                }) || outers.is_some_and(|(a, b)| self.have_distinct_supertypes(a, b, depth))
             })
     }
 
-    /// JLS 4.5
-    fn are_provably_distinct(&self, first: Type, second: Type, depth: u32) -> bool {
-        let is_vague = |ty| {
-            mentions(ty, &mut |_| true)
-                || matches!(ty, Type::Class(class) if super::has_wildcards(class))
+    /// JLS 4.5. Only where both are the own arguments of one class must their parts match exactly:
+    /// in a supertype, a part may stem from a type variable that could be anything.
+    fn are_provably_distinct(&self, [first, second]: [Type; 2], are_own: bool, depth: u32) -> bool {
+        let is_open = |argument: Type| match argument {
+            Type::Wildcard(Wildcard::Extends(bound) | Wildcard::Super(bound)) => {
+                matches!(bound, Type::Variable(_))
+            }
+            other => matches!(other, Type::Variable(_)),
         };
+        let is_lenient = !are_own || is_open(first) || is_open(second);
+        let is_vague = |ty| {
+            let is_loose = mentions(ty, &mut |_| true)
+                || matches!(ty, Type::Class(class) if super::has_wildcards(class));
+            is_lenient && is_loose || mentions_synthetic_variables(ty)
+        };
+        let is_exact = |ty| !matches!(ty, Type::Variable(_) | Type::Wildcard(_)) && !is_vague(ty);
+        if !is_lenient && is_exact(first) && is_exact(second) {
+            return !self.is_same(first, second);
+        }
         // A type variable could be anything between its bounds.
         let range = |argument: Type| match argument {
             Type::Wildcard(Wildcard::Unbounded) => (None, self.object()),
             Type::Wildcard(Wildcard::Extends(bound)) => (None, *bound),
             Type::Wildcard(Wildcard::Super(bound)) => (Some(*bound), self.object()),
-            Type::Variable(variable) => (variable.lower_bound(), variable.upper_bound()),
+            Type::Variable(variable) => {
+                let is_known = |&bound: &Type| self.without_capture(bound) == bound;
+                (variable.lower_bound().filter(is_known), variable.upper_bound())
+            }
             exact => (Some(exact), exact),
         };
         let is_below = |lower: Option<Type>, upper: Type| match lower {
@@ -94,7 +113,8 @@ impl Types {
                         && self.is_reference_castable(lower, upper, depth)
                 }
             },
-            Some(lower) => self.is_subtype_unchecked(lower, upper),
+            Some(lower) if is_lenient => self.is_subtype_unchecked(lower, upper),
+            Some(lower) => self.is_subtype(lower, upper),
         };
         let ((first_lower, first_upper), (second_lower, second_upper)) =
             (range(first), range(second));

@@ -276,6 +276,13 @@ impl Types {
         self.table.borrow().has_unchecked_bounds
     }
 
+    /// Runs `relate`, and tells whether two of the bounds that it added agree only as raw types.
+    pub fn watch_bounds<T>(&self, relate: impl FnOnce() -> T) -> (T, bool) {
+        let before = std::mem::take(&mut self.table.borrow_mut().has_unchecked_bounds);
+        let result = relate();
+        (result, std::mem::replace(&mut self.table.borrow_mut().has_unchecked_bounds, before))
+    }
+
     /// No type may name an inference variable after this.
     pub fn forget_variables(&self) {
         let mut table = self.table.borrow_mut();

@@ -120,6 +120,9 @@ impl Types {
             }
         }
         let bounds = self.merge_bounds(arena::copy(&minimal));
+        if bounds.len() > 1 && bounds.iter().any(|bound| bound.component().is_some()) {
+            return Type::Error;
+        }
         if !self.has_unrelated_classes(bounds) {
             return Type::intersection(bounds);
         }

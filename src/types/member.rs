@@ -230,11 +230,15 @@ impl Types {
     fn is_implemented(&self, method: &'static Method, class: &'static Class) -> bool {
         let site = Type::Class(class.declared());
         let has_fitting_result = |other: &Method| {
-            other.result == method.result && !matches!(other.result, Type::Variable(_))
-                || self.is_return_substitutable(
-                    &self.method_type(site, other),
-                    &self.method_type(site, method),
-                )
+            other.result == method.result && !matches!(other.result, Type::Variable(_)) || {
+                let (mine, theirs) =
+                    (self.method_type(site, other), self.method_type(site, method));
+                // Only a method of a subtype may return the erasure of a type variable.
+                let is_erased = matches!(theirs.result, Type::Variable(_))
+                    && mine.type_parameters.len() < theirs.type_parameters.len();
+                (!is_erased || other.owner.is_subclass_of(method.owner))
+                    && self.is_return_substitutable(&mine, &theirs)
+            }
         };
         let mut all = class.superclasses().flat_map(|it| it.members().methods_named(method.name));
         match all.find(|it| self.overrides(it, method, class) && has_fitting_result(it)) {
@@ -253,15 +257,7 @@ impl Types {
                 let mut rivals = below.flat_map(|it| it.members().methods_named(method.name));
                 rivals.any(|&it| {
                     it != method && self.overrides(it, method, class) && has_fitting_result(it)
-                }) || class
-                    .ancestors()
-                    .iter()
-                    .flat_map(|it| it.members().methods_named(method.name))
-                    .any(|it| {
-                        it.flags.contains(Flags::DEFAULT)
-                            && !method.owner.is_subclass_of(it.owner)
-                            && self.overrides(it, method, class)
-                    })
+                })
             }
         }
     }

@@ -227,6 +227,7 @@ impl Types {
             let is_fresh = matches!(ty, Type::Variable(fresh) if matches!(fresh.origin, VariableOrigin::Fresh));
             !ty.is_error() && self.is_same(Type::Inference(id), ty)
                 || is_fresh && has_lower_bounds && self.reject_choice(Nonconformity::LowerBounds)
+ || ty.is_error() && self.reject_choice(Nonconformity::UpperBounds)
         })
     }
 

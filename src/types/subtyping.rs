@@ -2,8 +2,9 @@
 
 use super::inference::Bound;
 use super::obligation::{Due, Obligation};
-use super::{Substitution, Types, has_wildcards};
+use super::{Substitution, TypeList, Types, has_wildcards};
 use crate::symbols::{Class, ClassType, Openness, Type, TypeVariable, VariableOrigin, Wildcard};
+use clinit_grammar::arena;
 
 const DEEPEST_COMPARISON: u32 = 200;
 
@@ -73,6 +74,11 @@ impl Types {
     #[inline]
     pub fn is_subtype(&self, sub: Type, sup: Type) -> bool {
         self.subtype(sub, sup, true)
+    }
+
+    /// For comparing declared types, which no value has.
+    pub fn is_subtype_uncaptured(&self, sub: Type, sup: Type) -> bool {
+        self.subtype(sub, sup, false)
     }
 
     #[inline]
@@ -176,12 +182,62 @@ impl Types {
         let sub = if capture && has_wildcards(sub) { self.capture_class(sub) } else { sub };
         let Some(found) = self.class_as_super(sub, sup.class) else { return false };
         if self.depth.get() > DEEPEST_COMPARISON {
-            return true;
+            return false;
         }
         self.depth.update(|depth| depth + 1);
-        let holds = self.contains_arguments(sup, found);
+        let holds = self
+            .with_declared_bounds(sub, sup)
+            .is_some_and(|bounded| self.attempt(|| self.contains_arguments(sup, bounded)))
+            || self.contains_arguments(sup, found);
         self.depth.update(|depth| depth - 1);
         holds
+    }
+
+    /// `sub` as the class of `sup`, where each wildcard without an upper bound has that of its type
+    /// parameter. javac counts this bound even where nothing is captured, but only from the class
+    /// directly below. `None` if that changes nothing.
+    fn with_declared_bounds(
+        &self,
+        sub: &'static ClassType,
+        sup: &ClassType,
+    ) -> Option<&'static ClassType> {
+        let is_open_above =
+            |ty: &Type| matches!(ty, Type::Wildcard(Wildcard::Unbounded | Wildcard::Super(_)));
+        let is_closed_above = |ty: &Type| matches!(ty, Type::Wildcard(Wildcard::Extends(_)));
+        if !sub.arguments.iter().any(is_open_above) || !sup.arguments.iter().any(is_closed_above) {
+            return None;
+        }
+        let is_nearest = |class: &&'static Class| {
+            *class == sup.class || class.direct_supertypes().any(|above| above.class == sup.class)
+        };
+        let nearest = sub
+            .class
+            .superclasses()
+            .chain(sub.class.ancestors().iter().copied())
+            .find(is_nearest)?;
+        let nearest = self.class_as_super(sub, nearest)?;
+        let bounded =
+            |(&argument, parameter): (&Type, &&TypeVariable)| match Substitution::of_class(nearest)
+                .apply(parameter.upper_bound())
+            {
+                bound
+                    if is_open_above(&argument)
+                        && bound.is_reference()
+                        && !self.is_object(bound) =>
+                {
+                    Type::wildcard(Wildcard::Extends(bound))
+                }
+                _ => argument,
+            };
+        let arguments: TypeList =
+            nearest.arguments.iter().zip(nearest.class.type_parameters()).map(bounded).collect();
+        if arguments[..] == *nearest.arguments {
+            return None;
+        }
+        self.class_as_super(
+            ClassType::new(nearest.class, arena::copy(&arguments), nearest.outer),
+            sup.class,
+        )
     }
 
     fn contains_arguments(&self, wide: &'static ClassType, narrow: &'static ClassType) -> bool {

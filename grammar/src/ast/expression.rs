@@ -1,7 +1,8 @@
 //! Expressions (JLS 15).
 
 use super::{
-    Annotation, Block, ClassDeclaration, Identifier, List, Pattern, Switch, TypeRef, Variable,
+    Annotation, Block, ClassDeclaration, Identifier, List, Pattern, Switch, TypeRef, TypeRefKind,
+    Variable,
 };
 use crate::{Name, Position, Span};
 
@@ -175,6 +176,17 @@ pub struct MethodReference {
 }
 
 impl Expr {
+    /// The type that a possibly qualified name spells.
+    pub fn as_type(&self) -> Option<TypeRef> {
+        let kind = match self.kind {
+            ExprKind::Name(name) => TypeRefKind::Simple(Identifier { name, span: self.span }),
+            ExprKind::Select(outer, member) => {
+                TypeRefKind::Qualified(crate::arena::alloc(outer.as_type()?), member)
+            }
+            _ => return None,
+        };
+        Some(TypeRef { kind, span: self.span, position: self.position })
+    }
     pub fn without_parentheses(&self) -> &Expr {
         let mut expr = self;
         while let ExprKind::Parenthesized(inner) = expr.kind {

@@ -69,9 +69,22 @@ impl Builder<'_> {
             let keyword = self.lexed.tokens[before.saturating_sub(1)].span;
             self.report_with(keyword, "invalid permits clause", "(class must be sealed)");
         }
+        class.permits.iter().for_each(|permitted| self.require_plain_name(permitted));
         self.check_members(class);
         let span = Span::new(prefix.start, class.span.end);
         alloc(ClassDeclaration { modifiers: prefix.modifiers, span, ..*class })
+    }
+
+    /// JLS 8.1.6
+    fn require_plain_name(&mut self, ty: &TypeRef) {
+        match ty.kind {
+            TypeRefKind::Simple(_) => {}
+            TypeRefKind::Qualified(outer, _) => self.require_plain_name(outer),
+            TypeRefKind::Parameterized(name, _) | TypeRefKind::Array(name) => {
+                self.report_at(name.span.end, "'{' expected")
+            }
+            _ => self.report_at(ty.position, "<identifier> expected"),
+        }
     }
 
     pub(super) fn anonymous_class(&mut self, body: Delimited<Member>) -> ClassDeclaration {
@@ -203,6 +216,9 @@ impl Builder<'_> {
     ) -> Mark<Member> {
         let mut modifiers = prefix.modifiers;
         if let Some(GenericHeader { annotations: later @ [_, ..], .. }) = generic {
+            if matches!(kind, MethodKind::Constructor) {
+                self.report(later[0].span, "illegal start of type");
+            }
             modifiers.annotations = arena::copy(&[modifiers.annotations, later].concat());
         }
         let method = MethodDeclaration {

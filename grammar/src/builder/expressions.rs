@@ -1,6 +1,6 @@
 //! Primary expressions and lambdas.
 
-use super::{Bracket, Builder, Delimited, Mark, array_of, leaf_type, simple_type};
+use super::{Bracket, Builder, Delimited, Mark, array_of, leaf_type};
 use crate::Feature;
 use crate::arena::{self, alloc};
 use crate::ast::*;
@@ -77,16 +77,11 @@ pub(crate) fn lambda(
     Expr { kind, span: first.to(last), position: arrow.span.start }
 }
 
-/// The type that a possibly qualified name spells.
-fn as_type(name: &Expr) -> Option<TypeRef> {
-    let kind = match name.kind {
-        ExprKind::Name(simple) => {
-            return Some(simple_type(Identifier { name: simple, span: name.span }));
-        }
-        ExprKind::Select(outer, member) => TypeRefKind::Qualified(alloc(as_type(outer)?), member),
-        _ => return None,
-    };
-    Some(TypeRef { kind, span: name.span, position: name.position })
+fn has_annotations(ty: &TypeRef) -> bool {
+    match ty.kind {
+        TypeRefKind::Array(inner) | TypeRefKind::Qualified(inner, _) => has_annotations(inner),
+        kind => matches!(kind, TypeRefKind::Annotated(..)),
+    }
 }
 
 impl Builder<'_> {
@@ -112,7 +107,7 @@ impl Builder<'_> {
     }
 
     fn type_before(&mut self, name: Expr, dot: Token) -> TypeRef {
-        as_type(&name).unwrap_or_else(|| {
+        name.as_type().unwrap_or_else(|| {
             self.report_at(dot.span.end, "<identifier> expected");
             leaf_type(TypeRefKind::Void, name.span)
         })
@@ -128,6 +123,15 @@ impl Builder<'_> {
     ) -> Expr {
         let kind = kind(Some(alloc(self.type_before(name, dot))));
         Expr { kind, span: name.span.to(keyword.span), position: dot.span.start }
+    }
+
+    pub fn typed_class_literal(&mut self, ty: TypeRef, dot: Token, keyword: Token) -> Expr {
+        if has_annotations(&ty) {
+            self.report(ty.span, "no annotations are allowed in the type of a class literal");
+        } else if matches!(ty.kind, TypeRefKind::Parameterized(..)) {
+            self.report_at(dot.span.end, "<identifier> expected");
+        }
+        class_literal(ty, dot, keyword)
     }
 
     pub fn named_class_literal(&mut self, name: Expr, dot: Token, keyword: Token) -> Expr {

@@ -140,7 +140,11 @@ impl Builder<'_> {
         if let TypeRefKind::Simple(name) = ty.kind
             && let Some((_, message)) = restriction(self.named(name).name, self.features.release)
         {
-            self.provisional.push((ty.position, message));
+            if name.name == names::VAR {
+                self.provisional.push((ty.position, message));
+            } else {
+                self.report_at(ty.position, message);
+            }
         }
         ty
     }

@@ -11,13 +11,13 @@ impl Marker<'_> {
         let (previous, next) = (self.ahead.kind_before(index), self.ahead.kind(index + 1));
         let (kind, is_keyword) = match self.ahead.tokens[index].name() {
             _ if self.is_in_module => return self.module_word(index),
-            names::RECORD => (Kind::Record, next.is_name() && !self.is_in_case_label()),
+            names::RECORD => (Kind::Record, next.is_name() && self.may_declare_class()),
             names::YIELD if !Feature::SwitchExpressions.is_in(self.release) => return None,
             names::SEALED if !Feature::SealedClasses.is_in(self.release) && next.is_name() => {
                 return None;
             }
             names::YIELD => (Kind::Yield, is_statement && self.begins_yield_statement(index)),
-            names::SEALED => (Kind::Sealed, self.continues_modifiers(index + 1)),
+            names::SEALED => (Kind::Sealed, self.continues_class_modifiers(index + 1)),
             names::NON => (Kind::Non, self.begins_non_sealed(index)),
             names::PERMITS => {
                 let follows_type = previous.is_name() || previous.is_greater();
@@ -40,6 +40,19 @@ impl Marker<'_> {
         self.frame.case_pattern_end.is_some_and(|end| index >= end)
             && matches!(previous, Kind::Identifier | Kind::RightParen | Kind::Literal)
             && !matches!(self.ahead.kind(index + 1), Kind::Arrow | Kind::Colon)
+    }
+
+    fn may_declare_class(&self) -> bool {
+        self.frame.bracket == super::Bracket::Body && !self.is_in_case_label()
+    }
+
+    fn continues_class_modifiers(&self, index: usize) -> bool {
+        let is_word = |word| self.ahead.tokens.get(index).is_some_and(|token| token.is_word(word));
+        let is_other_name = self.ahead.kind(index).is_name()
+            && !is_word(names::SEALED)
+            && !is_word(names::NON)
+            && !is_word(names::RECORD);
+        !is_other_name && self.continues_modifiers(index)
     }
 
     fn continues_modifiers(&self, index: usize) -> bool {

@@ -24,6 +24,8 @@ pub(super) struct Height {
     inner: u32,
     /// The height of the tallest finished statement or list item.
     earlier: u32,
+    /// The last step was a dot.
+    is_selecting: bool,
 }
 
 impl Height {
@@ -40,15 +42,18 @@ impl Height {
             Plus | Minus if follows_operand => 1,
             Star | Slash | Percent | And | Or | Caret | AndAnd | OrOr | ShiftLeft => 1,
             Plus | Minus | Not | Tilde | PlusPlus | MinusMinus | Dot | New | This => {
+                self.is_selecting = kind == Dot;
                 return self.steps += LEVEL;
             }
+            // The dot of a call has counted for its parenthesis too.
+            LeftParen if std::mem::take(&mut self.is_selecting) => return,
             LeftParen | CastParen | LeftBracket | LeftBrace => return self.steps += LEVEL,
             _ if kind.is_primitive() => return,
             _ => LEVEL,
         };
         self.joints += joint;
         self.tallest = self.tallest.max(self.steps + self.inner);
-        (self.steps, self.inner) = (0, 0);
+        (self.steps, self.inner, self.is_selecting) = (0, 0, false);
     }
 
     #[inline]

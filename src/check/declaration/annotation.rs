@@ -16,6 +16,14 @@ impl Checker {
         written: &'static [ast::Annotation],
         targets: Targets,
     ) {
+        if !written.is_empty() {
+            self.annotating(crate::diagnostic::Phase::Validate, |this| {
+                this.annotations(written, targets)
+            });
+        }
+    }
+
+    fn annotations(&mut self, written: &'static [ast::Annotation], targets: Targets) {
         let mut seen: Vec<(&'static Class, &ast::Annotation)> = Vec::new();
         for syntax in written {
             let Some(annotation) = self.annotation(syntax) else { continue };
@@ -55,7 +63,7 @@ impl Checker {
     }
 
     pub fn type_annotations(&mut self, written: &'static [ast::Annotation]) {
-        self.declaration_annotations(written, Targets::TYPE_USE);
+        self.annotations(written, Targets::TYPE_USE);
     }
 
     /// They may also apply to the variable's type, if that is written.

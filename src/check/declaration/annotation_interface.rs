@@ -3,6 +3,7 @@
 use crate::check::Checker;
 use crate::check::problem::AnnotationProblem as Problem;
 use crate::declare::SourceClass;
+use crate::diagnostic::Phase;
 use crate::symbols::{Class, Flags, Method, Targets, Type};
 use crate::typed::ElementValue;
 use clinit_grammar::ast::{MethodDeclaration, MethodKind};
@@ -38,7 +39,7 @@ impl Checker {
 
     pub(super) fn check_element(&mut self, method: &'static Method, syntax: &MethodDeclaration) {
         let known = self.types.known;
-        if let Some(first) = syntax.parameters.first() {
+        if let Some(first) = syntax.receiver.or(syntax.parameters.first()) {
             self.error(first.name, Problem::ElementWithParameters);
         }
         if let Some(first) = syntax.throws.first() {
@@ -75,7 +76,7 @@ impl Checker {
         if !method.owner.flags().contains(Flags::ANNOTATION) {
             self.error(syntax.name, Problem::DefaultOutsideAnnotation);
         }
-        self.element_value(*value, method.result)
+        self.annotating(Phase::Annotate, |this| this.element_value(*value, method.result))
     }
 }
 

@@ -4,7 +4,7 @@ use crate::check::Checker;
 use crate::check::problem::AnnotationProblem as Problem;
 use crate::diagnostic::{Phase, Place};
 use crate::lookup::{Miss, Symbol};
-use crate::symbols::{Commas, Flags, Nesting, Type};
+use crate::symbols::{Commas, Flags, Type};
 use crate::typed::{Annotation, ElementValue, ExprKind, Receiver};
 use clinit_grammar::ast::{self, ElementValue as Syntax};
 use clinit_grammar::names;
@@ -18,27 +18,28 @@ fn place_of(value: Syntax) -> Place {
 }
 
 impl Checker {
-    /// javac resolves the annotations outside code before it checks any class.
-    fn annotating<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
-        let is_in_code = self
-            .env
-            .class
-            .enclosing_classes()
-            .any(|it| matches!(it.outline().nesting, Nesting::Local | Nesting::Anonymous))
+    /// javac resolves and validates the annotations outside code before it checks any class.
+    pub(super) fn annotating<T>(
+        &mut self,
+        early: Phase,
+        resolve: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let is_in_code = super::is_in_code(self.env.class)
             || self
                 .env
                 .scope
                 .block_entries()
                 .any(|it| matches!(it, crate::lookup::Entry::Local(..)));
         let phase = self.log.phase;
-        self.log.phase = if is_in_code { phase } else { Phase::Annotate };
+        self.log.phase = if is_in_code { phase } else { early.min(phase) };
         let result = resolve(self);
         self.log.phase = phase;
         result
     }
 
     pub(super) fn annotation(&mut self, syntax: &'static ast::Annotation) -> Option<Annotation> {
-        let annotation = self.annotating(|this| this.resolve_annotation(syntax))?;
+        let annotation =
+            self.annotating(Phase::Annotate, |this| this.resolve_annotation(syntax))?;
         let class = annotation.class;
         let name_of = |pair: &ast::ElementValuePair| pair.name.map_or(names::VALUE, |it| it.name);
         for (index, pair) in syntax.elements.iter().enumerate() {

@@ -7,6 +7,7 @@ use crate::diagnostic::Place;
 use crate::lookup::has_unknown_supertype;
 use crate::symbols::{Class, ClassType, Commas, Flags, Method, Nesting, Type};
 use crate::types::Signature;
+use crate::types::is_inherited_in;
 use clinit_grammar::names;
 use rustc_hash::FxHashSet;
 
@@ -66,6 +67,26 @@ impl Checker {
             signature.result,
         );
         Method { type_parameters: signature.type_parameters, ..seen }.to_string()
+    }
+
+    /// Both are shown with the parameter types that they have in `site`.
+    pub(super) fn name_clash(
+        &self,
+        site: Type,
+        both: [&'static Method; 2],
+        verb: &'static str,
+    ) -> ClassProblem {
+        let [first, second] = both.map(|method| {
+            let Signature { parameters, result, .. } = self.types.method_type(site, method);
+            clinit_grammar::arena::alloc(Method::plain(
+                method.owner,
+                method.name,
+                Flags::empty(),
+                parameters,
+                result,
+            ))
+        });
+        ClassProblem::NameClash(first, first.owner, second, second.owner, verb)
     }
 
     /// Whether one of `all` could override both (JLS 8.4.8.4).
@@ -133,6 +154,13 @@ impl Checker {
             let has_rival =
                 others.any(|&it| it != method && it.parameters.len() == method.parameters.len());
             if has_rival && seen.insert(method.name) {
+                if let Some(both) = self.inherited_clash(class, method.name) {
+                    self.error(
+                        place,
+                        self.name_clash(Type::Class(class.declared()), both, "overrides"),
+                    );
+                    return;
+                }
                 let members = self.methods_of_class(class, method.name);
                 let pairs = members
                     .iter()
@@ -146,6 +174,45 @@ impl Checker {
                 }
             }
         }
+    }
+
+    /// Two methods of different direct supertypes that have only their erasure in common. As in javac,
+    /// those of a class that is not abstract do not count.
+    fn inherited_clash(
+        &mut self,
+        class: &'static Class,
+        name: clinit_grammar::Name,
+    ) -> Option<[&'static Method; 2]> {
+        let site = Type::Class(class.declared());
+        let own = class.members().methods_named(name);
+        let mut earlier: Vec<&'static Method> = Vec::new();
+        for direct in class.direct_supertypes().filter(|direct| direct.class.flags().is_abstract())
+        {
+            let members = self.methods_of_class(direct.class, name).iter().copied();
+            let members: Vec<_> = members
+                .filter(|method| {
+                    !method.flags.is_static()
+                        && is_inherited_in(method.flags.access(), method.owner, class)
+                })
+                .collect();
+            let types = &self.types;
+            let is_clash = |both: &[&'static Method; 2]| {
+                let [mine, theirs] = both.map(|method| types.method_type(site, method));
+                both[0].owner != both[1].owner
+                    && super::overriding::have_same_erasure(both[0], both[1])
+                    && !types.are_override_equivalent(&mine, &theirs)
+                    && !own
+                        .iter()
+                        .any(|below| both.iter().all(|above| types.overrides(below, above, class)))
+            };
+            let mut pairs =
+                members.iter().flat_map(|&later| earlier.iter().map(move |&first| [later, first]));
+            if let Some(both) = pairs.find(is_clash) {
+                return Some(both);
+            }
+            earlier.extend(members);
+        }
+        None
     }
 
     fn conflict(
@@ -165,10 +232,7 @@ impl Checker {
         let mut owners =
             [first, second].map(|it| types.as_super(site, it.owner).map_or(site, Type::Class));
         if !types.are_override_equivalent(&mine, &theirs) {
-            let is_clash =
-                first.owner != second.owner && super::overriding::have_same_erasure(first, second);
-            let [a, b] = [second, first].map(spell_in_owner);
-            return is_clash.then_some((ClassProblem::NameClash(a, b, "overrides"), None));
+            return None;
         }
         let is_concrete = |it: &Method| !it.flags.is_abstract() && !it.owner.is_interface();
         let is_default = |it: &Method| it.flags.contains(Flags::DEFAULT);
@@ -177,9 +241,12 @@ impl Checker {
                 && is_concrete(first) != is_concrete(second)
                 && !types.is_same(mine.result, theirs.result)
         {
-            let [a, b] = [(first, owners[0]), (second, owners[1])]
-                .map(|(it, owner)| format!("{it} from {owner}"));
-            return Some((ClassProblem::ConcreteConflict(a, b), None));
+            let (first, second) =
+                if first.owner == second.owner { (second, first) } else { (first, second) };
+            return Some((
+                ClassProblem::ConcreteConflict(first, owners[0], second, owners[1]),
+                None,
+            ));
         } else if is_concrete(first) || is_concrete(second) {
             return None;
         } else if first.owner.is_interface()
@@ -188,11 +255,16 @@ impl Checker {
         {
             let mut in_classes =
                 class.superclasses().skip(1).flat_map(|it| it.members().methods_named(first.name));
-            if !class.is_interface()
-                && in_classes
-                    .any(|it| types.are_override_equivalent(&mine, &types.method_type(site, it)))
-            {
+            let settles = |method: &&Method| {
+                is_inherited_in(method.flags.access(), method.owner, class)
+                    && types.are_override_equivalent(&mine, &types.method_type(site, method))
+            };
+            if !class.is_interface() && in_classes.any(settles) {
                 return None;
+            }
+            owners = [first, second].map(|method| Type::Class(method.owner.declared()));
+            if !is_default(first) {
+                owners.reverse();
             }
             format!("{class} inherits unrelated methods for {first}, and one of them is a default")
         } else if self.has_common_result(
@@ -216,8 +288,4 @@ fn redeclares_protected_of_object(class: &'static Class) -> bool {
         it.is_interface() && (has(names::CLONE) || has(names::FINALIZE))
     };
     class.is_interface() && std::iter::once(&class).chain(class.ancestors()).any(declares)
-}
-
-fn spell_in_owner(method: &Method) -> String {
-    format!("{}({}) in {}", method.name, Commas(method.parameters), method.owner)
 }

@@ -23,6 +23,14 @@ impl Checker {
         let all = self.contributions(parts);
         for (index, second) in all.iter().enumerate() {
             for first in &all[..index] {
+                if self.have_only_erasure_in_common(first, second) {
+                    let site = Type::intersection(clinit_grammar::arena::copy(parts));
+                    self.error(
+                        place,
+                        self.name_clash(site, [second.method, first.method], "overrides"),
+                    );
+                    return;
+                }
                 if self.are_rivals(first, second) && !self.can_coexist(&all, first, second, place) {
                     return;
                 }
@@ -44,6 +52,15 @@ impl Checker {
             }
         }
         all
+    }
+
+    fn have_only_erasure_in_common(&self, first: &Contribution, second: &Contribution) -> bool {
+        first.method.name == second.method.name
+            && first.site != second.site
+            && first.method.owner != second.method.owner
+            && first.site.class.flags().is_abstract()
+            && super::overriding::have_same_erasure(first.method, second.method)
+            && !self.types.are_override_equivalent(&first.signature, &second.signature)
     }
 
     fn are_rivals(&self, first: &Contribution, second: &Contribution) -> bool {
@@ -82,16 +99,23 @@ impl Checker {
         }
         let has_default = (method.flags | other.flags).contains(Flags::DEFAULT);
         let signatures = namesakes().map(|it| it.signature);
+        let declared = |part: &Contribution| part.method.owner.declared();
         let (sites, detail) =
             if !self.has_common_result(signatures, &first.signature, &second.signature) {
-                ([second, first], format!("both define {method}, but with unrelated return types"))
+                (
+                    [second.site, first.site],
+                    format!("both define {method}, but with unrelated return types"),
+                )
             } else if has_default && both_remain && equivalents().all(|it| it.owner.is_interface())
             {
-                ([first, second], format!("both define {method}, and one as a default"))
+                (
+                    [declared(first), declared(second)],
+                    format!("both define {method}, and one as a default"),
+                )
             } else {
                 return true;
             };
-        let [a, b] = sites.map(|it| Type::Class(it.site));
+        let [a, b] = sites.map(Type::Class);
         self.error(place, ClassProblem::IncompatibleSupertypes(a, b)).detail(detail);
         false
     }

@@ -59,6 +59,9 @@ impl Checker {
         let (class, syntax) = (source.class, source.syntax);
         let mut targets = Targets::TYPE | Targets::TYPE_USE;
         targets.set(Targets::ANNOTATION_TYPE, class.flags().contains(Flags::ANNOTATION));
+        if syntax.kind == ast::ClassKind::Annotation && is_in_code(class) {
+            self.error(syntax, AnnotationProblem::LocalInterface);
+        }
         let around = Environment { scope: source.annotation_scope(), ..self.env };
         self.within(around, |this| {
             this.declaration_annotations(syntax.modifiers.annotations, targets)
@@ -109,10 +112,7 @@ impl Checker {
     fn member(&mut self, syntax: Syntax) -> Option<Member> {
         let class = self.env.class;
         self.body = BodyState::default();
-        if class
-            .enclosing_classes()
-            .all(|it| matches!(it.outline().nesting, Nesting::TopLevel | Nesting::Member))
-        {
+        if !is_in_code(class) {
             self.types.forget_variables();
         }
         let field_at = |name: ast::Identifier| {
@@ -224,6 +224,9 @@ impl Checker {
             *count += 1;
             let name = format!("{}${count}", self.env.class.dotted_binary_name());
             class.provisional_name.get_or_init(|| clinit_grammar::Name::new(&name));
+        } else {
+            let name = format!("{}$1{}", self.env.class.dotted_binary_name(), syntax.name.name);
+            class.provisional_name.get_or_init(|| clinit_grammar::Name::new(&name));
         }
         let order = self.env.order.then(syntax.span.start, Stage::StandaloneArgument);
         self.local_classes.push(LocalClass { class, order });
@@ -242,9 +245,6 @@ impl Checker {
     }
 
     pub fn local_class(&mut self, syntax: &'static ClassDeclaration) -> Option<ClassBody> {
-        if syntax.kind == ast::ClassKind::Annotation {
-            self.error(syntax, AnnotationProblem::LocalInterface);
-        }
         let class = self.declare_local_class(syntax, None);
         self.complete_local_class(class);
         self.class_body(class)
@@ -267,6 +267,13 @@ impl Checker {
         }
         body
     }
+}
+
+/// A local or anonymous class, or a class inside one.
+fn is_in_code(class: &'static Class) -> bool {
+    class
+        .enclosing_classes()
+        .any(|each| matches!(each.outline().nesting, Nesting::Local | Nesting::Anonymous))
 }
 
 pub(super) fn looks_constant(expr: &ast::Expr) -> bool {

@@ -50,10 +50,11 @@ impl Checker {
         };
         if let Some(other) = others.iter().find(is_clash) {
             let verb = if method.flags.is_static() { "hides" } else { "overrides" };
-            let [a, b] = [method, other]
-                .map(|it| format!("{} in {}", self.spell_member(it, class), it.owner));
             match have_same_erasure(method, other) {
-                true => self.error(place, ClassProblem::NameClash(a, b, verb)),
+                true => self.error(
+                    place,
+                    self.name_clash(Type::Class(class.declared()), [method, other], verb),
+                ),
                 false => self.error(place, ClassProblem::ClashWithin(class)),
             };
         }

@@ -16,7 +16,11 @@ impl Checker {
         {
             self.variable_annotations(syntax, declarations);
             self.validate(syntax.ty, field.ty);
-            if self.find_annotation(syntax.modifiers, self.types.known.safe_varargs).is_some() {
+            let accessors = source.class.members().methods_named(field.name);
+            let is_implicit = accessors.iter().any(|accessor| accessor.syntax.is_none());
+            if is_implicit
+                && self.find_annotation(syntax.modifiers, self.types.known.safe_varargs).is_some()
+            {
                 self.error(syntax.name, AnnotationProblem::SafeVarargsOnComponent(field.name));
             }
         }
@@ -36,8 +40,8 @@ impl Checker {
             syntax.body.and_then(|body| body.statements.iter().find_map(explicit_constructor_call));
         let (problem, reason) = if method.flags.contains(Flags::RECORD) {
             let name = class.outline().simple_name;
-            if let Some((call, _)) = call {
-                self.error(call, ClassProblem::InvalidCanonical("canonical", name))
+            if call.is_some() {
+                self.error(syntax.name, ClassProblem::InvalidCanonical("canonical", name))
                     .detail("(it must not call another constructor)");
             }
             (

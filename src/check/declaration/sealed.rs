@@ -26,7 +26,7 @@ impl Checker {
         }
         let mut seen = Vec::new();
         for written in syntax.permits {
-            let Some(subclass) = TypeResolver::class_of(source.header_scope, written) else {
+            let Some(subclass) = TypeResolver::class_of(source.permits_scope(), written) else {
                 if let Type::Variable(_) = self.resolver().resolve(written) {
                     self.error(written, ClassProblem::InvalidPermits)
                         .detail("(must not include type parameters)");
@@ -74,7 +74,12 @@ impl Checker {
             let named = written
                 .find(|it| TypeResolver::class_of(source.header_scope, it) == Some(supertype));
             let place = named.map_or(Place::from(syntax), Place::from);
+            let is_in_code =
+                class.enclosing_classes().any(|around| around.outline().nesting == Nesting::Local);
             match nesting {
+                Nesting::Member if is_in_code => {
+                    self.error(place, ClassProblem::LocalExtendsSealed("local"))
+                }
                 Nesting::Local => self.error(place, ClassProblem::LocalExtendsSealed("local")),
                 Nesting::Anonymous => {
                     self.error(place, ClassProblem::LocalExtendsSealed("anonymous"))

@@ -45,7 +45,12 @@ impl Checker {
                 {
                     self.reject_scoping_annotations(qualifier, annotations.iter());
                 }
-                self.validate(qualifier, outer.map_or(Type::Error, Type::Class));
+                // The qualifier may be a subclass of the class that declares the member.
+                let outer = match qualifier.kind {
+                    TypeRefKind::Parameterized(..) => self.resolver().resolve(qualifier),
+                    _ => outer.map_or(Type::Error, Type::Class),
+                };
+                self.validate(qualifier, outer);
             }
             (TypeRefKind::Parameterized(name, arguments), Type::Class(class)) => {
                 self.check_bounds(arguments, class);
@@ -119,7 +124,7 @@ impl Checker {
         if let Some(index) = self.argument_out_of_bounds(ty)
             && let Some(written) = written.get(index)
         {
-            let parameter = ty.class.type_parameters()[index].name;
+            let parameter = Type::Variable(ty.class.type_parameters()[index]);
             self.error(
                 written,
                 ExpressionProblem::ArgumentOutOfBounds(ty.arguments[index], parameter),
@@ -130,24 +135,41 @@ impl Checker {
     /// The index of the first such type argument.
     pub fn argument_out_of_bounds(&self, ty: &'static ClassType) -> Option<usize> {
         let types = &self.types;
-        let is_within = |argument: Type, bound: Type| match (argument, bound) {
-            (Type::Wildcard(Wildcard::Unbounded), _) | (Type::Wildcard(_), Type::Wildcard(_)) => {
-                true
+        // A type variable counts as a class, and a captured type can have only one of those as a bound.
+        let are_unrelated_classes = |written: Type, declared: Type| {
+            [written, declared].iter().any(|bound| matches!(bound, Type::Variable(_)))
+                && types.glb(&[written, declared].map(erase_class)).is_error()
+        };
+        let captured = types.capture_class(ty);
+        let is_within = |argument: Type, declared: Type| {
+            let bound = Substitution::of_class(ty).apply(declared);
+            let exact = Substitution::of_class(captured).apply(declared);
+            let Type::Wildcard(wildcard) = argument else {
+                return types.is_subtype(argument, bound);
+            };
+            match (*wildcard, bound) {
+                (Wildcard::Unbounded, _) => true,
+                (Wildcard::Extends(upper), _) if are_unrelated_classes(upper, exact) => false,
+                (Wildcard::Extends(_), Type::Wildcard(_)) => true,
+                (Wildcard::Extends(upper), _) => types.is_castable(bound, upper),
+                (Wildcard::Super(Type::Variable(_)), Type::Wildcard(_)) => false,
+                (Wildcard::Super(lower), Type::Wildcard(_)) => types.is_subtype(lower, exact),
+                (Wildcard::Super(lower @ Type::Variable(_)), _) => types.is_castable(lower, bound),
+                (Wildcard::Super(lower), _) => {
+                    types.is_subtype(lower.erasure(), bound.erasure())
+                        && types.is_castable(lower, bound)
+                }
             }
-            (Type::Wildcard(Wildcard::Extends(upper)), _) => types.is_castable(bound, *upper),
-            (Type::Wildcard(Wildcard::Super(lower @ Type::Variable(_))), _) => {
-                types.is_castable(*lower, bound)
-            }
-            (Type::Wildcard(Wildcard::Super(lower)), _) => {
-                types.is_subtype(lower.erasure(), bound.erasure())
-            }
-            _ => types.is_subtype(argument, bound),
         };
         ty.arguments.iter().zip(ty.class.type_parameters()).position(|(&argument, parameter)| {
-            let mut bounds = parameter.bounds().iter().filter(|&&it| !types.is_object(it));
-            bounds.any(|&bound| !is_within(argument, Substitution::of_class(ty).apply(bound)))
+            let mut bounds = parameter.bounds().iter().filter(|&&bound| !types.is_object(bound));
+            bounds.any(|&bound| !is_within(argument, bound))
         })
     }
+}
+
+fn erase_class(ty: Type) -> Type {
+    if matches!(ty, Type::Variable(_)) { ty } else { ty.erasure() }
 }
 
 /// The first name of a qualified type, if it only scopes the rest: a package, or the class around

@@ -207,6 +207,7 @@ impl Checker {
         self.check_initialization_order(syntax, field, usage);
         self.warn_if_deprecated(syntax, Symbol::Field(field));
         let site = self.site(&receiver);
+        self.check_member_of_intersection(syntax.into(), site, field.owner);
         if usage != Usage::Read {
             self.warn_of_assignment(syntax.into(), site, field);
         }
@@ -321,6 +322,20 @@ impl Checker {
             };
         self.report_member(syntax.into(), miss, site, ("variable", name.name), name.name);
         Named::Value(erroneous(syntax))
+    }
+
+    /// A member of a later part of an intersection is reached by a cast to the class that declares it.
+    pub fn check_member_of_intersection(
+        &mut self,
+        place: Place,
+        site: Type,
+        owner: &'static Class,
+    ) {
+        if !matches!(site, Type::Class(_))
+            && site.erasure().class().is_some_and(|first| !first.is_subclass_of(owner))
+        {
+            self.env.scope.viewer().require_access(owner, place, &mut self.log);
+        }
     }
 
     /// False if `site` has no members.

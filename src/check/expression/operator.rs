@@ -150,7 +150,9 @@ impl Checker {
         if let (TypeRefKind::Intersection(parts), Type::Intersection(all)) = (written.kind, target)
         {
             for (index, part) in parts.iter().enumerate() {
-                if let Some(problem) = bound_problem(&all.parts[..=index]) {
+                if all.parts[index].component().is_some() {
+                    self.resolver().unexpected(part, "class", all.parts[index]);
+                } else if let Some(problem) = bound_problem(&all.parts[..=index]) {
                     self.error(part, problem);
                 }
             }

@@ -136,7 +136,12 @@ impl Checker {
         }
         // javac points at what is inside the parentheses.
         let reason = self.types.take_conflict().map(|it| self.describe_conflict(it));
-        let reason = reason.unwrap_or_else(|| self.conversion_failure(expr.ty, target));
+        let shown = if context == Context::Assignment {
+            expr.ty
+        } else {
+            self.types.without_capture(expr.ty)
+        };
+        let reason = reason.unwrap_or_else(|| self.conversion_failure(shown, target));
         Err(Mismatch::new(expr.without_parentheses(), reason))
     }
 
@@ -144,7 +149,7 @@ impl Checker {
         let spell =
             |both: [Type; 2]| Commas(&both.map(|ty| self.types.displayable(ty))).to_string();
         match conflict {
-            Conflict::Bounds(variable) => Reason::IncompatibleBounds(variable.name),
+            Conflict::Bounds(variable) => Reason::IncompatibleBounds(Type::Variable(variable)),
             Conflict::Equalities(variable, both) => {
                 Reason::IncompatibleEqualities(variable.name, spell(both))
             }

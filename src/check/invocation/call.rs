@@ -31,6 +31,21 @@ fn stage_of(argument: &ast::Expr) -> Option<Stage> {
     }
 }
 
+/// In a raw type, an erased method may no longer override the one above it. As in javac, only an
+/// abstract class offers the methods of its interfaces.
+pub(super) fn methods_above_raw(site: Type, name: Name) -> &'static [&'static Method] {
+    let Type::Class(site) = site else { return &[] };
+    let ancestors = if site.is_raw() { site.class.ancestors() } else { &[] };
+    let is_offered = |method: &&Method| {
+        let is_implemented = method.owner.is_interface()
+            && method.flags.is_abstract()
+            && !site.class.flags().is_abstract();
+        !method.flags.is_static() && !is_implemented
+    };
+    let above = ancestors.iter().flat_map(|class| class.members().methods_named(name));
+    arena::copy(&Vec::from_iter(above.copied().filter(is_offered)))
+}
+
 impl Checker {
     pub(super) fn at_stage<T>(
         &mut self,
@@ -109,13 +124,9 @@ impl Checker {
         let (site, viewer) = (self.site(&receiver), self.viewer(&receiver));
         let search = Search { candidates, site, viewer, type_arguments, is_diamond: false, place };
         let mut outcome = self.choose(&search, &arguments);
-        if let (Err(Failure::Inapplicable), Type::Class(ty)) = (&outcome, site)
-            && ty.is_raw()
+        if let Err(Failure::Inapplicable) = outcome
+            && let candidates @ [_, ..] = methods_above_raw(site, name)
         {
-            // In a raw type, an erased method may no longer override the one above it.
-            let above = ty.class.ancestors().iter().flat_map(|it| it.members().methods_named(name));
-            let candidates =
-                arena::copy(&Vec::from_iter(above.copied().filter(|it| !it.flags.is_static())));
             outcome = self.choose(&Search { candidates, ..search }, &arguments).or(outcome);
         }
         let choice = match outcome {
@@ -136,6 +147,7 @@ impl Checker {
             other => other,
         };
         self.check_appropriate(place, &receiver, choice.method, is_static_context);
+        self.check_member_of_intersection(place, site, choice.method.owner);
         if self.is_signature_polymorphic(choice.method) {
             return Poly::Standalone(self.polymorphic_call(
                 syntax,
@@ -213,7 +225,11 @@ impl Checker {
             Receiver::Implicit(class)
                 if !is_static && self.env.under_construction.contains(class) =>
             {
-                self.error(place, ExpressionProblem::BeforeSuper(method.to_string()));
+                if *class == self.env.class {
+                    self.error(place, ExpressionProblem::BeforeSuper(method.to_string()));
+                } else {
+                    self.error(place, CallProblem::NoEnclosingInstance(class));
+                }
             }
             Receiver::Super(_) if method.flags.is_abstract() => {
                 self.error(place, CallProblem::AbstractSuperMethod(method, method.owner));

@@ -115,6 +115,9 @@ impl Checker {
             (Some(outer), None) => {
                 self.error(outer, CallProblem::IllegalQualifier(ty.class));
             }
+            (None, _) if call.is_super && outline.nesting == Nesting::Local => {
+                self.check_enclosing_instance(syntax.into(), ty.class)
+            }
             (None, Some(owner)) if call.is_super && outline.nesting == Nesting::Member => {
                 let mut around = self.env.scope.enclosing_bodies().skip(1);
                 match around.find(|body| body.0.is_subclass_of(owner)) {

@@ -118,7 +118,15 @@ impl Checker {
             Some(outer) if outer.ty.is_primitive() || outer.ty == Type::Null => {
                 self.resolver().unexpected(outer, "reference", outer.ty)
             }
-            Some(outer) => self.resolver().resolve_member_of(outer.ty, name),
+            Some(outer) if matches!(outer.ty, Type::Intersection(_)) => {
+                self.resolver().unexpected(outer, "class", outer.ty)
+            }
+            Some(outer) => {
+                if let Some(class) = outer.ty.class() {
+                    self.env.scope.viewer().require_access(class, outer.into(), &mut self.log);
+                }
+                self.resolver().resolve_member_of(outer.ty, name)
+            }
             None if diamond.is_some() => self.resolver().resolve_before_diamond(name),
             None => self.resolver().resolve(name),
         };

@@ -64,8 +64,11 @@ impl Checker {
                 false => (None, Mismatch::new(search.place, Reason::ArgumentCount)),
             };
             let fixed = method.parameters.len() - usize::from(method.is_varargs());
-            let is_plain =
-                !mismatch.reason.is_conflict() && index.is_some_and(|index| index < fixed);
+            let is_inferred = !method.type_parameters.is_empty() && search.type_arguments.is_empty()
+  && index.is_some_and(|index| matches!(arguments[index], Poly::Standalone(_)) && crate::types::mentions(phase.parameter(method.parameters, index), &mut |ty| matches!(ty, Type::Variable(variable) if method.type_parameters.contains(&variable))));
+            let is_plain = !is_inferred
+                && !mismatch.reason.is_conflict()
+                && index.is_some_and(|index| index < fixed);
             all.push(Rejection { method, mismatch, is_plain });
         }
         // javac lists a generic method whatever its number of parameters.
@@ -92,7 +95,12 @@ impl Checker {
         if arguments.iter().any(Poly::is_erroneous) || search.candidates.iter().any(has_error) {
             return;
         }
-        for argument in arguments {
+        let is_void = |rejection: &Rejection| {
+            matches!(rejection.mismatch.reason, Reason::UnexpectedReturnValue)
+        };
+        let wants_value = !matches!(failure, Failure::Inapplicable)
+            || !self.rejections(search, arguments).iter().all(is_void);
+        for argument in arguments.iter().filter(|_| wants_value) {
             if let Poly::Functional(functional) = argument {
                 self.require_shape(functional.syntax());
             }
@@ -142,8 +150,10 @@ impl Checker {
                 return self.report_mismatch(only.mismatch, &Expectation::new(Context::Loose));
             }
             Some((_, last)) if search.is_diamond => {
-                let error =
-                    self.error(search.place, CallProblem::DiamondFailure(format!("{name}<>")));
+                let error = self.error(
+                    search.place,
+                    CallProblem::DiamondFailure(format!("{}<>", search.site.erasure())),
+                );
                 error.detail(format_args!("reason: {}", last.mismatch.reason))
             }
             Some((true, only)) => {

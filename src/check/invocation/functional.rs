@@ -5,6 +5,7 @@ use super::lambda::PendingLambda;
 use super::method_reference::PendingReference;
 use super::most_specific::ResultShape;
 use crate::check::Checker;
+use crate::check::expression::Poly;
 use crate::check::expression::{Expectation, Mismatch};
 use crate::check::numbering::{Order, Stage};
 use crate::check::problem::Reason;
@@ -62,6 +63,14 @@ impl Functional {
         }
     }
 
+    /// Whether a result, once finished, fits only by an unchecked conversion.
+    pub(super) fn is_unchecked(&self) -> bool {
+        match self {
+            Functional::Lambda(lambda) => lambda.borrow().is_unchecked,
+            Functional::Reference(reference) => reference.borrow().is_unchecked,
+        }
+    }
+
     /// `None` unless it knows its parameters.
     pub(super) fn result_shapes(&self, checker: &Checker) -> Option<Vec<ResultShape>> {
         match self {
@@ -71,6 +80,18 @@ impl Functional {
             }
         }
     }
+}
+
+/// The lambdas and method references that stand for these expressions, or for their alternatives.
+pub(super) fn functionals_in(polys: &[Poly]) -> Vec<Functional> {
+    let mut found = Vec::new();
+    for poly in polys {
+        match poly {
+            Poly::Functional(functional) => found.push(functional.clone()),
+            _ => found.extend(functionals_in(poly.alternatives())),
+        }
+    }
+    found
 }
 
 impl Checker {
@@ -159,10 +180,32 @@ impl Checker {
         let Ok(Target { function, .. }) = self.functional_target(target, None) else {
             return Default::default();
         };
-        let inputs = if functional.knows_its_parameters() { &[] } else { function.parameters };
+        let mut inputs = TypeList::new();
+        if !functional.knows_its_parameters() {
+            self.add_inputs(functional.syntax(), &function, &mut inputs);
+        }
         let mut outputs = TypeList::from_slice(function.throws);
         outputs.push(function.result);
-        (TypeList::from_slice(inputs), outputs)
+        (inputs, outputs)
+    }
+
+    /// The parameter types of a function that is not checked yet, and those of the functions that it returns.
+    fn add_inputs(&self, syntax: &ast::Expr, function: &Signature, inputs: &mut TypeList) {
+        inputs.extend_from_slice(function.parameters);
+        let ast::ExprKind::Lambda(ast::Lambda {
+            body: ast::LambdaBody::Expression(result), ..
+        }) = syntax.kind
+        else {
+            return;
+        };
+        let result = result.without_parentheses();
+        let waits = match result.kind {
+            ast::ExprKind::Lambda(nested) => super::lambda::is_implicitly_typed(nested),
+            kind => matches!(kind, ast::ExprKind::MethodReference(_)),
+        };
+        if waits && let Ok(nested) = self.functional_target(function.result, None) {
+            self.add_inputs(result, &nested.function, inputs);
+        }
     }
 
     pub fn constrain_functional(
@@ -269,7 +312,7 @@ impl Checker {
     }
 
     /// For inferred types, which can mention classes that the source may not name.
-    pub(super) fn require_accessible(&mut self, all: impl IntoIterator<Item = Type>, place: Place) {
+    pub fn require_accessible(&mut self, all: impl IntoIterator<Item = Type>, place: Place) {
         let viewer = self.env.scope.viewer();
         if let Some(class) = all.into_iter().find_map(|ty| viewer.inaccessible_class_in(ty)) {
             viewer.require_access(class, place, &mut self.log);
@@ -289,12 +332,12 @@ impl Checker {
     }
 
     /// Lets the exceptions of a body decide the variables in a `throws` clause (JLS 18.2.5).
-    /// Returns an exception that the clause cannot allow.
-    pub(super) fn constrain_thrown(&self, thrown: &[Type], clause: &[Type]) -> Option<Type> {
+    /// Returns whether the clause can allow them all.
+    pub(super) fn constrain_thrown(&self, thrown: &[Type], clause: &[Type]) -> bool {
         let types = &self.types;
         let (proper, open): (TypeList, TypeList) =
             clause.iter().copied().partition(|&it| types.is_proper(it));
-        let mut unhandled = None;
+        let mut are_handled = true;
         for &exception in thrown {
             if proper.is_empty() && !types.is_proper(exception) {
                 // What a nested call throws is known only later.
@@ -305,9 +348,9 @@ impl Checker {
                 || proper.iter().any(|&allowed| types.is_subtype(exception, allowed))
                 || !open.is_empty()
                     && open.iter().all(|&it| types.attempt(|| types.is_subtype(exception, it)));
-            unhandled = unhandled.or((!is_handled).then_some(exception));
+            are_handled &= is_handled;
         }
         open.iter().for_each(|&variable| types.mark_as_thrown(variable));
-        unhandled
+        are_handled
     }
 }

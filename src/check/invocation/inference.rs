@@ -291,7 +291,8 @@ impl Checker {
             thrown = self.types.instantiate_all(thrown);
             result = if call.has_failed { Type::Error } else { self.types.instantiate(result) };
         }
-        let Applied { method, phase, arguments, place, is_unchecked, .. } = call;
+        let Applied { method, phase, arguments, place, mut is_unchecked, .. } = call;
+        let functionals = super::functional::functionals_in(&arguments);
         let is_diamond = method.is_constructor() && !call.instance.variables.is_empty();
         let finish = |(index, argument)| match argument {
             // After a diamond, javac warns of the call and not of its arguments.
@@ -302,6 +303,14 @@ impl Checker {
         if self.types.has_unchecked_bounds() && !result.is_error() {
             for (index, argument) in arguments.iter().enumerate() {
                 self.confirm_argument(argument, phase.parameter(parameters, index), place);
+            }
+        }
+        // javac counts the conversion of a function's result as that of an argument.
+        if functionals.iter().any(super::Functional::is_unchecked) {
+            is_unchecked = true;
+            thrown = erase_all(thrown);
+            if !method.is_constructor() || is_diamond {
+                result = result.erasure();
             }
         }
         let varargs_element =

@@ -26,6 +26,8 @@ pub struct PendingLambda {
     /// Checked as soon as the parameter types are known.
     body: Option<CheckedBody>,
     target: Option<Target>,
+    /// A result fits only by an unchecked conversion. Known once it is finished.
+    pub is_unchecked: bool,
 }
 
 struct CheckedBody {
@@ -54,6 +56,10 @@ impl PendingLambda {
     }
 }
 
+pub(super) fn is_implicitly_typed(lambda: &ast::Lambda) -> bool {
+    lambda.parameters.iter().any(|parameter| matches!(parameter.ty.kind, TypeRefKind::Inferred))
+}
+
 /// JLS 14.8
 fn is_statement_expression(expr: &ast::Expr) -> bool {
     matches!(
@@ -76,8 +82,11 @@ impl Checker {
             declared: None,
             body: None,
             target: None,
+            is_unchecked: false,
         };
-        if !written.parameters.iter().any(|it| matches!(it.ty.kind, TypeRefKind::Inferred)) {
+        if is_implicitly_typed(written) {
+            self.foresee_endless_loops(written);
+        } else {
             let declared: Vec<_> =
                 written.parameters.iter().map(|it| self.value_type(it.ty)).collect();
             lambda.declared = Some(arena::copy(&declared));
@@ -147,7 +156,10 @@ impl Checker {
             ast::LambdaBody::Expression(expr)
                 if result == Type::Void && !is_statement_expression(expr) =>
             {
-                let has_results = matches!(expr.kind, Syntax::Conditional(_) | Syntax::Switch(_));
+                let has_results = matches!(
+                    expr.kind,
+                    Syntax::Conditional(_) | Syntax::Switch(_) | Syntax::Parenthesized(_)
+                );
                 return Err(Mismatch::new(expr, Reason::VoidLambda)
                     .blaming(has_results.then_some(Reason::LambdaReturn)));
             }
@@ -159,8 +171,8 @@ impl Checker {
         for (statement, value) in returns_of(block.statements) {
             match value {
                 Some(value) if result == Type::Void => {
-                    return Err(Mismatch::new(value, Reason::UnexpectedReturnValue)
-                        .blaming(Some(Reason::LambdaReturn)));
+                    let blame = lambda.body.is_some().then_some(Reason::LambdaReturn);
+                    return Err(Mismatch::new(value, Reason::UnexpectedReturnValue).blaming(blame));
                 }
                 None if result != Type::Void => return Err(missing(statement)),
                 _ => {}
@@ -235,8 +247,13 @@ impl Checker {
             return erroneous(lambda.syntax);
         };
         let (ty, function) = self.finish_target(target);
+        let nested = super::functional::functionals_in(&body.results);
         let mut results: Vec<_> =
             body.results.into_iter().map(|it| Some(self.finish(it, function.result))).collect();
+        let is_raw =
+            |result: &Expr| self.types.needs_unchecked_conversion(result.ty, function.result);
+        lambda.is_unchecked =
+            results.iter().flatten().any(is_raw) || nested.iter().any(Functional::is_unchecked);
         let checked = match body.block {
             Some(mut block) => {
                 fill_results(&mut block.statements, None, &mut results);

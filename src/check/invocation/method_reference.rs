@@ -9,7 +9,7 @@ use crate::check::Checker;
 use crate::check::environment::Environment;
 use crate::check::expression::{Mismatch, Poly, erroneous, typed};
 use crate::check::problem::{ExpressionProblem, Reason};
-use crate::lookup::{NameProblem, Symbol};
+use crate::lookup::NameProblem;
 use crate::symbols::{ClassType, Commas, Method, Type};
 use crate::typed::{Expr, ExprKind, MethodReference, Receiver};
 use crate::types::{Context, TypeList, is_reifiable, mentions_inference};
@@ -26,6 +26,8 @@ pub struct PendingReference {
     /// The only method that it can mean (JLS 15.13.1).
     pub exact: Option<&'static Method>,
     resolved: Option<(Target, Applied)>,
+    /// Its result fits only by an unchecked conversion. Known once it is finished.
+    pub is_unchecked: bool,
 }
 
 /// The compile-time declaration.
@@ -72,7 +74,10 @@ impl Checker {
         syntax: &'static ast::Expr,
         written: &'static ast::MethodReference,
     ) -> Poly {
-        let receiver = self.receiver(&written.qualifier);
+        let receiver = match written.name.name {
+            names::INIT => self.created_receiver(&written.qualifier),
+            _ => self.receiver(&written.qualifier),
+        };
         let type_arguments = self.type_arguments(written.type_arguments);
         let Some(mut search) = self.reference_search(syntax, written, &receiver) else {
             return Poly::Standalone(erroneous(syntax));
@@ -88,20 +93,49 @@ impl Checker {
         }
         let is_raw =
             matches!(receiver, Receiver::Type(Type::Class(ty)) if ty.is_raw()) || search.is_diamond;
-        let is_accessible = |it: &&'static Method| {
-            search.viewer.can_access(&self.types, search.site, Symbol::Method(it))
-        };
-        let mut accessible = search.candidates.iter().copied().filter(is_accessible);
-        let exact = accessible.next().filter(|only| {
-            accessible.next().is_none()
-                && !only.is_varargs()
-                && (only.type_parameters.is_empty() || !type_arguments.is_empty())
-                && !is_raw
-        });
+        let exact = self.only_method(&search, written.name.name).filter(|_| !is_raw);
         let (env, receiver) = (self.env, Some(receiver));
-        let reference =
-            PendingReference { syntax, written, env, receiver, search, exact, resolved: None };
+        let reference = PendingReference {
+            syntax,
+            written,
+            env,
+            receiver,
+            search,
+            exact,
+            resolved: None,
+            is_unchecked: false,
+        };
         Poly::Functional(Functional::Reference(Rc::new(RefCell::new(reference))))
+    }
+
+    /// Before `::new`, a name can only be that of a class.
+    fn created_receiver(&mut self, qualifier: &'static ast::Expr) -> Receiver {
+        match qualifier.as_type() {
+            Some(name) => Receiver::Type(self.value_type(arena::alloc(name))),
+            None => self.receiver(qualifier),
+        }
+    }
+
+    /// The method that makes a reference exact (JLS 15.13.1). For javac, no generic method does.
+    fn only_method(&self, search: &Search, name: clinit_grammar::Name) -> Option<&'static Method> {
+        let mut accessible =
+            search.candidates.iter().copied().filter(|method| self.can_call(search, method));
+        let first = accessible.next()?;
+        let parameters = |method: &Method| self.types.method_type(search.site, method).parameters;
+        let is_inherited_too = |other: &Method| {
+            other.owner != first.owner && self.types.are_same(parameters(first), parameters(other))
+        };
+        let above = if name == names::INIT {
+            &[]
+        } else {
+            super::call::methods_above_raw(search.site, name)
+        };
+        let is_only = accessible.all(is_inherited_too)
+            && above.iter().all(|other| {
+                other.flags.is_private()
+                    || self.types.are_same(parameters(first), parameters(other))
+            });
+        (is_only && !first.is_varargs() && first.type_parameters.is_empty()).then_some(first)
     }
 
     fn reference_search(
@@ -149,7 +183,8 @@ impl Checker {
                 None
             }
             _ if !site.is_reference() => {
-                self.error(&written.qualifier, ExpressionProblem::NotDereferenceable(site));
+                self.error(&written.qualifier, ExpressionProblem::InvalidReference("method"))
+                    .detail(ExpressionProblem::NotDereferenceable(site));
                 None
             }
             _ => Some(Search {
@@ -340,6 +375,11 @@ impl Checker {
         };
         let method = declaration.choice.method;
         self.warn_of_choice(&declaration.search, method, reference.syntax.into());
+        self.check_member_of_intersection(
+            reference.syntax.into(),
+            declaration.search.site,
+            method.owner,
+        );
         match &reference.receiver {
             Some(Receiver::Value(_) | Receiver::Super(_)) if method.flags.is_static() => {
                 return Err(reference.invalid());
@@ -369,8 +409,8 @@ impl Checker {
             self.infer(&mut applied);
         }
         let thrown = self.types.instantiate_all(applied.instance.signature.throws);
-        if let Some(unhandled) = self.constrain_thrown(thrown, target.function.throws) {
-            self.error(reference.syntax, ExpressionProblem::ThrownByReference(unhandled));
+        if !self.constrain_thrown(thrown, target.function.throws) {
+            self.error(reference.syntax, ExpressionProblem::ThrownByReference(Commas(thrown)));
         }
         reference.resolved = Some((target, applied));
         Ok(())
@@ -407,6 +447,7 @@ impl Checker {
         let (mut invocation, result) = self.finish_invocation(applied, &[]);
         let result = self.types.instantiate(result);
         self.warn_if_unchecked(reference.syntax, result, function.result);
+        reference.is_unchecked = self.types.needs_unchecked_conversion(result, function.result);
         if self.is_signature_polymorphic(invocation.method) {
             let is_unbound = matches!(receiver, Receiver::Type(_));
             let passed = function.parameters.get(usize::from(is_unbound)..).unwrap_or_default();

@@ -5,6 +5,7 @@ use crate::check::Checker;
 use crate::check::expression::Poly;
 use crate::symbols::{Flags, Type};
 use crate::types::Signature;
+use crate::types::erase_all;
 use clinit_grammar::arena;
 use smallvec::SmallVec;
 
@@ -37,12 +38,7 @@ impl Checker {
         let types = &self.types;
         let signature = |choice: &Choice| types.method_type(search.site, choice.method);
         let first = signature(&maximal[0]);
-        let has_twin = |(index, it): (usize, &Choice)| {
-            maximal[..index].iter().any(|other| other.method.owner == it.method.owner)
-        };
-        if maximal.iter().enumerate().any(has_twin)
-            || !maximal.iter().all(|it| types.are_override_equivalent(&first, &signature(it)))
-        {
+        if !maximal.iter().all(|it| types.are_override_equivalent(&first, &signature(it))) {
             return None;
         }
         let is_concrete =
@@ -51,9 +47,14 @@ impl Checker {
         if let Some(&found) = concrete.next() {
             let is_hidden = |other: &Choice| {
                 other.method.owner != found.method.owner
-                    && found.method.owner.is_subclass_of(other.method.owner)
+                    && types.overrides(found.method, other.method, found.method.owner)
             };
             return concrete.all(is_hidden).then_some(found);
+        }
+        // Abstract methods that differ in the class file stay apart.
+        let erased = |choice: &Choice| erase_all(choice.method.parameters);
+        if maximal.iter().any(|choice| erased(choice) != erased(&maximal[0])) {
+            return None;
         }
         let is_preferred = |choice: &&Choice, exactly: bool| {
             let mine = signature(choice);
@@ -86,7 +87,7 @@ impl Checker {
             true => first.method.parameters,
             false => types.method_type(search.site, first.method).parameters,
         };
-        types.probe(|| {
+        let compare = || {
             let inferring = Search { type_arguments: &[], ..*search };
             let Ok(instance) = self.instantiate(&inferring, second.method) else { return false };
             let (theirs, phase) = (instance.signature.parameters, first.phase);
@@ -98,9 +99,11 @@ impl Checker {
                 let (mine, theirs) = (phase.parameter(mine, index), phase.parameter(theirs, index));
                 let as_function =
                     arguments.get(index).and_then(|it| self.compare_functions(it, mine, theirs));
-                as_function.unwrap_or_else(|| types.is_subtype(mine, theirs))
+                as_function.unwrap_or_else(|| types.is_subtype_uncaptured(mine, theirs))
             })
-        })
+        };
+        let (holds, is_unchecked) = types.watch_bounds(|| types.probe(compare));
+        holds && !is_unchecked
     }
 
     /// `None` unless both are unrelated functional interfaces and the argument can tell them apart.

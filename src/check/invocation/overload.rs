@@ -235,7 +235,7 @@ impl Checker {
         is_settled.then_some(true)
     }
 
-    fn can_call(&self, search: &Search, method: &'static Method) -> bool {
+    pub(super) fn can_call(&self, search: &Search, method: &'static Method) -> bool {
         // The `clone` of an array is public.
         search.site.component().is_some() && method.name == clinit_grammar::names::CLONE
             || search.viewer.can_access(&self.types, search.site, Symbol::Method(method))
@@ -264,6 +264,7 @@ impl Checker {
                     // The array for the arguments could not be created. For a type variable, inference decides.
                     Ok(_)
                         if phase == Phase::VariableArity
+                            && search.candidates.len() == 1
                             && !search.viewer.can_access_type(element) => {}
                     Ok(is_unchecked) if self.can_call(search, method) => {
                         applicable.push(Choice { method, phase, is_unchecked, throws: None });

@@ -4,8 +4,13 @@
 //! there is a typed tree. Reporting unreachable code is left to `flow`.
 
 use crate::check::Checker;
+use crate::constant::Constant;
+use crate::declare::evaluate_constant;
+use crate::lookup::{Entry, Scope};
+use crate::typed::LocalId;
 use clinit_grammar::ast::{
-    Block, CaseBody, CaseLabel, Expr, ExprKind, Literal, Stmt, StmtKind, Switch,
+    Block, CaseBody, CaseLabel, Expr, ExprKind, Keywords, Lambda, LambdaBody, Literal, Stmt,
+    StmtKind, Switch, Variable,
 };
 use clinit_grammar::{Name, Span};
 
@@ -38,6 +43,19 @@ fn statements_of(body: CaseBody) -> &'static [Stmt] {
         CaseBody::Statement(statement) => std::slice::from_ref(statement),
         CaseBody::Expression(_) => &[],
     }
+}
+
+/// A scope for evaluating constants alone, so the variable needs no number of its own.
+fn with_local(
+    scope: &'static Scope,
+    variable: &Variable,
+    value: Option<Constant>,
+) -> &'static Scope {
+    scope.with(Entry::Local(
+        variable.name.name,
+        LocalId(0),
+        value.map(clinit_grammar::arena::alloc),
+    ))
 }
 
 /// The `return` statements of a lambda's body.
@@ -94,6 +112,45 @@ impl Checker {
     /// Whether a `break` ends the loop with this body.
     pub(super) fn breaks_out_of(&self, body: &Stmt) -> bool {
         self.breaks_to(body, None)
+    }
+
+    /// The shape of an implicitly typed lambda is needed before its body is checked.
+    pub fn foresee_endless_loops(&mut self, lambda: &Lambda) {
+        let LambdaBody::Block(body) = lambda.body else { return };
+        let mut scope = lambda
+            .parameters
+            .iter()
+            .fold(self.env.scope, |scope, parameter| with_local(scope, parameter, None));
+        body.statements.iter().for_each(|statement| self.foresee(statement, &mut scope));
+    }
+
+    fn foresee(&mut self, statement: &Stmt, scope: &mut &'static Scope) {
+        let mut inner = *scope;
+        let condition = match statement.kind {
+            StmtKind::Variables(variables) => {
+                for variable in variables {
+                    let is_final = variable.modifiers.keywords.contains(Keywords::FINAL);
+                    let value = variable
+                        .initializer
+                        .filter(|_| is_final)
+                        .and_then(|value| evaluate_constant(&self.types, scope, value));
+                    *scope = with_local(scope, variable, value);
+                }
+                None
+            }
+            StmtKind::While(parts) | StmtKind::Do(parts) => Some(&parts.condition),
+            StmtKind::For(parts) => {
+                parts.init.iter().for_each(|init| self.foresee(init, &mut inner));
+                parts.condition.as_ref()
+            }
+            _ => None,
+        };
+        if let Some(condition) = condition
+            && let Some(Constant::Boolean(true)) = evaluate_constant(&self.types, inner, condition)
+        {
+            self.endless_conditions.insert(condition.span.start);
+        }
+        for_each_inner(statement, &mut |nested| self.foresee(nested, &mut inner));
     }
 
     fn is_endless(&self, condition: &Expr) -> bool {

@@ -184,9 +184,11 @@ impl Checker {
     fn for_each(&mut self, whole: &ast::Stmt, parts: &'static ast::ForEach) -> StmtKind {
         let iterable = self.value(&parts.iterable);
         let element = self.element_type(&iterable);
-        let ty = self
-            .variable_type(&parts.variable)
-            .unwrap_or_else(|| self.types.upward_projection(element));
+        let ty = self.variable_type(&parts.variable).unwrap_or_else(|| {
+            let inferred = self.types.upward_projection(element);
+            self.require_accessible([inferred], parts.variable.name.into());
+            inferred
+        });
         let variable = self.declare_local(&parts.variable, ty, LocalKind::Variable);
         if !self.types.is_assignable(element, None, ty) {
             self.report_inconvertible(&iterable, element, ty);

@@ -96,11 +96,15 @@ impl Checker {
 
     fn case(&mut self, syntax: &'static ast::Case, kind: JumpKind, seen: &mut Labels) -> Case {
         let outside = self.env.scope;
-        let labels = syntax
-            .labels
-            .iter()
-            .filter_map(|&it| self.case_label(it, syntax.guard.is_some(), seen))
-            .collect();
+        let is_always_true = |guard| {
+            matches!(
+                crate::declare::evaluate_constant(&self.types, outside, guard),
+                Some(Constant::Boolean(true))
+            )
+        };
+        let is_guarded = syntax.guard.is_some_and(|guard| !is_always_true(guard));
+        let labels =
+            syntax.labels.iter().filter_map(|&it| self.case_label(it, is_guarded, seen)).collect();
         let guard = syntax.guard.map(|guard| {
             let guard = self.condition(guard);
             if let Some(Constant::Boolean(false)) = guard.constant {

@@ -157,7 +157,7 @@ impl Checker {
             self.report_inconvertible(&value, value.ty, target);
             return None;
         }
-        let problem = match (&value.kind, value.constant) {
+        let problem = match (&value.without_parentheses().kind, value.constant) {
             (ExprKind::Field(field, _), _) if field.flags.contains(Flags::ENUM) => {
                 if self.release() < 21 {
                     self.error(syntax, crate::check::release::ReleaseProblem::QualifiedEnumLabel);
@@ -167,11 +167,16 @@ impl Checker {
 
             (_, None) if unboxed.is_primitive() => Problem::ConstantRequired,
             (_, None) if seen.takes_constants => Problem::ConstantStringRequired,
+            (_, None) if seen.enum_class.is_some() => Problem::EnumConstantRequired,
             (_, None) => Problem::PatternRequired,
             (_, Some(constant)) => match key_of(constant).filter(|_| seen.takes_constants) {
                 Some(key) => return Some((key, CaseLabel::Constant(value))),
                 // The selector has its own error.
                 None if seen.selector.is_primitive() => return None,
+                None if key_of(constant).is_none() => {
+                    self.error(syntax, ExpressionProblem::PrimitivePatterns);
+                    return None;
+                }
                 None => Problem::LabelOfOtherType(value.ty, seen.selector),
             },
         };
@@ -207,16 +212,21 @@ impl Checker {
             };
             let declares = self.declares_variables(case);
             let has_code_below = || cases[index..].iter().any(|it| !it.body.is_empty());
-            if let (true, Some(second)) = (declares, rest.first()) {
+            let starts_with_pattern = matches!(first, CaseLabel::Pattern(_));
+            if let (true, Some(second)) = (declares && starts_with_pattern, rest.first()) {
                 self.error(span_of(second), Problem::FlowsFromPattern);
             } else if let Some(misfit) = rest.iter().find(is_misfit) {
                 self.error(span_of(misfit), Problem::LabelCombination);
-            } else if declares && is_fallen_into {
+            } else if declares
+                && is_fallen_into
+                && !(case.body.is_empty() && cases[index - 1].body.is_empty())
+            {
                 self.error(span_of(first), Problem::FlowsToPattern);
             } else if declares && case.body.is_empty() && has_code_below() {
                 self.error(span_of(first), Problem::FlowsFromPattern);
             }
-            is_fallen_into = matches!(written.body, CaseBody::Statements(all) if !all.is_empty() && self.can_complete_all(all));
+            is_fallen_into =
+                matches!(written.body, CaseBody::Statements(all) if self.can_complete_all(all));
         }
     }
 
@@ -224,6 +234,7 @@ impl Checker {
         let mut unguarded: Vec<&Pattern> = Vec::new();
         let (mut has_default, mut has_null_default) = (false, false);
         for case in cases {
+            let before = unguarded.len();
             for label in &case.labels {
                 let covers = |ty: Type| {
                     let mut patterns =
@@ -244,16 +255,16 @@ impl Checker {
                     self.error(span_of(label), Problem::DominatedLabel);
                 }
                 match label {
-                    CaseLabel::Pattern(pattern)
-                        if case.guard.as_ref().is_none_or(|it| it.constant.is_some()) =>
-                    {
-                        unguarded.push(pattern);
-                    }
+                    CaseLabel::Pattern(pattern) => unguarded.push(pattern),
                     CaseLabel::Default(_) => {
                         (has_default, has_null_default) = (true, case.labels.len() > 1)
                     }
                     _ => {}
                 }
+            }
+            // A guarded pattern dominates only those that share its guard.
+            if case.guard.as_ref().is_some_and(|guard| guard.constant.is_none()) {
+                unguarded.truncate(before);
             }
         }
     }

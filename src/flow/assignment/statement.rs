@@ -147,6 +147,11 @@ impl<'a> Assignment<'a> {
         let (mut selected, count) = (self.state.clone(), self.variables.len());
         for case in &switch.cases {
             self.state.join(&selected);
+            for label in &case.labels {
+                if let crate::typed::CaseLabel::Constant(value) = label {
+                    self.expr(value);
+                }
+            }
             case.guard.iter().for_each(|guard| drop(self.condition(guard)));
             let declared = self.variables.len();
             self.statements(&case.body);
