@@ -53,15 +53,13 @@ impl Types {
         }
         let mut table = self.table.borrow_mut();
         table.variables[id as usize].instance = Some(instance);
-        let is_thrown = table.variables[id as usize].is_thrown;
+
         if let Type::Inference(other) = instance {
             table.variables[other as usize].aliases += 1;
         }
         table.trail.push(Change::Instance(id));
         drop(table);
-        if is_thrown {
-            self.mark_as_thrown(instance);
-        }
+
         self.incorporate(id, || {
             [Bound::Lower, Bound::Upper].into_iter().all(|kind| {
                 self.bounds_of(id, kind).iter().all(|&bound| self.satisfies(instance, kind, bound))

@@ -245,8 +245,27 @@ impl Types {
     /// Records the bound `throws α` (JLS 18.1.3).
     pub fn mark_as_thrown(&self, ty: Type) {
         if let Type::Inference(id) = self.shallow(ty) {
-            self.table.borrow_mut().variables[id as usize].is_thrown = true;
+            for equal in self.equal_variables(id) {
+                self.table.borrow_mut().variables[equal].is_thrown = true;
+            }
         }
+    }
+
+    /// javac does not pass `throws α` on to a variable that becomes equal to `α`, so it prefers an
+    /// unchecked exception only if each of them has that bound.
+    pub(super) fn is_thrown(&self, id: u32) -> bool {
+        let is_marked = |id: usize| self.table.borrow().variables[id].is_thrown;
+        is_marked(id as usize) && self.equal_variables(id).into_iter().all(is_marked)
+    }
+
+    fn equal_variables(&self, id: u32) -> SmallVec<[usize; 2]> {
+        let table = self.table.borrow();
+        if table.variables[id as usize].aliases == 0 {
+            return smallvec::smallvec![id as usize];
+        }
+        let is_equal =
+            |&other: &usize| self.shallow(Type::Inference(other as u32)) == Type::Inference(id);
+        (0..table.variables.len()).filter(is_equal).collect()
     }
 
     /// Blames a failed relation on one of its sides, if that is an inference variable.

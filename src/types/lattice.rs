@@ -16,6 +16,11 @@ fn rank(class: &'static Class) -> usize {
     class.direct_supertypes().filter(is_above).map(|it| rank(it.class) + 1).max().unwrap_or(0)
 }
 
+/// The order in which javac lists supertypes: classes first, then by depth and by name.
+pub fn supertype_order(class: &'static Class) -> impl Ord {
+    (class.is_interface(), Reverse(rank(class)), class.qualified_name())
+}
+
 impl Types {
     pub fn lub(&self, types: &[Type]) -> Type {
         self.lub_within(types, &mut Merging::new())
@@ -50,8 +55,7 @@ impl Types {
         }
         let mut minimal = self.nearest_common_classes(&types);
         // The first one becomes the erasure, so the order shows in class files.
-        minimal
-            .sort_by_cached_key(|it| (it.is_interface(), Reverse(rank(it)), it.qualified_name()));
+        minimal.sort_by_cached_key(|&class| supertype_order(class));
         let merged = minimal.iter().map(|&class| {
             let each = types.iter().filter_map(|&ty| self.as_super(ty, class));
             Type::Class(each.reduce(|a, b| self.merge(a, b, merging)).unwrap_or(class.raw()))
@@ -167,7 +171,7 @@ impl Types {
         }
         kept.sort_by_cached_key(|bound| {
             let interface = bound.class().filter(|it| it.is_interface());
-            interface.map(|it| (Reverse(rank(it)), it.qualified_name()))
+            interface.map(supertype_order)
         });
         arena::copy(&kept)
     }

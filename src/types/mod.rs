@@ -15,6 +15,7 @@ mod subtyping;
 
 pub use conversion::*;
 pub use inference::{Conflict, Nonconformity};
+pub use lattice::supertype_order;
 pub use member::*;
 pub use substitution::*;
 

@@ -175,12 +175,9 @@ impl Types {
 
     fn choose_from_upper_bounds(&self, id: u32) -> Option<Type> {
         let uppers = self.proper_bounds(id, Bound::Upper);
-        let (declared, is_thrown) = {
-            let variable = &self.table.borrow().variables[id as usize];
-            (variable.declared, variable.is_thrown)
-        };
+        let declared = self.table.borrow().variables[id as usize].declared;
         let unchecked = self.known.runtime_exception.erasure();
-        if is_thrown && uppers.iter().all(|&upper| self.is_subtype(unchecked, upper)) {
+        if self.is_thrown(id) && uppers.iter().all(|&upper| self.is_subtype(unchecked, upper)) {
             return Some(unchecked);
         }
         if uppers.is_empty() {
@@ -222,15 +219,19 @@ impl Types {
             }
             fresh.set_bounds(self.merge_bounds(arena::copy(&bounds)));
         }
-        open.iter().zip(chosen.iter().copied()).all(|(&id, ty)| {
-            let has_lower_bounds = !self.proper_bounds(id, Bound::Lower).is_empty();
-            let is_fresh = matches!(ty, Type::Variable(fresh) if matches!(fresh.origin, VariableOrigin::Fresh));
-            !ty.is_error() && self.is_same(Type::Inference(id), ty)
-                || is_fresh && has_lower_bounds && self.reject_choice(Nonconformity::LowerBounds)
- || ty.is_error() && self.reject_choice(Nonconformity::UpperBounds)
-        })
+        open.iter().zip(&chosen).all(|(&id, &ty)| self.try_second_choice(id, ty))
     }
 
+    fn try_second_choice(&self, id: u32, ty: Type) -> bool {
+        if ty.is_error() {
+            return self.reject_choice(Nonconformity::UpperBounds);
+        }
+        let has_lower_bounds = !self.proper_bounds(id, Bound::Lower).is_empty();
+        let is_fresh =
+            matches!(ty, Type::Variable(fresh) if matches!(fresh.origin, VariableOrigin::Fresh));
+        self.is_same(Type::Inference(id), ty)
+            || is_fresh && has_lower_bounds && self.reject_choice(Nonconformity::LowerBounds)
+    }
     fn reject_choice(&self, nonconformity: Nonconformity) -> bool {
         self.table.borrow_mut().conflict = Some(Conflict::Instance(nonconformity));
         false

@@ -4,10 +4,9 @@ use crate::check::Checker;
 use crate::check::problem::ClassProblem;
 use crate::declare::SourceClass;
 use crate::diagnostic::Place;
-use crate::lookup::has_unknown_supertype;
+use crate::lookup::{has_unknown_supertype, member_methods};
 use crate::symbols::{Class, ClassType, Commas, Flags, Method, Nesting, Type};
-use crate::types::Signature;
-use crate::types::is_inherited_in;
+use crate::types::{Signature, is_inherited_in};
 use clinit_grammar::names;
 use rustc_hash::FxHashSet;
 
@@ -161,7 +160,7 @@ impl Checker {
                     );
                     return;
                 }
-                let members = self.methods_of_class(class, method.name);
+                let members = &member_methods(&self.types, class, method.name);
                 let pairs = members
                     .iter()
                     .enumerate()
@@ -188,7 +187,7 @@ impl Checker {
         let mut earlier: Vec<&'static Method> = Vec::new();
         for direct in class.direct_supertypes().filter(|direct| direct.class.flags().is_abstract())
         {
-            let members = self.methods_of_class(direct.class, name).iter().copied();
+            let members = member_methods(&self.types, direct.class, name).into_iter();
             let members: Vec<_> = members
                 .filter(|method| {
                     !method.flags.is_static()

@@ -39,10 +39,16 @@ impl Checker {
     }
 
     fn contributions(&self, parts: &[Type]) -> Vec<Contribution> {
-        let mut all = Vec::new();
+        let object = self.types.known.object;
+        // The public methods of `Object` suit every interface.
+        let protected =
+            object.members().methods.iter().filter(|it| it.flags.access() == Access::Protected);
+        let of_object =
+            |&method| Contribution { site: object.raw(), method, signature: Signature::of(method) };
+        let mut all: Vec<_> = protected.map(of_object).collect();
         for site in parts.iter().flat_map(|&part| self.types.sites(self.types.capture(part))) {
             let classes = std::iter::once(&site.class).chain(site.class.ancestors());
-            let classes = classes.filter(|&&it| it != self.types.known.object);
+            let classes = classes.filter(|&&it| it != object);
             for &method in classes.flat_map(|it| it.members().methods) {
                 let is_inherited = !(method.flags.is_static() && method.owner.is_interface());
                 if is_inherited && !method.flags.is_private() && !method.is_constructor() {
@@ -70,6 +76,31 @@ impl Checker {
             && self.types.are_override_equivalent(&first.signature, &second.signature)
     }
 
+    fn obstacle_to_implementing(
+        &self,
+        concrete: &Contribution,
+        required: &Contribution,
+    ) -> Option<&'static str> {
+        let (types, flags) = (&self.types, concrete.method.flags);
+        let allowed = required.signature.adapted_to(&concrete.signature).throws;
+        let is_allowed = |&thrown: &Type| {
+            !types.is_checked_exception(thrown)
+                || allowed.iter().any(|wide| types.is_subtype(thrown.erasure(), wide.erasure()))
+        };
+        if flags.is_static() || flags.access() != Access::Public {
+            Some("it must be public and not static")
+        } else if !concrete.signature.throws.iter().all(is_allowed) {
+            Some("it throws more than the interface allows")
+        } else if !types
+            .is_subtype(concrete.signature.result.erasure(), required.method.result.erasure())
+            && concrete.signature.result != required.signature.result
+        {
+            Some("its return type does not fit")
+        } else {
+            None
+        }
+    }
+
     /// Reports why, if they cannot.
     fn can_coexist(
         &mut self,
@@ -86,15 +117,21 @@ impl Checker {
                 .map(|it| it.method)
         };
         let is_overridden = |above: &Method| {
-            equivalents().any(|it| it.owner != above.owner && it.owner.is_subclass_of(above.owner))
+            let is_below =
+                |it: &Method| it.owner != above.owner && it.owner.is_subclass_of(above.owner);
+            equivalents()
+                .any(|it| is_below(it) && (above.owner.is_interface() || !it.owner.is_interface()))
         };
         let both_remain = !is_overridden(method) && !is_overridden(other);
         let is_concrete = !method.owner.is_interface() && !method.flags.is_abstract();
-        let can_implement = !method.flags.is_static() && method.flags.access() == Access::Public;
-        if is_concrete && !can_implement && !is_overridden(method) {
+        if is_concrete
+            && other.owner.is_interface()
+            && !is_overridden(method)
+            && let Some(obstacle) = self.obstacle_to_implementing(first, second)
+        {
             let problem =
                 ClassProblem::BadOverride(method, method.owner, "implement", other, other.owner);
-            self.error(place, problem).detail("it must be public and not static");
+            self.error(place, problem).detail(obstacle);
             return false;
         }
         let has_default = (method.flags | other.flags).contains(Flags::DEFAULT);

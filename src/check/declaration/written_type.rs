@@ -155,10 +155,7 @@ impl Checker {
                 (Wildcard::Super(Type::Variable(_)), Type::Wildcard(_)) => false,
                 (Wildcard::Super(lower), Type::Wildcard(_)) => types.is_subtype(lower, exact),
                 (Wildcard::Super(lower @ Type::Variable(_)), _) => types.is_castable(lower, bound),
-                (Wildcard::Super(lower), _) => {
-                    types.is_subtype(lower.erasure(), bound.erasure())
-                        && types.is_castable(lower, bound)
-                }
+                (Wildcard::Super(lower), _) => types.is_subtype(lower, bound),
             }
         };
         ty.arguments.iter().zip(ty.class.type_parameters()).position(|(&argument, parameter)| {

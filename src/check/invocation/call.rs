@@ -1,5 +1,6 @@
 //! Method invocation expressions (JLS 15.12).
 
+use super::candidates::methods_above_raw;
 use super::inference::{Applied, Callee, PendingCall};
 use super::overload::{Failure, Search};
 use crate::check::Checker;
@@ -29,21 +30,6 @@ fn stage_of(argument: &ast::Expr) -> Option<Stage> {
         | Syntax::MethodReference(_) => Some(Stage::PolyArgument),
         _ => Some(Stage::StandaloneArgument),
     }
-}
-
-/// In a raw type, an erased method may no longer override the one above it. As in javac, only an
-/// abstract class offers the methods of its interfaces.
-pub(super) fn methods_above_raw(site: Type, name: Name) -> &'static [&'static Method] {
-    let Type::Class(site) = site else { return &[] };
-    let ancestors = if site.is_raw() { site.class.ancestors() } else { &[] };
-    let is_offered = |method: &&Method| {
-        let is_implemented = method.owner.is_interface()
-            && method.flags.is_abstract()
-            && !site.class.flags().is_abstract();
-        !method.flags.is_static() && !is_implemented
-    };
-    let above = ancestors.iter().flat_map(|class| class.members().methods_named(name));
-    arena::copy(&Vec::from_iter(above.copied().filter(is_offered)))
 }
 
 impl Checker {

@@ -138,7 +138,8 @@ impl Checker {
         let mismatch = |reason| Mismatch::new(lambda.syntax, reason);
         let target = self.functional_target(ty, lambda.declared).map_err(mismatch)?;
         let function = target.function;
-        if !function.type_parameters.is_empty() {
+        // Overload resolution sees only the shape of a lambda that is implicitly typed.
+        if !function.type_parameters.is_empty() && lambda.declared.is_some() {
             return Err(mismatch(Reason::GenericFunction));
         }
         let fits = function.parameters.len() == lambda.written.parameters.len()
@@ -213,6 +214,9 @@ impl Checker {
         }
         let target = self.lambda_target(lambda, ty)?;
         let function = target.function;
+        if !function.type_parameters.is_empty() {
+            return Err(Mismatch::new(lambda.syntax, Reason::GenericFunction));
+        }
         if lambda.body.is_none() {
             lambda.body =
                 Some(self.lambda_body(lambda, self.types.instantiate_all(function.parameters)));

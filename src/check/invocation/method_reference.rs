@@ -128,7 +128,7 @@ impl Checker {
         let above = if name == names::INIT {
             &[]
         } else {
-            super::call::methods_above_raw(search.site, name)
+            super::candidates::methods_above_raw(search.site, name)
         };
         let is_only = accessible.all(is_inherited_too)
             && above.iter().all(|other| {

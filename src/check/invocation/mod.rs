@@ -2,6 +2,7 @@
 //! resolution (JLS 15.12) and inference (JLS 18.5).
 
 mod call;
+mod candidates;
 mod constructor_call;
 mod creation;
 mod explain;

@@ -4,8 +4,7 @@ use super::overload::{Choice, Failure, Phase, Search};
 use crate::check::Checker;
 use crate::check::expression::Poly;
 use crate::symbols::{Flags, Type};
-use crate::types::Signature;
-use crate::types::erase_all;
+use crate::types::{Signature, erase_all, supertype_order};
 use clinit_grammar::arena;
 use smallvec::SmallVec;
 
@@ -23,6 +22,12 @@ impl Checker {
                 maximal.retain(|kept| !beats(choice, kept) || beats(kept, choice));
                 maximal.push(*choice);
             }
+        }
+        if let [_, _, ..] = maximal[..] {
+            let all = maximal.clone();
+            maximal.retain(|it| {
+                !all.iter().any(|below| self.is_overridden_by(it.method, below.method))
+            });
         }
         match maximal[..] {
             [only] => Ok(only),
@@ -66,8 +71,12 @@ impl Checker {
                     }
             })
         };
-        let exact = maximal.iter().find(|it| is_preferred(it, true));
-        let preferred = exact.or_else(|| maximal.iter().find(|it| is_preferred(it, false)))?;
+        // Of equally good ones, javac takes the one that it meets last.
+        let last = |exactly: bool| {
+            let good = maximal.iter().filter(|it| is_preferred(it, exactly));
+            good.max_by_key(|it| supertype_order(it.method.owner))
+        };
+        let preferred = last(true).or_else(|| last(false))?;
         let mine = signature(preferred);
         let throws = maximal.iter().fold(mine.throws, |throws, other| {
             arena::copy(&types.common_exceptions(throws, signature(other).adapted_to(&mine).throws))

@@ -4,20 +4,12 @@ use crate::check::Checker;
 use crate::check::expression::{Mismatch, Poly};
 use crate::check::problem::Reason;
 use crate::diagnostic::Place;
-use crate::lookup::{Symbol, Viewer, member_methods};
-use crate::symbols::{Class, ClassType, Method, Type, TypeVariable};
+use crate::lookup::{Symbol, Viewer};
+use crate::symbols::{ClassType, Method, Type, TypeVariable};
 use crate::types::{Context, Signature, Substitution, mentions_inference};
 use clinit_grammar::{Name, arena};
-use rustc_hash::FxHashMap;
+
 use smallvec::SmallVec;
-use std::cell::RefCell;
-
-type Methods = &'static [&'static Method];
-
-thread_local! {
-    /// It outlives the class being checked, since the next one calls much the same methods.
-    static MEMBER_METHODS: RefCell<FxHashMap<(&'static Class, Name), Methods>> = RefCell::default();
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Phase {
@@ -87,40 +79,6 @@ pub enum Failure {
 }
 
 impl Checker {
-    pub fn methods_of_class(
-        &mut self,
-        class: &'static Class,
-        name: Name,
-    ) -> &'static [&'static Method] {
-        if let Some(known) = MEMBER_METHODS.with_borrow(|all| all.get(&(class, name)).copied()) {
-            return known;
-        }
-        let found = arena::copy(&member_methods(&self.types, class, name));
-        MEMBER_METHODS.with_borrow_mut(|all| all.insert((class, name), found));
-        found
-    }
-
-    pub(super) fn methods_of(&mut self, site: Type, name: Name) -> &'static [&'static Method] {
-        if let Type::Class(site) = site {
-            return self.methods_of_class(site.class, name);
-        }
-        if let [only] = self.types.sites(site)[..]
-            && !only.class.is_interface()
-        {
-            return self.methods_of_class(only.class, name);
-        }
-        let mut all: SmallVec<[&'static Method; 4]> = SmallVec::new();
-        for site in self.types.sites(site) {
-            for &method in self.methods_of_class(site.class, name) {
-                let is_inherited = !site.class.is_interface() || !method.flags.is_static();
-                if is_inherited && !all.contains(&method) {
-                    all.push(method);
-                }
-            }
-        }
-        arena::copy(&all)
-    }
-
     pub(super) fn instantiate(
         &self,
         search: &Search,
@@ -198,10 +156,14 @@ impl Checker {
                     .map_err(|it| (Some(index), it))
             })?;
             // A method reference is tried with types that the call around it has yet to infer.
-            let is_open = |argument: &Poly| matches!(argument, Poly::Standalone(expr) if !self.types.is_proper(expr.ty));
-            self.types.take_conflict();
-            let (is_solvable, _) = self.types.watch_unchecked(|| arguments.iter().any(is_open) || self.types.can_resolve_since(snapshot));
-            if is_solvable {
+            let types = &self.types;
+            let is_open = |argument: &Poly| match argument {
+                Poly::Standalone(expr) => !types.is_proper(expr.ty),
+                _ => false,
+            };
+            let is_solvable = || arguments.iter().any(is_open) || types.can_resolve_since(snapshot);
+            types.take_conflict();
+            if types.watch_unchecked(is_solvable).0 {
                 return Ok(());
             }
             Err((None, Mismatch::new(search.place, self.resolution_failure(instance.inferred))))
