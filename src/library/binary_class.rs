@@ -35,9 +35,13 @@ pub(super) fn takes_enclosing_instance(method: &Method) -> bool {
 }
 
 impl BinaryClass {
+    /// `None` if the class does not come from a class file.
+    pub fn of(class: &'static Class) -> Option<&'static BinaryClass> {
+        (class.definition()? as &dyn Any).downcast_ref()
+    }
     /// `None` for a method that was not read from a class file.
     pub fn declaration_of(method: &Method) -> Option<(&'static BinaryClass, &'static Member)> {
-        let class: &BinaryClass = (method.owner.definition()? as &dyn Any).downcast_ref()?;
+        let class = BinaryClass::of(method.owner)?;
         let declared = &method.descriptor().as_str()[1..];
         let end_of_hidden = if takes_enclosing_instance(method) { ';' } else { '(' };
         let member = class.file.methods.iter().find(|it| {

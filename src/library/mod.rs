@@ -3,6 +3,7 @@
 
 mod annotations;
 mod binary_class;
+mod bridges;
 mod conflicts;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -16,6 +17,7 @@ mod precedence;
 mod signature;
 mod version;
 
+pub use bridges::{has_bridge, may_lack_bridges};
 pub use conflicts::Conflict;
 pub use method_annotations::{annotations_of, type_annotations_of};
 pub use module_path::ModulePathFault;

@@ -20,8 +20,9 @@ impl Lowerer<'_> {
     pub(super) fn add_bridges(&mut self, body: &ClassBody) {
         let class = body.symbol;
         let mut made: FxHashSet<(Name, Name)> = FxHashSet::default();
+        let settled = finished_superclasses(class).next();
         let settled =
-            finished_superclasses(class).next().filter(|&it| Some(it) == class.superclass());
+            settled.filter(|&it| Some(it) == class.superclass() && !library::may_lack_bridges(it));
         // Type arguments can make an inherited method implement an abstract one.
         let leaves_methods_open =
             settled.is_some_and(|it| it.flags().is_abstract() && it.is_generic());
@@ -76,11 +77,14 @@ impl Lowerer<'_> {
         (!self.inherits_bridge(class, method, target)).then_some(target)
     }
 
-    /// Class files keep their bridges from `symbols`, so this works out where they are.
+    /// A source has no bridges in `symbols`, so this works out where they will be.
     fn inherits_bridge(&self, class: &'static Class, method: &Method, target: &Method) -> bool {
         let below_target = |it: &&'static Class| it.is_subclass_of(target.owner);
         let candidates: Vec<_> = finished_superclasses(class).filter(below_target).collect();
         candidates.into_iter().rev().any(|superclass| {
+            if let Some(has_bridge) = library::has_bridge(superclass, method) {
+                return has_bridge;
+            }
             let inherited = superclass
                 .ancestors()
                 .iter()
@@ -201,7 +205,7 @@ fn needs_publishing(class: &'static Class, method: &Method) -> bool {
         && !method.flags.intersects(Flags::ABSTRACT | Flags::FINAL)
         && is_public(class)
         && !is_public(method.owner)
-        && !between.any(is_public)
+        && !between.any(|it| library::has_bridge(it, method).unwrap_or_else(|| is_public(it)))
 }
 
 /// Each superclass followed by its interfaces, depth first, and then the class's own interfaces.

@@ -183,6 +183,31 @@ fn a_bridge_that_is_not_synthetic_is_a_method() {
 }
 
 #[test]
+fn a_subclass_gets_the_bridges_that_a_class_file_lacks() {
+    let library = "public abstract class Narrow extends Hidden implements Wide { \
+        public abstract String get(); public String name() { return null; } } \
+        interface Wide { Object get(); Object name(); } class Hidden { public void open() {} }";
+    let sandbox = Sandbox::with(&[
+        ("src/Narrow.java", library),
+        (
+            "bare/Narrow.java",
+            &library.replace("Object get(); Object name();", "").replace("open", "x"),
+        ),
+        (
+            "Sub.java",
+            "public abstract class Sub extends Narrow {} abstract class Low extends Sub {}",
+        ),
+    ]);
+    sandbox.compile("-d whole src/Narrow.java");
+    // Against these supertypes it needs none of the bridges.
+    sandbox.compile("-d lacking bare/Narrow.java");
+    for stand_in in ["lacking/Wide.class", "lacking/Hidden.class"] {
+        std::fs::remove_file(sandbox.path(stand_in)).unwrap();
+    }
+    sandbox.assert_all_compile_alike("-cp whole Sub.java\n-cp lacking:whole Sub.java");
+}
+
+#[test]
 fn an_image_may_be_compressed_but_not_cut_short() {
     let sandbox = Sandbox::with(&[("A.java", "class A { Object o = java.util.List.of(1); }")]);
     sandbox

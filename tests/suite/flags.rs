@@ -54,6 +54,8 @@ fn flags_that_shape_class_files() {
         -Akey=value -XDuseUnsharedTable=true --add-opens java.base/java.io=ALL-UNNAMED A.java
         -source 8 -target 8 Internal.java
         -source 11 -target 11 Internal.java
+        -XDignore.symbol.file -source 8 -target 8 Internal.java
+        -XDignore.symbol.file Internal.java
         bare/package-info.java marked/package-info.java
         -Xpkginfo:always bare/package-info.java marked/package-info.java
         -Xpkginfo:nonempty bare/package-info.java marked/package-info.java",

@@ -21,6 +21,7 @@ const WITHOUT_EFFECT: &[&str] = &[
 ];
 const PREFIXES_WITHOUT_EFFECT: &[&str] = &[
     "-XDuseUnsharedTable",
+    "-XDignore.symbol.file",
     "-XDcompilePolicy=",
     "-XDshould-stop.",
     "--should-stop=",
