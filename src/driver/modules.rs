@@ -7,7 +7,7 @@ use crate::declare::Unit;
 use crate::diagnostic::{Diagnostic, Phase};
 use crate::library::{Conflict, Library, ModulePathFault};
 use crate::lookup::dotted;
-use clinit_grammar::{Span, names};
+use clinit_grammar::{Name, Span, names};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,10 @@ pub(super) fn check_graph(library: &'static Library, units: &[&'static Unit]) ->
         missing.chain(library.missing_dependencies().into_iter().map(|name| name.to_string()));
     errors.extend(missing.map(|name| FileProblem::RootNotFound(name).unplaced(Phase::Enter)));
     errors.extend(units.iter().flat_map(|unit| missing_modules(unit, library)));
+    let lacks_java_lang = |unit: &&Unit| !unit.symbols.package(Name::new("java.lang")).exists();
+    if units.first().is_some_and(lacks_java_lang) {
+        errors.push(FileProblem::NoJavaLang.unplaced(Phase::Enter));
+    }
     errors
 }
 

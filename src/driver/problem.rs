@@ -17,6 +17,7 @@ problems! {
         MisplacedModule => "module declarations should be in a file named module-info.java",
         TooManyModules => "too many module declarations found",
         RootNotFound(module: String) => "module not found: {module}",
+        NoJavaLang => "Unable to find package java.lang in platform classes",
         DuplicateModule => "duplicate module on application module path",
         NamelessModule(jar: String) => "cannot determine module name for {jar}",
         SplitPackage(reader: String, package: Name, first: Name, second: Name) =>

@@ -74,18 +74,15 @@ impl Graph {
             return Ok(());
         };
         let modules = &mut self.modules;
-        // The sources replace a module of the same name on the module path, unless they patch it.
-        modules.retain(|other| {
-            other.name != name || other.origin == Origin::Jdk || !other.patches.is_empty()
-        });
         self.current = modules.iter().position(|module| module.name == name).unwrap_or_else(|| {
             modules.push(Module::new(name, Origin::Source, &[]));
             modules.len() - 1
         });
-        if let Some((_, mut descriptor)) = declared.filter(|declared| declared.0 == name) {
+        // A declaration replaces any module of that name, even one of the JDK, but not its patches.
+        if let Some((_, descriptor)) = declared.filter(|declared| declared.0 == name) {
             let module = &mut modules[self.current];
-            descriptor.packages.extend(&module.descriptor().packages);
-            module.descriptor = descriptor.into();
+            let (patches, descriptor) = (module.patches, descriptor.into());
+            *module = Module { name, origin: Origin::Source, patches, locations: &[], descriptor };
         }
         self.output = output;
         Ok(())

@@ -49,6 +49,8 @@ pub(super) struct Accessors {
     /// Each accessor with its first use, which decides its place in the class file.
     requested: Vec<(Use, Operation)>,
     uses: usize,
+    /// How many uses came before each enum. The accessors of those precede its `$values`.
+    uses_before_enum: FxHashMap<&'static Class, usize>,
     /// The private constructors of local classes, which lose that flag instead.
     opened: Vec<(&'static Class, Name)>,
 }
@@ -72,6 +74,12 @@ pub(super) enum Operation {
     /// A compound shift whose distance is a `long`.
     LongShift(BinaryOperator, Type),
     Append,
+}
+
+impl Accessors {
+    pub fn enter_enum(&mut self, class: &'static Class) {
+        self.uses_before_enum.insert(class, self.uses);
+    }
 }
 
 impl Family {
@@ -259,7 +267,8 @@ impl Lowerer<'_> {
 
     /// Called once all classes are lowered.
     pub(super) fn add_accessors(&mut self) {
-        let Accessors { families, mut requested, opened, .. } = std::mem::take(&mut self.accessors);
+        let Accessors { families, mut requested, opened, uses_before_enum, .. } =
+            std::mem::take(&mut self.accessors);
         for (owner, descriptor) in opened {
             let class = self.finished.iter_mut().filter(|it| it.symbol == owner);
             for method in class.flat_map(|it| &mut it.methods) {
@@ -273,7 +282,7 @@ impl Lowerer<'_> {
         let by_name = |number: usize, operation| (number, families[number].code(operation));
         let mut names: Vec<_> = requested.iter().map(|it| by_name(it.0.number, it.1)).collect();
         names.sort_unstable();
-        for (Use { number, .. }, operation) in requested {
+        for (Use { number, order }, operation) in requested {
             let family = &families[number];
             let count = names.partition_point(|&it| it <= by_name(number, operation)) as i32;
             let Some(index) = self.finished.iter().position(|it| it.symbol == family.host) else {
@@ -291,7 +300,11 @@ impl Lowerer<'_> {
             };
             method.rank = Rank::Accessor as i32 - count;
             let all = &mut self.finished[index].methods;
-            let place = all.iter().position(|it| it.rank >= Rank::Lambda as i32);
+            let is_early = uses_before_enum.get(family.host).is_some_and(|&uses| order <= uses);
+            let place = all.iter().position(|method| {
+                method.rank >= Rank::Lambda as i32
+                    || is_early && method.rank == Rank::EnumArray as i32
+            });
             all.insert(place.unwrap_or(all.len()), method);
         }
     }

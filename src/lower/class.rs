@@ -109,6 +109,9 @@ impl<'a> Lowerer<'a> {
         if self.outer_classes.len() > DEEPEST_CLASS {
             return self.report(body.syntax.position, LoweringProblem::NestedTooDeep);
         }
+        if symbol.is_enum() {
+            self.accessors.enter_enum(symbol);
+        }
         let mut open = OpenClass::new(body);
         open.layout = self.layouts.of(symbol);
         self.outer_classes.push(std::mem::replace(&mut self.class, open));

@@ -120,3 +120,28 @@ fn in_a_module_a_class_in_the_output_wins_over_a_newer_source() {
     sandbox.write("src/a/X.java", constant(2));
     sandbox.assert_all_compile_alike("-sourcepath src src/a/Y.java");
 }
+
+#[test]
+fn a_declaration_replaces_the_module_of_its_name() {
+    let sandbox = Sandbox::with(&[
+        ("old/module-info.java", "module m {}"),
+        ("old/q/Q.java", "package q; public class Q {}"),
+        ("new/module-info.java", "module m {}"),
+        ("new/p/A.java", "package p; class A { q.Q q; }"),
+        ("sql/module-info.java", "module java.sql {}"),
+        ("sql/p/A.java", "package p; class A { java.sql.Date date; }"),
+        ("base/module-info.java", "module java.base {}"),
+    ]);
+    sandbox.compile("-d classes old/module-info.java old/q/Q.java");
+    sandbox.assert_all_compile_alike(
+        "sql/module-info.java
+        -p classes --patch-module m=new:classes new/module-info.java new/p/A.java",
+    );
+    sandbox.assert_alike(
+        "-p classes --patch-module m=new new/module-info.java new/p/A.java
+        sql/module-info.java sql/p/A.java
+        --patch-module java.sql=sql sql/module-info.java sql/p/A.java
+        base/module-info.java
+        --patch-module java.base=base base/module-info.java",
+    );
+}

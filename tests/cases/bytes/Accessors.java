@@ -33,3 +33,13 @@ public class Accessors {
         return new Sub() == null ? null : new Local();
     }
 }
+
+class AroundEnum {
+    int before(Level level) { return level.early; }
+    enum Level {
+        LOW { int own() { return Level.shared; } };
+        private static int shared;
+        private int early, late;
+    }
+    int after(Level level) { return level.late + level.early++; }
+}
