@@ -3,6 +3,7 @@
 use super::Lowerer;
 use super::build::At;
 use super::conversion::cast_if_needed;
+use super::start::start_of;
 use crate::emit::tree::{Expr, ExprKind, Loop, MemberRef, Stmt, StmtKind};
 use crate::symbols::{Class, Method, Type, is_erased_subtype};
 use crate::typed::{ForEach, JumpTarget};
@@ -19,8 +20,8 @@ struct Iteration {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn for_each(&mut self, repeated: &'a ForEach, label: JumpTarget) -> Stmt {
-        let at = At(repeated.iterable.span.start);
         let source = self.typed_value(&repeated.iterable);
+        let at = start_of(&repeated.iterable, &source);
         let is_array = source.ty.component().is_some();
         let Iteration { init, has_next, mut next, update } = match is_array {
             true => self.array_iteration(source, at),

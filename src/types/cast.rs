@@ -2,11 +2,19 @@
 
 use super::capture::mentions_synthetic_variables;
 use super::{TypeList, Types, is_reifiable, mentions, parts};
-use crate::symbols::{Class, ClassType, Flags, Type, Wildcard};
+use crate::symbols::{Class, ClassType, Flags, Type, VariableOrigin, Wildcard};
 use clinit_grammar::arena;
 
 /// Type arguments nest without end in `T extends Comparable<T>`.
 const DEEPEST_ARGUMENT: u32 = 4;
+
+/// How the two classes of a cast stand to the generic class in which they are compared.
+#[derive(Clone, Copy, PartialEq)]
+enum Kinship {
+    BothAreIt,
+    OneIsIt,
+    BothExtendIt,
+}
 
 impl Types {
     pub fn is_castable(&self, from: Type, to: Type) -> bool {
@@ -55,11 +63,13 @@ impl Types {
         second: &'static ClassType,
         depth: u32,
     ) -> bool {
-        let ancestors = std::iter::once(&first.class).chain(first.class.ancestors());
-        let mut shared = ancestors.filter(|it| second.class.is_subclass_of(it) && it.is_generic());
         depth < DEEPEST_ARGUMENT
-            && shared.any(|&class| {
-                let are_own = first.class == class && second.class == class;
+            && closest_shared_generics(first.class, second.class).into_iter().any(|class| {
+                let kinship = match (first.class == class, second.class == class) {
+                    (true, true) => Kinship::BothAreIt,
+                    (false, false) => Kinship::BothExtendIt,
+                    _ => Kinship::OneIsIt,
+                };
                 let (Some(first), Some(second)) =
                     (self.class_as_super(first, class), self.class_as_super(second, class))
                 else {
@@ -68,21 +78,26 @@ impl Types {
                 let mut pairs = first.arguments.iter().zip(second.arguments);
                 let outers = first.outer.zip(second.outer);
                 pairs.any(|(&first, &second)| {
-                    self.are_provably_distinct([first, second], are_own, depth + 1)
+                    self.are_provably_distinct([first, second], kinship, depth + 1)
                 }) || outers.is_some_and(|(a, b)| self.have_distinct_supertypes(a, b, depth))
             })
     }
 
     /// JLS 4.5. Only where both are the own arguments of one class must their parts match exactly:
     /// in a supertype, a part may stem from a type variable that could be anything.
-    fn are_provably_distinct(&self, [first, second]: [Type; 2], are_own: bool, depth: u32) -> bool {
+    fn are_provably_distinct(
+        &self,
+        [first, second]: [Type; 2],
+        kinship: Kinship,
+        depth: u32,
+    ) -> bool {
         let is_open = |argument: Type| match argument {
             Type::Wildcard(Wildcard::Extends(bound) | Wildcard::Super(bound)) => {
                 matches!(bound, Type::Variable(_))
             }
             other => matches!(other, Type::Variable(_)),
         };
-        let is_lenient = !are_own || is_open(first) || is_open(second);
+        let is_lenient = kinship != Kinship::BothAreIt || is_open(first) || is_open(second);
         let is_vague = |ty| {
             let is_loose = mentions(ty, &mut |_| true)
                 || matches!(ty, Type::Class(class) if super::has_wildcards(class));
@@ -99,7 +114,14 @@ impl Types {
             Type::Wildcard(Wildcard::Super(bound)) => (Some(*bound), self.object()),
             Type::Variable(variable) => {
                 let is_known = |&bound: &Type| self.without_capture(bound) == bound;
-                (variable.lower_bound().filter(is_known), variable.upper_bound())
+                // Up or down a hierarchy, javac forgets the bounds that a capture adds to its wildcard.
+                let upper = match variable.origin {
+                    _ if kinship == Kinship::BothExtendIt => variable.upper_bound(),
+                    VariableOrigin::Capture(Wildcard::Extends(bound)) => *bound,
+                    VariableOrigin::Capture(_) => self.object(),
+                    _ => variable.upper_bound(),
+                };
+                (variable.lower_bound().filter(is_known), upper)
             }
             exact => (Some(exact), exact),
         };
@@ -188,6 +210,17 @@ impl Types {
             Some(substitution.apply_to_class(class.declared()))
         })
     }
+}
+
+/// The generic classes above both, without those whose type arguments follow from another's.
+fn closest_shared_generics(first: &'static Class, second: &'static Class) -> Vec<&'static Class> {
+    let ancestors = std::iter::once(first).chain(first.ancestors().iter().copied());
+    let shared: Vec<_> =
+        ancestors.filter(|class| class.is_generic() && second.is_subclass_of(class)).collect();
+    let is_closest = |class: &&'static Class| {
+        !shared.iter().any(|other| other != class && other.is_subclass_of(class))
+    };
+    shared.iter().copied().filter(is_closest).collect()
 }
 
 /// Whether no object can be an instance of both (JLS 5.1.6.1).

@@ -1,0 +1,21 @@
+import java.util.*;
+
+class Casts {
+    interface Chain<T, S extends Chain<T, S>> extends Iterable<T> {}
+    interface Pairs<K, V> extends Chain<Map.Entry<K, V>, Pairs<K, V>> {}
+
+    <K, V, L> Pairs<L, V> withSelfType(Pairs<K, V> pairs) { return (Pairs<L, V>) pairs; }
+
+    Comparable<Object> pastDeclaredBound(Enum<?> constant) { return (Comparable<Object>) constant; }
+
+    // To compare the arguments of every supertype, at every depth, would take exponential time.
+    interface A<T, S extends A<?, S>> {}
+    interface B<T, S extends B<?, S>> extends A<T, S> {}
+    interface C<T, S extends C<?, S>> extends B<T, S> {}
+    interface D<T, S extends D<?, S>> extends C<T, S> {}
+    interface Many<T, S extends Many<?, S>> extends D<S, S>, Comparable<S> {}
+
+    <T, U, S extends Many<?, S>, R extends Many<?, R>> Many<U, R> deep(Many<T, S> many) {
+        return (Many<U, R>) many;
+    }
+}
