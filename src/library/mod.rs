@@ -96,6 +96,11 @@ impl Faults {
     }
 }
 
+/// Whether the class comes from a class file.
+pub fn is_compiled(class: &'static Class) -> bool {
+    BinaryClass::of(class).is_some()
+}
+
 fn folder_of(package: Name) -> String {
     package.as_str().replace('.', "/")
 }

@@ -166,8 +166,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn add_part(&mut self, expr: &'a typed::Expr, parts: &mut Vec<Expr>) {
-        let part =
-            if self.types.is_string(expr.ty) { self.typed_value(expr) } else { self.value(expr) };
+        let is_string = self.types.is_string(expr.ty.erasure());
+        let part = if is_string { self.typed_value(expr) } else { self.value(expr) };
         match part.kind {
             ExprKind::Concatenate(nested) => parts.extend(nested),
             _ => parts.push(part),

@@ -208,6 +208,19 @@ fn a_subclass_gets_the_bridges_that_a_class_file_lacks() {
 }
 
 #[test]
+fn a_diamond_infers_an_unchecked_exception_only_for_a_class_file() {
+    let sandbox = Sandbox::with(&[
+        ("Opens.java", "class Opens<E extends Exception> { Opens() throws E {} }"),
+        ("Closes.java", "class Closes<E extends Exception> { void close() throws E {} }"),
+        ("Open.java", "class Open { void run() { new Opens<>(); } }"),
+        ("Close.java", "class Close { void run() { new Closes<>().close(); } }"),
+    ]);
+    sandbox.compile("-d lib Opens.java Closes.java");
+    let calls = "-cp lib Open.java Close.java\nOpen.java Opens.java\nClose.java Closes.java";
+    assert_eq!(sandbox.assert_alike(calls), [0, 1, 1]);
+}
+
+#[test]
 fn an_image_may_be_compressed_but_not_cut_short() {
     let sandbox = Sandbox::with(&[("A.java", "class A { Object o = java.util.List.of(1); }")]);
     sandbox

@@ -117,10 +117,9 @@ impl Checker {
             (first.is_numeric() && second.is_numeric()).then(|| promote_both(first, second));
         let integral = numeric.filter(|ty| ty.is_integral());
         let boolean = (first == Type::Boolean && second == Type::Boolean).then_some(Type::Boolean);
-        let is_string = |ty| types.is_string(types.without_capture(ty));
         let operand_type = match operator {
             _ if right == Type::Void => return None,
-            Add if is_string(left) || is_string(right) => types.string(),
+            Add if types.is_string(left) || types.is_string(right) => types.string(),
             Multiply | Divide | Remainder | Add | Subtract => numeric?,
             Less | Greater | LessOrEqual | GreaterOrEqual => numeric?,
             ShiftLeft | ShiftRight | UnsignedShiftRight => integral.map(|_| promote(first))?,

@@ -8,8 +8,9 @@ use crate::check::expression::{Expectation, Mismatch, Poly, typed};
 use crate::check::numbering::Order;
 use crate::check::problem::{ExpressionProblem, Reason};
 use crate::diagnostic::Place;
+use crate::library;
 use crate::lookup::Symbol;
-use crate::symbols::{Commas, Method, Type, TypeVariable};
+use crate::symbols::{Class, Commas, Method, Type, TypeVariable, VariableOrigin};
 use crate::typed::{Call, Expr, ExprKind, Invocation, Receiver};
 use crate::types::{Context, Signature, erase_all, has_wildcards, mentions_inference};
 use clinit_grammar::ast;
@@ -57,7 +58,26 @@ pub enum Resolution {
     WithTarget,
 }
 
+/// For javac, a class's type parameter is a thrown one if any of its methods throws it, but only
+/// when the class is read from a class file.
+fn is_thrown_by_class(class: &'static Class, parameter: &'static TypeVariable) -> bool {
+    let throws_it = |method: &&Method| method.throws.contains(&Type::Variable(parameter));
+    library::is_compiled(class) && class.members().methods.iter().any(throws_it)
+}
+
 impl Checker {
+    fn mark_thrown_variables(&self, instance: &Instance) {
+        for (&parameter, &variable) in instance.inferred.iter().zip(instance.variables) {
+            let is_thrown = match parameter.origin {
+                VariableOrigin::Class(class, _) => is_thrown_by_class(class, parameter),
+                _ => instance.signature.throws.contains(&variable),
+            };
+            if is_thrown {
+                self.types.mark_as_thrown(variable);
+            }
+        }
+    }
+
     /// `place` is the whole call.
     pub(super) fn apply(
         &mut self,
@@ -72,11 +92,10 @@ impl Checker {
             inferred: &[],
             variables: &[],
         });
-        let signature = &mut instance.signature;
-        signature.throws = choice.throws.unwrap_or(signature.throws);
-        signature.throws.iter().for_each(|&thrown| self.types.mark_as_thrown(thrown));
+        instance.signature.throws = choice.throws.unwrap_or(instance.signature.throws);
+        self.mark_thrown_variables(&instance);
 
-        let (result, order) = (signature.result, self.env.order);
+        let (result, order) = (instance.signature.result, self.env.order);
         let mut applied = Applied {
             method,
             instance,

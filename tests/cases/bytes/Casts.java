@@ -8,6 +8,11 @@ class Casts {
 
     Comparable<Object> pastDeclaredBound(Enum<?> constant) { return (Comparable<Object>) constant; }
 
+    <S extends String> String joined(List<? extends String> captured, List<S> bounded, String text) {
+        text += captured.get(0);
+        return text + captured.get(0) + bounded.get(0);
+    }
+
     // To compare the arguments of every supertype, at every depth, would take exponential time.
     interface A<T, S extends A<?, S>> {}
     interface B<T, S extends B<?, S>> extends A<T, S> {}
