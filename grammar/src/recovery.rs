@@ -43,7 +43,8 @@ pub(crate) fn diagnose(tokens: &[Token], failure: &Failure) -> Diagnosis {
         return (error, Repair::GiveUp);
     };
     let context = Context { tokens, failure, found, previous };
-    let special = context.bad_declaration().or_else(|| context.misplaced_word());
+    let special = context.bad_declaration().or_else(|| context.misspelled_declaration());
+    let special = special.or_else(|| context.misplaced_word());
     special.or_else(|| context.bad_start()).unwrap_or_else(|| context.missing())
 }
 
@@ -87,7 +88,7 @@ impl Context<'_> {
         if !self.expects("class") || self.open_bracket().is_some() {
             return None;
         }
-        let has_package = self.tokens.iter().any(|token| token.kind == Package);
+
         match (self.found.kind, self.tokens.get(self.failure.index + 1..)?) {
             // javac reads it as a statement first.
             (Return | Break | Continue, [name, next, ..])
@@ -100,13 +101,30 @@ impl Context<'_> {
                 | SwitchStatement,
                 _,
             ) => None,
-            _ if has_package => {
-                Some(self.here("class, interface, enum, or record expected", Repair::Delete))
-            }
-            _ => Some(self.here(DECLARATION_EXPECTED, Repair::Delete)),
+            _ => Some(self.here(self.declaration_expected(), Repair::Delete)),
         }
     }
 
+    /// Only a file without a package can have methods and fields at its top level.
+    fn declaration_expected(&self) -> &'static str {
+        match self.tokens.iter().any(|token| token.kind == Kind::Package) {
+            true => "class, interface, enum, or record expected",
+            false => DECLARATION_EXPECTED,
+        }
+    }
+
+    /// At the top level, names that begin no method and no field, as in `pubic class A {`.
+    fn misspelled_declaration(&self) -> Option<Diagnosis> {
+        use Kind::*;
+        let before = &self.tokens[..self.failure.index];
+        let names = before.iter().rev().take_while(|token| token.kind.is_name()).count();
+        let (earlier, names) = before.split_at(before.len() - names);
+        let begins_item = earlier.last().is_none_or(|token| {
+            matches!(token.kind, Semicolon | RightBrace | Public | Abstract | Final)
+        });
+        let first = names.first().filter(|_| begins_item && self.open_bracket().is_none())?;
+        Some((SyntaxError::new(first.span, self.declaration_expected()), Repair::GiveUp))
+    }
     fn is_in_interface(&self) -> bool {
         use Kind::*;
         let Some(open) = self.open_bracket().filter(|&it| self.tokens[it].kind == LeftBrace) else {
@@ -176,6 +194,8 @@ impl Context<'_> {
         let fill = |kind| if ends_something { Repair::Insert(kind) } else { Repair::Delete };
         Some(if self.expects("import") {
             self.here(DECLARATION_EXPECTED, Repair::Delete)
+        } else if self.expects("if") && self.found.kind == RightBrace {
+            self.here("illegal start of statement", Repair::Insert(Semicolon))
         } else if self.expects("Literal") {
             let repair = if self.expects("if") { Repair::Delete } else { fill(Identifier) };
             self.here("illegal start of expression", repair)

@@ -104,7 +104,9 @@ impl Checker {
             _ => None,
         };
         match entries.find_map(namesake).filter(|_| !is_method_parameter) {
-            Some(other) if kind == LocalKind::Binding && self.tables[other].kind == kind => {
+            Some(other)
+                if kind == LocalKind::Binding && self.is_binding_of_this_statement(other) =>
+            {
                 self.error(syntax.name, super::problem::StatementProblem::RedefinedBinding);
             }
             Some(_) => self.report_duplicate_local(syntax.name.span, "variable", name.to_string()),
@@ -114,6 +116,11 @@ impl Checker {
             || matches!(kind, LocalKind::Resource | LocalKind::MultiCatchParameter);
         let (span, syntax) = (syntax.name.span, Some(syntax));
         self.add_local(Local { name, ty, kind, is_final, constant: None, span, syntax })
+    }
+
+    fn is_binding_of_this_statement(&self, local: LocalId) -> bool {
+        let local = &self.tables[local];
+        local.kind == LocalKind::Binding && local.span.start >= self.body.statement_start
     }
 
     pub(super) fn report_duplicate_local(

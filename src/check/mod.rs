@@ -73,7 +73,8 @@ pub fn check_unit(unit: &'static Unit) -> (Tables, Vec<Diagnostic>) {
         if let Some(first) = package.annotations.first()
             && unit.file.file_name() != "package-info.java"
         {
-            checker.error(first.span, problem::AnnotationProblem::OutsidePackageInfo);
+            checker.error(first.span, problem::AnnotationProblem::OutsidePackageInfo).phase =
+                Phase::Enter;
         }
     }
     if let Some(module) = unit.syntax.module {

@@ -135,6 +135,7 @@ problems! {
         ReturnOutside => "return outside method",
         ReturnBeforeSuper => "'return' not allowed before explicit constructor invocation",
         RelatedAlternatives => "Alternatives in a multi-catch statement cannot be related by subclassing",
+        InaccessibleEnum => "Enum.ordinal() is defined in an inaccessible class or interface",
         MixedCaseKinds => "different case kinds used in the switch",
         DuplicateLabel => "duplicate case label",
         DuplicateDefault => "duplicate default label",

@@ -60,6 +60,8 @@ pub enum Phase {
     Enter,
     /// Imports, supertypes and member signatures.
     Declare,
+    /// Whether the members that static imports name exist.
+    StaticImports,
     /// The annotations of classes and members.
     Annotate,
     /// Whether those annotations are complete and in their place.

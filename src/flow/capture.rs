@@ -61,10 +61,19 @@ impl<'a> Visitor<'a> for Captures<'_> {
             ExprKind::Lambda(_) => {
                 return self.within(Capturer::Lambda, expr.span.start, |it| walk::expr(it, expr));
             }
-            ExprKind::Assign(target, _) | ExprKind::Increment(_, target) => {
-                self.check_write(target)
+            ExprKind::Assign(target, value) => {
+                self.expr(value);
+                self.check_write(target);
+                return self.expr(target);
             }
-            ExprKind::CompoundAssign(binary) => self.check_write(&binary.left),
+            ExprKind::Increment(_, target) => {
+                self.expr(target);
+                return self.check_write(target);
+            }
+            ExprKind::CompoundAssign(binary) => {
+                walk::expr(self, expr);
+                return self.check_write(&binary.left);
+            }
             _ => {}
         }
         walk::expr(self, expr);
@@ -99,13 +108,16 @@ impl Captures<'_> {
 
     fn check_write(&mut self, target: &Expr) {
         let target = target.without_parentheses();
-        if let ExprKind::Local(local) = target.kind
-            && self.capturer_of(local) == Some(Capturer::Guard)
-        {
-            self.report.error(target, FlowProblem::AssignedInGuard(self.tables[local].name));
-        }
+        let name = match (&target.kind, self.capturer) {
+            (&ExprKind::Local(local), _) if self.capturer_of(local) == Some(Capturer::Guard) => {
+                self.tables[local].name
+            }
+            // The JLS restricts only final fields, and javac all of them.
+            (ExprKind::Field(field, _), Some((Capturer::Guard, _))) => field.name,
+            _ => return,
+        };
+        self.report.error(target, FlowProblem::AssignedInGuard(name));
     }
-
     fn check_resource(&mut self, value: &Expr) {
         let name = match value.kind {
             ExprKind::Local(it) if self.reassigned.contains_key(&it) => self.tables[it].name,

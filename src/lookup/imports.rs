@@ -7,7 +7,7 @@ use super::{
     Miss, NameProblem, Qualifier, Symbol, Viewer, find_field, find_member_class, member_methods,
     report_miss,
 };
-use crate::diagnostic::{Log, Place};
+use crate::diagnostic::{Log, Phase, Place};
 use crate::source::SourceFile;
 use crate::symbols::{Class, Nesting, Package, Symbols, Visibility, first_result};
 use crate::types::Types;
@@ -327,7 +327,9 @@ impl FileScope {
             log.error(place_of_name(name), NameProblem::NonCanonicalImport(class));
         }
         if import.kind == ImportKind::SingleStatic && !self.has_static(types, class, last.name) {
+            let phase = std::mem::replace(&mut log.phase, Phase::StaticImports);
             report_miss(log, import.span.into(), Miss::NotFound, "static", last.name, Some(found));
+            log.phase = phase;
         }
         match import.kind {
             ImportKind::SingleType => Some(class),

@@ -102,6 +102,14 @@ impl Scope {
         })
     }
 
+    /// javac lets the header of a static member class name the inner classes beside it.
+    fn is_header_in(&'static self, class: &'static Class) -> bool {
+        let is_header =
+            |entry: &&Entry| matches!(entry, Entry::Header(_) | Entry::TypeParameters(_));
+        let around = self.entries().map(|(entry, _)| entry).find(|entry| !is_header(entry));
+        matches!(around, Some(Entry::Body(body)) if *body == class)
+    }
+
     /// JLS 6.5.5.1
     pub fn find_type(&'static self, name: Name) -> Result<TypeName, Miss> {
         let mut miss = Miss::NotFound;
@@ -110,7 +118,11 @@ impl Scope {
                 Entry::TypeParameters(variables) => variables,
                 Entry::Header(class) => class.type_parameters(),
                 Entry::Body(class) => match declared_member_class(class, name) {
-                    Some(member) if is_static && member.declared().outer.is_some() => {
+                    Some(member)
+                        if is_static
+                            && member.declared().outer.is_some()
+                            && !self.is_header_in(class) =>
+                    {
                         return Err(NameProblem::StaticContext("class", member.to_string()).into());
                     }
                     Some(member) => return Ok(TypeName::Class(member, Some(class))),

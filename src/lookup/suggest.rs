@@ -53,7 +53,9 @@ pub fn report_miss<'log>(
             ));
         }
         (Miss::NotFound, Some(Qualifier::Package(package)))
-            if !package.exists() && package.name.as_str() != "java" =>
+            if !package.exists()
+                && !package.has_sources_below()
+                && package.name.as_str() != "java" =>
         {
             log.error(place, NameProblem::UnknownPackage(package));
         }

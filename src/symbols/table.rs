@@ -90,6 +90,13 @@ impl Package {
         self.has_sources.load(Ordering::Relaxed)
     }
 
+    /// Whether one of its subpackages is being compiled.
+    pub fn has_sources_below(&self) -> bool {
+        let prefix = format!("{}.", self.name);
+        let all = self.symbols.packages.read().unwrap_or_else(std::sync::PoisonError::into_inner);
+        all.values().any(|other| other.has_sources() && other.name.as_str().starts_with(&prefix))
+    }
+
     pub fn exists(&'static self) -> bool {
         self.has_sources()
             || *self.is_on_a_path.get_or_init(|| self.symbols.finder.has_package(self))

@@ -142,6 +142,19 @@ impl Types {
         bounds.iter().filter(|bound| !bound.class().is_some_and(Class::is_interface)).count() > 1
     }
 
+    fn implies_by_class(&self, narrow: Type, wide: Type) -> bool {
+        match (narrow, wide) {
+            _ if narrow == wide => true,
+            (Type::Array(narrow), Type::Array(wide)) => {
+                narrow.is_reference() && self.implies_by_class(*narrow, *wide)
+            }
+            _ => {
+                self.is_object(wide)
+                    || wide.class().is_some_and(|class| self.has_supertype(narrow, class))
+            }
+        }
+    }
+
     /// Drops the bounds whose class another bound already extends, and puts interfaces last. It
     /// never looks at type arguments, so it serves variables whose bounds are still being built.
     pub(super) fn merge_bounds(&self, bounds: &'static [Type]) -> &'static [Type] {
@@ -150,11 +163,7 @@ impl Types {
         {
             return bounds;
         }
-        let implies = |narrow: Type, wide: Type| {
-            narrow == wide
-                || self.is_object(wide)
-                || wide.class().is_some_and(|class| self.has_supertype(narrow, class))
-        };
+        let implies = |narrow: Type, wide: Type| self.implies_by_class(narrow, wide);
         let mut kept = TypeList::new();
         for &bound in bounds.iter().flat_map(parts) {
             let refines = |old: Type| {

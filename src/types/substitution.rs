@@ -167,9 +167,15 @@ pub fn parts(ty: &Type) -> &[Type] {
 
 /// JLS 4.7
 pub fn is_reifiable(ty: Type) -> bool {
+    let is_unbounded = |argument: &Type| match argument {
+        Type::Wildcard(Wildcard::Extends(Type::Class(bound))) => {
+            bound.class == bound.class.package.symbols.known().object
+        }
+        other => matches!(other, Type::Wildcard(Wildcard::Unbounded)),
+    };
     match ty {
         Type::Class(class) => {
-            class.arguments.iter().all(|each| matches!(each, Type::Wildcard(Wildcard::Unbounded)))
+            class.arguments.iter().all(is_unbounded)
                 && class.outer.is_none_or(|outer| is_reifiable(Type::Class(outer)))
         }
         Type::Array(component) => is_reifiable(*component),

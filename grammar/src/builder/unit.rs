@@ -107,10 +107,23 @@ impl Builder<'_> {
             Member::Method(method) if !matches!(method.kind, MethodKind::Method { .. }) => {
                 self.report(method.name.span, "invalid method declaration; return type required");
             }
+            Member::Class(class) if self.has_tag_after_modifiers(class) => {
+                let mut tagged = *class;
+                tagged.modifiers.keywords |= Keywords::DEPRECATED_TAG;
+                self.stacks.members[first.0] = Member::Class(alloc(tagged));
+            }
             _ => {}
         }
     }
 
+    /// For a top-level class, javac also reads the comment right before `class` or `interface`.
+    fn has_tag_after_modifiers(&self, class: &ClassDeclaration) -> bool {
+        let tokens = &self.lexed.tokens;
+        let name = tokens.partition_point(|token| token.span.start < class.name.span.start);
+        let keyword = name.checked_sub(if class.kind == ClassKind::Annotation { 2 } else { 1 });
+        keyword
+            .is_some_and(|at| self.lexed.deprecated.binary_search(&tokens[at].span.start).is_ok())
+    }
     pub fn top_level_semicolon(&mut self, semicolon: Token) {
         self.unit.stray_semicolon.get_or_insert(semicolon.span);
     }

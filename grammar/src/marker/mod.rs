@@ -262,9 +262,9 @@ impl Marker<'_> {
             LeftBrace | Comma => self.frame.bracket == Bracket::ArrayInitializer,
             RightBracket => {
                 // `int f()[] {` begins a method's body.
-                let tokens = self.ahead.tokens[..index].iter().rev();
-                let mut kinds = tokens.map(|token| token.kind);
-                kinds.find(|kind| !matches!(kind, LeftBracket | RightBracket)) != Some(RightParen)
+                let mut kinds = self.ahead.tokens[..index].iter().rev().map(|token| token.kind);
+                kinds.find(|kind| matches!(kind, New | Semicolon | LeftBrace | RightBrace))
+                    == Some(New)
             }
             _ => false,
         }

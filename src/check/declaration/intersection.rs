@@ -72,7 +72,9 @@ impl Checker {
     fn are_rivals(&self, first: &Contribution, second: &Contribution) -> bool {
         first.method.name == second.method.name
             && first.site != second.site
-            && first.method != second.method
+            && !first.method.owner.is_subclass_of(second.method.owner)
+            && !(second.method.owner.is_subclass_of(first.method.owner)
+                && first.method.owner.is_interface())
             && self.types.are_override_equivalent(&first.signature, &second.signature)
     }
 

@@ -51,6 +51,8 @@ impl Checker {
         if let Some(other) = others.iter().find(is_clash) {
             let verb = if method.flags.is_static() { "hides" } else { "overrides" };
             match have_same_erasure(method, other) {
+                true if method.flags.is_static() => self
+                    .error(place, ClassProblem::NameClash(method, class, other, other.owner, verb)),
                 true => self.error(
                     place,
                     self.name_clash(Type::Class(class.declared()), [method, other], verb),

@@ -74,8 +74,7 @@ impl Checker {
             let named = written
                 .find(|it| TypeResolver::class_of(source.header_scope, it) == Some(supertype));
             let place = named.map_or(Place::from(syntax), Place::from);
-            let is_in_code =
-                class.enclosing_classes().any(|around| around.outline().nesting == Nesting::Local);
+            let is_in_code = super::is_in_code(class);
             match nesting {
                 Nesting::Member if is_in_code => {
                     self.error(place, ClassProblem::LocalExtendsSealed("local"))

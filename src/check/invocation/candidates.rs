@@ -56,9 +56,30 @@ impl Checker {
             let more: Vec<_> = methods_above(class, name).filter(is_still_there).collect();
             found.extend(more);
         }
+        if found.iter().any(|member| member.flags.is_static()) {
+            found.extend(self.hidden_by_erasure(class, &found));
+        }
         let found = arena::copy(&found);
         CANDIDATES.with_borrow_mut(|all| all.insert((class, name), found));
         found
+    }
+
+    /// For javac, `f(List)` hides no static `f(List<?>)`.
+    fn hidden_by_erasure(
+        &self,
+        class: &'static Class,
+        members: &[&'static Method],
+    ) -> Vec<&'static Method> {
+        let above =
+            class.superclasses().skip(1).flat_map(|it| it.members().methods_named(members[0].name));
+        let site = Type::Class(class.declared());
+        let is_kept = |method: &&'static Method| {
+            method.flags.is_static()
+                && !members.contains(method)
+                && members.iter().any(|below| self.is_overridden_by(method, below))
+                && !members.iter().any(|below| self.supersedes(below, method, site))
+        };
+        above.copied().filter(is_kept).collect()
     }
 
     /// In `Sub<T extends Number>`, `add(Number)` overrides `add(T)`. For javac, a `Sub<Integer>`
@@ -104,7 +125,18 @@ impl Checker {
         arena::copy(&Vec::from_iter(all.iter().copied().filter(is_member)))
     }
 
-    pub(super) fn is_overridden_by(&self, method: &Method, below: &Method) -> bool {
+    /// Whether `below` still overrides or hides `method` with the type arguments of `site`.
+    pub(super) fn supersedes(&self, below: &Method, method: &Method, site: Type) -> bool {
+        self.is_overridden_by(method, below) && {
+            let [mine, theirs] = [below, method].map(|it| self.types.method_type(site, it));
+            match method.flags.is_static() {
+                true => self.types.has_same_signature(&mine, &theirs),
+                false => self.types.is_subsignature(&mine, &theirs),
+            }
+        }
+    }
+
+    fn is_overridden_by(&self, method: &Method, below: &Method) -> bool {
         below.owner != method.owner
             && below.owner.is_subclass_of(method.owner)
             && self.types.overrides(below, method, below.owner)

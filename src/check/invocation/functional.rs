@@ -5,14 +5,13 @@ use super::lambda::PendingLambda;
 use super::method_reference::PendingReference;
 use super::most_specific::ResultShape;
 use crate::check::Checker;
-use crate::check::expression::Poly;
-use crate::check::expression::{Expectation, Mismatch};
+use crate::check::expression::{Expectation, Mismatch, Poly};
 use crate::check::numbering::{Order, Stage};
 use crate::check::problem::Reason;
 use crate::diagnostic::Place;
 use crate::symbols::{Method, Type};
 use crate::typed::{Expr, ExprKind, FunctionType};
-use crate::types::{Signature, TypeList, mentions_inference, parts};
+use crate::types::{Signature, TypeList, erase_all, mentions_inference, parts};
 use clinit_grammar::ast;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -127,7 +126,10 @@ impl Checker {
                 };
                 let mut others = all.parts.iter().filter(|it| !is_marker(it) && !is_implied(it));
                 let first = others.next().copied().ok_or_else(not_functional)?;
-                let method = |ty: &Type| Some(types.function_methods(ty.class()?)?[0].name);
+                let method = |ty: &Type| {
+                    let method = types.function_methods(ty.class()?)?[0];
+                    Some((method.name, erase_all(method.parameters)))
+                };
                 if !others.all(|other| method(other) == method(&first)) {
                     return Err(Reason::NotFunctional(target));
                 }

@@ -9,6 +9,7 @@ use crate::check::expression::{Expectation, Mismatch, Poly, erroneous, typed};
 use crate::check::problem::{ExpressionProblem, Reason};
 use crate::check::statement::{BodyState, fill_results, returns_of};
 use crate::declare::check_local_modifiers;
+use crate::diagnostic::Place;
 use crate::symbols::{Targets, Type};
 use crate::typed::{Block, Expr, ExprKind, Lambda, LambdaBody, LocalId, LocalKind};
 use crate::types::Context;
@@ -166,7 +167,7 @@ impl Checker {
             }
             ast::LambdaBody::Expression(_) => return Ok(()),
         };
-        let missing = |place| {
+        let missing = |place: Place| {
             Mismatch::new(place, Reason::MissingReturnValue).blaming(Some(Reason::LambdaReturn))
         };
         for (statement, value) in returns_of(block.statements) {
@@ -175,12 +176,12 @@ impl Checker {
                     let blame = lambda.body.is_some().then_some(Reason::LambdaReturn);
                     return Err(Mismatch::new(value, Reason::UnexpectedReturnValue).blaming(blame));
                 }
-                None if result != Type::Void => return Err(missing(statement)),
+                None if result != Type::Void => return Err(missing(statement.into())),
                 _ => {}
             }
         }
         if result != Type::Void && self.can_complete_all(block.statements) {
-            return Err(missing(block.span));
+            return Err(missing(lambda.syntax.into()));
         }
         Ok(())
     }
@@ -191,7 +192,10 @@ impl Checker {
         ty: Type,
     ) -> Result<(), Mismatch> {
         let result = self.lambda_target(lambda, ty)?.function.result;
-        self.check_shape(lambda, result)?;
+        self.check_shape(lambda, result).map_err(|mismatch| match lambda.written.body {
+            ast::LambdaBody::Block(_) => Mismatch { place: lambda.syntax.into(), ..mismatch },
+            ast::LambdaBody::Expression(_) => mismatch,
+        })?;
         let Some(body) = lambda.body.as_ref().filter(|_| result != Type::Void) else {
             return Ok(());
         };

@@ -17,18 +17,18 @@ impl Checker {
     ) -> Result<Choice, Failure> {
         let beats = |a: &Choice, b: &Choice| self.is_more_specific(search, a, b, arguments);
         let mut maximal: SmallVec<[Choice; 4]> = SmallVec::new();
-        for choice in applicable {
+        let is_member = |choice: &&Choice| {
+            !applicable
+                .iter()
+                .any(|below| self.supersedes(below.method, choice.method, search.site))
+        };
+        for choice in applicable.iter().filter(is_member) {
             if !maximal.iter().any(|kept| beats(kept, choice) && !beats(choice, kept)) {
                 maximal.retain(|kept| !beats(choice, kept) || beats(kept, choice));
                 maximal.push(*choice);
             }
         }
-        if let [_, _, ..] = maximal[..] {
-            let all = maximal.clone();
-            maximal.retain(|it| {
-                !all.iter().any(|below| self.is_overridden_by(it.method, below.method))
-            });
-        }
+
         match maximal[..] {
             [only] => Ok(only),
             [first, second, ..] => self

@@ -6,7 +6,7 @@ use crate::check::problem::{ExpressionProblem, Reason, StatementProblem};
 use crate::symbols::{Flags, Type};
 use crate::typed::{Expr, ExprKind, JumpTarget, LocalId, Stmt, StmtKind};
 use clinit_grammar::ast::{self, Identifier, StmtKind as Syntax};
-use clinit_grammar::{Name, Span};
+use clinit_grammar::{Name, Position, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum JumpKind {
@@ -35,6 +35,8 @@ pub struct BodyState {
     pub thrown: Vec<Type>,
     /// What `throw` of each catch parameter throws, unless that was assigned (JLS 11.2.2).
     pub rethrown: Vec<(LocalId, Vec<Type>)>,
+    /// Where the latest statement began.
+    pub statement_start: Position,
 }
 
 impl BodyState {

@@ -47,6 +47,7 @@ impl Checker {
 
     fn statement(&mut self, syntax: &'static ast::Stmt) -> Stmt {
         let span = syntax.span;
+        self.body.statement_start = span.start;
         let kind = match syntax.kind {
             Syntax::Empty => StmtKind::Empty,
             Syntax::Block(statements) => {

@@ -91,6 +91,12 @@ impl Checker {
             self.check_case_structure(syntax.cases, &cases);
             self.check_dominance(&cases);
         }
+        if !is_enhanced
+            && let Some(class) = labels.enum_class
+            && !self.env.scope.viewer().can_access_class(class)
+        {
+            self.error(&selector, StatementProblem::InaccessibleEnum);
+        }
         (Switch { selector, cases, is_enhanced }, results)
     }
 
