@@ -7,7 +7,7 @@ use super::most_specific::ResultShape;
 use crate::check::Checker;
 use crate::check::expression::{Expectation, Mismatch, Poly};
 use crate::check::numbering::{Order, Stage};
-use crate::check::problem::Reason;
+use crate::check::problem::{ExpressionProblem, Reason};
 use crate::diagnostic::Place;
 use crate::symbols::{Method, Type};
 use crate::typed::{Expr, ExprKind, FunctionType};
@@ -261,8 +261,16 @@ impl Checker {
         while !waiting.is_empty() {
             let next = waiting.remove(self.next_postponed(&waiting));
             // Resolving a bare variable reveals an interface, whose parameters may be open still.
-            for _ in 0..2 {
-                self.types.resolve(&self.inputs_and_outputs(&next.functional, next.target).0);
+            let resolve_inputs =
+                || self.types.resolve(&self.inputs_and_outputs(&next.functional, next.target).0);
+            self.types.take_conflict();
+            if !(resolve_inputs() && resolve_inputs()) {
+                let (place, inferred) = next.expectation.inferring.unwrap_or((call, &[]));
+                self.error(
+                    place,
+                    ExpressionProblem::IncompatibleTypes(self.resolution_failure(inferred)),
+                );
+                continue;
             }
             if let Functional::Lambda(lambda) = &next.functional {
                 lambda.borrow_mut().env.order = order.then(call.span.start, Stage::Postponed(turn));

@@ -131,7 +131,10 @@ impl Checker {
         let bare = |signature: Signature| Signature { parameters: &[], ..signature };
         let is_alike = types.has_same_signature(&bare(plain), &bare(other));
         let other = other.adapted_to(&plain);
-        if has_switch(argument) {
+        // javac does not infer the other's whole result type from a captured one.
+        let is_captured =
+            matches!(captured.result, Type::Variable(_)) && captured.result != plain.result;
+        if has_switch(argument) || is_captured && matches!(other.result, Type::Inference(_)) {
             return Some(false);
         }
         let mut leaves = Vec::new();
