@@ -227,7 +227,15 @@ impl Types {
         if let Some(lower) = open.lower_bound() {
             closed.set_lower_bound(self.instantiate(lower));
         }
-        Some(Type::Variable(closed))
+        if self.admits_lower_types(open) {
+            return Some(Type::Variable(closed));
+        }
+        // As for an inference variable, javac's second attempt takes the upper bound.
+        let greatest = closed.upper_bound();
+        let mut table = self.table.borrow_mut();
+        table.closures.push((open, greatest));
+        table.trail.push(Change::Closure);
+        Some(greatest)
     }
 
     /// For messages: an unresolved variable is shown as the type parameter that it stands for.

@@ -1,9 +1,9 @@
 //! Subtyping (JLS 4.10), containment of type arguments (4.5.1) and sameness (4.3.4).
 
 use super::inference::Bound;
-use super::obligation::{Due, Obligation};
+use super::obligation::{Due, Obligation, is_opaque};
 use super::{Substitution, TypeList, Types, has_wildcards};
-use crate::symbols::{Class, ClassType, Openness, Type, TypeVariable, VariableOrigin, Wildcard};
+use crate::symbols::{Class, ClassType, Type, TypeVariable, VariableOrigin, Wildcard};
 use clinit_grammar::arena;
 
 const DEEPEST_COMPARISON: u32 = 200;
@@ -111,7 +111,10 @@ impl Types {
                 all.parts.iter().all(|&part| self.subtype(sub, part, capture))
             }
             (Type::Inference(sub), sup) => self.add_bound(sub, Bound::Upper, sup),
-            (sub, sup) if self.is_opaque(sub) || self.is_opaque(sup) => {
+            (sub, sup) if self.settled(sub) != sub || self.settled(sup) != sup => {
+                self.subtype(self.settled(sub), self.settled(sup), capture)
+            }
+            (sub, sup) if is_opaque(sub) && !self.is_proper(sub) || is_opaque(sup) => {
                 self.oblige(Obligation { sub, sup, due: Due::AfterResolution });
                 true
             }
@@ -127,13 +130,6 @@ impl Types {
             (Type::Array(_), Type::Class(sup)) => self.is_array_supertype(sup.class),
             _ => false,
         }
-    }
-
-    /// Whether `ty` was captured from the result of a call that is inferred with the call around
-    /// it. javac learns nothing from the bounds of such a type, and tests them at the end.
-    fn is_opaque(&self, ty: Type) -> bool {
-        matches!(ty, Type::Variable(variable) if variable.openness == Openness::Opaque)
-            && !self.is_proper(ty)
     }
 
     fn is_bounded_by(&self, ty: Type, variable: Type) -> bool {
@@ -291,6 +287,9 @@ impl Types {
             (Type::Inference(first), Type::Inference(second)) if first == second => true,
             (Type::Inference(variable), other) | (other, Type::Inference(variable)) => {
                 other.is_reference() && self.instantiate_as(variable, other)
+            }
+            (first, second) if first != second && (is_opaque(first) || is_opaque(second)) => {
+                self.may_become_same(first, second)
             }
             (Type::Array(first), Type::Array(second)) => self.is_same(*first, *second),
             (Type::Wildcard(first), Type::Wildcard(second)) => match (*first, *second) {

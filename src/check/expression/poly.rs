@@ -49,6 +49,13 @@ impl Poly {
         }
     }
 
+    fn has_impertinent_operand(&self) -> bool {
+        match self {
+            Poly::Functional(functional) => !functional.knows_its_parameters(),
+            _ => self.alternatives().iter().any(Poly::has_impertinent_operand),
+        }
+    }
+
     fn blame(&self) -> Option<Reason> {
         match self {
             Poly::Conditional(_) => Some(Reason::ConditionalOperand),
@@ -174,9 +181,16 @@ impl Checker {
             Poly::Standalone(expr) => self.convert(expr, target, context),
             Poly::Call(call) => self.call_compatibility(&call.applied, target, context),
             Poly::Functional(functional) => self.functional_compatibility(functional, target),
-            _ => poly.alternatives().iter().try_for_each(|each| {
-                self.compatibility(each, target, context).map_err(|it| it.blaming(poly.blame()))
-            }),
+            _ => {
+                // One operand that is not pertinent leaves the others without a say.
+                let is_pertinent = !poly.has_impertinent_operand();
+                let counts = |each: &&Poly| {
+                    is_pertinent || !matches!(each, Poly::Standalone(_) | Poly::Call(_))
+                };
+                poly.alternatives().iter().filter(counts).try_for_each(|each| {
+                    self.compatibility(each, target, context).map_err(|it| it.blaming(poly.blame()))
+                })
+            }
         }
     }
 

@@ -48,7 +48,7 @@ impl Functional {
     }
 
     /// An explicitly typed lambda, or an exact method reference.
-    fn knows_its_parameters(&self) -> bool {
+    pub fn knows_its_parameters(&self) -> bool {
         match self {
             Functional::Lambda(lambda) => lambda.borrow().declared.is_some(),
             Functional::Reference(reference) => reference.borrow().exact.is_some(),

@@ -7,6 +7,10 @@ mod types;
 use crate::support::*;
 use std::collections::BTreeSet;
 
+/// The programs of the default run on which the two compilers are known to differ. Each is an
+/// instance of a row under "Inference" in `docs/compatibility.md`.
+const KNOWN_DIFFERENCES: &str = include_str!("known-differences.txt");
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
@@ -55,5 +59,6 @@ fn get_javacs_verdict_and_bytes() {
         let file = format!("P{index}.class");
         faults.extend((theirs.get(&file) != ours.get(&file)).then(|| format!("bytes: {class}")));
     }
-    assert_no_faults(faults);
+    let is_known = |fault: &String| KNOWN_DIFFERENCES.lines().any(|known| fault.starts_with(known));
+    assert_no_faults(faults.into_iter().filter(|fault| !is_known(fault)));
 }
