@@ -184,7 +184,7 @@ impl ClassWriter<'_> {
         let descriptor_index = pool.descriptor(method.descriptor());
         let mut attributes = Vec::new();
         if let Some(code) = code {
-            attributes.push(code.attribute(pool)?);
+            attributes.push(code.attribute(&self.class.initializers, pool)?);
         }
         if !method.throws.is_empty() {
             let name_index = pool.text("Exceptions");
@@ -251,7 +251,9 @@ impl ClassWriter<'_> {
         }
         self.add_deprecated(&class.metadata, &mut attributes);
         self.add_annotations(&class.metadata, &mut attributes);
-        attributes.extend(self.enclosing_method());
+        if !class.hides_enclosing_class {
+            attributes.extend(self.enclosing_method());
+        }
         if self.options.has_nestmates() {
             attributes.extend(self.nest_attribute());
         }

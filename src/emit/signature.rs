@@ -70,9 +70,9 @@ pub fn of_method(method: &Method, pool: &mut Pool) -> u16 {
     add(pool, |writer| writer.method(method))
 }
 
-/// The text of a signature that is not to enter a class file.
+/// The text of a signature that is not to enter a class file. An intersection has no name there.
 pub fn text(write: impl FnOnce(&mut Writer)) -> String {
-    let mut writer = Writer::default();
+    let mut writer = Writer { hides_intersections: true, ..Writer::default() };
     write(&mut writer);
     writer.text
 }
@@ -88,6 +88,7 @@ fn add(pool: &mut Pool, write: impl FnOnce(&mut Writer)) -> u16 {
 pub struct Writer {
     text: String,
     classes: Vec<&'static Class>,
+    hides_intersections: bool,
 }
 
 impl Writer {
@@ -118,6 +119,7 @@ impl Writer {
             Type::Wildcard(Wildcard::Unbounded) => self.text.push('*'),
             Type::Wildcard(Wildcard::Extends(bound)) => self.prefixed('+', *bound),
             Type::Wildcard(Wildcard::Super(bound)) => self.prefixed('-', *bound),
+            Type::Intersection(_) if self.hides_intersections => self.text.push_str("L;"),
             _ => ty.write_descriptor(&mut self.text),
         }
     }
@@ -130,7 +132,10 @@ impl Writer {
     fn class(&mut self, ty: &ClassType) {
         self.classes.push(ty.class);
         let outline = ty.class.outline();
-        match ty.outer {
+        let early_outer = outline
+            .enclosing_class
+            .filter(|_| ty.outer.is_none() && is_early_in_generic_class(ty.class));
+        match ty.outer.or(early_outer.map(Class::declared)) {
             Some(outer) if outline.nesting == Nesting::Member => {
                 self.class(outer);
                 self.text.extend([".", outline.simple_name.as_str()]);

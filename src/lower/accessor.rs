@@ -385,6 +385,7 @@ fn operate(target: Expr, operation: Operation, value: Option<Expr>, at: At) -> E
             operate(target, operation, Some(convert(distance, Type::Int)), at)
         }
         (Operation::Compound(operator, operand_type), Some(value)) => {
+            let operand_type = if operand_type == Type::Boolean { Type::Int } else { operand_type };
             let assignment = CompoundAssign { operator, operand_type, target, value };
             at.expr(ExprKind::CompoundAssign(Box::new(assignment)), ty)
         }

@@ -13,11 +13,15 @@ impl Lowerer<'_> {
         written: ast::List<ast::Annotation>,
         target: Option<Targets>,
     ) -> Metadata {
-        Metadata {
-            is_deprecated: flags.contains(Flags::DEPRECATED),
-            annotations: annotations(self.tables, written, target),
-            type_annotations: Vec::new(),
-        }
+        let (annotations, deprecated) =
+            (annotations(self.tables, written, target), self.types.known.deprecated);
+        // The flag was set by an annotation's name alone.
+        let has_namesake = annotations
+            .iter()
+            .any(|each| each.class.outline().simple_name == deprecated.outline().simple_name);
+        let is_deprecated = annotations.iter().any(|each| each.class == deprecated)
+            || flags.contains(Flags::DEPRECATED) && !has_namesake;
+        Metadata { is_deprecated, annotations, type_annotations: Vec::new() }
     }
 }
 

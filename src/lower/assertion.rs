@@ -22,7 +22,7 @@ impl<'a> Lowerer<'a> {
     ) -> Stmt {
         let condition = self.condition(condition);
         if condition.as_boolean() == Some(true) {
-            return at.statement(StmtKind::Empty);
+            return At(condition.position).statement(StmtKind::Empty);
         }
         let mut fails = at.not(at.expr(ExprKind::Static(self.assertion_flag(at)), Type::Boolean));
         if condition.as_boolean().is_none() {

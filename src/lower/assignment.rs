@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::accessor::{FieldAccess, Operation};
 use super::build::At;
 use super::conversion::{cast_if_needed, convert};
+use super::start::start_of_last_operand;
 use crate::emit::tree::{CompoundAssign, Expr, ExprKind, MemberRef, Stmt, method_descriptor};
 use crate::symbols::{Field, Type};
 use crate::typed::walk::{self, Visitor};
@@ -215,15 +216,15 @@ impl<'a> Lowerer<'a> {
                 at.expr(ExprKind::Append(Box::new(target), parts), ty)
             }
             Place::Accessed(access, object) => {
-                let suffix = self.typed_value(suffix);
-                let suffix = self.as_reference_operand(suffix);
-                self.access(access, Operation::Append, object, Some(suffix))
+                let value = self.concatenated_value(suffix);
+                let value = self.as_reference_operand(value, start_of_last_operand(suffix));
+                self.access(access, Operation::Append, object, Some(value))
             }
         }
     }
 
     /// A primitive operand of a concatenation becomes a string.
-    fn as_reference_operand(&self, value: Expr) -> Expr {
+    fn as_reference_operand(&self, value: Expr, at: At) -> Expr {
         let parameter = match value.ty {
             Type::Byte | Type::Short => Type::Int,
             ty if ty.is_primitive() => ty,
@@ -235,7 +236,7 @@ impl<'a> Lowerer<'a> {
             names::VALUE_OF,
             method_descriptor([parameter], string),
         );
-        At(value.position).call_static(method, vec![value], string)
+        at.call_static(method, vec![value], string)
     }
 
     /// `written = (ty) (read operator value)`

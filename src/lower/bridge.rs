@@ -1,6 +1,7 @@
 //! Bridge methods, which keep overriding intact after erasure (JLS 15.12.4.5).
 
 use super::annotation::annotations;
+use super::bridge_order::finished_superclasses;
 use super::build::{At, body_of};
 use super::conversion::cast_if_needed;
 use super::method::{Rank, synthetic_method};
@@ -186,11 +187,6 @@ impl Lowerer<'_> {
             ..synthetic_method(method.name, flags, parameters, result, at)
         });
     }
-}
-
-/// javac adds the bridges of a class after those of the classes within it, which then repeat them.
-fn finished_superclasses(class: &'static Class) -> impl Iterator<Item = &'static Class> {
-    class.superclasses().filter(move |&it| !class.enclosing_classes().any(|outer| outer == it))
 }
 
 fn is_public(class: &'static Class) -> bool {

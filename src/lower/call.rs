@@ -63,7 +63,8 @@ impl<'a> Lowerer<'a> {
                 self.select_from(object, value.ty, owner)
             }
             Receiver::Super(it) => Selection {
-                object: (!flags.is_static()).then(|| self.instance_of_class(it.of, at)),
+                object: (!flags.is_static() || it.names_class)
+                    .then(|| self.instance_of_class(it.of, at)),
                 site: it.ty.erasure(),
                 kind: if it.names_class {
                     SelectionKind::SuperOf(it.of)
@@ -80,7 +81,7 @@ impl<'a> Lowerer<'a> {
         if !is_erased_subtype(object.ty, owner.erasure()) {
             object = cast_if_needed(object, owner.erasure());
         }
-        let site = if matches!(ty, Type::Intersection(_)) && owner == self.types.known.object {
+        let site = if owner == self.types.known.object && self.is_intersection(ty) {
             owner.erasure()
         } else {
             object.ty
@@ -94,7 +95,13 @@ impl<'a> Lowerer<'a> {
         let arguments = self.arguments(&call.invocation, at);
         let selection =
             self.select(&call.receiver, method.owner, method.flags, At(call.name_position));
-        self.invoke(method, selection, arguments, at)
+        let mut value = self.invoke(method, selection, arguments, at);
+        if let ExprKind::Invoke(_, reference, _) = &mut value.kind
+            && self.is_polymorphic(method)
+        {
+            reference.occurrence = self.polymorphic_calls.occurrence(&call.invocation, at.0);
+        }
+        value
     }
 
     pub(super) fn arguments(&mut self, invocation: &'a Invocation, at: At) -> Vec<Expr> {
@@ -146,28 +153,12 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Where a statement drops the `boolean` of a signature-polymorphic call, javac starts a new
-    /// constant for that signature.
-    pub(super) fn note_dropped_result(&mut self, expr: &typed::Expr) {
-        if let typed::ExprKind::Call(call) = &expr.kind
-            && let method = call.invocation.method
-            && method.owner == self.types.known.var_handle
-            && method.flags.contains(Flags::NATIVE)
-            && method.result == Type::Boolean
-        {
-            self.dropped_results.insert((method.name, method.descriptor()), expr.position);
-        }
-    }
-
     /// Names a method through its qualifying type (JLS 13.1).
     pub(super) fn method_ref(&self, method: &Method, site: Type, at: At) -> MemberRef {
         let through = |owner| MemberRef::method(owner, method.name, method.descriptor());
         match site.class() {
             None if method.name == names::CLONE => MemberRef::array_clone(site),
-            Some(class) if method.owner == self.types.known.var_handle => {
-                let occurrence = self.dropped_results.get(&(method.name, method.descriptor()));
-                MemberRef { occurrence: occurrence.copied(), ..through(class) }
-            }
+
             Some(class) if method.owner != self.types.known.object => through(class),
             Some(class) if class.is_interface() => {
                 let is_declared = redeclaring_interface(class, method).is_some();

@@ -1,27 +1,24 @@
 //! Searches of the typed tree: the variables that a local class captures, and declared classes.
 
 use super::inner_class::Layouts;
-use crate::symbols::{Class, Nesting};
+use crate::symbols::Class;
 use crate::typed::walk::{self, Visitor};
 use crate::typed::{ClassBody, Expr, ExprKind, LocalId};
 use rustc_hash::FxHashSet;
 
 /// The local variables that a class uses and does not declare, in the order of their first use.
-/// It also needs those of the local classes that it instantiates or extends.
+/// It also needs those of the classes that it instantiates or extends, as far as they are known.
 pub(super) fn captured_variables<'a>(class: &'a ClassBody, layouts: &Layouts<'a>) -> Vec<LocalId> {
-    let (seen, classes) = Default::default();
-    let mut search =
-        CaptureSearch { start: class.symbol, layouts, seen, classes, captured: Vec::new() };
+    let mut search = CaptureSearch { layouts, seen: FxHashSet::default(), captured: Vec::new() };
     search.class(class);
     search.captured
 }
 
 struct CaptureSearch<'a, 'b> {
-    start: &'static Class,
     layouts: &'b Layouts<'a>,
     /// Declared within the class, or already captured.
     seen: FxHashSet<LocalId>,
-    classes: FxHashSet<&'static Class>,
+
     captured: Vec<LocalId>,
 }
 
@@ -32,23 +29,9 @@ impl<'a> CaptureSearch<'a, '_> {
         }
     }
 
-    /// A member of a class around the one at hand gets its variables from that class's fields.
-    fn is_sibling(&self, class: &'static Class) -> bool {
-        let outline = class.outline();
-        outline.nesting == Nesting::Member
-            && self.start.outline().nesting == Nesting::Member
-            && self
-                .start
-                .enclosing_classes()
-                .skip(1)
-                .any(|outer| Some(outer) == outline.enclosing_class)
-    }
-
     fn instantiate(&mut self, class: &'static Class) {
         if let Some(layout) = self.layouts.known(class) {
             layout.captures.iter().rev().for_each(|capture| self.capture(capture.variable));
-        } else if let Some(body) = self.layouts.pending(class) {
-            self.class(body);
         }
     }
 }
@@ -58,17 +41,11 @@ impl<'a> Visitor<'a> for CaptureSearch<'a, '_> {
         self.seen.insert(variable);
     }
 
-    fn class(&mut self, node: &'a ClassBody) {
-        if self.classes.insert(node.symbol) {
-            walk::class(self, node);
-        }
-    }
-
     fn expr(&mut self, node: &'a Expr) {
         let constructor = match &node.kind {
             _ if node.constant.is_some() => return,
             ExprKind::Local(variable) => return self.capture(*variable),
-            ExprKind::New(new) if self.is_sibling(new.invocation.method.owner) => None,
+
             ExprKind::New(new) => Some(new.invocation.method),
             ExprKind::ConstructorCall(call) => Some(call.invocation.method),
             ExprKind::MethodReference(it) => it.method.filter(|method| method.is_constructor()),

@@ -6,13 +6,14 @@ use super::constructor::InitialConstructor;
 
 use super::inner_class::{Layout, outer_field};
 use super::method::{Rank, plain_method};
+use super::start::start_of_type;
 use super::{Body, DEEPEST_CLASS, Lowerer, LoweringProblem};
 use crate::emit::tree::{
     self, Block, ExprKind, MemberRef, Metadata, Stmt, StmtKind, method_descriptor,
 };
 use crate::symbols::{Class, Field, FieldSyntax, Flags, Nesting, Targets, Type};
 use crate::typed::{self, ClassBody, Member};
-use clinit_grammar::{Name, Position, ast, names};
+use clinit_grammar::{Name, Position, Span, ast, names};
 use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};
 
 /// A class whose members are being lowered.
@@ -44,6 +45,8 @@ pub(super) fn empty_class(symbol: &'static Class, position: Position) -> tree::C
         components: Vec::new(),
         metadata: Metadata::default(),
         enclosing_method: None,
+        hides_enclosing_class: false,
+        initializers: Vec::new(),
         nested: Vec::new(),
         permitted: Vec::new(),
         pruned_references: Vec::new(),
@@ -70,6 +73,30 @@ pub(super) fn class_initializer(statements: Vec<Stmt>) -> Option<tree::Method> {
     })
 }
 
+/// The name of a static field, and otherwise the start of its `declaration`.
+fn start_of_initializer(field: &Field, declaration: Span) -> At {
+    At(match field.syntax {
+        FieldSyntax::Variable(syntax) if field.flags.is_static() => syntax.name.span.start,
+        FieldSyntax::Variable(syntax) if syntax.ty.span.start == declaration.start => {
+            start_of_type(syntax.ty, field.ty)
+        }
+        _ => declaration.start,
+    })
+}
+
+/// Those of the fields, and then the blocks.
+fn initializer_spans(class: &ClassBody) -> Vec<Span> {
+    let (mut fields, mut blocks) = (Vec::new(), Vec::new());
+    for member in &class.members {
+        match member {
+            Member::Field(_, Some(value)) => fields.push(value.span),
+            Member::Initializer(syntax, _) => blocks.push(syntax.span),
+            _ => {}
+        }
+    }
+    [fields, blocks].concat()
+}
+
 impl OpenClass {
     pub fn new(body: &ClassBody) -> OpenClass {
         OpenClass {
@@ -81,7 +108,8 @@ impl OpenClass {
             closures: Closures::default(),
             assertion_flag: None,
             static_initializers: Vec::new(),
-            last_initialized_field: None,
+            // That of `$VALUES`, which follows the constants.
+            last_initialized_field: body.symbol.is_enum().then_some(body.syntax.span.start),
             instance_initializers: Vec::new(),
             local_classes: Vec::new(),
             pruned: Vec::new(),
@@ -112,8 +140,14 @@ impl<'a> Lowerer<'a> {
         if symbol.is_enum() {
             self.accessors.enter_enum(symbol);
         }
+        self.lay_out_member(symbol);
         let mut open = OpenClass::new(body);
         open.layout = self.layouts.of(symbol);
+        open.lowered.hides_enclosing_class =
+            symbol.outline().nesting == Nesting::Local && self.body.is_field_initializer;
+        if self.has_type_annotations {
+            open.lowered.initializers = initializer_spans(body);
+        }
         self.outer_classes.push(std::mem::replace(&mut self.class, open));
         let outer_body = std::mem::take(&mut self.body);
 
@@ -157,8 +191,7 @@ impl<'a> Lowerer<'a> {
     ) {
         let position = field.identifier().map_or(self.class.lowered.position, |it| it.span.start);
         let mut metadata = self.metadata(field.flags, written, Some(Targets::FIELD));
-        let deprecated = self.types.known.deprecated;
-        metadata.is_deprecated |= metadata.annotations.iter().any(|it| it.class == deprecated);
+
         if let FieldSyntax::Variable(syntax) | FieldSyntax::Component(syntax) = field.syntax {
             metadata.type_annotations = self.field_type_annotations(syntax, field.ty);
         }
@@ -187,16 +220,15 @@ impl<'a> Lowerer<'a> {
         self.declare_field(field, modifiers.annotations);
         let Some(source) = value else { return };
         let (is_static, ty) = (field.flags.is_static(), field.ty.erasure());
-        let at = At(field
-            .identifier()
-            .filter(|_| is_static && !field.flags.contains(Flags::ENUM))
-            .map_or(span, |name| name.span)
-            .start);
+        let at = start_of_initializer(field, span);
         if is_static && field.constant().is_some() {
             let classes = self.named_classes(source);
             return self.class.constant_references.extend(classes);
         }
-        self.class.last_initialized_field = Some(at.0);
+        if !field.flags.contains(Flags::ENUM) {
+            self.class.last_initialized_field = Some(at.0);
+        }
+        self.body.is_field_initializer = true;
         let value = match &source.kind {
             typed::ExprKind::New(new) if field.flags.contains(Flags::ENUM) => {
                 let leading = vec![self.string(field.name, at), at.int(ordinal as i32)];
@@ -246,8 +278,7 @@ impl<'a> Lowerer<'a> {
         if let Some(initializer) = &mut initializer {
             initializer.flags |= self.strictness(Flags::empty());
         }
-        self.last_initializer =
-            initializer.as_ref().map_or(self.last_initializer, |it| it.position);
+        self.note_initializer(initializer.as_ref().map(|method| method.position));
         let metadata = self.metadata(symbol.flags(), body.syntax.modifiers.annotations, None);
         let enclosing_method = body.enclosing_method.map(|method| match method.is_constructor() {
             true => {
@@ -273,11 +304,9 @@ impl<'a> Lowerer<'a> {
             || self.options.target < 18
             || symbol.is_subclass_of(self.types.known.serializable);
         let outer = layout.outer.filter(|_| keeps_outer).map(|it| (outer_field(symbol, it), it));
-        self.last_initializer = self
-            .class
-            .last_initialized_field
-            .or(self.class.assertion_flag.map(|_| at.0))
-            .unwrap_or(self.last_initializer);
+        self.note_initializer(
+            self.class.last_initialized_field.or(self.class.assertion_flag.map(|_| at.0)),
+        );
         let mut initializers = std::mem::take(&mut self.class.instance_initializers);
         let constructors = std::mem::take(&mut self.class.initial_constructors);
         for (index, constructor) in constructors.iter().enumerate() {

@@ -17,7 +17,7 @@ use crate::emit::tree::{
 use crate::symbols::{Class, Field, Flags, Method, Type};
 use crate::typed::LocalId;
 use crate::types::{erase_all, parts};
-use clinit_grammar::{Name, arena};
+use clinit_grammar::{Name, Position, arena};
 use ristretto_classfile::MethodAccessFlags;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -102,7 +102,9 @@ impl Rewriter for Converter<'_, '_> {
     fn statement(&mut self, statement: &mut Stmt) {
         let outer = self.variable;
         if let StmtKind::Variable(variable, _) = statement.kind {
-            self.variable = self.lowerer.variables[variable.0 as usize].name.or(outer);
+            let hidden = || self.lowerer.hidden_names.get(&variable).copied();
+            self.variable =
+                self.lowerer.variables[variable.0 as usize].name.or_else(hidden).or(outer);
         }
         walk_statement(self, statement);
         self.variable = outer;
@@ -170,6 +172,7 @@ impl Converter<'_, '_> {
         let mut free = FreeVariables {
             fields: self.lowerer.class.layout.captures,
             bound_receivers: &self.lowerer.bound_receivers,
+            constants_of_this: &self.lowerer.constants_of_this,
             seen: declared.iter().copied().collect(),
             captured: Vec::new(),
             uses_this: false,
@@ -241,6 +244,24 @@ impl Converter<'_, '_> {
         Name::new(&format!("{prefix}{}", *count - u32::from(serializable_as.is_none())))
     }
 
+    /// The default methods to which type arguments give the signature of the function.
+    fn replaced_defaults(&self, class: &'static Class, closure: &Closure) -> Vec<&'static Method> {
+        let (types, function) = (&self.lowerer.types, closure.function);
+        let named = [&class]
+            .into_iter()
+            .chain(class.ancestors())
+            .flat_map(|class| class.members().methods_named(function.method.name));
+        let is_replaced = |method: &&'static Method| {
+            method.flags.contains(Flags::DEFAULT)
+                && !types.overrides(function.method, method, class)
+                && types.is_subsignature(
+                    &types.method_type(closure.target, function.method),
+                    &types.method_type(closure.target, method),
+                )
+        };
+        named.copied().filter(is_replaced).collect()
+    }
+
     fn bootstrap(
         &self,
         closure: &Closure,
@@ -260,14 +281,21 @@ impl Converter<'_, '_> {
         let markers: Vec<_> =
             classes.clone().filter(is_marker).map(|it| PoolEntry::class(it.erasure())).collect();
         let mut bridges = Vec::new();
-        for method in classes.flat_map(|class| self.lowerer.types.function_methods(class)).flatten()
+        let abstracts = classes
+            .clone()
+            .flat_map(|class| self.lowerer.types.function_methods(class))
+            .flatten()
+            .copied();
+        for method in
+            abstracts.chain(classes.flat_map(|class| self.replaced_defaults(class, closure)))
         {
             let bridge = PoolEntry::MethodType(method.descriptor());
             if method.descriptor() != erased && !bridges.contains(&bridge) {
                 bridges.push(bridge);
             }
         }
-        let (name, descriptor) = if is_serializable || !markers.is_empty() || !bridges.is_empty() {
+        let is_intersection = matches!(closure.target, Type::Intersection(_));
+        let (name, descriptor) = if is_serializable || is_intersection || !bridges.is_empty() {
             let flags = if is_serializable { IS_SERIALIZABLE } else { 0 }
                 | if markers.is_empty() { 0 } else { HAS_MARKERS };
             arguments.push(PoolEntry::Integer(flags | HAS_BRIDGES));
@@ -295,6 +323,7 @@ const ALTERNATIVE_FACTORY: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava
 struct FreeVariables<'a> {
     fields: &'static [Capture],
     bound_receivers: &'a FxHashMap<LocalId, Option<Constant>>,
+    constants_of_this: &'a FxHashSet<Position>,
     /// Declared within the lambda, or already captured.
     seen: FxHashSet<LocalId>,
     /// Each with its value where the lambda is created.
@@ -316,7 +345,10 @@ impl Rewriter for FreeVariables<'_> {
             _ => None,
         };
         let Some(variable) = variable else {
-            self.uses_this |= matches!(expr.kind, ExprKind::This);
+            self.uses_this |= match expr.kind {
+                ExprKind::Constant(..) => self.constants_of_this.contains(&expr.position),
+                ref other => matches!(other, ExprKind::This),
+            };
             return walk_expr(self, expr);
         };
         let at = At(expr.position);

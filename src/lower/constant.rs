@@ -8,6 +8,7 @@ use super::call::{Selection, SelectionKind};
 use crate::constant::Constant;
 use crate::emit::tree::{Expr, ExprKind};
 use crate::symbols::{Class, Field};
+use crate::typed::walk::{self, Visitor};
 use crate::typed::{self, ExprKind as Typed, Receiver};
 use clinit_grammar::ast::BinaryOperator;
 use smallvec::SmallVec;
@@ -16,36 +17,50 @@ fn as_boolean(expr: &typed::Expr) -> Option<bool> {
     expr.constant?.as_boolean()
 }
 
-impl<'a> Lowerer<'a> {
+impl Lowerer<'_> {
     pub(super) fn folded(&mut self, expr: &typed::Expr, constant: Constant) -> Expr {
+        if self.body.is_lambda && self.reads_own_field(expr) {
+            self.constants_of_this.insert(expr.without_parentheses().position);
+        }
         let kind = ExprKind::Constant(constant, self.named_classes(expr).into());
         At(expr.without_parentheses().position).expr(kind, self.types.type_of_constant(constant))
     }
 
-    /// A condition that chooses between branches. There, javac also folds a comparison of `null`
-    /// with a literal, or with a constant variable that a class captures.
-    pub(super) fn deciding_condition(&mut self, source: &'a typed::Expr) -> Expr {
-        let condition = self.condition(source);
-        let ExprKind::Binary(operator, left, right) = &condition.kind else { return condition };
-        let is_literal = |operand: &typed::Expr| match operand.without_parentheses().kind {
-            Typed::Local(variable) => self.tables[variable].span.start < self.class.at().0,
-            ref other => matches!(other, Typed::Literal),
+    /// Whether a constant expression names an instance field of the class at hand.
+    fn reads_own_field(&self, expr: &typed::Expr) -> bool {
+        let mut search = OwnFieldSearch { class: self.class.symbol(), is_found: false };
+        search.expr(expr);
+        search.is_found
+    }
+
+    /// The value of a condition that chooses between branches. There, javac also folds a comparison
+    /// of `null` with a literal, or with a constant variable that a class captures.
+    pub(super) fn outcome(&self, source: &typed::Expr, condition: &Expr) -> Option<bool> {
+        let ExprKind::Binary(operator, left, right) = &condition.kind else {
+            return condition.as_boolean();
         };
-        let are_equal = match (&left.kind, &right.kind, &source.without_parentheses().kind) {
-            (ExprKind::Null, ExprKind::Null, _) => true,
-            (ExprKind::Null, ExprKind::Constant(..), Typed::Binary(test))
-                if is_literal(&test.right) =>
-            {
-                false
-            }
-            (ExprKind::Constant(..), ExprKind::Null, Typed::Binary(test))
-                if is_literal(&test.left) =>
-            {
-                false
-            }
-            _ => return condition,
+        let are_equal = match (&left.kind, &right.kind) {
+            (ExprKind::Null, ExprKind::Null) => true,
+            (ExprKind::Null, ExprKind::Constant(..)) if self.is_literal(source, right) => false,
+            (ExprKind::Constant(..), ExprKind::Null) if self.is_literal(source, left) => false,
+            _ => return None,
         };
-        At(condition.position).boolean(are_equal == (*operator == BinaryOperator::Equal))
+        Some(are_equal == (*operator == BinaryOperator::Equal))
+    }
+
+    /// Whether the operand of `source` that became `constant` counts as a literal.
+    fn is_literal(&self, source: &typed::Expr, constant: &Expr) -> bool {
+        match &source.kind {
+            Typed::Parenthesized(inner) => {
+                source.constant.is_none() && self.is_literal(inner, constant)
+            }
+            Typed::Binary(binary) if source.constant.is_none() => {
+                let is_left = constant.position < source.position;
+                self.is_literal(if is_left { &binary.left } else { &binary.right }, constant)
+            }
+            Typed::Local(variable) => self.tables[*variable].span.start < self.class.at().0,
+            other => matches!(other, Typed::Literal),
+        }
     }
 
     /// Keeps the classes that a constant condition names, although it leaves no code.
@@ -102,5 +117,19 @@ impl<'a> Lowerer<'a> {
         }
         self.class.pruned.push(vec![class]);
         None
+    }
+}
+
+struct OwnFieldSearch {
+    class: &'static Class,
+    is_found: bool,
+}
+
+impl<'a> Visitor<'a> for OwnFieldSearch {
+    fn expr(&mut self, expr: &'a typed::Expr) {
+        if let Typed::Field(field, Receiver::Implicit(class)) = expr.kind {
+            self.is_found |= !field.flags.is_static() && class == self.class;
+        }
+        walk::expr(self, expr);
     }
 }

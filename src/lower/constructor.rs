@@ -57,7 +57,11 @@ impl<'a> Lowerer<'a> {
                 false => ParameterFlags::MANDATED,
             };
             let name = Name::new(outer_field(class, outer).name.as_str().trim_end_matches('$'));
-            let parameter = self.parameter(name, outer.erasure(), ParameterFlags::FINAL | origin);
+            let mut parameter =
+                self.parameter(name, outer.erasure(), ParameterFlags::FINAL | origin);
+            if parameter.listing == Listing::Generic {
+                parameter.listing = Listing::Erased;
+            }
             state.outer = Some(parameter.variable);
             parameters.insert(0, parameter);
         }
@@ -107,6 +111,7 @@ impl<'a> Lowerer<'a> {
         arguments: &mut Vec<Expr>,
         at: At,
     ) -> MemberRef {
+        self.lay_out_member(constructor.owner);
         for capture in self.layouts.of(constructor.owner).captures {
             arguments.push(self.captured_argument(capture.variable, at));
         }
@@ -119,7 +124,9 @@ impl<'a> Lowerer<'a> {
     /// An enclosing instance that the source names.
     fn explicit_outer(&mut self, outer: &'a typed::Expr) -> Expr {
         let value = self.typed_value(outer);
-        checked_for_null(value, outer)
+        let value = checked_for_null(value, outer);
+        self.note_null_check(&value);
+        value
     }
 
     /// `leading` has the name and the ordinal of an enum constant.
@@ -184,7 +191,8 @@ impl<'a> Lowerer<'a> {
         initializers: Vec<Stmt>,
     ) {
         let at = constructor.start;
-        let store = |field, value: Expr| at.store(at.field(self.this(at), field, value.ty), value);
+        let this = self.this(at);
+        let store = |field, value: Expr| at.store(at.field(this.clone(), field, value.ty), value);
         let captures = self.class.layout.captures.iter();
         let mut prologue: Vec<_> =
             captures.map(|it| store(it.field, at.local(it.variable, it.ty))).collect();
@@ -193,6 +201,7 @@ impl<'a> Lowerer<'a> {
             let mut outer = at.local(parameter, self.erased_type(parameter));
             if checks_for_null {
                 outer = at.null_check(outer);
+                self.note_null_check(&outer);
             }
             match outer_field {
                 Some(field) => prologue.push(store(field, outer)),
@@ -200,14 +209,13 @@ impl<'a> Lowerer<'a> {
                 None => {}
             }
         }
+        let runs_only_initializers =
+            constructor.is_implicit && prologue.is_empty() && !initializers.is_empty();
+        let end = runs_only_initializers.then(|| self.end_of_default_constructor()).flatten();
         let Some(body) = &mut self.class.lowered.methods[constructor.index].body else { return };
+        body.end = end.or(body.end);
         let after_call =
             body.statements.iter().position(is_constructor_call).map_or(0, |it| it + 1);
-        if constructor.outer.is_some() && self.options.target >= 25 {
-            self.last_initializer = at.0;
-        } else if prologue.is_empty() && constructor.is_implicit && !initializers.is_empty() {
-            body.end = Some(self.last_initializer);
-        }
         body.statements.splice(after_call..after_call, initializers);
         let before_call = after_call.saturating_sub(1);
         body.statements.splice(before_call..before_call, prologue);

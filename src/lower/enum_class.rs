@@ -53,9 +53,7 @@ impl Lowerer<'_> {
         let read =
             |it: &Field| at.expr(ExprKind::Static(MemberRef::field(class, it.name, it.ty)), it.ty);
         let elements = at.expr(ExprKind::ArrayLiteral(constants.map(read).collect()), array);
-        let flags = MethodAccessFlags::PRIVATE
-            | MethodAccessFlags::STATIC
-            | self.strictness(Flags::empty());
+        let flags = MethodAccessFlags::PRIVATE | MethodAccessFlags::STATIC;
         tree::Method {
             body: body_of(at.finish_with(elements)),
             rank: Rank::EnumArray as i32,

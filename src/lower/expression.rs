@@ -5,6 +5,7 @@ use super::build::At;
 use super::capture::declares_class;
 use super::conversion::convert;
 
+use super::start::replaced_position;
 use crate::constant::{Constant, Text};
 use crate::emit::tree::{Conditional, Expr, ExprKind, MemberRef};
 use crate::symbols::Type;
@@ -54,9 +55,7 @@ impl<'a> Lowerer<'a> {
                 let operand = self.value(&test.operand);
                 at.instance_of(self.annotate_operand(operand, test, false), test.target.erasure())
             }
-            Typed::Matches(operand, pattern) => {
-                self.with_bindings(at, |this| this.matches(operand, pattern, at))
-            }
+            Typed::Matches(operand, pattern) => self.matches(operand, pattern, at),
             Typed::Lambda(lambda) => self.lambda(lambda, expr),
             Typed::MethodReference(reference) => self.method_reference(reference, expr),
             Typed::Switch(switch) => self.switch_expression(switch, expr),
@@ -107,11 +106,10 @@ impl<'a> Lowerer<'a> {
             BinaryOperator::ConditionalOr => Some(true),
             _ => None,
         };
-        let left = match deciding {
-            Some(_) => self.deciding_condition(&binary.left),
-            None => self.value_as(&binary.left, binary.operand_type),
-        };
-        if let (Some(deciding), Some(known)) = (deciding, left.as_boolean()) {
+        let left = self.value_as(&binary.left, binary.operand_type);
+        if let Some(deciding) = deciding
+            && let Some(known) = self.outcome(&binary.left, &left)
+        {
             if known != deciding {
                 return self.condition(&binary.right);
             } else if !declares_class(|search| search.expr(&binary.right)) {
@@ -165,9 +163,17 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Only a string is cast to its own type.
+    pub(super) fn concatenated_value(&mut self, expr: &'a typed::Expr) -> Expr {
+        if self.types.is_string(expr.ty.erasure()) {
+            self.typed_value(expr)
+        } else {
+            self.value(expr)
+        }
+    }
+
     fn add_part(&mut self, expr: &'a typed::Expr, parts: &mut Vec<Expr>) {
-        let is_string = self.types.is_string(expr.ty.erasure());
-        let part = if is_string { self.typed_value(expr) } else { self.value(expr) };
+        let part = self.concatenated_value(expr);
         match part.kind {
             ExprKind::Concatenate(nested) => parts.extend(nested),
             _ => parts.push(part),
@@ -176,8 +182,8 @@ impl<'a> Lowerer<'a> {
 
     fn conditional(&mut self, it: &'a typed::Conditional, expr: &typed::Expr) -> Expr {
         let ty = expr.ty.erasure();
-        let condition = self.deciding_condition(&it.condition);
-        if let Some(holds) = condition.as_boolean() {
+        let condition = self.condition(&it.condition);
+        if let Some(holds) = self.outcome(&it.condition, &condition) {
             let (taken, dropped) =
                 if holds { (&it.then, &it.otherwise) } else { (&it.otherwise, &it.then) };
             if !declares_class(|search| search.expr(dropped)) {
@@ -197,7 +203,11 @@ impl<'a> Lowerer<'a> {
             let value = self.value(branch);
             self.as_branch(value, branch, ty)
         });
-        let positions = [&it.condition, &it.then, &it.otherwise].map(position_after_parsing);
+        let operands =
+            [(&it.condition, &condition), (&it.then, &then), (&it.otherwise, &otherwise)];
+        let positions = operands.map(|(source, value)| {
+            replaced_position(source, value).unwrap_or_else(|| position_after_parsing(source))
+        });
         let conditional = Conditional { condition, then, otherwise, positions };
         At(expr.position).expr(ExprKind::Conditional(Box::new(conditional)), ty)
     }

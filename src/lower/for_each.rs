@@ -25,7 +25,7 @@ impl<'a> Lowerer<'a> {
         let is_array = source.ty.component().is_some();
         let Iteration { init, has_next, mut next, update } = match is_array {
             true => self.array_iteration(source, at),
-            false => self.iterator_iteration(source, repeated.iterable.ty, at),
+            false => self.iterator_iteration(source, at),
         };
         let ty = self.erased_type(repeated.variable);
         if !is_array && !ty.is_primitive() {
@@ -62,12 +62,9 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn iterator_iteration(&mut self, source: Expr, ty: Type, at: At) -> Iteration {
+    fn iterator_iteration(&mut self, source: Expr, at: At) -> Iteration {
         let iterable = self.types.known.iterable;
-        let source = match self.types.sites(ty).len() {
-            1 => cast_if_needed(source, iterable.erasure()),
-            _ => at.cast(source, iterable.erasure()),
-        };
+        let source = cast_if_needed(source, iterable.erasure());
         let site = source.ty.class().unwrap_or(iterable);
         let iterator_type = self.library_type("java/util/Iterator");
         let (method, result) = match iterator_method(site) {

@@ -33,16 +33,13 @@ pub(super) struct Capture {
 #[derive(Default)]
 pub(super) struct Layouts<'a> {
     known: FxHashMap<&'static Class, Layout>,
+    /// The members whose layout has not been needed yet.
     pending: FxHashMap<&'static Class, &'a ClassBody>,
 }
 
 impl<'a> Layouts<'a> {
     pub fn known(&self, class: &'static Class) -> Option<Layout> {
         self.known.get(class).copied()
-    }
-
-    pub fn pending(&self, class: &'static Class) -> Option<&'a ClassBody> {
-        self.pending.get(class).copied()
     }
 
     pub fn of(&self, class: &'static Class) -> Layout {
@@ -56,32 +53,34 @@ fn declared_outer(class: &'static Class) -> Option<&'static Class> {
 }
 
 impl<'a> Lowerer<'a> {
-    /// Decides the layout of a local or anonymous class that is declared here, and of its members.
+    /// Decides the layout of a local or anonymous class that is declared here.
     pub(super) fn lay_out(&mut self, class: &'a ClassBody, names_interface: bool) {
-        let mut classes = vec![class];
-        let mut next = 0;
-        while let Some(&body) = classes.get(next) {
-            self.layouts.pending.insert(body.symbol, body);
-            classes.extend(body.members.iter().filter_map(|member| match member {
-                Member::Class(member) => Some(&**member),
-                _ => None,
-            }));
-            next += 1;
-        }
-        for body in classes {
-            let mut outer = declared_outer(body.symbol);
-            // Before `super(...)` there is no `this`, but there may be an instance around it.
-            if body.symbol == class.symbol && self.is_early() && !body.symbol.flags().is_static() {
-                outer = self.class.layout.outer;
+        // Before `super(...)` there is no `this`, but there may be an instance around it.
+        let is_early = self.is_early() && !class.symbol.flags().is_static();
+        let outer = if is_early { self.class.layout.outer } else { declared_outer(class.symbol) };
+        let captures = self.captures_of(class);
+        self.layouts.known.insert(class.symbol, Layout { outer, captures, names_interface });
+        let mut rest = vec![class];
+        while let Some(body) = rest.pop() {
+            for member in &body.members {
+                if let Member::Class(member) = member {
+                    self.layouts.pending.insert(member.symbol, member);
+                    rest.push(member);
+                }
             }
-            let captures =
-                self.name_captures(body.symbol, &captured_variables(body, &self.layouts));
-            self.layouts.pending.remove(body.symbol);
-            self.layouts.known.insert(body.symbol, Layout { outer, captures, names_interface });
         }
     }
 
-    fn name_captures(&self, class: &'static Class, variables: &[LocalId]) -> &'static [Capture] {
+    /// A member of a local class is laid out when it is first declared or instantiated. Which
+    /// variables it captures for the sake of other members depends on that order.
+    pub(super) fn lay_out_member(&mut self, class: &'static Class) {
+        let Some(body) = self.layouts.pending.remove(class) else { return };
+        let layout = Layout { captures: self.captures_of(body), ..self.layouts.of(class) };
+        self.layouts.known.insert(class, layout);
+    }
+
+    fn captures_of(&self, body: &'a ClassBody) -> &'static [Capture] {
+        let (class, variables) = (body.symbol, captured_variables(body, &self.layouts));
         let mut captures: Vec<Capture> = Vec::new();
         for &variable in variables.iter().rev() {
             let base = format!("val${}", self.tables[variable].name);

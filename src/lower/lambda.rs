@@ -49,8 +49,7 @@ impl<'a> Lowerer<'a> {
                 Block { statements, end, match_handler: None }
             }),
         };
-        let position = std::mem::replace(&mut self.body, outer).patterns.last_position;
-        self.body.patterns.last_position = self.body.patterns.last_position.max(position);
+        self.body = outer;
         self.closure(lambda.function, ClosureBody::Lambda(lambda.parameters.clone(), body), expr)
     }
 
@@ -107,23 +106,37 @@ impl<'a> Lowerer<'a> {
         };
         let (receiver, site) = match &reference.receiver {
             Receiver::Value(value) => {
-                let object = cast_if_needed(self.typed_value(value), method.owner.erasure());
-                (Some(checked_for_null(object, value)), value.ty)
+                let owner = method.owner.erasure();
+                let ty = if self.is_intersection(value.ty) { owner } else { value.ty };
+                let object = cast_if_needed(self.value_as(value, ty), owner);
+                let object = checked_for_null(object, value);
+                self.note_null_check(&object);
+                (Some(object), value.ty)
             }
             Receiver::Type(ty) => (None, *ty),
             _ => (None, method.owner.erasure()),
         };
-        let site = match site.erasure().class().filter(|_| method.owner == self.types.known.object)
-        {
-            Some(class) => redeclaring_interface(class, method).unwrap_or(class),
-            None => method.owner,
-        };
+        let site = self.referenced_class(method, site);
         let target = self.method_ref(method, site.erasure(), At(expr.position));
         let kind = match method.is_constructor() {
             true => HandleKind::NewInvokeSpecial,
             false => self.handle_kind(target, method.flags),
         };
         self.closure(reference.function, ClosureBody::Handle(kind, target, receiver), expr)
+    }
+
+    /// The class in which a reference names its method. An interface has those of `Object` too.
+    fn referenced_class(&self, method: &Method, qualifier: Type) -> &'static Class {
+        let is_inherited =
+            method.owner == self.types.known.object && !self.is_intersection(qualifier);
+        match qualifier.erasure().class().filter(|class| is_inherited && class.is_interface()) {
+            Some(class) => redeclaring_interface(class, method).unwrap_or(class),
+            None => method.owner,
+        }
+    }
+
+    pub(super) fn is_intersection(&self, ty: Type) -> bool {
+        matches!(self.types.upper_bound(ty), Type::Intersection(_))
     }
 
     pub(super) fn handle_kind(&self, method: MemberRef, flags: Flags) -> HandleKind {
@@ -160,14 +173,13 @@ impl<'a> Lowerer<'a> {
             .any(|class| matches!(class.outline().nesting, Nesting::Local | Nesting::Anonymous));
         let has_hidden_parameters =
             method.is_constructor() && (is_local || owner.outline().has_enclosing_instance);
-        let is_intersection =
-            |ty: &Type| matches!(self.types.upper_bound(*ty), Type::Intersection(_));
+
         is_accessible
             && self.can_name(owner)
             && !has_hidden_parameters
             && reference.varargs_element.is_none()
             && (site.erasure().component().is_none() || method.name != names::CLONE)
-            && !reference.function.parameters.iter().any(is_intersection)
+            && !reference.function.parameters.iter().any(|&ty| self.is_intersection(ty))
     }
 
     fn reference_as_lambda(&mut self, reference: &'a MethodReference, expr: &typed::Expr) -> Expr {
@@ -192,7 +204,11 @@ impl<'a> Lowerer<'a> {
             let value = at.local(parameter, ty.erasure());
             match index {
                 Some(index) => {
-                    let wanted = element.or(reference.parameters.get(index).copied());
+                    // A constructor's arguments are cast to its parameters before inference.
+                    let constructor = reference.method.filter(|method| method.is_constructor());
+                    let declared =
+                        constructor.map_or(reference.parameters, |method| method.parameters);
+                    let wanted = element.or(declared.get(index).copied());
                     arguments.push(self.coerce(
                         value,
                         ty,
@@ -232,11 +248,20 @@ impl<'a> Lowerer<'a> {
         at: At,
     ) -> Selection {
         match (&reference.receiver, unbound) {
-            (Receiver::Type(ty), Some(object)) => self.select_from(object, *ty, method.owner),
+            (Receiver::Type(ty), Some(object)) => {
+                let class = self.referenced_class(method, *ty);
+                let selection = self.select_from(object, class.erasure(), class);
+                let is_in_object = class == self.types.known.object
+                    && selection.site.class().is_some_and(Class::is_interface);
+                Selection {
+                    site: if is_in_object { class.erasure() } else { selection.site },
+                    ..selection
+                }
+            }
             (Receiver::Value(source), _) => {
                 let value = checked_unless_this(self.typed_value(source), source);
                 let ty = source.ty.erasure();
-                let variable = self.named_temporary(BOUND_RECEIVER, ty);
+                let variable = self.named_temporary(BOUND_RECEIVER, source.ty);
                 self.bound_receivers.insert(variable, source.constant);
                 setup.push(at.declare(variable, value));
                 self.select_from(at.local(variable, ty), ty, method.owner)

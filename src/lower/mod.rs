@@ -10,6 +10,7 @@ mod anonymous_throws;
 mod assertion;
 mod assignment;
 mod bridge;
+mod bridge_order;
 mod build;
 mod call;
 mod capture;
@@ -18,6 +19,7 @@ mod closure;
 mod constant;
 mod constructor;
 mod conversion;
+mod dropped;
 mod enum_class;
 mod expression;
 mod for_each;
@@ -26,9 +28,11 @@ mod lambda;
 mod method;
 mod pattern;
 mod pattern_switch;
+mod polymorphic;
 mod record;
 mod serializable;
 mod shape;
+mod stale_position;
 mod start;
 mod statement;
 mod switch;
@@ -49,7 +53,7 @@ use crate::symbols::{Class, Package, Retention, Symbols, Type};
 use crate::typed::{Annotation, LocalId, Tables, TopLevelClass};
 use crate::types::Types;
 use clinit_grammar::{Name, Position, ast, names};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// No file system takes the name of a deeper one, and the sizes of their files are cubic.
 const DEEPEST_CLASS: usize = 256;
@@ -71,6 +75,7 @@ pub fn lower(
     let mut lowerer = Lowerer::new(unit, &top_level, options);
     lowerer.annotate_local_variables();
     lowerer.lower_class(&top_level.class, None);
+    lowerer.end_waiting_constructors();
     lowerer.add_accessors();
     lowerer.add_synthetic_classes();
     if !lowerer.log.diagnostics.is_empty() {
@@ -134,13 +139,16 @@ struct Lowerer<'a> {
     synthetic: synthetic_class::SyntheticClasses,
     /// Pattern variables that live in the slot of an equal one from an earlier case.
     aliases: FxHashMap<LocalId, LocalId>,
-    /// The last field initializer or `<clinit>` of the classes so far. javac ends a default
-    /// constructor on its line.
-    last_initializer: Position,
+    /// Those of the temporaries that no debugger sees.
+    hidden_names: FxHashMap<LocalId, Name>,
+    /// The last place where a pattern was at work. javac attributes a block's handler to it.
+    last_pattern: Position,
+    stale_position: stale_position::StalePosition,
+    /// The constant expressions that name an instance field, for which a lambda captures `this`.
+    constants_of_this: FxHashSet<Position>,
     /// The temporaries that hold the receivers of method references, with those that are constant.
     bound_receivers: FxHashMap<LocalId, Option<Constant>>,
-    /// The last call of each signature of `VarHandle` whose result was dropped.
-    dropped_results: FxHashMap<(Name, Name), Position>,
+    polymorphic_calls: polymorphic::PolymorphicCalls,
     log: Log,
 }
 
@@ -159,6 +167,9 @@ struct Body {
     handlers: usize,
     has_closures: bool,
     is_lambda: bool,
+    is_field_initializer: bool,
+    /// The constant variables that have a slot.
+    constants: Vec<LocalId>,
     /// How many temporaries the switches on strings have used.
     string_temporaries: u32,
 }
@@ -169,6 +180,7 @@ impl<'a> Lowerer<'a> {
             name: Some(local.name)
                 .filter(|&name| name != names::UNDERSCORE || unit.symbols.release == 8),
             ty: local.ty,
+            is_erased: false,
             annotations: &[],
         });
         Lowerer {
@@ -187,15 +199,18 @@ impl<'a> Lowerer<'a> {
             accessors: Default::default(),
             synthetic: Default::default(),
             aliases: FxHashMap::default(),
-            last_initializer: 0,
+            hidden_names: FxHashMap::default(),
+            last_pattern: 0,
+            stale_position: Default::default(),
+            constants_of_this: FxHashSet::default(),
             bound_receivers: FxHashMap::default(),
-            dropped_results: FxHashMap::default(),
+            polymorphic_calls: Default::default(),
             log: Log::new(top.file, Phase::Emit),
         }
     }
 
     fn new_variable(&mut self, name: Option<Name>, ty: Type) -> LocalId {
-        self.variables.push(Variable { name, ty, annotations: &[] });
+        self.variables.push(Variable { name, ty, is_erased: false, annotations: &[] });
         LocalId(self.variables.len() as u32 - 1)
     }
 
@@ -203,11 +218,14 @@ impl<'a> Lowerer<'a> {
         self.new_variable(None, if ty == Type::Null { self.types.object() } else { ty })
     }
 
-    /// javac shows its temporaries to debuggers, but only within a lambda.
+    /// javac shows its temporaries to debuggers, but only within a lambda. Their names also go into
+    /// those of serializable lambdas in their initializers, which must have been lowered.
     fn named_temporary(&mut self, name: impl std::fmt::Display, ty: Type) -> LocalId {
         let variable = self.temporary(ty);
         if self.body.is_lambda && self.options.debug.variables {
             self.variables[variable.0 as usize].name = Some(Name::new(&name.to_string()));
+        } else if self.body.has_closures {
+            self.hidden_names.insert(variable, Name::new(&name.to_string()));
         }
         variable
     }

@@ -5,7 +5,7 @@ use super::build::At;
 use super::conversion::cast_if_needed;
 use crate::emit::tree::{Block, Catch, Expr, ExprKind, MemberRef, Stmt, StmtKind};
 use crate::symbols::{Method, Type, is_erased_subtype};
-use crate::typed::walk::{self, Visitor};
+
 use crate::typed::{self, ExprKind as Typed, LocalId, LocalKind, Pattern, PatternKind};
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
 use clinit_grammar::{Position, names};
@@ -20,14 +20,13 @@ pub(super) struct PatternState {
     introduced: FxHashSet<LocalId>,
     /// The start of the latest statement that a `break` to its label leaves.
     left_by_label: Option<Position>,
-    /// javac gives unnamed variables a slot where an expression declares them.
+    /// javac gives those with a type a slot where an expression declares them.
     unnamed: FxHashSet<LocalId>,
     /// Whether an accessor has been called since the nearest block with a handler began.
     deconstructs: Option<bool>,
-    /// The last place where a pattern was at work. javac attributes the handler to it.
-    pub last_position: Position,
-    /// How many temporaries have been numbered.
-    temporaries: u32,
+
+    /// How many temporaries have been numbered in the blocks that are open.
+    pub temporaries: u32,
 }
 
 /// A type pattern, or the part of a record pattern that tests for the record.
@@ -71,7 +70,7 @@ impl<'a> Lowerer<'a> {
         if hoisted.is_empty() {
             return value;
         }
-        self.body.patterns.last_position = at.0;
+        self.last_pattern = at.0;
         at.after(declarations(hoisted.into_iter().rev(), at), value)
     }
 
@@ -92,7 +91,7 @@ impl<'a> Lowerer<'a> {
             return lowered;
         }
         let at = At(statement.span.start);
-        self.body.patterns.last_position = at.0;
+        self.last_pattern = at.0;
         let mut statements = self.declare_hoisted(&hoisted, at);
         if statements.is_empty() {
             return lowered;
@@ -121,20 +120,8 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// The variables of an operand that is never evaluated still get their slots.
-    pub(super) fn hoist_dropped(&mut self, dropped: &typed::Expr) {
-        let mut search = PatternSearch(Vec::new());
-        search.expr(dropped);
-        for pattern in search.0 {
-            let (binding, components) = self.flatten(pattern);
-            for binding in [binding].into_iter().chain(components.iter().map(|test| test.binding)) {
-                self.hoist(binding);
-            }
-        }
-    }
-
     /// Returns the variable, unless it is unnamed.
-    fn hoist(&mut self, binding: Binding) -> Option<LocalId> {
+    pub(super) fn hoist(&mut self, binding: Binding) -> Option<LocalId> {
         let variable = binding.variable.unwrap_or_else(|| {
             let unnamed = self.temporary(binding.ty);
             self.body.patterns.unnamed.insert(unnamed);
@@ -152,21 +139,36 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn note_use_of_binding(&mut self, variable: LocalId, at: At) {
         if self.tables[variable].kind == LocalKind::Binding {
-            self.body.patterns.last_position = at.0;
+            self.last_pattern = at.0;
         }
     }
 
     /// `operand instanceof pattern`
     pub(super) fn matches(&mut self, operand: &'a typed::Expr, pattern: &Pattern, at: At) -> Expr {
-        let value = self.value(operand);
-        let (binding, components) = self.flatten(pattern);
-        let is_variable = matches!(operand.kind, Typed::Local(_)) && operand.constant.is_none();
-        let (setup, value) = self.reusable(value, is_variable, at);
-        let test = self.type_test(value, binding, false, at);
-        let test = components
-            .iter()
-            .fold(test, |test, component| at.and(test, self.component_test(component)));
-        at.test_after(setup, test)
+        let variable = self.matched_variable(operand.without_parentheses());
+        let bindings_at = if variable.is_some() { last_tested(pattern) } else { at };
+        self.with_bindings(bindings_at, |this| {
+            let value = match variable {
+                Some(variable) => {
+                    this.variable(variable, At(operand.without_parentheses().position))
+                }
+                None => this.value(operand),
+            };
+            let (binding, components) = this.flatten(pattern);
+            let (setup, value) = this.reusable(value, variable.is_some(), at);
+            let test = this.type_test(value, binding, false, at);
+            let test = components
+                .iter()
+                .fold(test, |test, component| at.and(test, this.component_test(component)));
+            at.test_after(setup, test)
+        })
+    }
+
+    /// A variable needs no temporary. javac reads even a constant one, and where that has no slot
+    /// it reads another variable by mistake.
+    fn matched_variable(&self, operand: &typed::Expr) -> Option<LocalId> {
+        let Typed::Local(variable) = operand.kind else { return None };
+        (operand.constant.is_none() || self.body.constants.contains(&variable)).then_some(variable)
     }
 
     /// All components of a record are fetched before those of the records within it.
@@ -221,13 +223,11 @@ impl<'a> Lowerer<'a> {
         let value = self.component_value(test);
         let at = test.record.at;
         let (setup, value) = self.reusable(value, false, at);
-        at.test_after(
-            setup,
-            match test.has_type {
-                true => self.type_test(value, test.binding, test.is_total, at),
-                false => self.bind(test.binding, value),
-            },
-        )
+        if !test.has_type {
+            self.last_pattern = test.binding.at.0;
+            return at.test_after(setup, at.boolean(true));
+        }
+        at.test_after(setup, self.type_test(value, test.binding, test.is_total, at))
     }
 
     /// Puts a value into a temporary, unless it is a variable.
@@ -245,6 +245,7 @@ impl<'a> Lowerer<'a> {
 
     fn type_test(&mut self, value: Expr, binding: Binding, is_total: bool, at: At) -> Expr {
         let test = if binding.ty.is_primitive() {
+            let at = if binding.variable.is_some() { binding.at } else { at };
             at.after(
                 vec![at.declare(self.named_temporary("tmp0$", value.ty), value.clone())],
                 at.boolean(true),
@@ -260,7 +261,7 @@ impl<'a> Lowerer<'a> {
     /// Assigns the variable, and is `true`.
     pub(super) fn bind(&mut self, binding: Binding, value: Expr) -> Expr {
         let Binding { ty, at, .. } = binding;
-        self.body.patterns.last_position = at.0;
+        self.last_pattern = at.0;
         let Some(variable) = self.hoist(binding) else { return at.boolean(true) };
         let value = match value.ty {
             same if same == ty => value,
@@ -279,7 +280,7 @@ impl<'a> Lowerer<'a> {
         let outer = self.body.patterns.deconstructs.replace(false);
         let mut block = lower(self);
         if std::mem::replace(&mut self.body.patterns.deconstructs, outer) == Some(true) {
-            let at = At(self.body.patterns.last_position);
+            let at = At(self.last_pattern);
             let throwable = self.types.known.throwable.erasure();
             let parameter = self.temporary(throwable);
             let cause = at.local(parameter, throwable);
@@ -301,18 +302,16 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-/// Finds the patterns of an expression that are not within a body or a case.
-struct PatternSearch<'a>(Vec<&'a Pattern>);
-
-impl<'a> Visitor<'a> for PatternSearch<'a> {
-    fn expr(&mut self, expr: &'a typed::Expr) {
-        if !matches!(expr.kind, Typed::Lambda(_) | Typed::Switch(_)) {
-            walk::expr(self, expr);
+/// The record pattern whose components are fetched last, or else the pattern itself.
+fn last_tested(pattern: &Pattern) -> At {
+    let is_deconstructed = |inner: &&Pattern| matches!(&inner.kind, PatternKind::Record(components) if !components.is_empty());
+    let inner = match &pattern.kind {
+        PatternKind::Record(components) => {
+            components.iter().map(|component| &component.pattern).rfind(is_deconstructed)
         }
-        if let Typed::Matches(_, pattern) = &expr.kind {
-            self.0.push(pattern);
-        }
-    }
+        _ => None,
+    };
+    inner.map_or(At(pattern.span.start), last_tested)
 }
 
 fn declarations(variables: impl IntoIterator<Item = LocalId>, at: At) -> Vec<Stmt> {

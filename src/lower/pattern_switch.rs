@@ -7,7 +7,7 @@
 use super::Lowerer;
 use super::build::At;
 use super::pattern::{Binding, ComponentTest};
-use super::switch::{PreparedSwitch, SwitchSite};
+use super::switch::{PreparedSwitch, SwitchSite, end_of};
 use crate::emit::tree::{
     Bootstrap, Case, Dynamic, Expr, ExprKind, HandleKind, MemberRef, PoolEntry, Stmt, StmtKind,
     descriptor, method_descriptor,
@@ -38,8 +38,9 @@ enum Action<'a> {
     Source(&'a typed::Case),
     /// A switch on the component that these cases test first.
     Nested(ComponentTest, Vec<Arm<'a>>),
-    /// Ends a nested switch: the one around it searches on, by a jump that has a place of its own.
-    Resume(Restart, At),
+    /// Ends a nested switch: the one around it searches on. The new index and the jump each have a
+    /// place of their own.
+    Resume(Restart, [At; 2]),
 }
 
 /// How to make a switch search on from a label.
@@ -67,7 +68,17 @@ struct Level {
     nested_at: At,
     /// Within such a switch, its first case: where deeper ones are said to be.
     first_case: Option<At>,
+    /// The last case stands in for `default`.
     has_unconditional: bool,
+}
+
+impl Label {
+    fn declares_nothing(&self) -> bool {
+        match self {
+            Label::Pattern(binding, tests) => binding.variable.is_none() && tests.is_empty(),
+            _ => true,
+        }
+    }
 }
 
 impl<'a> Arm<'a> {
@@ -107,6 +118,7 @@ impl<'a> Lowerer<'a> {
         site: SwitchSite,
     ) -> PreparedSwitch {
         let selector = self.typed_value(&switch.selector);
+        let handlers = self.body.handlers;
         let ty = if selector.ty == Type::Null {
             self.types.object()
         } else {
@@ -118,17 +130,13 @@ impl<'a> Lowerer<'a> {
             at: At(case.span.start),
         });
         let arms = arms.collect();
-        // Only as the last case does an unconditional one stand in for `default`.
-        let has_unconditional = switch.cases.last().is_some_and(|case| {
-            let is_unguarded = case.guard.as_ref().is_none_or(|guard| guard.constant.is_some());
-            is_unguarded && case.labels.iter().any(|label| {
-                matches!(label, CaseLabel::Pattern(it)
-                    if !matches!(it.kind, PatternKind::Record(_)) && is_erased_subtype(ty, it.ty.erasure()))
-            })
-        });
+        let has_unconditional =
+            ends_in_pattern(switch) && switch.cases.iter().any(|case| is_unconditional(case, ty));
         let nested_at = position_of_nested_switches(switch).map_or(site.at, At);
         let level = Level { source: site, site, nested_at, first_case: None, has_unconditional };
-        self.switch_on_arms(selector, ty, arms, level)
+        let mut prepared = self.switch_on_arms(selector, ty, arms, level);
+        prepared.switch.contains_handler = self.body.handlers != handlers;
+        prepared
     }
 
     /// The one that opens the selector, which the tree does not keep.
@@ -176,17 +184,21 @@ impl<'a> Lowerer<'a> {
         let has_null = labels().any(|label| matches!(label, Label::Null));
         let has_default = labels().any(|label| matches!(label, Label::Default));
         let held = self.held_type(ty);
-        let constant = selector.constant().filter(|_| held == ty);
-        let selector = self.coerce(selector, ty, held, at);
+        let constant = selector.constant();
+        let is_checked = !has_null && constant.is_none();
+        let boxed_at = At(selector.position);
+        let selector = self.coerce(selector, ty, held, boxed_at);
         let value = self.pattern_temporary("selector", "$temp", held);
         let variable = self.pattern_temporary("index$", "", Type::Int);
         let selector =
-            if has_null { selector } else { self.parenthesis_after(at).null_check(selector) };
+            if is_checked { self.parenthesis_after(at).null_check(selector) } else { selector };
+        self.note_null_check(&selector);
         let setup = vec![at.declare(value, selector), at.declare(variable, at.int(0))];
-        let value = at.local(value, held);
-        // The call site gets a constant selector inlined.
-        let searched = constant.map_or(value.clone(), |constant| at.constant(constant, held));
-
+        // A constant selector is inlined wherever the variable has its type.
+        let value = match constant.filter(|_| held == ty) {
+            Some(constant) => at.constant(constant, held),
+            None => at.local(value, held),
+        };
         let (mut entries, mut cases, count) = (Vec::new(), Vec::new(), arms.len());
         let mut tests = Vec::new();
         for (place, mut arm) in arms.into_iter().enumerate() {
@@ -198,8 +210,8 @@ impl<'a> Lowerer<'a> {
                     Label::Default => case.is_default = true,
                     Label::Constant(entry) => entries.push(*entry),
                     Label::Pattern(binding, _) => {
-                        let is_total = is_erased_subtype(ty, binding.ty);
-                        let tested = if is_total { ty } else { binding.ty };
+                        let is_total = is_erased_subtype(held, binding.ty);
+                        let tested = if is_total { held } else { binding.ty };
                         let is_boxed = tested.is_primitive() && !held.is_primitive();
                         entries.push(class_label(if is_boxed {
                             self.types.boxed(tested)
@@ -211,7 +223,7 @@ impl<'a> Lowerer<'a> {
                 case.values.extend(index..entries.len() as i32);
             }
             if level.has_unconditional && !has_default && place + 1 == count {
-                case.values.pop();
+                case.values.retain(|&value| value < 0);
                 case.is_default = true;
             }
             let restart =
@@ -225,18 +237,17 @@ impl<'a> Lowerer<'a> {
             tests.push(self.fill_case(&mut case, arm, &value, restart, level));
             cases.push(case);
         }
-        if let (Some(last), Some(CaseShape { falls_through: true, .. })) =
+        if let (Some(last), Some(CaseShape { falls_through: true, end, .. })) =
             (cases.last_mut(), tests.last())
         {
-            let at = At(last.body.last().and_then(Stmt::end).unwrap_or(at.0));
-            last.body.push(at.statement(StmtKind::Break(level.source.label)));
+            last.body.push(end.statement(StmtKind::Break(level.source.label)));
         }
         skip_tests_when_falling_through(&mut cases, &tests);
         if !has_default && !level.has_unconditional {
             cases.insert(0, self.unmatched_case(at));
         }
         let search = search_site(held, &entries);
-        let arguments = vec![searched, at.local(variable, Type::Int)];
+        let arguments = vec![value, at.local(variable, Type::Int)];
         let mut switch = level
             .site
             .switch(at.expr(ExprKind::InvokeDynamic(search, arguments), Type::Int), cases);
@@ -256,23 +267,31 @@ impl<'a> Lowerer<'a> {
         let source = if let Action::Source(source) = action { Some(source) } else { None };
         let is_nested = matches!(action, Action::Nested(..));
         let is_inner = level.site.label != level.source.label;
+        let resume_at =
+            if is_inner || self.body.patterns.hoisted.is_none() { level.nested_at } else { at };
         let search_on = |at| {
             let at = if is_inner { level.nested_at } else { at };
             restart.statement(at, at)
         };
         let lower = |this: &mut Self| {
             let test = this.arm_test(&labels, source.and_then(|it| it.guard.as_ref()), value);
-            let test = test
-                .filter(|(test, _)| test.as_boolean() != Some(true))
-                .map(|(test, at)| at.branch(at.not(test), search_on(at), None));
+            let test =
+                test.filter(|(test, _)| test.as_boolean() != Some(true)).map(|(test, at)| {
+                    let at = if is_inner && labels.iter().all(Label::declares_nothing) {
+                        level.nested_at
+                    } else {
+                        at
+                    };
+                    at.branch(at.not(test), search_on(at), None)
+                });
 
             let is_leaf =
                 source.is_some() && labels.iter().any(|it| matches!(it, Label::Pattern(..)));
-            let body = this.arm_body(action, at, restart, level);
+            let body = this.arm_body(action, [at, resume_at], restart, level);
             if is_leaf {
-                this.body.patterns.last_position = at.0;
+                this.last_pattern = at.0;
             } else if is_nested {
-                this.body.patterns.last_position = level.nested_at.0;
+                this.last_pattern = level.nested_at.0;
             }
             (test, body)
         };
@@ -286,7 +305,8 @@ impl<'a> Lowerer<'a> {
         case.body.extend(body);
         let falls_through =
             source.is_some_and(|it| !it.has_arrow && typed::Stmt::all_complete_normally(&it.body));
-        CaseShape { has_test, first_statement, falls_through }
+        let end = source.map_or(at, |source| At(end_of(source)));
+        CaseShape { has_test, first_statement, falls_through, end }
     }
 
     /// What is left to test once the call site has chosen one of these labels.
@@ -327,13 +347,13 @@ impl<'a> Lowerer<'a> {
     fn arm_body(
         &mut self,
         action: Action<'a>,
-        at: At,
+        [at, resume_at]: [At; 2],
         restart: Restart,
         level: Level,
     ) -> Vec<Stmt> {
         match action {
             Action::Source(case) => self.case_body(case, level.source),
-            Action::Resume(outer, jump) => vec![outer.statement(at, jump)],
+            Action::Resume(outer, [advance, jump]) => vec![outer.statement(advance, jump)],
             Action::Nested(test, mut arms) => {
                 let first_case = level.first_case.or(Some(at));
                 let at = level.first_case.unwrap_or(level.nested_at);
@@ -345,7 +365,7 @@ impl<'a> Lowerer<'a> {
                     last.labels.insert(0, labels.remove(0));
                 }
                 if !has_unconditional {
-                    let action = Action::Resume(restart, at);
+                    let action = Action::Resume(restart, [resume_at, at]);
                     arms.push(Arm { labels, action, at: level.nested_at });
                 }
                 // Each level has a variable of its own, so its number makes a label that no source has.
@@ -407,14 +427,32 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-/// javac takes the last record pattern that has a guard, or else the last statement.
+fn ends_in_pattern(switch: &typed::Switch) -> bool {
+    let labels = switch.cases.last().map_or(&[][..], |case| &case.labels);
+    labels.iter().any(|label| matches!(label, CaseLabel::Pattern(_)))
+}
+
+fn is_unconditional(case: &typed::Case, selector: Type) -> bool {
+    let matches_all = |label: &CaseLabel| match label {
+        CaseLabel::Pattern(Pattern { kind: PatternKind::Record(_), .. }) => false,
+        CaseLabel::Pattern(pattern) => is_erased_subtype(selector, pattern.ty.erasure()),
+        _ => false,
+    };
+    case.guard.as_ref().is_none_or(|guard| guard.constant.is_some())
+        && case.labels.iter().any(matches_all)
+}
+
+/// javac takes the end of the last case, or else the last record pattern if that case has a colon
+/// and cannot complete normally.
 fn position_of_nested_switches(switch: &typed::Switch) -> Option<Position> {
-    let guarded = switch.cases.iter().filter(|case| case.guard.is_some());
-    let record = guarded.flat_map(|case| &case.labels).rev().find_map(|label| match label {
+    let last = switch.cases.last()?;
+    if last.has_arrow || typed::Stmt::all_complete_normally(&last.body) {
+        return Some(end_of(last));
+    }
+    switch.cases.iter().flat_map(|case| &case.labels).rev().find_map(|label| match label {
         CaseLabel::Pattern(Pattern { kind: PatternKind::Record(_), span, .. }) => Some(span.start),
         _ => None,
-    });
-    record.or_else(|| Some(switch.cases.last()?.body.last()?.span.start))
+    })
 }
 
 fn search_site(selector: Type, labels: &[PoolEntry]) -> &'static Dynamic {
@@ -437,6 +475,7 @@ struct CaseShape {
     /// Where its own statements start, after its variables and its test.
     first_statement: usize,
     falls_through: bool,
+    end: At,
 }
 
 /// Falling into a case with a pattern must not test that pattern, so its statements are copied.

@@ -49,11 +49,13 @@ impl Lowerer<'_> {
         key.push(' ');
         key.extend(variable.map(|name| format!("{name}=")));
         for &variable in captured {
-            let ty = signature::text(|writer| writer.ty(self.variables[variable.0 as usize].ty));
             let capture =
                 self.class.layout.captures.iter().find(|capture| capture.variable == variable);
-            let name =
-                capture.map_or(self.as_parameter(variable).name, |capture| capture.field.name);
+            let (name, ty) = match capture {
+                Some(capture) => (capture.field.name, capture.ty),
+                None => (self.as_parameter(variable).name, self.variables[variable.0 as usize].ty),
+            };
+            let ty = signature::text(|writer| writer.ty(ty));
             key += &format!("{ty} {name},");
         }
         hash_of(Name::new(&key))

@@ -7,9 +7,11 @@
 use super::accessor::is_accessor;
 use super::build::At;
 use crate::emit::tree::{Expr, ExprKind};
+use crate::symbols::Type;
 use crate::typed::{self, ExprKind as Typed, Receiver};
 use clinit_grammar::Position;
 use clinit_grammar::ast::BinaryOperator;
+use clinit_grammar::ast::{TypeRef, TypeRefKind};
 
 /// `value` is what `source` was lowered to.
 pub(super) fn start_of(mut source: &typed::Expr, mut value: &Expr) -> At {
@@ -19,10 +21,12 @@ pub(super) fn start_of(mut source: &typed::Expr, mut value: &Expr) -> At {
             return At(source.span.start);
         }
         if let Typed::Parenthesized(inner) = &source.kind {
-            if !is_replaced(inner.without_parentheses(), value) {
+            if !loses_parentheses(inner.without_parentheses(), value) {
                 return At(source.span.start);
             }
             source = inner;
+        } else if let Some(operand) = remaining_operand(source, value) {
+            source = operand;
         } else if let Some(operands) = leftmost_operands(source, value) {
             (source, value) = operands;
         } else if is_replaced(source, value) || matches!(value.kind, ExprKind::Cast(_)) {
@@ -33,10 +37,43 @@ pub(super) fn start_of(mut source: &typed::Expr, mut value: &Expr) -> At {
     }
 }
 
-/// The position of `source`, unless that is of a parenthesis which has been lost.
-pub(super) fn position_of(source: &typed::Expr, value: &Expr) -> Position {
+/// The position of what has taken the place of `source` and of its parentheses, if anything has.
+pub(super) fn replaced_position(source: &typed::Expr, value: &Expr) -> Option<Position> {
     let value = unwrapped(value);
-    if is_replaced(source.without_parentheses(), value) { value.position } else { source.position }
+    let is_gone = match source.kind {
+        Typed::Parenthesized(_) => loses_parentheses(source.without_parentheses(), value),
+        _ => is_replaced(source, value),
+    };
+    is_gone.then_some(value.position)
+}
+
+/// What replaces an expression for the sake of its patterns stays within the parentheses.
+fn loses_parentheses(source: &typed::Expr, value: &Expr) -> bool {
+    let declares_bindings = match &source.kind {
+        Typed::Matches(..) => true,
+        Typed::Binary(_) | Typed::Conditional(_) => value.position == source.position,
+        Typed::Switch(switch) => switch.is_enhanced,
+        _ => false,
+    };
+    is_replaced(source, value) && !(declares_bindings && matches!(value.kind, ExprKind::Let(_)))
+}
+
+/// The place that javac has reached once it has lowered `source`.
+pub(super) fn start_of_last_operand(mut source: &typed::Expr) -> At {
+    loop {
+        source = match &source.kind {
+            _ if source.constant.is_some() => return At(source.without_parentheses().position),
+            Typed::Parenthesized(last)
+            | Typed::Unary(_, last)
+            | Typed::Increment(_, last)
+            | Typed::Index(_, last)
+            | Typed::Assign(_, last) => last,
+            Typed::Binary(binary) | Typed::CompoundAssign(binary) => &binary.right,
+            Typed::Conditional(conditional) => &conditional.otherwise,
+            Typed::Cast(cast) => &cast.operand,
+            _ => return At(source.span.start),
+        };
+    }
 }
 
 /// Without the nodes that javac has no position for.
@@ -53,7 +90,8 @@ fn unwrapped(mut value: &Expr) -> &Expr {
 fn is_replaced(source: &typed::Expr, value: &Expr) -> bool {
     match (&source.kind, &value.kind) {
         _ if value.ty.is_primitive() != source.ty.is_primitive() => true,
-        (_, ExprKind::Cast(_)) | (Typed::Call(_), _) => false,
+        _ if remaining_operand(source, value).is_some() => true,
+        (_, ExprKind::Cast(_)) | (Typed::Call(_), _) | (Typed::Cast(_), ExprKind::Let(_)) => false,
         (Typed::Conditional(_), lowered) => !matches!(lowered, ExprKind::Conditional(_)),
         (Typed::Binary(binary), lowered) if is_short_circuit(binary.operator) => {
             !matches!(lowered, ExprKind::Binary(..)) || value.position != source.position
@@ -65,6 +103,19 @@ fn is_replaced(source: &typed::Expr, value: &Expr) -> bool {
         }
         (_, lowered) => matches!(lowered, ExprKind::Let(_) | ExprKind::Invoke(..)),
     }
+}
+
+/// All that a constant condition has left of `source`.
+fn remaining_operand<'a>(source: &'a typed::Expr, value: &Expr) -> Option<&'a typed::Expr> {
+    let operands = match &source.kind {
+        _ if value.ty.is_primitive() != source.ty.is_primitive() => return None,
+        Typed::Conditional(conditional) => [&conditional.then, &conditional.otherwise],
+        Typed::Binary(binary) if is_short_circuit(binary.operator) => [&binary.left, &binary.right],
+        _ => return None,
+    };
+    operands
+        .into_iter()
+        .find(|operand| (operand.span.start..operand.span.end).contains(&value.position))
 }
 
 fn is_short_circuit(operator: BinaryOperator) -> bool {
@@ -118,4 +169,26 @@ fn leftmost_operands<'a, 'b>(
         (Typed::InstanceOf(test), ExprKind::InstanceOf(first, _)) => (&test.operand, first),
         _ => return None,
     })
+}
+
+/// A name that is qualified by a class, with no package before that, is replaced at its last dot.
+pub(super) fn start_of_type(syntax: &TypeRef, ty: Type) -> Position {
+    match (syntax.kind, ty) {
+        (TypeRefKind::Array(inner), Type::Array(component)) => start_of_type(inner, *component),
+        (TypeRefKind::Parameterized(name, _), _) => start_of_type(name, ty),
+        (TypeRefKind::Qualified(..), Type::Class(ty))
+            if count_names(syntax) <= ty.class.enclosing_classes().count() =>
+        {
+            syntax.position
+        }
+        _ => syntax.span.start,
+    }
+}
+
+fn count_names(syntax: &TypeRef) -> usize {
+    match syntax.kind {
+        TypeRefKind::Qualified(qualifier, _) => count_names(qualifier) + 1,
+        TypeRefKind::Parameterized(name, _) | TypeRefKind::Annotated(_, name) => count_names(name),
+        _ => 1,
+    }
 }

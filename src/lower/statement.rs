@@ -3,8 +3,8 @@
 use super::Lowerer;
 use super::build::At;
 use super::capture::declares_class;
-use super::start::position_of;
-use crate::emit::tree::{Block, Loop, Stmt, StmtKind};
+use super::start::replaced_position;
+use crate::emit::tree::{Block, Expr, ExprKind, Loop, Stmt, StmtKind};
 use crate::symbols::Type;
 use crate::typed::walk::Visitor;
 use crate::typed::{self, JumpTarget, LocalId, StmtKind as Typed};
@@ -12,15 +12,17 @@ use clinit_grammar::Span;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn block(&mut self, statements: &'a [typed::Stmt], span: Span) -> Block {
-        let hoisted = self.body.patterns.hoisted.take();
+        let (hoisted, temporaries) =
+            (self.body.patterns.hoisted.take(), self.body.patterns.temporaries);
         let preceding = std::mem::take(&mut self.body.preceding);
         let mut lowered = Vec::with_capacity(statements.len());
         for statement in statements {
-            let statement = self.statement_in_list(statement);
+            let statement = self.statement(statement);
             lowered.append(&mut self.body.preceding);
-            lowered.extend(statement);
+            lowered.push(statement);
         }
         self.body.patterns.hoisted = hoisted;
+        self.body.patterns.temporaries = temporaries;
         self.body.preceding = preceding;
         Block { statements: lowered, end: Some(span.end.saturating_sub(1)), match_handler: None }
     }
@@ -30,28 +32,19 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn statements(&mut self, statements: &'a [typed::Stmt]) -> Vec<Stmt> {
-        statements.iter().filter_map(|statement| self.statement_in_list(statement)).collect()
-    }
-
-    fn statement_in_list(&mut self, statement: &'a typed::Stmt) -> Option<Stmt> {
-        match &statement.kind {
-            Typed::Variable(variable, value) => self.local_variable(*variable, value.as_ref()),
-            _ => Some(self.statement(statement)),
-        }
+        statements.iter().map(|statement| self.statement(statement)).collect()
     }
 
     /// The uses of a constant variable are inlined. It remains for debuggers, and in a lambda.
-    fn local_variable(
-        &mut self,
-        variable: LocalId,
-        value: Option<&'a typed::Expr>,
-    ) -> Option<Stmt> {
+    fn local_variable(&mut self, variable: LocalId, value: Option<&'a typed::Expr>) -> Stmt {
         let local = &self.tables[variable];
+        let at = At(local.span.start);
         if local.constant.is_some() && !self.options.debug.variables && !self.body.is_lambda {
-            return None;
+            return at.statement(StmtKind::Empty);
         }
+        self.body.constants.extend(local.constant.map(|_| variable));
         let value = value.map(|value| self.value_as(value, local.ty));
-        Some(At(local.span.start).statement(StmtKind::Variable(variable, value)))
+        at.statement(StmtKind::Variable(variable, value))
     }
 
     pub(super) fn statement(&mut self, statement: &'a typed::Stmt) -> Stmt {
@@ -59,7 +52,9 @@ impl<'a> Lowerer<'a> {
         at.statement(match &statement.kind {
             Typed::Empty => StmtKind::Empty,
             Typed::Block(statements) => StmtKind::Block(self.block(statements, statement.span)),
-            Typed::Variable(..) => unreachable!("a declaration is directly in a block or a case"),
+            Typed::Variable(variable, value) => {
+                return self.local_variable(*variable, value.as_ref());
+            }
             Typed::Class(class) => {
                 self.lay_out(class, false);
                 self.lower_class(class, None);
@@ -107,14 +102,18 @@ impl<'a> Lowerer<'a> {
 
     /// Under a constant condition, only the branch that is taken remains.
     fn branch(&mut self, branch: &'a typed::If, at: At) -> Stmt {
-        let condition = self.deciding_condition(&branch.condition);
+        let condition = self.condition(&branch.condition);
         let (then, otherwise) = (Some(&branch.then), branch.otherwise.as_ref());
-        if let Some(holds) = condition.as_boolean() {
+        if let Some(holds) = self.outcome(&branch.condition, &condition) {
             let (taken, dropped) = if holds { (then, otherwise) } else { (otherwise, then) };
             if !declares_class(|search| search.statements(dropped)) {
+                self.note_dropped(dropped.filter(|_| !holds));
                 let taken = taken.map(|taken| self.statement(taken));
+                self.note_dropped(dropped.filter(|_| holds));
                 self.prune(&condition);
-                return taken.unwrap_or(at.statement(StmtKind::Empty));
+                return taken.unwrap_or(
+                    last_constant_in(&condition).unwrap_or(at).statement(StmtKind::Empty),
+                );
             }
         }
         let then = self.statement(&branch.then);
@@ -132,7 +131,7 @@ impl<'a> Lowerer<'a> {
         let init = self.statements(init);
         let condition = condition.map(|source| {
             let value = self.condition(source);
-            let position = position_of(source, &value);
+            let position = replaced_position(source, &value).unwrap_or(source.position);
             (value, position)
         });
         let update = self.statements(update);
@@ -140,5 +139,14 @@ impl<'a> Lowerer<'a> {
         let label = JumpTarget(statement.span.start);
         let repeated = Loop { label, init, condition, body, update, tests_first };
         At(statement.span.start).statement(StmtKind::Loop(Box::new(repeated)))
+    }
+}
+
+/// Where javac puts the empty statement that takes the place of a dropped one.
+fn last_constant_in(condition: &Expr) -> Option<At> {
+    match &condition.kind {
+        ExprKind::Constant(..) => Some(At(condition.position)),
+        ExprKind::Binary(_, left, right) => last_constant_in(right).or(last_constant_in(left)),
+        _ => None,
     }
 }

@@ -52,7 +52,15 @@ impl PreparedSwitch {
 impl<'a> Lowerer<'a> {
     pub(super) fn switch_statement(&mut self, switch: &'a typed::Switch, span: Span) -> Stmt {
         let site = SwitchSite::new(span, false);
-        self.switch(switch, site).into_statement(site)
+        if switch.cases.is_empty() && matches!(switch.selector.constant, Some(Constant::String(_)))
+        {
+            return site.at.statement(StmtKind::Empty);
+        }
+        let mut statement = self.switch(switch, site).into_statement(site);
+        if switch.is_enhanced {
+            statement.position = self.last_pattern.max(site.at.0);
+        }
+        statement
     }
 
     pub(super) fn switch_expression(
@@ -62,15 +70,11 @@ impl<'a> Lowerer<'a> {
     ) -> Expr {
         let site = SwitchSite::new(expr.span, true);
         let ty = if expr.ty == Type::Null { self.types.object() } else { expr.ty.erasure() };
-        let (outer, handlers) = (self.body.yielded.replace(ty), self.body.handlers);
-        let PreparedSwitch { setup, mut switch } = self.switch(switch, site);
+        let outer = self.body.yielded.replace(ty);
+        let PreparedSwitch { setup, switch } = self.switch(switch, site);
         self.body.yielded = outer;
-        switch.contains_handler = self.body.handlers != handlers;
-        let at = if switch.is_restartable {
-            At(self.body.patterns.last_position.max(site.at.0))
-        } else {
-            site.at
-        };
+
+        let at = if switch.is_restartable { At(self.last_pattern.max(site.at.0)) } else { site.at };
         at.test_after(setup, site.at.expr(ExprKind::Switch(Box::new(switch)), ty))
     }
 
@@ -79,7 +83,10 @@ impl<'a> Lowerer<'a> {
             return self.pattern_switch(switch, site);
         }
         let ty = self.types.unboxed_or_same(switch.selector.ty).erasure();
+        let before_selector = self.body.handlers;
         let selector = self.value_as(&switch.selector, ty);
+        // A string is evaluated ahead of the switch.
+        let handlers = if self.types.is_string(ty) { self.body.handlers } else { before_selector };
         let cases = switch.cases.iter().map(|case| Case {
             values: Vec::new(),
             is_default: case.labels.iter().any(|label| matches!(label, CaseLabel::Default(_))),
@@ -111,6 +118,7 @@ impl<'a> Lowerer<'a> {
             cases.insert(0, self.unmatched_case(site.at));
         }
         let mut switch = site.switch(selector, cases);
+        switch.contains_handler = self.body.handlers != handlers;
         if !ty.is_primitive() {
             switch.end = site.is_expression.then_some(site.at.0);
         }
@@ -223,5 +231,17 @@ fn label_constant(label: &CaseLabel) -> Option<Constant> {
     match label {
         CaseLabel::Constant(expr) => expr.constant,
         _ => None,
+    }
+}
+
+/// Where a `break` that is added to a case is said to be.
+pub(super) fn end_of(case: &typed::Case) -> Position {
+    use typed::StmtKind::{Block, Switch, Synchronized, Try};
+    match case.body.last() {
+        Some(typed::Stmt { kind: Block(_) | Switch(_) | Synchronized(..) | Try(_), span }) => {
+            span.end - 1
+        }
+        Some(statement) => statement.span.start,
+        None => case.span.start,
     }
 }

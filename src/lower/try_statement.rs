@@ -2,8 +2,9 @@
 
 use super::Lowerer;
 use super::build::At;
+use super::conversion::cast_if_needed;
 use crate::emit::tree::{Catch, Expr, MemberRef, Stmt, StmtKind, Try};
-use crate::symbols::Type;
+use crate::symbols::{Type, is_erased_subtype};
 use crate::typed::{self, LocalId, Resource};
 use clinit_grammar::ast::BinaryOperator;
 
@@ -45,13 +46,16 @@ impl<'a> Lowerer<'a> {
             return At(body.span.start).statement(StmtKind::Block(self.guarded_block(body)));
         };
         self.body.handlers += 1;
-        let variable =
-            resource.variable.unwrap_or_else(|| self.temporary(resource.value.ty.erasure()));
-        let value = self.value_as(&resource.value, self.erased_type(variable));
+        let ty = match resource.variable {
+            Some(variable) => self.erased_type(variable),
+            None => self.closeable_type(resource.value.ty.erasure()),
+        };
+        let variable = resource.variable.unwrap_or_else(|| self.temporary(ty));
+        let value = self.value_as(&resource.value, ty);
         let start = resource.variable.map_or(at, |variable| At(self.tables[variable].span.start));
         let declaration = start.declare(variable, value);
 
-        let end = At(body.span.end - 1);
+        let end = if self.closeable_type(ty) == ty { At(body.span.end - 1) } else { at };
         let close = self.close(resource, variable, end);
         let finally = end.block(vec![self.unless_null(resource, variable, close, end)], None);
 
@@ -62,9 +66,24 @@ impl<'a> Lowerer<'a> {
         at.block(vec![declaration, at.statement(StmtKind::Try(Box::new(attempt)))], None)
     }
 
+    /// Where erasure has lost that a resource can be closed, it is closed as an `AutoCloseable`.
+    fn closeable_type(&self, erased: Type) -> Type {
+        let closeable = self.library_type("java/lang/AutoCloseable");
+        if is_erased_subtype(erased, closeable) { erased } else { closeable }
+    }
+
     fn close(&mut self, resource: &Resource, variable: LocalId, at: At) -> Stmt {
         let ty = self.erased_type(variable);
-        let selection = self.select_from(at.local(variable, ty), ty, resource.close.owner);
+        let (object, closeable) = (at.local(variable, ty), self.closeable_type(ty));
+        if closeable != ty || !is_erased_subtype(ty, resource.close.owner.erasure()) {
+            let close = MemberRef::method(
+                closeable.class().unwrap_or(resource.close.owner),
+                resource.close.name,
+                resource.close.descriptor(),
+            );
+            return at.run(at.call(close, vec![cast_if_needed(object, closeable)], Type::Void));
+        }
+        let selection = self.select_from(object, ty, resource.close.owner);
         at.run(self.invoke(resource.close, selection, Vec::new(), at))
     }
 

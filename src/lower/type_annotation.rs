@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::annotation::annotations;
 use super::build::At;
-use crate::emit::tree::{Annotated, Expr, ExprKind, TypeAnnotation};
+use crate::emit::tree::{Annotated, AnnotatedSubject, Expr, ExprKind, TypeAnnotation};
 use crate::symbols::{Class, Flags, Method, Targets, Type, TypeVariable, Wildcard};
 use crate::typed::walk::{self, Visitor};
 use crate::typed::{self, ClassBody, Local, LocalId, LocalKind, MethodBody, Receiver, Tables};
@@ -308,16 +308,16 @@ impl<'a> Collector<'a> {
                 );
             }
             typed::ExprKind::New(new) => {
+                self.type_arguments(
+                    new.invocation.type_arguments,
+                    target::CONSTRUCTOR_TYPE_ARGUMENT,
+                );
                 self.at(offset(target::NEW));
                 match (new.syntax, &new.body) {
                     (Some(syntax), Some(body)) => self.anonymous_class(syntax.class, body.symbol),
                     (Some(syntax), None) => self.within(syntax.class, expr.ty),
                     (None, _) => {}
                 }
-                self.type_arguments(
-                    new.invocation.type_arguments,
-                    target::CONSTRUCTOR_TYPE_ARGUMENT,
-                );
             }
             typed::ExprKind::NewArray(array) => {
                 if let Some(syntax) = array.syntax {
@@ -345,6 +345,10 @@ fn offset(target_type: u8) -> TargetType {
 
 fn type_argument(target_type: u8, index: usize) -> TargetType {
     TargetType::TypeArgument { target_type, offset: 0, type_argument_index: index as u8 }
+}
+
+fn catch_parameter(index: usize) -> TargetType {
+    TargetType::Catch { target_type: target::CATCH_PARAMETER, exception_table_index: index as u16 }
 }
 
 /// Finds a method, and collects from its header and from its lambdas.
@@ -487,7 +491,8 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// For the alternative at `index`.
+    /// For the alternative at `index`. Until `emit` fills it in, a target's index counts back from
+    /// that alternative: javac gives the annotations on a qualifier to the first one.
     pub(super) fn catch_type_annotations(
         &self,
         catch: &typed::Catch,
@@ -495,20 +500,36 @@ impl<'a> Lowerer<'a> {
     ) -> &'static [TypeAnnotation] {
         arena::collect(self.collect(|collector| {
             let (ty, syntax) = catch.types[index];
-            collector.at(TargetType::Catch {
-                target_type: target::CATCH_PARAMETER,
-                exception_table_index: 0,
-            });
+            collector.at(catch_parameter(0));
             if let (0, Some(parameter)) = (index, self.tables[catch.parameter].syntax) {
                 collector.before(parameter.modifiers.annotations, syntax, ty);
             }
             collector.within(syntax, ty);
+            for annotation in
+                collector.found.iter_mut().filter(|found| found.path.len() < depth(ty))
+            {
+                annotation.target = catch_parameter(index);
+            }
         }))
     }
 
     #[inline]
-    pub(super) fn annotate_expression(&self, value: Expr, source: &typed::Expr) -> Expr {
-        annotated(value, self.collect(|collector| collector.expression(source)), false)
+    pub(super) fn annotate_expression(&self, mut value: Expr, source: &typed::Expr) -> Expr {
+        let found = self.collect(|collector| collector.expression(source));
+        if found.is_empty() {
+            return value;
+        }
+        let subject = match &source.kind {
+            // javac loses these.
+            typed::ExprKind::New(new) if new.body.is_some() && self.body.is_lambda => return value,
+            typed::ExprKind::New(new) if new.body.is_some() => AnnotatedSubject::AnonymousClass,
+            _ => AnnotatedSubject::Value,
+        };
+        let Some(array) = empty_varargs(&mut value) else {
+            return annotated(value, found, subject);
+        };
+        *array = annotated(array.clone(), found, subject);
+        value
     }
 
     /// Those of a cast or an `instanceof` refer to the instruction after its operand.
@@ -532,15 +553,25 @@ impl<'a> Lowerer<'a> {
                 collector.at(target).within(syntax, ty);
             }
         });
-        annotated(operand, found, true)
+        annotated(operand, found, AnnotatedSubject::Operation)
     }
 }
 
+/// The array for a `new` that has no variable arguments. It shares the position of that `new`,
+/// and so javac gives it the annotations.
+fn empty_varargs(creation: &mut Expr) -> Option<&mut Expr> {
+    let ExprKind::New(_, arguments) = &mut creation.kind else { return None };
+    arguments.iter_mut().find(|argument| {
+        matches!(&argument.kind, ExprKind::ArrayLiteral(elements) if elements.is_empty())
+            && argument.position == creation.position
+    })
+}
+
 #[inline]
-fn annotated(value: Expr, annotations: Vec<TypeAnnotation>, is_at_end: bool) -> Expr {
+fn annotated(value: Expr, annotations: Vec<TypeAnnotation>, subject: AnnotatedSubject) -> Expr {
     if annotations.is_empty() {
         return value;
     }
     let (at, ty, annotations) = (At(value.position), value.ty, arena::collect(annotations));
-    at.expr(ExprKind::Annotated(Box::new(Annotated { value, annotations, is_at_end })), ty)
+    at.expr(ExprKind::Annotated(Box::new(Annotated { value, annotations, subject })), ty)
 }

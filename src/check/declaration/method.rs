@@ -199,7 +199,8 @@ impl Checker {
     ) -> Option<Member> {
         let mut constructors = self.env.class.members().methods_named(names::INIT).iter();
         let &symbol = constructors.find(|it| it.flags.contains(Flags::IMPLICIT))?;
-        let position = SourceClass::of(symbol.owner)?.syntax.position;
+        let syntax = SourceClass::of(symbol.owner)?.syntax;
+        let position = if syntax.is_implicit { syntax.span.start } else { syntax.position };
         let env = self.member_environment(Owner::Method(symbol));
         let (parameters, call) = self.within(env, |this| body(this, symbol, position.into()));
         let body = Some(Block { statements: Vec::from_iter(call), span: Span::at(position) });

@@ -52,9 +52,16 @@ impl Checker {
         }
     }
 
-    /// Like javac, this counts `null` in.
+    /// Like javac, this counts `null` in, and a switch with only such results.
     fn is_boolean_or_numeric(&self, operand: &Poly) -> bool {
-        let Poly::Standalone(expr) = operand else { return false };
+        let expr = match operand {
+            Poly::Standalone(expr) => expr,
+            Poly::Parenthesized(_, inner) => return self.is_boolean_or_numeric(inner),
+            Poly::Switch(switch) => {
+                return switch.results.iter().all(|result| self.is_boolean_or_numeric(result));
+            }
+            _ => return false,
+        };
         expr.ty.is_primitive()
             || expr.ty == Type::Null
             || expr.ty.class().is_some() && self.types.unboxed(expr.ty).is_some()

@@ -11,6 +11,7 @@ use crate::emit::limits::{Limit, MAX_CODE_SIZE};
 use crate::emit::pool::Pool;
 use crate::emit::signature;
 use crate::emit::tree::descriptor;
+use clinit_grammar::Span;
 use ristretto_classfile::attributes::{
     Attribute, LineNumber, LocalVariableTable, LocalVariableTypeTable,
 };
@@ -62,7 +63,11 @@ fn merge_handlers(handlers: &[Handler]) -> Vec<Handler> {
 }
 
 impl Code {
-    pub fn attribute(&self, pool: &mut Pool) -> ristretto_classfile::Result<Attribute> {
+    pub fn attribute(
+        &self,
+        initializers: &[Span],
+        pool: &mut Pool,
+    ) -> ristretto_classfile::Result<Attribute> {
         let code = &self.0;
         let name_index = pool.text("Code");
         let mut info = Vec::with_capacity(code.size() + 4 * code.lines.len() + 64);
@@ -75,7 +80,7 @@ impl Code {
         for handler in &code.handlers {
             write(&mut info, &[handler.start, handler.end, handler.target, handler.class.into()]);
         }
-        let tables = self.tables(pool);
+        let tables = self.tables(initializers, pool);
         write(&mut info, &[tables.len()]);
         for table in tables {
             table.to_bytes(&mut info)?;
@@ -83,7 +88,7 @@ impl Code {
         Ok(Attribute::Unknown { name_index, info })
     }
 
-    fn tables(&self, pool: &mut Pool) -> Vec<Attribute> {
+    fn tables(&self, initializers: &[Span], pool: &mut Pool) -> Vec<Attribute> {
         let code = &self.0;
         let mut tables = Vec::new();
         if !code.lines.is_empty() {
@@ -102,7 +107,7 @@ impl Code {
                 frames: compress(&code.entry_locals, &code.frames, pool),
             });
         }
-        add_type_annotations(&code.type_annotations(), pool, &mut tables);
+        add_type_annotations(&code.type_annotations(initializers), pool, &mut tables);
         tables
     }
 }
@@ -120,8 +125,11 @@ fn variable_tables(ranges: &[LiveRange], pool: &mut Pool, tables: &mut Vec<Attri
     });
     tables.push(Attribute::LocalVariableTable { name_index, variables: variables.collect() });
 
-    let mut generic =
-        ranges.filter(|(range, _)| signature::can_describe(range.variable.ty)).peekable();
+    let mut generic = ranges
+        .filter(|(range, _)| {
+            !range.variable.is_erased && signature::can_describe(range.variable.ty)
+        })
+        .peekable();
     if generic.peek().is_some() {
         let name_index = pool.text("LocalVariableTypeTable");
         let types = generic.map(|(range, name)| LocalVariableTypeTable {

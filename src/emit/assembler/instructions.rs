@@ -74,7 +74,7 @@ impl Assembler {
         }
         match to {
             _ if from == to => {}
-            Type::Byte => self.emit(op::I2B, &[], 1, to),
+            Type::Boolean | Type::Byte => self.emit(op::I2B, &[], 1, to),
             Type::Char => self.emit(op::I2C, &[], 1, to),
             Type::Short => self.emit(op::I2S, &[], 1, to),
             _ => {}

@@ -2,12 +2,15 @@
 
 use super::{Assembler, Pc};
 use crate::emit::tree::TypeAnnotation;
+use clinit_grammar::Span;
 use ristretto_classfile::attributes::{LocalVariableTarget, TargetType};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy)]
 pub enum Anchor {
     Instruction(Pc),
+    /// The creation of an anonymous class, which is listed among the declarations.
+    AnonymousClass(Pc),
     /// The handler at this offset, for the class at this index of the constant pool.
     Handler(Pc, u16),
 }
@@ -19,14 +22,20 @@ impl Assembler {
         }
     }
 
-    /// Those of expressions and then those of variables, each in source order. Where code was
-    /// copied, an expression is its last copy and a variable is all of them.
-    pub(super) fn type_annotations(&self) -> Vec<TypeAnnotation> {
+    /// The method's own and then those of each initializer. Within these, expressions come before
+    /// declarations, each in source order. Where code was copied, an expression is its last copy
+    /// and a variable is all of them.
+    pub(super) fn type_annotations(&self, initializers: &[Span]) -> Vec<TypeAnnotation> {
+        let order = |is_declaration: bool, first: &TypeAnnotation| {
+            let holds = |span: &Span| (span.start..span.end).contains(&first.position);
+            (initializers.iter().position(holds), is_declaration, first.position)
+        };
         let mut groups: BTreeMap<_, Vec<TypeAnnotation>> = BTreeMap::new();
         for &(annotations, anchor) in &self.annotations {
             let mut placed = annotations.to_vec();
             placed.iter_mut().for_each(|annotation| self.place(&mut annotation.target, anchor));
-            groups.insert((matches!(anchor, Anchor::Handler(..)), annotations[0].position), placed);
+            groups
+                .insert(order(!matches!(anchor, Anchor::Instruction(_)), &annotations[0]), placed);
         }
         for range in &self.live_ranges {
             let annotations = range.variable.annotations;
@@ -34,13 +43,19 @@ impl Assembler {
                 continue;
             };
             for annotation in
-                groups.entry((true, first.position)).or_insert_with(|| annotations.to_vec())
+                groups.entry(order(true, first)).or_insert_with(|| annotations.to_vec())
             {
                 if let TargetType::LocalVar { local_variable_targets, .. } = &mut annotation.target
                 {
                     let [start_pc, length, index] =
                         [range.start, range.end - range.start, range.slot].map(|it| it as u16);
-                    local_variable_targets.push(LocalVariableTarget { start_pc, length, index });
+                    // javac lists a range once for each annotation on the same type.
+                    let count = annotations
+                        .iter()
+                        .filter(|other| other.position == annotation.position)
+                        .count();
+                    let target = LocalVariableTarget { start_pc, length, index };
+                    local_variable_targets.extend(std::iter::repeat_n(target, count));
                 }
             }
         }
@@ -51,14 +66,15 @@ impl Assembler {
         match (target, anchor) {
             (
                 TargetType::Offset { offset, .. } | TargetType::TypeArgument { offset, .. },
-                Anchor::Instruction(pc),
+                Anchor::Instruction(pc) | Anchor::AnonymousClass(pc),
             ) => {
                 *offset = pc as u16;
             }
             (TargetType::Catch { exception_table_index, .. }, Anchor::Handler(pc, class)) => {
                 let index =
-                    self.handlers.iter().position(|it| (it.target, it.class) == (pc, class));
-                *exception_table_index = index.unwrap_or(0) as u16;
+                    self.handlers.iter().rposition(|it| (it.target, it.class) == (pc, class));
+                let rows_before = *exception_table_index;
+                *exception_table_index = (index.unwrap_or(0) as u16).saturating_sub(rows_before);
             }
             _ => {}
         }

@@ -7,8 +7,8 @@ use crate::constant::Constant;
 use crate::emit::assembler::{Anchor, Jumps, Value, opcode as op};
 use crate::emit::limits::Limit;
 use crate::emit::tree::{
-    Annotated, CompoundAssign, Conditional, Dispatch, Expr, ExprKind, MAX_UTF8_SIZE, MemberRef,
-    PoolEntry, convert_constant,
+    Annotated, AnnotatedSubject, CompoundAssign, Conditional, Dispatch, Expr, ExprKind,
+    MAX_UTF8_SIZE, MemberRef, PoolEntry, convert_constant,
 };
 use crate::symbols::{Type, is_erased_subtype};
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator, UnaryOperator};
@@ -163,12 +163,21 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     fn annotated(&mut self, annotated: &'a Annotated) -> Operand {
-        if annotated.is_at_end {
+        let is_at_end = annotated.subject == AnnotatedSubject::Operation;
+        if is_at_end {
             self.value(&annotated.value);
         }
+        self.anchor_here(annotated);
+        if is_at_end { Operand::OnStack } else { self.operand(&annotated.value) }
+    }
+
+    fn anchor_here(&mut self, annotated: &Annotated) {
         self.code.land_jumps();
-        self.code.annotate(annotated.annotations, Anchor::Instruction(self.code.size()));
-        if annotated.is_at_end { Operand::OnStack } else { self.operand(&annotated.value) }
+        let anchor = match annotated.subject {
+            AnnotatedSubject::AnonymousClass => Anchor::AnonymousClass(self.code.size()),
+            _ => Anchor::Instruction(self.code.size()),
+        };
+        self.code.annotate(annotated.annotations, anchor);
     }
 
     /// javac finds what an annotation is on by its position, which a cast that erasure has added
@@ -181,8 +190,7 @@ impl<'a> BodyWriter<'a, '_> {
         if let ExprKind::Annotated(annotated) = annotated
             && operand.position == position
         {
-            self.code.land_jumps();
-            self.code.annotate(annotated.annotations, Anchor::Instruction(self.code.size()));
+            self.anchor_here(annotated);
         }
     }
 

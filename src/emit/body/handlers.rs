@@ -34,6 +34,8 @@ impl Cleanup<'_> {
 pub(super) struct MatchHandler<'a> {
     catch: &'a Catch,
     state: State,
+    /// How many statements enclose its block.
+    depth: usize,
     /// The calls of accessors so far.
     pub ranges: Vec<(Pc, Pc)>,
 }
@@ -203,7 +205,10 @@ impl<'a> BodyWriter<'a, '_> {
                 && self.code.size() <= MAX_CODE_SIZE
             {
                 let left = self.enclosing.split_off(index);
+                // As with javac, no handler covers the accessors in a copy within a guarded block.
+                let inner = self.match_handler.take_if(|handler| handler.depth > index);
                 self.statement(finally);
+                self.match_handler = inner.or(self.match_handler.take());
                 self.enclosing.extend(left);
             }
         }
@@ -222,7 +227,12 @@ impl<'a> BodyWriter<'a, '_> {
 
     pub(super) fn with_match_handler(&mut self, block: &'a Block, write: impl FnOnce(&mut Self)) {
         let Some(catch) = &block.match_handler else { return write(self) };
-        let handler = MatchHandler { catch, state: self.code.state().clone(), ranges: Vec::new() };
+        let handler = MatchHandler {
+            catch,
+            state: self.code.state().clone(),
+            depth: self.enclosing.len(),
+            ranges: Vec::new(),
+        };
         let outer = self.match_handler.replace(handler);
         write(self);
         self.flush_match_handler();

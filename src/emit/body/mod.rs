@@ -124,8 +124,12 @@ impl<'a> BodyWriter<'a, '_> {
                 false => self.class.erasure().into(),
             };
             let ty = Type::Class(self.class.declared());
-            let described =
-                describes.then_some(Variable { name: Some(names::THIS), ty, annotations: &[] });
+            let described = describes.then_some(Variable {
+                name: Some(names::THIS),
+                ty,
+                is_erased: false,
+                annotations: &[],
+            });
             self.code.declare_parameter(value, described);
         }
         for parameter in &method.parameters {
@@ -133,8 +137,9 @@ impl<'a> BodyWriter<'a, '_> {
             let variable = self.nest.variables[index];
             let is_listed = describes && parameter.listing != Listing::Hidden;
             let name = is_listed.then_some(parameter.name);
-            let ty = if parameter.listing == Listing::Generic { variable.ty } else { parameter.ty };
-            let described = Some(Variable { name, ty, annotations: &[] });
+            let is_erased = parameter.listing != Listing::Generic;
+            let ty = if is_erased { parameter.ty } else { variable.ty };
+            let described = Some(Variable { name, ty, is_erased, annotations: &[] });
             self.slots[index] = self.code.declare_parameter(parameter.ty.into(), described);
         }
         self.with_match_handler(body, |this| this.statements(&body.statements));

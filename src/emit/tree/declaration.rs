@@ -5,7 +5,7 @@ use crate::constant::Constant;
 use crate::source::SourceFile;
 use crate::symbols::{self, Type};
 use crate::typed::{Annotation, ElementValue, LocalId};
-use clinit_grammar::{Name, Position};
+use clinit_grammar::{Name, Position, Span};
 use ristretto_classfile::attributes::{TargetPath, TargetType};
 use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};
 
@@ -23,6 +23,8 @@ pub struct Variable {
     pub name: Option<Name>,
     /// Not erased.
     pub ty: Type,
+    /// Keeps it out of the `LocalVariableTypeTable`.
+    pub is_erased: bool,
     pub annotations: &'static [TypeAnnotation],
 }
 
@@ -36,6 +38,10 @@ pub struct Class {
     pub metadata: Metadata,
     /// The name and descriptor of the method that declares a local class.
     pub enclosing_method: Option<(Name, Name)>,
+    /// javac gives no `EnclosingMethod` to a local class within a field's initializer.
+    pub hides_enclosing_class: bool,
+    /// In the order in which a method that runs them lists their type annotations.
+    pub initializers: Vec<Span>,
     /// The classes declared directly in this one, in the order in which attributes list them.
     pub nested: Vec<&'static symbols::Class>,
     pub permitted: Vec<&'static symbols::Class>,

@@ -63,8 +63,17 @@ pub enum ExprKind {
 pub struct Annotated {
     pub value: Expr,
     pub annotations: &'static [TypeAnnotation],
-    /// They refer to the instruction after the value's, rather than to its first.
-    pub is_at_end: bool,
+    pub subject: AnnotatedSubject,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AnnotatedSubject {
+    /// The annotations refer to the value's first instruction.
+    Value,
+    /// Likewise.
+    AnonymousClass,
+    /// They refer to the instruction after the value's: a cast or an `instanceof`.
+    Operation,
 }
 
 /// A lambda or a method reference.

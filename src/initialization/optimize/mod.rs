@@ -196,7 +196,7 @@ impl Editor<'_> {
     }
 
     fn new_variable(&mut self, ty: Type) -> LocalId {
-        self.variables.push(Variable { name: None, ty, annotations: &[] });
+        self.variables.push(Variable { name: None, ty, is_erased: false, annotations: &[] });
         LocalId(self.variables.len() as u32 - 1)
     }
 

@@ -1,0 +1,9 @@
+/** Such a class gets no `EnclosingMethod`. */
+class LocalClassInField {
+    int field = switch (hashCode()) {
+        default -> {
+            class Local {}
+            yield 1;
+        }
+    };
+}
