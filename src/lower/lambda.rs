@@ -117,7 +117,12 @@ impl<'a> Lowerer<'a> {
             _ => (None, method.owner.erasure()),
         };
         let site = self.referenced_class(method, site);
-        let target = self.method_ref(method, site.erasure(), At(expr.position));
+        let mut target = self.method_ref(method, site.erasure(), At(expr.position));
+        if self.is_polymorphic(method) {
+            let calls = &mut self.polymorphic_calls;
+            target.occurrence =
+                Some(calls.occurrence_of_reference(reference, method, expr.position));
+        }
         let kind = match method.is_constructor() {
             true => HandleKind::NewInvokeSpecial,
             false => self.handle_kind(target, method.flags),

@@ -1,10 +1,11 @@
 //! Which signature-polymorphic calls (JLS 15.12.3) share an entry of the constant pool.
 //!
-//! javac repeats an entry for calls that differ in the type variables among their arguments.
+//! javac repeats an entry for calls that differ in the type variables among their arguments, and
+//! for method references that differ in the variable that is their result.
 
 use super::Lowerer;
 use crate::symbols::{Flags, Method, Type, VariableOrigin};
-use crate::typed::{Expr, ExprKind, Invocation};
+use crate::typed::{Expr, ExprKind, Invocation, MethodReference};
 use clinit_grammar::{Name, Position};
 use rustc_hash::FxHashMap;
 
@@ -14,6 +15,7 @@ struct Signature {
     descriptor: Name,
     /// For each argument, the variable that its type is or is an array of.
     variables: Vec<Option<Type>>,
+    result_variable: Option<Type>,
 }
 
 /// The call whose entry each signature uses.
@@ -24,7 +26,8 @@ impl Signature {
     fn of(call: &Invocation) -> Signature {
         let variables =
             call.arguments.iter().map(|argument| type_variable_in(argument.ty)).collect();
-        Signature { name: call.method.name, descriptor: call.method.descriptor(), variables }
+        let (name, descriptor) = (call.method.name, call.method.descriptor());
+        Signature { name, descriptor, variables, result_variable: None }
     }
 }
 
@@ -47,6 +50,26 @@ impl PolymorphicCalls {
             return self.0.get(&signature).copied();
         }
         Some(*self.0.entry(signature).or_insert(position))
+    }
+
+    pub fn occurrence_of_reference(
+        &mut self,
+        reference: &MethodReference,
+        method: &Method,
+        position: Position,
+    ) -> Position {
+        if reference.is_result_inferred {
+            return position;
+        }
+        let passed = reference.function.parameters;
+        let passed = &passed[passed.len().saturating_sub(method.parameters.len())..];
+        let signature = Signature {
+            name: method.name,
+            descriptor: method.descriptor(),
+            variables: passed.iter().copied().map(type_variable_in).collect(),
+            result_variable: type_variable_in(reference.result),
+        };
+        *self.0.entry(signature).or_insert(position)
     }
 }
 

@@ -175,6 +175,7 @@ pub struct MethodReference {
     /// The method's types, as seen from the receiver and after inference.
     pub parameters: &'static [Type],
     pub result: Type,
+    pub is_result_inferred: bool,
     pub varargs_element: Option<Type>,
     pub syntax: &'static ast::MethodReference,
 }

@@ -444,6 +444,7 @@ impl Checker {
         };
         let (ty, function) = self.finish_target(target);
         applied.arguments.clear();
+        let is_result_inferred = matches!(applied.result, Type::Inference(_));
         let (mut invocation, result) = self.finish_invocation(applied, &[]);
         let result = self.types.instantiate(result);
         self.warn_if_unchecked(reference.syntax, result, function.result);
@@ -463,7 +464,7 @@ impl Checker {
             method: (!is_array_constructor).then_some(invocation.method),
             parameters: invocation.parameters,
             result,
-
+            is_result_inferred,
             varargs_element: invocation.varargs_element,
             syntax: reference.written,
         };

@@ -5,6 +5,37 @@ import java.util.stream.*;
 class Lines {
     static <T> T same(T value) { return value; }
 
+    Double boxedBranch(boolean test, double a, double b) {
+        return test ? (a - b)
+            * a
+            + b : null;
+    }
+
+    Object boxedBranches(boolean test, int a, String text) {
+        return test
+            ? a
+              + 1
+            : text
+              .length();
+    }
+
+    int unboxedBranches(Map<String, Boolean> flags, List<Integer> list, int a) {
+        return flags
+            .get("")
+            ? list
+              .get(0)
+            : a
+              + list
+              .get(1);
+    }
+
+    int unboxedCall(boolean test, String text, int a) {
+        return test
+            ? Integer
+              .valueOf(text)
+            : a;
+    }
+
     void iterated(List<String> list, List<List<String>> lists, List<int[]> arrays) {
         for (String each : list.stream()
             .map(String::trim)

@@ -21,4 +21,19 @@ public class PolymorphicCalls {
         
         Runnable r = variable::set;
     }
+
+    interface Source<T> { T get() throws Throwable; }
+    interface Mapping<T> { Object apply(T value) throws Throwable; }
+    static <T> void take(Source<T> source) {}
+
+    static <A, B> void references() throws Throwable {
+        take(method::invoke);
+        take(method::invoke);
+        Source<Object> first = method::invoke, again = method::invoke;
+        Source<A> a = method::invoke, sameA = method::invoke;
+        Source<B> b = method::invoke;
+        Mapping<A> fromA = method::invoke;
+        Mapping<B> fromB = method::invoke;
+        Object called = method.invoke();
+    }
 }
