@@ -84,11 +84,17 @@ impl Types {
     /// Whether a declared bound of the same class says at least as much as a wildcard's `bound`.
     fn is_implied(&self, bound: Type, declared: &[Type]) -> bool {
         let Type::Class(written) = bound else { return false };
+        // The bounds of the types being captured are not known yet.
+        let is_known = |ty: Type| !mentions_synthetic_variables(ty) && !mentions_inference(ty);
+        let is_decidable = |(&argument, wanted): (&Type, &Type)| {
+            matches!(wanted, Type::Wildcard(Wildcard::Unbounded)) || is_known(argument)
+        };
         let implies = |&ty: &Type| {
-            // The bounds of the types being captured are not known yet.
-            let is_decidable =
-                is_reifiable(bound) || !mentions_synthetic_variables(ty) && !mentions_inference(ty);
-            ty.is_class(written.class) && is_decidable && self.subtype(ty, bound, false)
+            let Type::Class(class) = ty else { return false };
+            class.class == written.class
+                && class.arguments.iter().zip(written.arguments).all(is_decidable)
+                && (is_reifiable(bound) || class.outer.map(Type::Class).is_none_or(is_known))
+                && self.subtype(ty, bound, false)
         };
         written.is_parameterized() && !mentions_inference(bound) && declared.iter().any(implies)
     }

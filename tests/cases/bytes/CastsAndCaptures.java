@@ -1,10 +1,14 @@
 import java.util.*;
 
-class Casts {
+class CastsAndCaptures {
     interface Chain<T, S extends Chain<T, S>> extends Iterable<T> {}
     interface Pairs<K, V> extends Chain<Map.Entry<K, V>, Pairs<K, V>> {}
 
     <K, V, L> Pairs<L, V> withSelfType(Pairs<K, V> pairs) { return (Pairs<L, V>) pairs; }
+
+    <T, S extends Chain<T, S>> void follow(Chain<T, S> chain) {}
+
+    void keepsDeclaredBound(Chain<String, ? extends Chain<String, ?>> chain) { follow(chain); }
 
     Comparable<Object> pastDeclaredBound(Enum<?> constant) { return (Comparable<Object>) constant; }
 
