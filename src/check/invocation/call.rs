@@ -11,6 +11,7 @@ use crate::diagnostic::Place;
 use crate::lookup::{Miss, NameProblem, Symbol};
 use crate::symbols::{Class, Flags, Method, Type, Wildcard};
 use crate::typed::{Call, Expr, ExprKind, Invocation, Receiver};
+use crate::types::has_wildcards;
 use clinit_grammar::ast::{self, ExprKind as Syntax};
 use clinit_grammar::{Name, Position, arena, names};
 
@@ -58,10 +59,25 @@ impl Checker {
             };
             if let Poly::Standalone(expr) = &mut poly {
                 self.reject_void(expr);
+                self.capture_upper_bound(expr);
             }
             poly
         };
         arguments.iter().map(prepare).collect()
+    }
+
+    /// An argument of a captured type is passed as its upper bound, which javac captures in turn,
+    /// unless the argument calls a generic method.
+    fn capture_upper_bound(&self, argument: &mut Expr) {
+        let bound = self.types.without_capture(argument.ty);
+        if bound == argument.ty || !matches!(bound, Type::Class(class) if has_wildcards(class)) {
+            return;
+        }
+        let is_generic_call = matches!(&argument.without_parentheses().kind, ExprKind::Call(call)
+            if !call.invocation.method.type_parameters.is_empty());
+        if !is_generic_call {
+            argument.ty = self.types.capture(bound);
+        }
     }
 
     pub(super) fn type_arguments(&mut self, written: &'static [ast::TypeRef]) -> &'static [Type] {

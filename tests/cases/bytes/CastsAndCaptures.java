@@ -10,6 +10,13 @@ class CastsAndCaptures {
 
     void keepsDeclaredBound(Chain<String, ? extends Chain<String, ?>> chain) { follow(chain); }
 
+    <T, C extends Comparator<? super T>> List<T> sortedBy(C order) { return null; }
+
+    <T> List<T> capturesBoundAgain(List<? extends Comparator<? super T>> orders) {
+        var inferred = List.of(orders.get(0), orders.get(1));
+        return sortedBy(orders.get(0));
+    }
+
     Comparable<Object> pastDeclaredBound(Enum<?> constant) { return (Comparable<Object>) constant; }
 
     <S extends String> String joined(List<? extends String> captured, List<S> bounded, String text) {
