@@ -44,8 +44,16 @@ impl<'a> Lowerer<'a> {
 
     fn assertion_flag(&mut self, at: At) -> MemberRef {
         let class = self.class.symbol();
-        let holder = if class.is_interface() { self.assertion_holder(at) } else { class };
-        *self.class.assertion_flag.insert(flag_of(holder))
+        if !class.is_interface() {
+            return *self.class.assertion_flag.insert(flag_of(class));
+        }
+        // Of the interfaces that share a holder, only the first to need it initializes it.
+        let is_first = !self.has_assertion_holder();
+        let flag = flag_of(self.assertion_holder(at));
+        if is_first {
+            self.class.assertion_flag = Some(flag);
+        }
+        flag
     }
 
     /// The status is fixed before any other initializer runs.

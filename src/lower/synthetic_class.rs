@@ -130,6 +130,10 @@ impl Lowerer<'_> {
         self.synthetic.helpers[0].class.symbol
     }
 
+    pub(super) fn has_assertion_holder(&self) -> bool {
+        self.synthetic.assertion_holder.is_some()
+    }
+
     /// An interface can have no field that is not public, so a helper holds this one.
     pub(super) fn assertion_holder(&mut self, at: At) -> &'static Class {
         let index = self.synthetic.assertion_holder.unwrap_or_else(|| {

@@ -101,3 +101,14 @@ public class StaticInitializers {
     }
     @interface Marked { int[] NUMBERS = { 1 }; Class<?> TYPE = int[].class; }
 }
+
+interface AssertsFirst {
+    static void outer(int n) { assert n > 0; }
+    interface Inner { default void inner(int n) { assert n > 1; } }
+}
+
+interface AssertsLast {
+    interface Inner { default void inner(int n) { assert n > 1; } }
+    interface Sibling { Object FIELD = new Object(); static void sibling(int n) { assert n > 2; } }
+    static void outer(int n) { assert n > 0; }
+}
