@@ -120,8 +120,7 @@ impl<'a> Lowerer<'a> {
         let mut target = self.method_ref(method, site.erasure(), At(expr.position));
         if self.is_polymorphic(method) {
             let calls = &mut self.polymorphic_calls;
-            target.occurrence =
-                Some(calls.occurrence_of_reference(reference, method, expr.position));
+            target.occurrence = calls.occurrence_of_reference(reference, method, expr.position);
         }
         let kind = match method.is_constructor() {
             true => HandleKind::NewInvokeSpecial,

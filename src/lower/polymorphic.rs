@@ -43,10 +43,13 @@ fn type_variable_in(ty: Type) -> Option<Type> {
 }
 
 impl PolymorphicCalls {
-    /// `None` is the entry that method references use too.
     pub fn occurrence(&mut self, call: &Invocation, position: Position) -> Option<Position> {
-        let signature = Signature::of(call);
-        if signature.variables.iter().all(Option::is_none) {
+        self.entry_of(Signature::of(call), position)
+    }
+
+    /// `None` is the entry that all uses without type variables share.
+    fn entry_of(&mut self, signature: Signature, position: Position) -> Option<Position> {
+        if signature.variables.iter().all(Option::is_none) && signature.result_variable.is_none() {
             return self.0.get(&signature).copied();
         }
         Some(*self.0.entry(signature).or_insert(position))
@@ -57,9 +60,9 @@ impl PolymorphicCalls {
         reference: &MethodReference,
         method: &Method,
         position: Position,
-    ) -> Position {
+    ) -> Option<Position> {
         if reference.is_result_inferred {
-            return position;
+            return Some(position);
         }
         let passed = reference.function.parameters;
         let passed = &passed[passed.len().saturating_sub(method.parameters.len())..];
@@ -69,7 +72,7 @@ impl PolymorphicCalls {
             variables: passed.iter().copied().map(type_variable_in).collect(),
             result_variable: type_variable_in(reference.result),
         };
-        *self.0.entry(signature).or_insert(position)
+        self.entry_of(signature, position)
     }
 }
 

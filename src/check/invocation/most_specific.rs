@@ -3,7 +3,7 @@
 use super::overload::{Choice, Failure, Phase, Search};
 use crate::check::Checker;
 use crate::check::expression::Poly;
-use crate::symbols::{Flags, Type};
+use crate::symbols::{Flags, Method, Type};
 use crate::types::{Signature, erase_all, supertype_order};
 use clinit_grammar::arena;
 use smallvec::SmallVec;
@@ -56,6 +56,9 @@ impl Checker {
             };
             return concrete.all(is_hidden).then_some(found);
         }
+        if let Some(&found) = maximal.iter().find(|choice| self.is_abstract_again(choice.method)) {
+            return Some(found);
+        }
         // Abstract methods that differ in the class file stay apart.
         let erased = |choice: &Choice| erase_all(choice.method.parameters);
         if maximal.iter().any(|choice| erased(choice) != erased(&maximal[0])) {
@@ -71,17 +74,28 @@ impl Checker {
                     }
             })
         };
-        // Of equally good ones, javac takes the one that it meets last.
-        let last = |exactly: bool| {
-            let good = maximal.iter().filter(|it| is_preferred(it, exactly));
-            good.max_by_key(|it| supertype_order(it.method.owner))
-        };
-        let preferred = last(true).or_else(|| last(false))?;
+        // Of equally good ones, javac takes the second that it meets, then the first, then the rest.
+        let mut ordered: SmallVec<[&Choice; 4]> = maximal.iter().collect();
+        ordered.sort_by_key(|choice| supertype_order(choice.method.owner));
+        ordered.swap(0, 1);
+        let best = |exactly| ordered.iter().copied().find(|choice| is_preferred(choice, exactly));
+        let preferred = best(true).or_else(|| best(false))?;
         let mine = signature(preferred);
         let throws = maximal.iter().fold(mine.throws, |throws, other| {
             arena::copy(&types.common_exceptions(throws, signature(other).adapted_to(&mine).throws))
         });
         Some(Choice { throws: (throws != mine.throws).then_some(throws), ..*preferred })
+    }
+
+    /// Whether a class declares `method` over a concrete one, which for javac still implements
+    /// the methods of the interfaces.
+    fn is_abstract_again(&self, method: &Method) -> bool {
+        let above = method.owner.superclasses().skip(1);
+        let mut named = above.flat_map(|class| class.members().methods_named(method.name));
+        !method.owner.is_interface()
+            && named.any(|other| {
+                !other.flags.is_abstract() && self.types.overrides(method, other, method.owner)
+            })
     }
 
     fn is_more_specific(
