@@ -127,9 +127,10 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     fn leave_switch(&mut self, label: JumpTarget) -> Jumps {
-        let depth = self.target(label).0;
+        let (depth, position) = (self.target(label).0, self.code.next_position);
         self.run_cleanups(depth);
         self.restore_stack(label);
+        self.code.next_position = position;
         let jump = self.code.goto();
         self.resume_protection(depth);
         jump

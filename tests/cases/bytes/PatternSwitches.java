@@ -81,6 +81,18 @@ class PatternSwitches {
         }
     }
 
+    void yieldsThroughFinally(int number) {
+        if (switch (number) {
+            default -> {
+                try {
+                    yield true;
+                } finally {
+                    System.gc();
+                }
+            }
+        }) System.exit(0);
+    }
+
     void withoutCases() {
         switch ("text") {}
     }

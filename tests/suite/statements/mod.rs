@@ -8,43 +8,73 @@ use crate::support::*;
 use grammar::Grammar;
 use std::collections::BTreeSet;
 
+/// javac's exit code.
+const CRASHED: i32 = 4;
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-/// Returns the files to compile.
+fn library(release: u8) -> Vec<String> {
+    let names = if release >= 21 { &["Base", "Shapes"][..] } else { &["Base"] };
+    names
+        .iter()
+        .map(|name| text(&project(&format!("tests/suite/statements/lib/{name}.java"))))
+        .collect()
+}
+
+/// Returns their names.
 fn write_programs(sandbox: &Sandbox, release: u8, debug: &str) -> Vec<String> {
-    let mut files = vec![text(&project("tests/suite/statements/lib/Base.java"))];
-    let mut imports = String::from("import java.io.*; import java.util.*; import lib.*;");
-    if release >= 21 {
-        files.push(text(&project("tests/suite/statements/lib/Shapes.java")));
-        imports += " import static lib.Shapes.*;";
-    }
+    let shapes = if release >= 21 { "import static lib.Shapes.*;" } else { "" };
     let seed = setting("CLINIT_SEED", 1) * 100 + u64::from(release);
     let mut grammar = Grammar::new(seed, release, debug == "-g");
-    for index in 0..setting("CLINIT_COUNT", 200) {
-        let (file, class) = (format!("P{index}.java"), grammar.class(&format!("P{index}")));
-        sandbox.write(&file, format!("{imports}\n{class}\n"));
-        files.push(file);
+    let names = Vec::from_iter((0..setting("CLINIT_COUNT", 200)).map(|index| format!("P{index}")));
+    for name in &names {
+        let imports = format!("import java.io.*; import java.util.*; import lib.*; {shapes}");
+        sandbox.write(&format!("{name}.java"), format!("{imports}\n{}\n", grammar.class(name)));
     }
-    files
+    names
+}
+
+fn arguments(flags: &str, release: u8, programs: &[String]) -> Vec<String> {
+    let files = programs.iter().map(|name| format!("{name}.java"));
+    let flags = words(&format!("{flags} --release {release} -parameters -nowarn"));
+    flags.into_iter().chain(files).chain(library(release)).collect()
+}
+
+/// javac crashes on a few programs. Returns those that it may have left unfinished.
+fn run_javac(sandbox: &Sandbox, release: u8, debug: &str, mut programs: &[String]) -> Vec<String> {
+    let flags = format!("-J-XX:TieredStopAtLevel=1 -d javac {debug}");
+    let mut unfinished = Vec::new();
+    loop {
+        let finished = sandbox.tool("javac", &arguments(&flags, release, programs));
+        if finished.code != CRASHED || programs.is_empty() {
+            finished.succeeded();
+            return unfinished;
+        }
+        let is_written = |name: &&String| sandbox.path(&format!("javac/{name}.class")).exists();
+        let written = programs.iter().take_while(is_written).count();
+        let (before, rest) = programs.split_at(programs.len().min(written + 1));
+        unfinished.extend_from_slice(&before[written.saturating_sub(1)..]);
+        programs = rest;
+    }
 }
 
 fn agrees_with_javac(release: u8, debug: &str) {
     let sandbox = Sandbox::new();
-    sandbox.write("files", write_programs(&sandbox, release, debug).join("\n"));
-    let flags = format!("--release {release} {debug} -parameters -nowarn @files");
-    sandbox
-        .tool("javac", &words(&format!("-J-XX:TieredStopAtLevel=1 -d javac {flags}")))
-        .succeeded();
-    sandbox.clinit_javac(&words(&format!("-d ours {flags}"))).succeeded();
+    let programs = write_programs(&sandbox, release, debug);
+    let unfinished = run_javac(&sandbox, release, debug, &programs);
+    assert!(unfinished.len() <= 2 + programs.len() / 20, "javac crashes on {unfinished:?}");
+    sandbox.clinit_javac(&arguments(&format!("-d ours {debug}"), release, &programs)).succeeded();
+
     let [theirs, ours] = ["javac", "ours"].map(|folder| sandbox.classes(folder));
-    let names = theirs.keys().chain(ours.keys());
-    let differing = names.filter(|name| theirs.get(*name) != ours.get(*name));
-    let programs: BTreeSet<_> =
-        differing.filter_map(|name| name.split(['$', '.']).next()).collect();
+    let files = theirs.keys().chain(ours.keys());
+    let differing = files.filter(|file| theirs.get(*file) != ours.get(*file));
+    let mut faulty: BTreeSet<_> =
+        differing.filter_map(|file| file.split(['$', '.']).next()).collect();
+    faulty.retain(|name| !unfinished.iter().any(|other| other == name));
     let source = |name| std::fs::read_to_string(sandbox.path(&format!("{name}.java")));
-    assert_no_faults(programs.into_iter().map(|name| source(name).unwrap_or(name.to_owned())));
+    assert_no_faults(faulty.into_iter().map(|name| source(name).unwrap_or(name.to_owned())));
 }
 
 #[test]
