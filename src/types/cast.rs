@@ -8,12 +8,14 @@ use clinit_grammar::arena;
 /// Type arguments nest without end in `T extends Comparable<T>`.
 const DEEPEST_ARGUMENT: u32 = 4;
 
-/// How the two classes of a cast stand to the generic class in which they are compared.
+/// How the two classes of a cast are related.
 #[derive(Clone, Copy, PartialEq)]
 enum Kinship {
-    BothAreIt,
-    OneIsIt,
-    BothExtendIt,
+    SameClass,
+    /// One extends the other.
+    Lineal,
+    /// Both extend the class in which they are compared.
+    Sideways,
 }
 
 impl Types {
@@ -66,9 +68,9 @@ impl Types {
         depth < DEEPEST_ARGUMENT
             && closest_shared_generics(first.class, second.class).into_iter().any(|class| {
                 let kinship = match (first.class == class, second.class == class) {
-                    (true, true) => Kinship::BothAreIt,
-                    (false, false) => Kinship::BothExtendIt,
-                    _ => Kinship::OneIsIt,
+                    (true, true) => Kinship::SameClass,
+                    (false, false) => Kinship::Sideways,
+                    _ => Kinship::Lineal,
                 };
                 let (Some(first), Some(second)) =
                     (self.class_as_super(first, class), self.class_as_super(second, class))
@@ -97,7 +99,7 @@ impl Types {
             }
             other => matches!(other, Type::Variable(_)),
         };
-        let is_lenient = kinship != Kinship::BothAreIt || is_open(first) || is_open(second);
+        let is_lenient = kinship != Kinship::SameClass || is_open(first) || is_open(second);
         let is_vague = |ty| {
             let is_loose = mentions(ty, &mut |_| true)
                 || matches!(ty, Type::Class(class) if super::has_wildcards(class));
@@ -116,7 +118,7 @@ impl Types {
                 let is_known = |&bound: &Type| self.without_capture(bound) == bound;
                 // Up or down a hierarchy, javac forgets the bounds that a capture adds to its wildcard.
                 let upper = match variable.origin {
-                    _ if kinship == Kinship::BothExtendIt => variable.upper_bound(),
+                    _ if kinship == Kinship::Sideways => variable.upper_bound(),
                     VariableOrigin::Capture(Wildcard::Extends(bound)) => *bound,
                     VariableOrigin::Capture(_) => self.object(),
                     _ => variable.upper_bound(),
