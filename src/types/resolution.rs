@@ -217,6 +217,10 @@ impl Types {
                 *bound = self.instantiate(*bound);
                 *bound = super::replace(*bound, &stand_in).unwrap_or(*bound);
             }
+            // Such a bound stems from `? super α`, which for javac holds no other new type.
+            if bounds.iter().any(|&bound| self.without_capture(bound) != bound) {
+                return self.reject_choice(Nonconformity::UpperBounds);
+            }
             fresh.set_bounds(self.merge_bounds(arena::copy(&bounds)));
         }
         open.iter().zip(&chosen).all(|(&id, &ty)| self.try_second_choice(id, ty))

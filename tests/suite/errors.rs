@@ -86,3 +86,13 @@ fn every_error_has_a_case() {
     let all = tables.iter().flat_map(|path| problems_in(path));
     assert_no_faults(all.filter(|problem| !reported.contains(problem)));
 }
+
+#[test]
+fn what_only_release_8_lets_one_write_gets_javacs_verdict() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("Object.java", "package java.lang; public class Object { Object() { super(); } }");
+    sandbox.write("Local.java", "class Local { void f() { @Deprecated enum E { A } } }");
+    let jobs = ["Object", "Local"].map(|name| words(&format!("-d OUT --release 8 {name}.java")));
+    assert_eq!(sandbox.assert_same_as_javac(&jobs), [1, 0]);
+}

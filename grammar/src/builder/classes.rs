@@ -152,7 +152,12 @@ impl Builder<'_> {
         if prefix.keywords().intersects(Keywords::SEALED | Keywords::NON_SEALED) {
             self.report_at(start, "sealed or non-sealed local classes are not allowed");
         }
-        if class.kind == ClassKind::Enum && !Feature::Records.is_in(self.features.release) {
+        // After a modifier or an annotation, javac lets one pass in every release.
+        let is_bare = prefix.keywords().is_empty() && prefix.modifiers.annotations.is_empty();
+        if class.kind == ClassKind::Enum
+            && is_bare
+            && !Feature::Records.is_in(self.features.release)
+        {
             self.report_at(start, "enum classes must not be local");
         }
         let class = self.checked_class(prefix, class);

@@ -6,7 +6,7 @@ use crate::check::problem::AnnotationProblem as Problem;
 use crate::check::release::ReleaseProblem;
 use crate::declare::SourceClass;
 use crate::lookup::has_unknown_supertype;
-use crate::symbols::{Class, Flags, Method, Targets};
+use crate::symbols::{Class, Flags, MetaAnnotations, Method, Targets};
 use clinit_grammar::ast::{self, MethodDeclaration, TypeRefKind};
 
 impl Checker {
@@ -29,15 +29,11 @@ impl Checker {
             let Some(annotation) = self.annotation(syntax) else { continue };
             let class = annotation.class;
             self.tables.annotations.insert(syntax.span.start, annotation);
-            if !class.meta_annotations().targets.intersects(targets) {
-                self.error(
-                    syntax.span,
-                    if targets == Targets::TYPE_USE {
-                        Problem::MisplacedOnType(class)
-                    } else {
-                        Problem::Misplaced
-                    },
-                );
+            if !self.is_applicable(class, targets) {
+                let is_on_type = (Targets::TYPE_USE | Targets::TYPE_PARAMETER).contains(targets);
+                let problem =
+                    if is_on_type { Problem::MisplacedOnType(class) } else { Problem::Misplaced };
+                self.error(syntax.span, problem);
             }
             seen.push((class, syntax));
         }
@@ -51,7 +47,7 @@ impl Checker {
             };
             if let Some(explicit) = seen.iter().find(|it| it.0 == container) {
                 self.error(explicit.1.span, Problem::RepeatedBesideContainer(container));
-            } else if !container.meta_annotations().targets.intersects(targets) {
+            } else if !self.is_applicable(container, targets) {
                 let element = match self.env.owner {
                     Owner::Method(method) => method.to_string(),
                     Owner::Field(field) => field.to_string(),
@@ -60,6 +56,15 @@ impl Checker {
                 self.error(syntax.span, Problem::ContainerMisplaced(container, element));
             }
         }
+    }
+
+    /// Before release 14, an annotation interface without `@Target` is not for type parameters.
+    fn is_applicable(&self, annotation: &'static Class, place: Targets) -> bool {
+        let mut targets = annotation.meta_annotations().targets;
+        if self.release() < 14 && targets == MetaAnnotations::default().targets {
+            targets.remove(Targets::TYPE_PARAMETER);
+        }
+        targets.intersects(place)
     }
 
     pub fn type_annotations(&mut self, written: &'static [ast::Annotation]) {

@@ -3,10 +3,16 @@
 use crate::check::Checker;
 use crate::check::expression::{erroneous, typed};
 use crate::check::problem::{CallProblem, ExpressionProblem};
-use crate::diagnostic::Place;
+use crate::diagnostic::{Place, problems};
 use crate::symbols::{ClassType, Method, Nesting, Type};
 use crate::typed::{ConstructorCall, Expr, ExprKind, Invocation};
 use clinit_grammar::{ast, names};
+
+problems! {
+    enum ObjectProblem {
+        NoSuperclass => "Object has no superclass.",
+    }
+}
 
 pub fn plain_invocation(
     method: &'static Method,
@@ -52,6 +58,9 @@ impl Checker {
             false => Some(class.declared()),
         };
         let Some(ty) = ty else {
+            if class == self.types.known.object {
+                self.error(syntax, ObjectProblem::NoSuperclass);
+            }
             self.abandon(arguments);
             return erroneous(syntax);
         };
