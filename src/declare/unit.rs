@@ -6,7 +6,7 @@ use crate::lookup::{FileScope, Scope, Symbol, dotted, top_level_class};
 use crate::source::SourceFile;
 use crate::symbols::{Access, Class, Nesting, Symbols};
 use crate::types::Types;
-use clinit_grammar::{Position, Span, arena, ast};
+use clinit_grammar::{Position, arena, ast};
 use std::sync::{Mutex, PoisonError};
 
 /// Collects the errors of declarations that are completed on demand, by whichever thread asks.
@@ -75,33 +75,27 @@ pub fn enter(
     arena::alloc(Unit { symbols, file, syntax, scope, classes, log: shared })
 }
 
-/// The parts of a top-level class and its member classes, in the order in which javac resolves them.
+/// The parts of a class's header, in the order in which javac resolves them.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
     Supertypes,
     Bounds,
-    Members,
 }
 
-fn holds(span: Span, position: Position) -> bool {
-    (span.start..span.end).contains(&position)
-}
-
-fn part_at(class: &ast::ClassDeclaration, position: Position) -> Part {
-    let mut supertypes = class.superclass.into_iter().chain(class.interfaces);
-    let mut bounds = class.type_parameters.iter().flat_map(|parameter| parameter.bounds);
-    if position == class.position || supertypes.any(|it| holds(it.span, position)) {
-        return Part::Supertypes;
-    } else if bounds.any(|it| holds(it.span, position)) {
-        return Part::Bounds;
+/// If `position` is in the header of `class` or of a member class: where that starts, and the part.
+fn header_at(class: &ast::ClassDeclaration, position: Position) -> Option<(Position, Part)> {
+    let holds = |ty: &ast::TypeRef| (ty.span.start..ty.span.end).contains(&position);
+    if class.superclass.into_iter().chain(class.interfaces).any(holds) {
+        return Some((class.position, Part::Supertypes));
     }
-    let inner = class.members.iter().find_map(|member| match member {
-        ast::Member::Class(inner) if holds(inner.span, position) => Some(part_at(inner, position)),
+    if class.type_parameters.iter().flat_map(|parameter| parameter.bounds).any(holds) {
+        return Some((class.position, Part::Bounds));
+    }
+    class.members.iter().find_map(|member| match member {
+        ast::Member::Class(inner) => header_at(inner, position),
         _ => None,
-    });
-    inner.unwrap_or(Part::Members)
+    })
 }
-
 /// Calls `visit` for a class and for all the member classes inside it.
 pub fn for_each_nested(class: &'static Class, visit: &mut impl FnMut(&'static Class)) {
     visit(class);
@@ -139,10 +133,11 @@ impl Unit {
         };
         all.sort_by_key(|it| {
             let position = if is_import(it.place.span) { first_end } else { it.place.position };
-            let class = self.syntax.classes.iter().find(|class| holds(class.span, position));
-            let part =
-                class.filter(|_| it.phase == Phase::Declare).map(|class| part_at(class, position));
-            (it.phase, class.map_or(position, |class| class.span.start), part, position)
+            let in_header = self.syntax.classes.iter().find_map(|class| header_at(class, position));
+            let (start, part) = in_header
+                .filter(|_| it.phase == Phase::Declare)
+                .unwrap_or((position, Part::Supertypes));
+            (it.phase, start, part, position)
         });
         all
     }

@@ -240,8 +240,6 @@ impl Checker {
                 && is_concrete(first) != is_concrete(second)
                 && !types.is_same(mine.result, theirs.result)
         {
-            let (first, second) =
-                if first.owner == second.owner { (second, first) } else { (first, second) };
             return Some((
                 ClassProblem::ConcreteConflict(first, owners[0], second, owners[1]),
                 None,

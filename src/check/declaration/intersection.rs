@@ -13,6 +13,17 @@ struct Contribution {
     signature: Signature,
 }
 
+impl Contribution {
+    /// Where one overrides the other, their own classes have been checked.
+    fn is_unrelated_namesake_of(&self, later: &Contribution) -> bool {
+        let (mine, theirs) = (self.method.owner, later.method.owner);
+        self.method.name == later.method.name
+            && self.site != later.site
+            && !mine.is_subclass_of(theirs)
+            && !(mine.is_interface() && theirs.is_subclass_of(mine))
+    }
+}
+
 impl Checker {
     pub(super) fn check_intersection(&mut self, parts: &[Type], place: Place) {
         if parts.len() < 2 {
@@ -61,20 +72,14 @@ impl Checker {
     }
 
     fn have_only_erasure_in_common(&self, first: &Contribution, second: &Contribution) -> bool {
-        first.method.name == second.method.name
-            && first.site != second.site
-            && first.method.owner != second.method.owner
+        first.is_unrelated_namesake_of(second)
             && first.site.class.flags().is_abstract()
             && super::overriding::have_same_erasure(first.method, second.method)
             && !self.types.are_override_equivalent(&first.signature, &second.signature)
     }
 
     fn are_rivals(&self, first: &Contribution, second: &Contribution) -> bool {
-        first.method.name == second.method.name
-            && first.site != second.site
-            && !first.method.owner.is_subclass_of(second.method.owner)
-            && !(second.method.owner.is_subclass_of(first.method.owner)
-                && first.method.owner.is_interface())
+        first.is_unrelated_namesake_of(second)
             && self.types.are_override_equivalent(&first.signature, &second.signature)
     }
 

@@ -9,7 +9,7 @@ use crate::check::expression::{Expectation, Mismatch, Poly};
 use crate::check::numbering::{Order, Stage};
 use crate::check::problem::{ExpressionProblem, Reason};
 use crate::diagnostic::Place;
-use crate::symbols::{Method, Type};
+use crate::symbols::{Commas, Method, Type};
 use crate::typed::{Expr, ExprKind, FunctionType};
 use crate::types::{Signature, TypeList, erase_all, mentions_inference, parts};
 use clinit_grammar::ast;
@@ -263,13 +263,10 @@ impl Checker {
             // Resolving a bare variable reveals an interface, whose parameters may be open still.
             let resolve_inputs =
                 || self.types.resolve(&self.inputs_and_outputs(&next.functional, next.target).0);
-            self.types.take_conflict();
             if !(resolve_inputs() && resolve_inputs()) {
                 let (place, inferred) = next.expectation.inferring.unwrap_or((call, &[]));
-                self.error(
-                    place,
-                    ExpressionProblem::IncompatibleTypes(self.resolution_failure(inferred)),
-                );
+                let reason = Reason::CannotInfer(Commas(inferred).to_string());
+                self.error(place, ExpressionProblem::IncompatibleTypes(reason));
                 continue;
             }
             if let Functional::Lambda(lambda) = &next.functional {

@@ -55,7 +55,7 @@ class MemberChoice {
 
     abstract static class Pair<A, B extends A> { abstract B second(); }
 
-    int arrayBounds(Pair<Cloneable[], ? extends Throwable[]> pair) {
+    int arrayBounds(Pair<Exception[], ? extends Throwable[]> pair) {
         return pair.second().length;
     }
 }

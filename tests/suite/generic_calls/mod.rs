@@ -62,3 +62,16 @@ fn get_javacs_verdict_and_bytes() {
     let is_known = |fault: &String| KNOWN_DIFFERENCES.lines().any(|known| fault.starts_with(known));
     assert_no_faults(faults.into_iter().filter(|fault| !is_known(fault)));
 }
+
+/// The two compilers word this error differently.
+#[test]
+fn no_fresh_type_variable_lies_below_a_captured_type() {
+    let sandbox = Sandbox::new();
+    let class = "abstract class P<E> { \
+        abstract <T> Predicate<T> widen(Predicate<? extends T> p); \
+        abstract <T> void both(Predicate<? super T> first, Predicate<? super T> second); \
+        void test(Predicate<? super E> p, Predicate<?> q) { both(p, widen(q)); } }";
+    write_program(&sandbox, &[class.into()]);
+    assert_eq!(rejected(&sandbox.tool("javac", &arguments("unused"))), [0].into());
+    assert_eq!(rejected(&sandbox.clinit_javac(&arguments("unused"))), [0].into());
+}
