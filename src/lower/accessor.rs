@@ -28,8 +28,8 @@ enum Member {
 struct Family {
     member: Member,
     host: &'static Class,
-    /// The codes that end their names.
-    codes: Vec<u32>,
+    /// The codes that end their names, each with its index among the requested accessors.
+    codes: Vec<(u32, usize)>,
     /// The type whose member `super` selects.
     super_type: Option<Type>,
 }
@@ -224,9 +224,13 @@ impl Lowerer<'_> {
     fn register(&mut self, used: Use, operation: Operation) -> u32 {
         let family = &mut self.accessors.families[used.number];
         let code = family.code(operation);
-        if !family.codes.contains(&code) {
-            family.codes.push(code);
-            self.accessors.requested.push((used, operation));
+        let requested = &mut self.accessors.requested;
+        // An update is used before the operands that are lowered ahead of it.
+        if let Some(&(_, index)) = family.codes.iter().find(|known| known.0 == code) {
+            requested[index].0.order = requested[index].0.order.min(used.order);
+        } else {
+            family.codes.push((code, requested.len()));
+            requested.push((used, operation));
         }
         code
     }

@@ -10,6 +10,7 @@ use super::start::start_of;
 use super::{Body, Lowerer};
 use crate::emit::tree::{
     Block, Closure, ClosureBody, Dispatch, Expr, ExprKind, HandleKind, MemberKind, MemberRef, Stmt,
+    StmtKind,
 };
 use crate::symbols::{Access, Class, Flags, Method, Nesting, Type};
 use crate::typed::{self, FunctionType, LambdaBody, MethodReference, Receiver};
@@ -34,23 +35,31 @@ impl<'a> Lowerer<'a> {
         let outer = std::mem::replace(&mut self.body, inner);
         let body = match &lambda.body {
             LambdaBody::Block(block) => self.guarded_block(block),
-            LambdaBody::Expression(source) => self.guarded(|this| {
-                let value = this.value(source);
-                let last = match result {
-                    Some(result) => {
-                        let value = this.convert_source(value, source, result);
-                        start_of(source, &value).finish_with(value)
-                    }
-                    None => start_of(source, &value).run(value),
-                };
-                let mut statements = std::mem::take(&mut this.body.preceding);
-                let end = Some(last.position);
-                statements.push(last);
-                Block { statements, end, match_handler: None }
-            }),
+            LambdaBody::Expression(source) => self.guarded(|this| this.expression_body(source)),
         };
         self.body = outer;
         self.closure(lambda.function, ClosureBody::Lambda(lambda.parameters.clone(), body), expr)
+    }
+
+    fn expression_body(&mut self, source: &'a typed::Expr) -> Block {
+        let mut value = self.value(source);
+        if let Some(result) = self.body.result {
+            value = self.convert_source(value, source, result);
+        }
+        // A record pattern has the block made early, and a dropped value kept in a variable.
+        let deconstructs = self.body.patterns.deconstructs == Some(true);
+        let at = if deconstructs { At(self.last_pattern) } else { start_of(source, &value) };
+        let mut statements = std::mem::take(&mut self.body.preceding);
+        if self.body.result.is_some() {
+            statements.push(at.finish_with(value));
+        } else if deconstructs && value.ty != Type::Void {
+            let declaration = at.declare(self.named_temporary("$loc", value.ty), value);
+            let exit = self.class.at().statement(StmtKind::Return(None));
+            statements.push(at.block(vec![declaration, exit], None));
+        } else {
+            statements.push(at.run(value));
+        }
+        Block { statements, end: Some(at.0), match_handler: None }
     }
 
     fn finish_lambda(&self, value: Expr, ty: Type, function: &FunctionType, at: At) -> Stmt {

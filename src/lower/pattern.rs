@@ -23,7 +23,7 @@ pub(super) struct PatternState {
     /// javac gives those with a type a slot where an expression declares them.
     unnamed: FxHashSet<LocalId>,
     /// Whether an accessor has been called since the nearest block with a handler began.
-    deconstructs: Option<bool>,
+    pub deconstructs: Option<bool>,
 
     /// How many temporaries have been numbered in the blocks that are open.
     pub temporaries: u32,

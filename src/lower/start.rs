@@ -40,6 +40,9 @@ pub(super) fn start_of(mut source: &typed::Expr, mut value: &Expr) -> At {
 /// The position of what has taken the place of `source` and of its parentheses, if anything has.
 pub(super) fn replaced_position(source: &typed::Expr, value: &Expr) -> Option<Position> {
     let value = unwrapped(value);
+    if let Some(operand) = remaining_operand(source.without_parentheses(), value) {
+        return replaced_position(operand, value).or(Some(operand.position));
+    }
     let is_gone = match source.kind {
         Typed::Parenthesized(_) => loses_parentheses(source.without_parentheses(), value),
         _ => is_replaced(source, value),
@@ -109,6 +112,11 @@ fn is_replaced(source: &typed::Expr, value: &Expr) -> bool {
 fn remaining_operand<'a>(source: &'a typed::Expr, value: &Expr) -> Option<&'a typed::Expr> {
     let operands = match &source.kind {
         _ if value.ty.is_primitive() != source.ty.is_primitive() => return None,
+        Typed::Binary(binary) if is_short_circuit(binary.operator) && source.constant.is_some() => {
+            let is_or = binary.operator == BinaryOperator::ConditionalOr;
+            let is_decided = binary.left.constant?.as_boolean()? == is_or;
+            return Some(if is_decided { &binary.left } else { &binary.right });
+        }
         Typed::Conditional(conditional) => [&conditional.then, &conditional.otherwise],
         Typed::Binary(binary) if is_short_circuit(binary.operator) => [&binary.left, &binary.right],
         _ => return None,

@@ -28,6 +28,12 @@ class GeneratedLines {
                 && flags.get(1);
     }
 
+    int remainingCondition(boolean first, boolean second) {
+        return (false
+                || (first
+                && second)) ? 1 : 2;
+    }
+
     void droppedFirstStatement() {
         try {
             System.gc();

@@ -93,6 +93,16 @@ class PatternSwitches {
         }) System.exit(0);
     }
 
+    void inExpressionBodies(Object value) {
+        Runnable dropsResult = () -> String.valueOf(value
+                instanceof Count(int count));
+        Runnable hasNoResult = () -> System.out.println(value
+                instanceof Count(int count));
+        java.util.function.BooleanSupplier returns = () -> (value
+                instanceof Count(int count)
+                && count > 0);
+    }
+
     void withoutCases() {
         switch ("text") {}
     }
