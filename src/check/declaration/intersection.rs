@@ -90,6 +90,7 @@ impl Checker {
     ) -> Option<&'static str> {
         let (types, flags) = (&self.types, concrete.method.flags);
         let allowed = required.signature.adapted_to(&concrete.signature).throws;
+        let (result, expected) = (concrete.signature.result, required.signature.result);
         let is_allowed = |&thrown: &Type| {
             !types.is_checked_exception(thrown)
                 || allowed.iter().any(|wide| types.is_subtype(thrown.erasure(), wide.erasure()))
@@ -98,10 +99,7 @@ impl Checker {
             Some("it must be public and not static")
         } else if !concrete.signature.throws.iter().all(is_allowed) {
             Some("it throws more than the interface allows")
-        } else if !types
-            .is_subtype(concrete.signature.result.erasure(), required.method.result.erasure())
-            && concrete.signature.result != required.signature.result
-        {
+        } else if !types.is_subtype(result, expected.erasure()) && result != expected {
             Some("its return type does not fit")
         } else {
             None

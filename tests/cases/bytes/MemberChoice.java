@@ -45,6 +45,12 @@ class MemberChoice {
         Numbers.of(List.of());
     }
 
+    interface Fluent { Fluent with(); }
+
+    abstract static class Builder<B extends Builder<B> & Fluent> {
+        public B with() { return null; }
+    }
+
     interface Task<E extends Exception> { void run() throws E; }
 
     <E extends Exception> void run(Task<E> task) throws E {}
