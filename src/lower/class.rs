@@ -190,7 +190,9 @@ impl<'a> Lowerer<'a> {
         written: ast::List<ast::Annotation>,
     ) {
         let position = field.identifier().map_or(self.class.lowered.position, |it| it.span.start);
-        let mut metadata = self.metadata(field.flags, written, Some(Targets::FIELD));
+        // An enum constant has no written type, so its type annotations become its own.
+        let target = (!field.flags.contains(Flags::ENUM)).then_some(Targets::FIELD);
+        let mut metadata = self.metadata(field.flags, written, target);
 
         if let FieldSyntax::Variable(syntax) | FieldSyntax::Component(syntax) = field.syntax {
             metadata.type_annotations = self.field_type_annotations(syntax, field.ty);

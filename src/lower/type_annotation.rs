@@ -484,6 +484,12 @@ impl<'a> Lowerer<'a> {
                 collector
                     .at(TargetType::LocalVar { target_type, local_variable_targets: Vec::new() });
                 if let Some(syntax) = local.syntax {
+                    // Only here does javac put them on the type that `var` stands for.
+                    if matches!(syntax.ty.kind, TypeRefKind::Inferred)
+                        && local.kind != LocalKind::Variable
+                    {
+                        collector.on(syntax.modifiers.annotations, local.ty);
+                    }
                     collector.before(syntax.modifiers.annotations, syntax.ty, local.ty);
                     collector.within(syntax.ty, local.ty);
                 }

@@ -158,6 +158,6 @@ impl Lookahead<'_> {
             && (is_primitive
                 || operand.is_primitive()
                 || matches!(operand, Identifier | Literal | LeftParen | Not | Tilde)
-                || matches!(operand, This | Super | New | Switch | Void))
+                || matches!(operand, This | Super | New | Switch | Void | At))
     }
 }

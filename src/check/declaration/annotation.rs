@@ -71,9 +71,10 @@ impl Checker {
         self.annotations(written, Targets::TYPE_USE);
     }
 
-    /// They may also apply to the variable's type, if that is written.
+    /// They may also apply to the variable's type, unless that is inferred from an initializer.
     pub fn variable_annotations(&mut self, variable: &'static ast::Variable, mut targets: Targets) {
-        targets.set(Targets::TYPE_USE, !matches!(variable.ty.kind, TypeRefKind::Inferred));
+        let is_var = matches!(variable.ty.kind, TypeRefKind::Inferred);
+        targets.set(Targets::TYPE_USE, !is_var || variable.initializer.is_none());
         self.declaration_annotations(variable.modifiers.annotations, targets);
         self.read_suppressions(variable.span, variable.modifiers);
     }

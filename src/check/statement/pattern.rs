@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::check::problem::StatementProblem;
 use crate::lookup::Entry;
-use crate::symbols::Type;
+use crate::symbols::{Targets, Type};
 use crate::typed::{ComponentPattern, Expr, ExprKind, LocalId, LocalKind, Pattern, PatternKind};
 use clinit_grammar::ast::{self, BinaryOperator, UnaryOperator};
 use clinit_grammar::names;
@@ -72,7 +72,14 @@ impl Checker {
         let (kind, ty) = match syntax.kind {
             ast::PatternKind::MatchAll => (PatternKind::MatchAll, target),
             ast::PatternKind::Type(variable) => {
-                let ty = self.variable_type(variable).unwrap_or(target);
+                let ty = self.variable_type(variable).unwrap_or_else(|| {
+                    // Unlike that of a loop or a lambda, this `var` takes no type annotations.
+                    self.declaration_annotations(
+                        variable.modifiers.annotations,
+                        Targets::LOCAL_VARIABLE,
+                    );
+                    target
+                });
                 self.binding_count += 1;
                 (PatternKind::Type(self.declare_local(variable, ty, LocalKind::Binding)), ty)
             }
