@@ -24,7 +24,8 @@ problems! {
         SwitchResult => "bad type in switch expression",
         InvalidReference(kind: Word) => "invalid {kind} reference",
         ReferenceReturn => "bad return type in method reference",
-        IncompatibleBounds(variable: Type) => "inference variable {variable} has incompatible bounds",
+        IncompatibleBounds(variable: Type) =>
+            "inference variable {variable} has incompatible bounds",
         IncompatibleEqualities(variable: Name, types: String) =>
             "inference variable {variable} has incompatible equality constraints {types}",
         IncompatibleUpperBounds(variable: Name, types: String) =>
@@ -52,7 +53,8 @@ problems! {
 problems! {
     pub enum ExpressionProblem {
         IncompatibleTypes(reason: Reason) => "incompatible types: {reason}",
-        PrimitivePatterns => "primitive patterns are a preview feature and are disabled by default.",
+        PrimitivePatterns =>
+            "primitive patterns are a preview feature and are disabled by default.",
 
         ForwardReference => "illegal forward reference",
         SelfReference => "self-reference in initializer",
@@ -61,7 +63,8 @@ problems! {
             "cannot reference {name} before supertype constructor has been called",
         InitializedBeforeSuper(name: Name) =>
             "cannot assign initialized field '{name}' before supertype constructor has been called",
-        AssignmentToFinal(kind: Word, name: Name) => "cannot assign a value to {kind} variable {name}",
+        AssignmentToFinal(kind: Word, name: Name) =>
+            "cannot assign a value to {kind} variable {name}",
         AssignmentToResource(name: Name) => "auto-closeable resource {name} may not be assigned",
 
         ParenthesizedType => "illegal parenthesized expression",
@@ -81,7 +84,8 @@ problems! {
         UnexpectedReference => "method reference not expected here",
         NeitherValueNorVoid => "lambda body is neither value nor void compatible",
         InvalidReference(kind: Word) => "invalid {kind} reference",
-        ThrownByReference(types: Commas<'static, Type>) => "incompatible thrown types {types} in functional expression",
+        ThrownByReference(types: Commas<'static, Type>) =>
+            "incompatible thrown types {types} in functional expression",
         ArgumentOutOfBounds(ty: Type, variable: Type) =>
             "type argument {ty} is not within bounds of type-variable {variable}",
     }
@@ -102,7 +106,8 @@ problems! {
         QualifiedNewOfStatic => "qualified new of static class",
         EnclosingInstanceRequired(class: ClassName) =>
             "an enclosing instance that contains {class} is required",
-        NoEnclosingInstance(class: ClassName) => "no enclosing instance of type {class} is in scope",
+        NoEnclosingInstance(class: ClassName) =>
+            "no enclosing instance of type {class} is in scope",
         LocalClassInStaticContext(class: ClassName) =>
             "local class {class} cannot be instantiated from a static context",
         IllegalQualifier(class: ClassName) => "illegal qualifier; {class} is not an inner class",
@@ -110,7 +115,8 @@ problems! {
         UndenotableOuter(ty: Type) => "enclosing class type: {ty}",
         InterfaceArguments => "anonymous class implements interface; cannot have arguments",
         WildcardArgument => "illegal start of type",
-        InterfaceTypeArguments => "anonymous class implements interface; cannot have type arguments",
+        InterfaceTypeArguments =>
+            "anonymous class implements interface; cannot have type arguments",
         DiamondFailure(class: String) => "cannot infer type arguments for {class}",
         SuperInEnum => "call to super not allowed in enum constructor",
         CallOutsideConstructor =>
@@ -131,10 +137,12 @@ problems! {
         BreakOutside => "break outside switch or loop",
         ContinueOutside => "continue outside of loop",
         YieldOutside => "yield outside of switch expression",
-        JumpOutOfSwitchExpression(keyword: Word) => "attempt to {keyword} out of a switch expression",
+        JumpOutOfSwitchExpression(keyword: Word) =>
+            "attempt to {keyword} out of a switch expression",
         ReturnOutside => "return outside method",
         ReturnBeforeSuper => "'return' not allowed before explicit constructor invocation",
-        RelatedAlternatives => "Alternatives in a multi-catch statement cannot be related by subclassing",
+        RelatedAlternatives =>
+            "Alternatives in a multi-catch statement cannot be related by subclassing",
         InaccessibleEnum => "Enum.ordinal() is defined in an inaccessible class or interface",
         MixedCaseKinds => "different case kinds used in the switch",
         DuplicateLabel => "duplicate case label",
@@ -149,11 +157,13 @@ problems! {
         ConstantRequired => "constant expression required",
         ConstantStringRequired => "constant string expression required",
         PatternRequired => "pattern or enum constant required",
-        EnumConstantRequired => "an enum switch constant case label must be an enumeration constant",
+        EnumConstantRequired =>
+            "an enum switch constant case label must be an enumeration constant",
         PatternExpected => "type pattern expected",
         LabelOfOtherType(label: Type, selector: Type) =>
             "constant label of type {label} is not compatible with switch selector type {selector}",
-        FalseGuard => "this case label has a guard that is a constant expression with value 'false'",
+        FalseGuard =>
+            "this case label has a guard that is a constant expression with value 'false'",
         EmptySwitchExpression => "switch expression does not have any case clauses",
         NoResults => "switch expression does not have any result expressions",
         NotARecord(ty: Type) =>
@@ -176,10 +186,13 @@ problems! {
         ClashingInterfaceMethod(method: MethodName, owner: ClassName, other: MethodName, of: ClassName) =>
             "{method} in {owner} clashes with {other} in {of}",
         NameClash(method: MethodName, owner: ClassName, other: MethodName, of: ClassName, verb: Word) =>
-            "name clash: {method} in {owner} and {other} in {of} have the same erasure, yet neither {verb} the other",
-        IncompatibleSupertypes(first: Type, second: Type) => "types {first} and {second} are incompatible;",
+            "name clash: {method} in {owner} and {other} in {of} have the same erasure, yet \
+             neither {verb} the other",
+        IncompatibleSupertypes(first: Type, second: Type) =>
+            "types {first} and {second} are incompatible;",
         ConcreteConflict(first: MethodName, from: Type, second: MethodName, and_from: Type) =>
-            "methods {first} from {from} and {second} from {and_from} are inherited with the same signature",
+            "methods {first} from {from} and {second} from {and_from} are inherited with the \
+             same signature",
         DifferentArguments(class: ClassName, first: String, second: String) =>
             "{class} cannot be inherited with different arguments: <{first}> and <{second}>",
         DefaultOverridesObject(name: Name, owner: String) =>
@@ -205,8 +218,10 @@ problems! {
         NonCanonicalWithoutThis(class: ClassName) =>
             "constructor is not canonical, so it must invoke another constructor of class {class}",
         NoMainMethod =>
-            "compact source file does not have main method in the form of void main() or void main(String[] args)",
-        ReceiverNotApplicable => "receiver parameter not applicable for constructor of top-level class",
+            "compact source file does not have main method in the form of void main() or void \
+             main(String[] args)",
+        ReceiverNotApplicable =>
+            "receiver parameter not applicable for constructor of top-level class",
         ReceiverType(outer: Word) =>
             "the receiver type does not match the enclosing {outer}class type",
         ReceiverName(outer: Word) =>
@@ -230,7 +245,8 @@ problems! {
         LocalInterface => "annotation interface declaration not allowed here",
         SafeVarargsOnComponent(name: Name) =>
             "Invalid SafeVarargs annotation. Accessor {name}() is not a varargs method.",
-        MisplacedOnType(class: ClassName) => "annotation @{class} not applicable in this type context",
+        MisplacedOnType(class: ClassName) =>
+            "annotation @{class} not applicable in this type context",
         MissingElement(class: ClassName, name: Name) =>
             "annotation @{class} is missing a default value for the element '{name}'",
         MissingElements(class: ClassName, names: String) =>
@@ -245,7 +261,8 @@ problems! {
         InvalidContainer(container: ClassName) =>
             "{container} is not a valid @Repeatable, no value element method declared",
         ContainerOfOtherType(container: ClassName, class: ClassName) =>
-            "containing annotation interface ({container}) must declare an element named 'value' of type {class}[]",
+            "containing annotation interface ({container}) must declare an element named 'value' \
+             of type {class}[]",
         ContainerRetention(container: ClassName, class: ClassName) =>
             "retention of containing annotation interface ({container}) is shorter than the \
              retention of repeatable annotation interface ({class})",
@@ -256,7 +273,8 @@ problems! {
             "containing annotation interface ({container}) is applicable to more targets than \
              repeatable annotation interface ({class})",
         ContainerElement(container: ClassName, element: MethodName) =>
-            "containing annotation interface ({container}) does not have a default value for element {element}",
+            "containing annotation interface ({container}) does not have a default value for \
+             element {element}",
         NotConstant => "element value must be a constant expression",
         NotClassLiteral => "annotation value must be a class literal",
         NotEnumConstant => "an enum annotation value must be an enum constant",
@@ -270,15 +288,20 @@ problems! {
         SafeVarargsWithoutVarargs(method: MethodName) =>
             "Invalid SafeVarargs annotation. Method {method} is not a varargs method.",
         OverridableSafeVarargs(method: MethodName) =>
-            "Invalid SafeVarargs annotation. Instance method {method} is neither final nor private.",
-        ElementWithParameters => "elements in annotation interface declarations cannot declare formal parameters",
-        ElementWithTypeParameters => "elements in annotation interface declarations cannot be generic methods",
+            "Invalid SafeVarargs annotation. Instance method {method} is neither final nor \
+             private.",
+        ElementWithParameters =>
+            "elements in annotation interface declarations cannot declare formal parameters",
+        ElementWithTypeParameters =>
+            "elements in annotation interface declarations cannot be generic methods",
         ElementWithThrows => "throws clause not allowed in @interface members",
         ElementType => "invalid type for annotation interface element",
         CyclicElement(class: ClassName) => "type of element {class} is cyclic",
         ElementClash(method: MethodName, owner: ClassName) =>
-            "annotation interface {owner} declares an element with the same name as method {method}",
-        DefaultOutsideAnnotation => "default value only allowed in an annotation interface declaration",
+            "annotation interface {owner} declares an element with the same name as method \
+             {method}",
+        DefaultOutsideAnnotation =>
+            "default value only allowed in an annotation interface declaration",
         WithTypeParameters(class: ClassName) => "annotation interface {class} cannot be generic",
         WithSupertype => "'extends' not allowed for @interfaces",
     }

@@ -2,7 +2,7 @@
 
 use super::{Miss, NameProblem, Symbol, inherits_from, report_miss};
 use crate::diagnostic::{Log, Place};
-use crate::symbols::{Access, Class, Nesting, Package, Type, VariableOrigin, Wildcard};
+use crate::symbols::{Access, Class, Nesting, Package, Type, Wildcard};
 use crate::types::{Types, is_inherited_in};
 
 /// The place from which a name is used.
@@ -107,7 +107,7 @@ impl Viewer {
             Access::Public | Access::Package if self.is_permitted(types, site, member) => {
                 NameProblem::InaccessibleOwner(member, member.owner()).into()
             }
-            Access::Private if matches!(site, Type::Variable(it) if matches!(it.origin, VariableOrigin::Capture(_))) => {
+            Access::Private if types.without_capture(site) != site => {
                 NameProblem::InaccessibleOwner(member, member.owner()).into()
             }
             _ => denial(member),

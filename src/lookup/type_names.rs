@@ -29,7 +29,10 @@ impl Qualifier {
         while let Type::Variable(variable) = ty {
             let is_in_header = matches!(variable.origin, VariableOrigin::Class(class, _)
                 if !scope.enclosing_bodies().any(|body| body.0 == class));
-            let is_bounded = matches!(scope.entry, super::Entry::TypeParameters(earlier) if earlier.contains(&variable));
+            let is_bounded = match scope.entry {
+                super::Entry::TypeParameters(earlier) => earlier.contains(&variable),
+                _ => false,
+            };
             if is_in_header && !is_bounded || variable.bounds()[0].is_error() {
                 break;
             }

@@ -304,7 +304,10 @@ impl<'a> Lowerer<'a> {
 
 /// The record pattern whose components are fetched last, or else the pattern itself.
 fn last_tested(pattern: &Pattern) -> At {
-    let is_deconstructed = |inner: &&Pattern| matches!(&inner.kind, PatternKind::Record(components) if !components.is_empty());
+    let is_deconstructed = |inner: &&Pattern| match &inner.kind {
+        PatternKind::Record(components) => !components.is_empty(),
+        _ => false,
+    };
     let inner = match &pattern.kind {
         PatternKind::Record(components) => {
             components.iter().map(|component| &component.pattern).rfind(is_deconstructed)

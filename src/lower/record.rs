@@ -84,7 +84,10 @@ impl Lowerer<'_> {
 
     /// In the class file, that is; and an implicit canonical one comes after the others.
     pub(super) fn put_constructors_first(&mut self, body: &ClassBody) {
-        let is_implicit = matches!(body.members.first(), Some(Member::Method(it)) if it.symbol.flags.contains(Flags::IMPLICIT));
+        let is_implicit = match body.members.first() {
+            Some(Member::Method(first)) => first.symbol.flags.contains(Flags::IMPLICIT),
+            _ => false,
+        };
         let methods = &mut self.class.lowered.methods;
         for (method, index) in methods.iter_mut().zip(0..) {
             method.rank += if method.rank == Rank::Declared as i32 { index } else { 0 };

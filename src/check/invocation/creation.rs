@@ -9,7 +9,7 @@ use crate::check::numbering::Stage;
 use crate::check::problem::CallProblem;
 use crate::declare::{DeclarationProblem, SourceClass};
 use crate::diagnostic::Place;
-use crate::lookup::without_annotations;
+use crate::lookup::{Entry, without_annotations};
 use crate::symbols::{Class, ClassType, Flags, Method, Nesting, Type};
 use crate::typed::{Expr, ExprKind, New};
 use clinit_grammar::ast::{self, TypeRefKind};
@@ -204,7 +204,8 @@ impl Checker {
         };
         let mut bodies = self.env.scope.enclosing_bodies();
         if outline.nesting != Nesting::Member {
-            let declares_it = |entry: &crate::lookup::Entry| matches!(entry, crate::lookup::Entry::LocalClass(_, other) if *other == class);
+            let declares_it =
+                |entry: &Entry| matches!(entry, Entry::LocalClass(_, it) if *it == class);
             let is_static =
                 self.env.scope.entries().any(|(entry, is_static)| is_static && declares_it(entry));
             if is_static {

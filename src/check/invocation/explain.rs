@@ -64,8 +64,15 @@ impl Checker {
                 false => (None, Mismatch::new(search.place, Reason::ArgumentCount)),
             };
             let fixed = method.parameters.len() - usize::from(method.is_varargs());
-            let is_inferred = !method.type_parameters.is_empty() && search.type_arguments.is_empty()
-  && index.is_some_and(|index| matches!(arguments[index], Poly::Standalone(_)) && crate::types::mentions(phase.parameter(method.parameters, index), &mut |ty| matches!(ty, Type::Variable(variable) if method.type_parameters.contains(&variable))));
+
+            let constrains = |index: usize| {
+                let own = method.type_parameters;
+                let mut is_own = |ty| matches!(ty, Type::Variable(it) if own.contains(&it));
+                let parameter = phase.parameter(method.parameters, index);
+                matches!(arguments[index], Poly::Standalone(_))
+                    && crate::types::mentions(parameter, &mut is_own)
+            };
+            let is_inferred = search.type_arguments.is_empty() && index.is_some_and(constrains);
             let is_plain = !is_inferred
                 && !mismatch.reason.is_conflict()
                 && index.is_some_and(|index| index < fixed);

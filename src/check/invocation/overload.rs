@@ -223,7 +223,8 @@ impl Checker {
                 };
                 let element = phase.parameter(method.parameters, method.parameters.len());
                 match outcome {
-                    // The array for the arguments could not be created. For a type variable, inference decides.
+                    // The array for the arguments could not be created. For a type variable,
+                    // inference decides.
                     Ok(_)
                         if phase == Phase::VariableArity
                             && search.candidates.len() == 1

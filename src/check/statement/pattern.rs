@@ -39,7 +39,10 @@ impl Checker {
         bindings(condition, when, &mut found);
         for id in found {
             let local = self.tables[id];
-            let clashes = |it: &Entry| matches!(*it, Entry::Local(name, other, _) if name == local.name && other != id);
+            let clashes = |entry: &Entry| match *entry {
+                Entry::Local(name, other, _) => name == local.name && other != id,
+                _ => false,
+            };
             if self.env.scope.block_entries().any(clashes) {
                 self.report_duplicate_local(local.span, "variable", local.name.to_string());
             }

@@ -7,8 +7,8 @@ mod types;
 use crate::support::*;
 use std::collections::BTreeSet;
 
-/// The programs of the default run on which the two compilers are known to differ. Each is an
-/// instance of a row under "Inference" in `docs/compatibility.md`.
+/// The programs of the default run on which the two compilers are known to differ. See
+/// "Inference" in `docs/compatibility.md`.
 const KNOWN_DIFFERENCES: &str = include_str!("known-differences.txt");
 
 fn setting(name: &str, default: u64) -> u64 {
