@@ -163,15 +163,15 @@ impl Types {
         {
             return bounds;
         }
-        let implies = |narrow: Type, wide: Type| self.implies_by_class(narrow, wide);
+
         let mut kept = TypeList::new();
         for &bound in bounds.iter().flat_map(parts) {
             let refines = |old: Type| {
                 matches!((old, bound), (Type::Class(old), Type::Class(new))
                     if old.class == new.class && old.is_raw() && !new.is_raw())
             };
-            if !kept.iter().any(|&old| implies(old, bound) && !refines(old)) {
-                kept.retain(|old| !implies(bound, *old));
+            if !kept.iter().any(|&old| self.implies_by_class(old, bound) && !refines(old)) {
+                kept.retain(|old| !self.implies_by_class(bound, *old));
                 kept.push(bound);
             }
         }

@@ -123,9 +123,9 @@ impl Checker {
 
     /// An implicitly typed argument is judged by its shape alone, so it must have one.
     pub(super) fn require_shape(&mut self, argument: &ast::Expr) {
-        if let Syntax::Lambda(ast::Lambda { parameters, body: ast::LambdaBody::Block(block) }) =
-            argument.kind
-            && parameters.iter().any(|it| matches!(it.ty.kind, TypeRefKind::Inferred))
+        if let Syntax::Lambda(lambda) = argument.kind
+            && let ast::LambdaBody::Block(block) = lambda.body
+            && is_implicitly_typed(lambda)
             && returns_of(block.statements).iter().any(|it| it.1.is_some())
             && (self.can_complete_all(block.statements)
                 || returns_of(block.statements).iter().any(|it| it.1.is_none()))

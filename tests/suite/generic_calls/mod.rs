@@ -11,10 +11,6 @@ use std::collections::BTreeSet;
 /// "Inference" in `docs/compatibility.md`.
 const KNOWN_DIFFERENCES: &str = include_str!("known-differences.txt");
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
 /// Each class is on a line of its own, so one compilation judges them all.
 fn write_program(sandbox: &Sandbox, classes: &[String]) {
     sandbox.write("T.java", format!("{}\n{}\n", types::PRELUDE, classes.join("\n")));

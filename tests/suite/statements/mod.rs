@@ -11,10 +11,6 @@ use std::collections::BTreeSet;
 /// javac's exit code.
 const CRASHED: i32 = 4;
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
 fn library(release: u8) -> Vec<String> {
     let names = if release >= 21 { &["Base", "Shapes"][..] } else { &["Base"] };
     names
