@@ -48,7 +48,7 @@ pub fn describe(simulator: &Simulator, value: Value, descriptor: &str) -> String
         return brief(&format!("{text:?}"));
     }
     match (value, simulator.class_of(value)) {
-        (Value::Unknown(reason), _) => format!("unknown: {reason}"),
+        (Value::Unknown(reason, _), _) => format!("unknown: {reason}"),
         (Value::Unset, _) => describe(simulator, Value::default_of(descriptor), descriptor),
         (_, Some(_)) if simulator.is_lambda(value) => "a lambda".to_owned(),
         (_, Some(class)) => match simulator.elements(value) {

@@ -99,7 +99,7 @@ impl Datum {
 
 fn plain(value: Value) -> Result<Value, String> {
     match value {
-        Value::Unknown(reason) => Err(format!("it {reason}")),
+        Value::Unknown(reason, _) => Err(format!("it {reason}")),
         _ if value.is_nan() => Err("it leaves a NaN, whose bits depend on the processor".into()),
         _ => Ok(value),
     }

@@ -1,7 +1,6 @@
 //! Method invocation.
 
 use super::instructions::Frame;
-use super::state::Kind;
 use super::*;
 use crate::initialization::program::{Dispatch, Role};
 use crate::symbols::Flags;
@@ -58,7 +57,7 @@ impl Simulator<'_> {
                 return result;
             }
         }
-        let code = method.code().filter(|_| is_program || library::is_simulated(method.owner));
+        let code = method.code().filter(|_| is_program || models::is_simulated(method.owner));
         let Some(code) = code else {
             if is_program && !method.flags.intersects(Flags::NATIVE | Flags::ABSTRACT) {
                 self.program.warn(format!("the code of {method} is damaged"));
@@ -114,10 +113,10 @@ impl Simulator<'_> {
     ) -> Step<Option<Vec<u16>>> {
         let text = match value {
             Value::Int(unit) if descriptor == "C" => return Ok(Some(vec![unit as u16])),
-            Value::Unknown(_) if descriptor.len() == 1 || descriptor == "Ljava/lang/String;" => {
+            Value::Unknown(..) if descriptor.len() == 1 || descriptor == "Ljava/lang/String;" => {
                 return Ok(None);
             }
-            Value::Object(_) | Value::Unknown(_) => {
+            Value::Object(_) | Value::Unknown(..) => {
                 let to_string = ("java/lang/Object", "toString", "()Ljava/lang/String;");
                 match self.call_library(to_string, &[value])? {
                     Value::Null => "null".to_owned(),

@@ -1,6 +1,5 @@
 //! Objects, arrays and strings.
 
-use super::state::Kind;
 use super::value::ObjectId;
 use super::*;
 use crate::initialization::program::{Field, Role};
@@ -101,7 +100,7 @@ impl Simulator<'_> {
         let length = match length {
             Value::Int(..0) => return Err(self.throw("NegativeArraySizeException")),
             Value::Int(length) => length as usize,
-            unknown => return Ok(Value::Unknown(Value::first_reason(&[unknown]))),
+            unknown => return Ok(Value::unknown(Value::first_reason(&[unknown]))),
         };
         self.reserve(length)?;
         self.steps += length as u64 / 16;
@@ -125,14 +124,7 @@ impl Simulator<'_> {
         if value == Value::Null {
             return Some(false);
         }
-        let object = self.object(value)?;
-        let is_instance = object.class.is_subtype_of(class)?;
-        // These stand for classes that are made at run time, with more interfaces than they show.
-        let may_have_more = match object.kind {
-            Kind::Lambda(site) => site.bootstrap.name == "altMetafactory" && class.is_interface(),
-            kind => matches!(kind, Kind::Future | Kind::ParallelStream),
-        };
-        (is_instance || !may_have_more).then_some(is_instance)
+        self.is_object_of(self.object(value)?, class)
     }
 
     /// Throws for `null`; false if the reference is unknown.
@@ -158,7 +150,7 @@ impl Simulator<'_> {
                 self.note_effect(Effect::ReadsObjectOf(creator));
             }
         }
-        if let Value::Unknown(&reason) = value {
+        if let Value::Unknown(&reason, _) = value {
             self.note_effect(Effect::Unknown(reason));
         }
         value
@@ -202,7 +194,7 @@ impl Simulator<'_> {
 
     pub(super) fn get_field(&mut self, reference: Value, field: &'static Field) -> Step<Value> {
         if !self.dereference(reference)? {
-            return Ok(Value::Unknown(Value::first_reason(&[reference])));
+            return Ok(Value::unknown(Value::first_reason(&[reference])));
         } else if field.owner.role == Role::Missing {
             return Ok(self.unknown(Reason::Static(field)));
         }
@@ -234,7 +226,7 @@ impl Simulator<'_> {
     pub(super) fn length(&mut self, array: Value) -> Step<Value> {
         self.dereference(array)?;
         let length = self.object(array).map(|array| Value::Int(array.slots.len() as i32));
-        Ok(length.unwrap_or(Value::Unknown(Value::first_reason(&[array]))))
+        Ok(length.unwrap_or(Value::unknown(Value::first_reason(&[array]))))
     }
 
     /// `None` if the array or the index is unknown.
@@ -258,7 +250,7 @@ impl Simulator<'_> {
             return Ok(self.read(array, slot, false));
         }
         self.escape(self.object(array).map(|array| array.slots.clone()).unwrap_or_default());
-        Ok(Value::Unknown(Value::first_reason(&[array, index])))
+        Ok(Value::unknown(Value::first_reason(&[array, index])))
     }
 
     pub(super) fn store_element(&mut self, array: Value, index: Value, value: Value) -> Step<()> {
@@ -322,22 +314,6 @@ impl Simulator<'_> {
         })
     }
 
-    /// `None` if it depends on what the JVM interned before.
-    pub fn is_interned(&self, string: Value) -> Option<bool> {
-        let is_literal = self.shared.strings.get(&self.string_units(string)?) == Some(&string);
-        (!self.perhaps_interned.contains(&string.object()?)).then_some(is_literal)
-    }
-
-    /// Whether two references differ here, although `intern` may have made them the same.
-    pub(super) fn may_be_same_string(&self, left: Value, right: Value) -> bool {
-        let is_open = |(string, other): (Value, Value)| {
-            string.object().is_some_and(|id| self.perhaps_interned.contains(&id))
-                && self.is_interned(other) == Some(true)
-                && self.string_units(string) == self.string_units(other)
-        };
-        !self.perhaps_interned.is_empty() && [(left, right), (right, left)].into_iter().any(is_open)
-    }
-
     /// Whether the initializer of this class created an object.
     pub fn is_made_by(&self, value: Value, class: &'static Class) -> bool {
         matches!(value, Value::Object(ObjectId::Own(_)))
@@ -384,7 +360,7 @@ impl Simulator<'_> {
         let objects = objects.filter_map(|id| self.object(Value::Object(id)));
         let mut values = roots.iter().chain(objects.clone().flat_map(|object| &object.slots));
         let reason = values.find_map(|value| match value {
-            Value::Unknown(reason) => Some(**reason),
+            Value::Unknown(reason, _) => Some(**reason),
             _ => None,
         });
         let is_changeable = |object: &Object| object.has_escaped && !object.is_frozen;

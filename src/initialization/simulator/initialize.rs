@@ -1,9 +1,8 @@
 //! The initialization procedure (JVMS 5.5), and static fields.
 
-use super::state::{Kind, Status};
 use super::*;
 use crate::constant::Constant;
-use crate::initialization::program::{Field, Op, Role};
+use crate::initialization::program::{Field, Role};
 use crate::symbols::Flags;
 use ristretto_classfile::JavaStr;
 use std::rc::Rc;
@@ -61,7 +60,7 @@ impl Simulator<'_> {
     }
 
     /// Step 6.
-    fn prepared_values(&mut self, class: &'static Class) -> Vec<Value> {
+    pub(super) fn prepared_values(&mut self, class: &'static Class) -> Vec<Value> {
         let prepared = class.members().statics.iter().map(|field| match field.constant {
             Some(Constant::String(text)) => {
                 let units = JavaStr::from_mutf8(&text.bytes()).and_then(JavaStr::to_utf16);
@@ -140,43 +139,11 @@ impl Simulator<'_> {
         self.state = current;
     }
 
-    /// Runs once for all paths and runs, apart from the program's state.
-    #[cold]
-    fn initialize_jdk_class(&mut self, class: &'static Class) {
-        let values = self.prepared_values(class);
-        self.shared.statics.insert(class, Statics { status: Status::InProgress, values });
-        let initializer = class.initializer().filter(|_| library::is_simulated(class));
-        let (state, first_thrown) = (std::mem::take(&mut self.state), self.thrown.len());
-        let (steps, slots) = (self.steps, self.allocated_slots);
-        self.shared.depth += 1;
-        self.held.push(class);
-        if let Some(superclass) = class.superclass {
-            // The JDK's classes never report a failure here.
-            let _ = self.initialize(superclass, Cause::SupertypeOf(class));
-        }
-        let is_complete = initializer.is_some_and(|method| self.call(method, &[]).is_ok());
-        self.held.pop();
-        self.shared.depth -= 1;
-        self.thrown.truncate(first_thrown);
-        (self.state, self.steps, self.allocated_slots) = (state, steps, slots);
-        if let Some(statics) = self.shared.statics.get_mut(class) {
-            statics.status = if is_complete { Status::Done } else { Status::Failed };
-        }
-    }
-
-    /// A supertype in the JDK whose initializer may have effects that the simulator does not see.
-    pub fn unsimulated_supertype(&self, class: &'static Class) -> Option<&'static Class> {
-        let mut supertypes = class.superclasses().flat_map(Class::initialized_supertypes);
-        supertypes.find(|each| {
-            each.role == Role::Jdk && each.initializer().is_some() && !library::is_simulated(each)
-        })
-    }
-
     /// What a static of the program holds on the current path.
     pub fn static_value(&self, field: &'static Field) -> Value {
         let statics = self.state.statics.get(field.owner.number);
         match statics.and_then(|statics| statics.values.get(field.slot)) {
-            _ if self.unfollowed.may_write(field) => Value::Unknown(&Reason::Unfollowed),
+            _ if self.unfollowed.may_write(field) => Value::unknown(&Reason::Unfollowed),
             None | Some(Value::Unset) => Value::default_of(field.descriptor),
             Some(&value) => value,
         }
@@ -209,49 +176,6 @@ impl Simulator<'_> {
     pub fn stored(&self, field: &'static Field) -> Value {
         let statics = self.state.statics.get(field.owner.number);
         statics.and_then(|statics| statics.values.get(field.slot).copied()).unwrap_or(Value::Unset)
-    }
-
-    /// A static of the JDK is known if it never changes and its initializer was simulated that far.
-    fn get_library_static(&mut self, field: &'static Field) -> Value {
-        if field.owner.name == "java/lang/System" && matches!(field.name, "out" | "err") {
-            self.note_effect(Effect::Unknown(Reason::Static(field)));
-            if !self.unfollowed.has_redirected_console {
-                return self.allocate(
-                    self.program.class("java/io/PrintStream"),
-                    vec![],
-                    Kind::Console,
-                );
-            }
-        }
-        if field.name == "jfrTracing" {
-            // The flight recorder's switch in `Throwable`, which changes no result.
-            return Value::truth(false);
-        }
-        let statics = self.shared.statics.get(field.owner);
-        match statics.and_then(|statics| Some((statics.status, *statics.values.get(field.slot)?))) {
-            Some((Status::InProgress, Value::Unset)) => Value::default_of(field.descriptor),
-            Some((Status::InProgress, value)) => value,
-            Some((_, Value::Unset | Value::Unknown(_))) | None => {
-                self.unknown(Reason::Static(field))
-            }
-            Some((_, value)) if field.flags.is_final() || self.is_in_jdk_initializer() => value,
-            Some((_, value)) if self.is_set_once(field) => value,
-            Some(_) => self.unknown(Reason::Static(field)),
-        }
-    }
-
-    /// Whether, of all its class's methods, only `<clinit>` assigns a field that is not public.
-    fn is_set_once(&mut self, field: &'static Field) -> bool {
-        let (program, class) = (self.program, field.owner);
-        *self.shared.set_once.entry(field).or_insert_with(|| {
-            let methods = class.members().methods.iter().filter(|method| !method.is_initializer());
-            let assigns = |op: &Op| match *op {
-                Op::PutStatic(index) => program.field_at(class, index) == Some(field),
-                _ => false,
-            };
-            let is_assigned = methods.flat_map(Method::ops).any(|(_, op)| assigns(op));
-            !field.flags.contains(Flags::PUBLIC) && !is_assigned
-        })
     }
 
     pub(super) fn put_static(&mut self, field: &'static Field, value: Value) {
@@ -287,7 +211,7 @@ impl Simulator<'_> {
             (self.stored(field), self.stack.iter().any(|each| each.has_forked));
         match self.log.accesses.get_mut(index) {
             Some(access) if has_paths && access.written != written => {
-                access.written = Some(Value::Unknown(&Reason::Branch));
+                access.written = Some(Value::unknown(&Reason::Branch));
             }
             Some(access) => access.written = written,
             None => {

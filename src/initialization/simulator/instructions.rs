@@ -5,7 +5,6 @@ use super::*;
 use crate::constant::Constant;
 use crate::initialization::program::{Comparand, Dispatch, Op, Target, Width, width_of};
 use clinit_grammar::ast::{BinaryOperator, Primitive, UnaryOperator};
-use ristretto_classfile::Constant as PoolEntry;
 use smallvec::SmallVec;
 
 /// The local variables, and above them the operand stack.
@@ -110,7 +109,7 @@ impl Frame {
 
 #[inline]
 fn compute(operands: &[Value], result: Option<Constant>) -> Value {
-    let unknown = || Value::Unknown(Value::first_reason(operands));
+    let unknown = || Value::unknown(Value::first_reason(operands));
     result.and_then(Value::from_number).unwrap_or_else(unknown)
 }
 
@@ -123,19 +122,11 @@ fn binary(operator: BinaryOperator, left: Value, right: Value) -> Value {
 fn three_way(left: Value, right: Value, if_unordered: i32) -> Value {
     use BinaryOperator::{Equal, Greater, Less};
     match [Less, Equal, Greater].map(|operator| binary(operator, left, right)) {
-        [unknown @ Value::Unknown(_), ..] => unknown,
+        [unknown @ Value::Unknown(..), ..] => unknown,
         tests => {
             let holding = tests.iter().position(|test| *test == Value::Int(1));
             Value::Int(holding.map_or(if_unordered, |position| position as i32 - 1))
         }
-    }
-}
-
-fn test(operator: BinaryOperator, left: Value, right: Value) -> Value {
-    let is_reference = |value| matches!(value, Value::Null | Value::Object(_));
-    match is_reference(left) && is_reference(right) {
-        true => Value::truth((left == right) == (operator == BinaryOperator::Equal)),
-        false => binary(operator, left, right),
     }
 }
 
@@ -198,10 +189,7 @@ impl Simulator<'_> {
                     Comparand::Operand => frame.pop(1),
                 };
                 let left = frame.pop(1);
-                let holds = match class.is_program() && self.may_be_same_string(left, right) {
-                    true => self.unknown(Reason::Interning),
-                    false => test(operator, left, right),
-                };
+                let holds = self.test(class, operator, left, right);
                 return Ok(match holds {
                     Value::Int(0) => Next::Following,
                     Value::Int(_) => Next::Jump(target),
@@ -233,11 +221,30 @@ impl Simulator<'_> {
         Ok(Next::Following)
     }
 
+    #[inline]
+    fn test(
+        &mut self,
+        class: &'static Class,
+        operator: BinaryOperator,
+        left: Value,
+        right: Value,
+    ) -> Value {
+        let are_same = match (left, right) {
+            (Value::Object(_), Value::Object(_)) => self.are_same(class, left, right),
+            (Value::Null | Value::Object(_), Value::Null | Value::Object(_)) => Ok(left == right),
+            _ => return binary(operator, left, right),
+        };
+        match are_same {
+            Ok(are_same) => Value::truth(are_same == (operator == BinaryOperator::Equal)),
+            Err(reason) => self.unknown(reason),
+        }
+    }
+
     fn arithmetic(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Step<Value> {
         if matches!(operator, BinaryOperator::Divide | BinaryOperator::Remainder) {
             match right {
                 Value::Int(0) | Value::Long(0) => return Err(self.throw("ArithmeticException")),
-                Value::Unknown(reason) => self.may_throw(reason),
+                Value::Unknown(reason, _) => self.may_throw(reason),
                 _ => {}
             }
         }
@@ -336,29 +343,5 @@ impl Simulator<'_> {
             self.note(named, Incident::Passive(PassiveUse::InheritedStatic(owner)));
         }
         self.initialize(owner, Cause::Instruction)
-    }
-
-    pub(super) fn load_constant(&mut self, class: &'static Class, index: u16) -> Value {
-        let Some(file) = &class.file else { return Value::UNSUPPORTED };
-        match file.pool.get(index) {
-            Some(&PoolEntry::Integer(value)) => Value::Int(value),
-            Some(&PoolEntry::Long(value)) => Value::Long(value),
-            Some(&PoolEntry::Float(value)) => Value::Float(value.to_bits()),
-            Some(&PoolEntry::Double(value)) => Value::Double(value.to_bits()),
-            Some(PoolEntry::String(_)) => {
-                self.shared.literals.get(&(class, index)).copied().unwrap_or_else(|| {
-                    let units = file.pool.try_get_string(index).and_then(|text| text.to_utf16());
-                    let literal = units.map_or(Value::UNSUPPORTED, |units| self.intern(units));
-                    *self.shared.literals.entry((class, index)).or_insert(literal)
-                })
-            }
-            _ => match self.program.class_at(class, index) {
-                Some(named) => {
-                    self.note(named, Incident::Passive(PassiveUse::ClassLiteral));
-                    self.mirror(named)
-                }
-                None => self.unknown(Reason::Unsupported),
-            },
-        }
     }
 }

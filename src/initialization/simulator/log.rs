@@ -1,6 +1,6 @@
 //! What a run of the simulator saw. The analyses are readings of this.
 
-use super::value::{ObjectId, Reason, Value};
+use super::{ObjectId, Reason, Value};
 use crate::initialization::program::{Class, Field, Instruction, Method, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::{self, Display, Formatter};

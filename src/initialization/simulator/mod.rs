@@ -6,25 +6,24 @@
 //! accounted for in `unfollowed`, so a value that is reported as known is right on every run.
 
 mod calls;
-mod dynamic;
 mod heap;
 mod initialize;
 mod instructions;
-mod library;
 mod log;
+mod models;
 mod paths;
-mod reflection;
 mod state;
-mod threads;
 mod unfollowed;
 mod value;
 
 pub use log::*;
-pub use value::{ObjectId, Reason, Value};
+pub use models::Reason;
+pub use value::{ObjectId, Value};
 
 use super::program::{Class, Field, Method, Program};
+use models::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use state::{Object, State, Statics};
+use state::{Object, State, Statics, Status};
 use unfollowed::Unfollowed;
 
 const DEEPEST_CALL: usize = 400;
@@ -57,7 +56,7 @@ pub struct Settings {
 
 /// Why the current path does not go on to the next instruction.
 #[derive(Clone, Copy)]
-enum Stop {
+pub(crate) enum Stop {
     /// It threw, which is in `Simulator::thrown`, or it never returns.
     Ended,
     /// The rest of the current method cannot be followed.
@@ -79,10 +78,8 @@ struct Activation {
 struct Shared {
     objects: Vec<Object>,
     statics: FxHashMap<&'static Class, Statics>,
-    set_once: FxHashMap<&'static Field, bool>,
     strings: FxHashMap<Vec<u16>, Value>,
-    mirrors: FxHashMap<&'static Class, Value>,
-    literals: FxHashMap<(&'static Class, u16), Value>,
+    models: models::Memory,
     /// While it is above zero, objects are created and changed here.
     depth: u32,
 }
@@ -100,10 +97,9 @@ pub struct Simulator<'a> {
     thrown: Vec<(Value, State)>,
     /// Paths that ended the program.
     exited: Vec<State>,
-    threads: threads::Threads,
+    threads: models::Threads,
     unfollowed: Unfollowed,
-    /// The strings on which `intern` was called. Each is the interned one if none was before it.
-    perhaps_interned: FxHashSet<ObjectId>,
+    identities: models::Identities,
     log: Log,
     steps: u64,
     allocated_objects: u32,
@@ -144,9 +140,9 @@ impl<'a> Simulator<'a> {
             held: Vec::new(),
             thrown: Vec::new(),
             exited: Vec::new(),
-            threads: threads::Threads::default(),
+            threads: models::Threads::default(),
             unfollowed: Unfollowed::default(),
-            perhaps_interned: FxHashSet::default(),
+            identities: models::Identities::default(),
             log: Log::default(),
             steps: 0,
             allocated_objects: 0,
@@ -168,7 +164,7 @@ impl<'a> Simulator<'a> {
                 let constructor = class.declared_method("<init>", "()V").ok_or(Stop::Ended)?;
                 arguments.push(this.construct(constructor, &[])?);
             }
-            arguments.extend(main.parameters.iter().map(|_| Value::Unknown(&Reason::Arguments)));
+            arguments.extend(main.parameters.iter().map(|_| Value::unknown(&Reason::Arguments)));
             this.call(main, &arguments).map(drop)
         })
     }
@@ -242,6 +238,6 @@ impl<'a> Simulator<'a> {
             self.log.reached_limit = true;
             self.log.cut_short.extend(self.held.iter().rfind(|class| class.is_program()));
         }
-        Value::Unknown(clinit_grammar::arena::alloc(reason))
+        Value::unknown(clinit_grammar::arena::alloc(reason))
     }
 }

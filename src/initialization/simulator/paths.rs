@@ -111,7 +111,7 @@ impl Simulator<'_> {
     /// The JDK's code forks only in search of hazards, and where it may call a lambda back.
     fn may_fork(&self, method: &Method, frame: &Frame) -> bool {
         let is_callback = |&value: &Value| match self.kind_of(value) {
-            Some(state::Kind::Lambda(site)) => site.class.is_program(),
+            Some(Kind::Lambda(site)) => site.class.is_program(),
             _ => false,
         };
         // This initializer branches on a random salt, and then creates what every `List.of` needs.
@@ -245,7 +245,7 @@ impl Simulator<'_> {
         if unhandled.len() > MOST_EXCEPTIONS
             && self.merge_all(unhandled.drain(..).map(|(_, state)| state)).is_ok()
         {
-            unhandled.push((Value::Unknown(&Reason::Branch), std::mem::take(&mut self.state)));
+            unhandled.push((Value::unknown(&Reason::Branch), std::mem::take(&mut self.state)));
         }
         self.thrown.append(&mut unhandled);
     }
@@ -268,7 +268,7 @@ impl Simulator<'_> {
         if !self.is_in_jdk_initializer() && self.is_guarded() {
             self.steps += COST_OF_FORK;
             let state = State { is_speculative: true, ..self.state.clone() };
-            self.thrown.push((Value::Unknown(reason), state));
+            self.thrown.push((Value::unknown(reason), state));
         }
     }
 
@@ -286,6 +286,6 @@ impl Simulator<'_> {
     pub(super) fn new_jvm_exception(&mut self, simple_name: &str) -> Value {
         let class = self.program.class(&format!("java/lang/{simple_name}"));
         let slots = vec![Value::UNSUPPORTED; class.members().layout.len()];
-        self.allocate(class, slots, state::Kind::Plain)
+        self.allocate(class, slots, Kind::Plain)
     }
 }

@@ -1,7 +1,7 @@
 //! The heap and the statics on one path through the program. Copies share what they do not change.
 
-use super::value::{ObjectId, Reason, Value};
-use crate::initialization::program::{CallSite, Class, Field, Method};
+use super::{Kind, ObjectId, Reason, Value};
+use crate::initialization::program::Class;
 use std::rc::Rc;
 
 const CHUNK: usize = 64;
@@ -24,22 +24,6 @@ pub struct Object {
     pub has_escaped: bool,
     /// Nothing can change it: the array of a string, for one.
     pub is_frozen: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Plain,
-    /// A `java.lang.Class`.
-    Mirror(&'static Class),
-    Lambda(&'static CallSite),
-    ReflectedField(&'static Field),
-    ReflectedMethod(&'static Method),
-    /// `System.out` or `System.err`.
-    Console,
-    /// A future; its slots hold the work that other threads do for it.
-    Future,
-    /// Its slots hold the functions that other threads will call.
-    ParallelStream,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -141,7 +125,7 @@ impl Merge {
         for (value, &other) in into.iter_mut().zip(from).filter(|(a, b)| **a != **b) {
             self.lost.extend([*value, other].into_iter().filter_map(Value::object));
             if !value.is_unknown() {
-                *value = if other.is_unknown() { other } else { Value::Unknown(&Reason::Branch) };
+                *value = if other.is_unknown() { other } else { Value::unknown(&Reason::Branch) };
                 self.has_changed = true;
             }
         }

@@ -5,7 +5,6 @@
 //! scanned, not run, for the classes they may initialize and the statics they may touch. All this
 //! only grows during a run, since a callback may come at any later time.
 
-use super::state::{Kind, Status};
 use super::*;
 use crate::initialization::program::{CallSite, Dispatch, Field, Op, Role};
 use rustc_hash::FxHashSet;
@@ -88,9 +87,7 @@ impl Simulator<'_> {
                 (object.is_frozen && object.class.component.is_none(), object.slots.len());
             let receiver = match object.kind {
                 Kind::Lambda(site) => Some(Receiver::Lambda(site)),
-                Kind::Mirror(class) => Some(Receiver::Mirror(class)),
-                Kind::ReflectedField(&Field { owner, .. })
-                | Kind::ReflectedMethod(&Method { owner, .. }) => Some(Receiver::Mirror(owner)),
+                kind if let Some(class) = kind.reflected_class() => Some(Receiver::Mirror(class)),
                 _ => Some(Receiver::Instance(object.class)).filter(|_| object.class.is_program()),
             };
             receiver.into_iter().for_each(|receiver| self.unfollowed.add_receiver(receiver));
@@ -147,7 +144,7 @@ impl Simulator<'_> {
         self.scan_reflection(method);
         self.meet_unknown_code();
         self.may_throw(reason);
-        Value::Unknown(reason)
+        Value::unknown(reason)
     }
 
     /// Unknown code runs now, and may call back into whatever has escaped.
@@ -289,7 +286,7 @@ impl Simulator<'_> {
 
     /// Reflection on something unknown can reach any member of the program.
     fn scan_reflection(&mut self, method: &'static Method) {
-        if reflection::runs_any_code(method)
+        if models::runs_any_code(method)
             && !self.is_in_jdk_initializer()
             && self.settings.goal == Goal::Facts
             && !std::mem::replace(&mut self.unfollowed.reflects_on_all, true)

@@ -1,8 +1,7 @@
-//! Values that are known, and the reasons why others are not.
+//! The values that the simulator computes with.
 
+use super::Reason;
 use crate::constant::Constant;
-use crate::initialization::program::{Field, Method};
-use std::fmt::{self, Display, Formatter};
 
 /// Shared objects are made by the JDK's own initializers, or are literals. They outlive a run.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,44 +19,25 @@ pub enum Value {
     Double(u64),
     Null,
     Object(ObjectId),
-    Unknown(&'static Reason),
+    Unknown(&'static Reason, Bound),
     /// A static that was never assigned, a dead local, or the second slot of a wide value.
     Unset,
 }
 
+/// What the declared type of an unknown reference tells of it.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reason {
-    Call(&'static Method),
-    Static(&'static Field),
-    IdentityHash,
-    Interning,
-    Arguments,
-    Branch,
-    Escaped,
-    Unfollowed,
-    Limit,
-    Unsupported,
-}
+pub struct Bound(u32);
 
-impl Display for Reason {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Reason::Call(method) => write!(out, "calls {method}"),
-            Reason::Static(field) => write!(out, "reads {field}"),
-            Reason::IdentityHash => write!(out, "takes an identity hash code"),
-            Reason::Interning => write!(out, "depends on which strings were interned before"),
-            Reason::Arguments => write!(out, "depends on the program's arguments"),
-            Reason::Branch => write!(out, "depends on a condition that is unknown"),
-            Reason::Escaped => write!(out, "uses an object that unknown code can change"),
-            Reason::Unfollowed => write!(out, "may be written by code that was not followed"),
-            Reason::Limit => write!(out, "runs past a limit of the simulation"),
-            Reason::Unsupported => write!(out, "has an instruction that cannot be simulated"),
-        }
-    }
+impl Bound {
+    const NONE: Bound = Bound(0);
 }
 
 impl Value {
-    pub const UNSUPPORTED: Value = Value::Unknown(&Reason::Unsupported);
+    pub const UNSUPPORTED: Value = Value::unknown(&Reason::Unsupported);
+
+    pub const fn unknown(reason: &'static Reason) -> Value {
+        Value::Unknown(reason, Bound::NONE)
+    }
 
     pub fn default_of(descriptor: &str) -> Value {
         match descriptor {
@@ -128,13 +108,13 @@ impl Value {
     }
 
     pub fn is_unknown(self) -> bool {
-        matches!(self, Value::Unknown(_))
+        matches!(self, Value::Unknown(..))
     }
 
     /// Why a computation on `operands` has no known result.
     pub fn first_reason(operands: &[Value]) -> &'static Reason {
         let reason = operands.iter().find_map(|operand| match operand {
-            Value::Unknown(reason) => Some(*reason),
+            Value::Unknown(reason, _) => Some(*reason),
             _ => None,
         });
         reason.unwrap_or(&Reason::Unsupported)

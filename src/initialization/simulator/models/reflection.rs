@@ -1,13 +1,12 @@
 //! `Class`, class loaders, and reflection on members whose names are known.
 
 use super::dynamic::ANY_OBJECT;
-use super::state::Kind;
 use super::*;
 use crate::initialization::program::{Dispatch, Field, Role};
 use crate::symbols::Flags;
 
 /// Whether a method, given an unknown class or member, can initialize or run any of the program.
-pub(super) fn runs_any_code(method: &Method) -> bool {
+pub(crate) fn runs_any_code(method: &Method) -> bool {
     match method.owner.name {
         "java/lang/Class" => matches!(method.name, "forName" | "newInstance"),
         "java/lang/reflect/Method" => method.name == "invoke",
@@ -26,8 +25,8 @@ fn is_field_access(method: &Method) -> bool {
 }
 
 impl Simulator<'_> {
-    pub(super) fn mirror(&mut self, class: &'static Class) -> Value {
-        self.shared.mirrors.get(class).copied().unwrap_or_else(|| {
+    pub(crate) fn mirror(&mut self, class: &'static Class) -> Value {
+        self.shared.models.mirrors.get(class).copied().unwrap_or_else(|| {
             let mirror = self.sharing(|this| {
                 let mirror = this.allocate(
                     this.program.class("java/lang/Class"),
@@ -37,16 +36,16 @@ impl Simulator<'_> {
                 this.freeze(mirror);
                 mirror
             });
-            *self.shared.mirrors.entry(class).or_insert(mirror)
+            *self.shared.models.mirrors.entry(class).or_insert(mirror)
         })
     }
 
-    pub(super) fn mirrored(&self, mirror: Value) -> Option<&'static Class> {
+    pub(crate) fn mirrored(&self, mirror: Value) -> Option<&'static Class> {
         let Kind::Mirror(class) = self.kind_of(mirror)? else { return None };
         Some(class)
     }
 
-    pub(super) fn model_of_reflection(
+    pub(crate) fn model_of_reflection(
         &mut self,
         method: &'static Method,
         arguments: &[Value],
@@ -256,7 +255,7 @@ impl Simulator<'_> {
     }
 
     /// The caller gets each of the latest exceptions in a wrapper, which is not modelled.
-    pub(super) fn forget_exceptions(&mut self, first: usize) {
+    pub(crate) fn forget_exceptions(&mut self, first: usize) {
         for (exception, _) in &mut self.thrown[first..] {
             *exception = Value::UNSUPPORTED;
         }

@@ -1,10 +1,10 @@
 //! The `invokedynamic` sites that javac writes: lambdas, concatenation, switches and records.
 
 use super::instructions::Arguments;
-use super::state::Kind;
 use super::*;
 use crate::initialization::program::{CallSite, Dispatch, Field};
 use clinit_grammar::ast::Primitive;
+use ristretto_classfile::Constant as PoolEntry;
 
 const ARGUMENT_TAG: u16 = 1;
 const CONSTANT_TAG: u16 = 2;
@@ -20,10 +20,10 @@ const BOXES: [(&str, &str, Primitive); 8] = [
     ("D", "java/lang/Double", Primitive::Double),
 ];
 
-pub(super) const ANY_OBJECT: &str = "Ljava/lang/Object;";
+pub(crate) const ANY_OBJECT: &str = "Ljava/lang/Object;";
 
 impl Simulator<'_> {
-    pub(super) fn invoke_dynamic(
+    pub(crate) fn invoke_dynamic(
         &mut self,
         site: &'static CallSite,
         arguments: &[Value],
@@ -51,12 +51,36 @@ impl Simulator<'_> {
         }))
     }
 
+    pub(crate) fn load_constant(&mut self, class: &'static Class, index: u16) -> Value {
+        let Some(file) = &class.file else { return Value::UNSUPPORTED };
+        match file.pool.get(index) {
+            Some(&PoolEntry::Integer(value)) => Value::Int(value),
+            Some(&PoolEntry::Long(value)) => Value::Long(value),
+            Some(&PoolEntry::Float(value)) => Value::Float(value.to_bits()),
+            Some(&PoolEntry::Double(value)) => Value::Double(value.to_bits()),
+            Some(PoolEntry::String(_)) => {
+                self.shared.models.literals.get(&(class, index)).copied().unwrap_or_else(|| {
+                    let units = file.pool.try_get_string(index).and_then(|text| text.to_utf16());
+                    let literal = units.map_or(Value::UNSUPPORTED, |units| self.intern(units));
+                    *self.shared.models.literals.entry((class, index)).or_insert(literal)
+                })
+            }
+            _ => match self.program.class_at(class, index) {
+                Some(named) => {
+                    self.note(named, Incident::Passive(PassiveUse::ClassLiteral));
+                    self.mirror(named)
+                }
+                None => self.unknown(Reason::Unsupported),
+            },
+        }
+    }
+
     pub fn is_lambda(&self, value: Value) -> bool {
         matches!(self.kind_of(value), Some(Kind::Lambda(_)))
     }
 
     /// `arguments` begins with the lambda.
-    pub(super) fn call_lambda(
+    pub(crate) fn call_lambda(
         &mut self,
         site: &'static CallSite,
         called: &'static Method,
@@ -81,7 +105,7 @@ impl Simulator<'_> {
     }
 
     /// Boxes, unboxes or widens between two descriptors.
-    pub(super) fn adapt(&mut self, value: Value, from: &str, to: &str) -> Step<Value> {
+    pub(crate) fn adapt(&mut self, value: Value, from: &str, to: &str) -> Step<Value> {
         let primitive = |descriptor| BOXES.iter().find(|each| each.0 == descriptor);
         let number = match (primitive(from), primitive(to)) {
             _ if value.is_unknown() || from == to => return Ok(value),
@@ -117,7 +141,7 @@ impl Simulator<'_> {
                 _ => text = None,
             }
         }
-        let Some(text) = text else { return Ok(Value::Unknown(Value::first_reason(arguments))) };
+        let Some(text) = text else { return Ok(Value::unknown(Value::first_reason(arguments))) };
         self.reserve(text.len())?;
         self.steps += text.len() as u64 / 4;
         Ok(self.new_string(&text))

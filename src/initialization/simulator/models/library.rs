@@ -1,7 +1,6 @@
 //! Which of the JDK's code is interpreted, and what its native methods do.
 
 use super::dynamic::ANY_OBJECT;
-use super::state::Kind;
 use super::*;
 
 /// Packages whose code only computes, given the models below.
@@ -66,7 +65,7 @@ const OPAQUE_CLASSES: &[&str] = &[
 const SHARED_SECRETS: &str = "jdk/internal/access/SharedSecrets";
 const LANG_ACCESS: &str = "jdk/internal/access/JavaLangAccess";
 
-pub(super) fn is_simulated(class: &Class) -> bool {
+pub(crate) fn is_simulated(class: &Class) -> bool {
     *class.is_simulated.get_or_init(|| {
         let outermost = class.name.split('$').next().unwrap_or(class.name);
         let package = outermost.rsplit_once('/').map_or("", |parts| parts.0);
@@ -79,7 +78,7 @@ pub(super) fn is_simulated(class: &Class) -> bool {
 
 impl Simulator<'_> {
     /// The result of a method of the JDK that is not interpreted; `None` if it has no model.
-    pub(super) fn model(
+    pub(crate) fn model(
         &mut self,
         method: &'static Method,
         arguments: &[Value],
@@ -102,7 +101,7 @@ impl Simulator<'_> {
     }
 
     /// The result of a method that returns normally, calls nothing back and keeps no argument.
-    pub(super) fn harmless(&mut self, method: &'static Method) -> Option<Step<Value>> {
+    pub(crate) fn harmless(&mut self, method: &'static Method) -> Option<Step<Value>> {
         Some(Ok(self.unknown(Reason::Call(method))))
     }
 
@@ -363,7 +362,7 @@ impl Simulator<'_> {
             }
             ("String", "intern", &[this]) => {
                 let interned = self.intern(self.string_units(this)?);
-                self.perhaps_interned.extend(this.object().filter(|_| interned != this));
+                self.identities.perhaps_interned.extend(this.object().filter(|_| interned != this));
                 interned
             }
             ("String", "format" | "formatted", &[.., values]) => {
@@ -377,7 +376,7 @@ impl Simulator<'_> {
             }
             ("Enum", "hashCode", _) => self.unknown(Reason::IdentityHash),
             ("java/util/Locale", "getDefault" | "initDefault", _) => return self.harmless(method),
-            ("java/util/Objects", "requireNonNull", &[value @ Value::Unknown(reason), ..]) => {
+            ("java/util/Objects", "requireNonNull", &[value @ Value::Unknown(reason, _), ..]) => {
                 self.may_throw(reason);
                 value
             }

@@ -3,7 +3,6 @@
 //! What another thread does is unfollowed code. But when an initializer waits for such work, the
 //! work is tried out on a copy of the state, to see whether it needs a class that the waiter holds.
 
-use super::state::Kind;
 use super::*;
 use crate::initialization::program::Dispatch;
 
@@ -15,7 +14,7 @@ const MOST_OBJECTS_SEARCHED: usize = 1000;
 const LONG_UNITS: [&str; 2] = ["HOURS", "DAYS"];
 
 #[derive(Default)]
-pub(super) struct Threads {
+pub(crate) struct Threads {
     /// Each thread object or `FutureTask` with what it runs.
     targets: Vec<(Value, Value)>,
     /// The work that was handed to any other thread.
@@ -46,7 +45,7 @@ impl Threads {
 }
 
 impl Simulator<'_> {
-    pub(super) fn model_of_threads(
+    pub(crate) fn model_of_threads(
         &mut self,
         method: &'static Method,
         arguments: &[Value],
@@ -309,7 +308,7 @@ impl Simulator<'_> {
         let mut hangs = Vec::new();
         for each in work {
             let Some(method) = self.entry_point(each) else { continue };
-            let mut arguments = vec![Value::Unknown(&Reason::Escaped); method.parameters.len() + 1];
+            let mut arguments = vec![Value::unknown(&Reason::Escaped); method.parameters.len() + 1];
             arguments[0] = each;
             // Only what blocks it matters, not how it ends.
             let _ = self.invoke(Dispatch::Virtual, method, &arguments);
