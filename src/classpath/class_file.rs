@@ -82,13 +82,18 @@ fn first_version(attribute: &str) -> u16 {
 }
 
 impl ClassFile {
-    pub fn parse(bytes: &'static [u8]) -> Result<ClassFile, Damage> {
-        let reader = &mut ByteReader::new(bytes);
+    /// The major and the minor version, after the magic number.
+    pub fn read_version(reader: &mut ByteReader) -> Result<(u16, u16), Damage> {
         if reader.read_u32().ok() != Some(MAGIC) {
             return Err(Damage("class file has wrong magic number".into()));
         }
         let minor_version = reader.read_u16()?;
-        let major_version = reader.read_u16()?;
+        Ok((reader.read_u16()?, minor_version))
+    }
+
+    pub fn parse(bytes: &'static [u8]) -> Result<ClassFile, Damage> {
+        let reader = &mut ByteReader::new(bytes);
+        let (major_version, minor_version) = ClassFile::read_version(reader)?;
         let pool = arena::alloc(ConstantPool::from_bytes(reader)?);
         let class = |index| Ok(text(pool.try_get_class(index)?));
         let attributes = |reader: &mut Reader| {

@@ -12,7 +12,7 @@ mod manifest;
 mod search_path;
 
 pub use class_file::{Attributes, ClassFile, Damage, Member};
-pub use contents::{read_classes, read_native_image_files};
+pub use contents::{Listing, Stored, list_classes, list_services, read_native_image_files};
 pub use jdk::Jdk;
 pub use location::{Entry, Location, Stamp};
 pub use search_path::{open_class_path, open_path};

@@ -2,10 +2,11 @@
 
 use super::inputs::{self, has_extension};
 use super::session::{Failure, Session};
-use crate::classpath;
+use crate::classpath::{self, Listing};
 use crate::driver::Output;
 use crate::initialization::optimize::Optimizer;
 use crate::initialization::{Program, Sources};
+use rayon::prelude::*;
 use std::path::PathBuf;
 
 pub(super) const ARCHIVES: [&str; 2] = ["jar", "war"];
@@ -31,13 +32,14 @@ pub(super) fn load(
             session.with_class_path(libraries).compile(java, Output::Memory, optimizer)?;
         program.add_compiled(outcome.classes);
     }
-    let entries =
-        binary.iter().flat_map(|path| classpath::read_classes(path, session.paths.release));
-    let entries: Vec<_> = entries.collect();
-    let has_only_errors = !program.has_inputs() && entries.iter().all(Result::is_err);
-    if let Some(Err(error)) = entries.first().filter(|_| has_only_errors) {
+    let list = |path: &PathBuf| classpath::list_classes(path, session.paths.release);
+    let mut files: Listing = binary.par_iter().flat_map_iter(list).collect();
+    let has_only_errors = !program.has_inputs() && files.iter().all(Result::is_err);
+    if let Some(Err(error)) = files.first().filter(|_| has_only_errors) {
         return Err(error.clone().into());
     }
-    program.add_files(entries);
+    let folders = paths.iter().filter(|path| path.is_dir());
+    files.extend(folders.flat_map(|folder| classpath::list_services(folder)));
+    program.add_files(files);
     Ok((program, sources))
 }

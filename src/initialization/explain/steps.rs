@@ -157,7 +157,9 @@ impl Splitter<'_> {
                 .program
                 .method_at(self.class, entry)
                 .is_some_and(|m| m.result == "V" && m.name != "<init>"),
-            ref op => matches!(op, Op::PutStatic(_) | Op::Pop(_)),
+            ref op => {
+                matches!(op, Op::PutStatic(_) | Op::Pop(_) | Op::EnterMonitor | Op::ExitMonitor)
+            }
         };
         (block.start..store.unwrap_or(block.end))
             .rfind(ends_statement)
@@ -215,7 +217,15 @@ impl Splitter<'_> {
                 .program
                 .method_at(self.class, entry)
                 .is_some_and(|m| m.result == "V" && m.name != "<init>"),
-            ref op => matches!(op, Op::PutStatic(_) | Op::Pop(_) | Op::Store(..) | Op::Goto(_)),
+            ref op => matches!(
+                op,
+                Op::PutStatic(_)
+                    | Op::Pop(_)
+                    | Op::EnterMonitor
+                    | Op::ExitMonitor
+                    | Op::Store(..)
+                    | Op::Goto(_)
+            ),
         })
     }
 }

@@ -215,7 +215,7 @@ fn is_deliberate(read: &Site) -> bool {
     let is_loaded =
         |slot| read.method.ops().any(|(_, op)| matches!(*op, Op::Load(at, _) if at == slot));
     (Site { index: read.index + 1, ..*read }).instruction().is_some_and(|next| match next.op {
-        Op::If(_, Comparand::Null, _) | Op::Pop(_) => next.mnemonic() != "monitorenter",
+        Op::If(_, Comparand::Null, _) | Op::Pop(_) => true,
         Op::Store(slot, _) => !is_loaded(slot),
         _ => false,
     })

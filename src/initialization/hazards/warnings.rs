@@ -23,7 +23,9 @@ pub fn warnings(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
     let settings = Settings { most_steps: MOST_STEPS, ..Settings::new(Goal::Hazards) };
     let mut simulator = Simulator::new(program, settings);
     let mut collector = Collector::new(program, sources);
-    for class in program.inputs_with_initializer().filter(|class| is_suspect(program, class)) {
+    for class in
+        program.inputs_with_initializer().into_iter().filter(|class| is_suspect(program, class))
+    {
         collector.read_accesses(&vec![class], &simulator.initialize_first(&[class]).log);
     }
     collector.finish().iter().filter_map(|finding| finding.to_warning(sources)).collect()

@@ -5,9 +5,8 @@ use crate::classpath::{ClassFile, Member};
 use crate::constant::Constant;
 use crate::symbols::Flags;
 use ristretto_classfile::Constant as PoolEntry;
-use rustc_hash::FxHashMap;
-use std::cell::{OnceCell, RefCell};
 use std::fmt::{self, Display, Formatter};
+use std::sync::OnceLock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -21,7 +20,7 @@ pub enum Role {
 }
 
 pub struct Class {
-    /// Dense, in the order of loading.
+    /// Dense, in the order of loading, which differs from run to run.
     pub number: usize,
     /// With slashes; a descriptor for an array.
     pub name: &'static str,
@@ -32,11 +31,11 @@ pub struct Class {
     pub interfaces: Vec<&'static Class>,
     pub component: Option<&'static Class>,
     /// Kept here for the simulator, which decides it.
-    pub is_simulated: OnceCell<bool>,
-    pub(super) members: OnceCell<Members>,
-    pub(super) ancestry: OnceCell<Vec<&'static Class>>,
-    pub(super) links: Vec<OnceCell<super::link::Link>>,
-    pub(super) selected: RefCell<FxHashMap<&'static Method, Option<&'static Method>>>,
+    pub is_simulated: OnceLock<bool>,
+    pub(super) members: OnceLock<Members>,
+    pub(super) ancestry: OnceLock<Vec<&'static Class>>,
+    /// One for each entry of the pool.
+    pub(super) links: OnceLock<Box<[OnceLock<super::link::Link>]>>,
 }
 
 #[derive(Default)]
@@ -66,7 +65,7 @@ pub struct Method {
     pub parameters: Vec<&'static str>,
     pub result: &'static str,
     member: Option<Member>,
-    code: OnceCell<Option<Code>>,
+    code: OnceLock<Option<Code>>,
 }
 
 pub fn width_of(descriptor: &str) -> Width {
@@ -104,6 +103,15 @@ pub(super) const PRIMITIVES: [(&str, &str); 9] = [
     ("D", "double"),
     ("V", "void"),
 ];
+
+/// The name under which the type of a descriptor is loaded.
+pub fn class_name_in(descriptor: &str) -> &str {
+    match PRIMITIVES.iter().find(|primitive| primitive.0 == descriptor) {
+        Some(primitive) => primitive.1,
+        None if descriptor.starts_with('[') => descriptor,
+        None => descriptor.get(1..).unwrap_or("").trim_end_matches(';'),
+    }
+}
 
 /// A descriptor as source code spells the type, without its package.
 pub fn type_name(descriptor: &str) -> String {
@@ -297,10 +305,8 @@ impl Class {
         }
         let package = |class: &Class| class.name.rsplit_once('/').map(|parts| parts.0);
         let is_open = resolved.flags.intersects(Flags::PUBLIC | Flags::PROTECTED);
-        *self.selected.borrow_mut().entry(resolved).or_insert_with(|| {
-            let reach = |class: &&Class| is_open || package(class) == package(resolved.owner);
-            self.superclasses().find(reach)?.find_method(resolved.name, resolved.descriptor)
-        })
+        let reach = |class: &&Class| is_open || package(class) == package(resolved.owner);
+        self.superclasses().find(reach)?.find_method(resolved.name, resolved.descriptor)
     }
 
     /// JVMS 5.4.3.2
@@ -327,7 +333,7 @@ impl Method {
         access_flags: u16,
     ) -> Method {
         let ((parameters, result), flags) = (split_descriptor(descriptor), flags_of(access_flags));
-        let (member, code) = (None, OnceCell::new());
+        let (member, code) = (None, OnceLock::new());
         Method { owner, name, descriptor, flags, parameters, result, member, code }
     }
 

@@ -69,6 +69,8 @@ pub enum Op {
     Throw,
     CheckCast(u16),
     InstanceOf(u16),
+    EnterMonitor,
+    ExitMonitor,
     /// `jsr` and `ret`, which compilers stopped writing with Java 6.
     Subroutine,
 }
@@ -90,6 +92,7 @@ pub struct Handler {
 }
 
 pub struct Code {
+    pub stack_size: usize,
     pub local_count: usize,
     pub instructions: Vec<Instruction>,
     pub handlers: Vec<Handler>,
@@ -105,7 +108,7 @@ impl Instruction {
 
 impl Code {
     pub fn decode(file: &ClassFile, mut reader: Reader) -> Result<Code, Damage> {
-        reader.skip(2)?;
+        let stack_size = reader.read_u16()?.into();
         let local_count = reader.read_u16()?.into();
         let length = reader.read_u32()? as usize;
         let mut bytes = ByteReader::new(reader.read_bytes(length)?);
@@ -148,7 +151,8 @@ impl Code {
                 instructions[index].line = instructions[index - 1].line;
             }
         }
-        Ok(Code { local_count, instructions, handlers })
+        instructions.shrink_to_fit();
+        Ok(Code { stack_size, local_count, instructions, handlers })
     }
 
     pub fn handlers_at(&self, index: Target) -> impl Iterator<Item = &Handler> {
@@ -234,8 +238,8 @@ fn decode_op(opcode: u8, offset: usize, bytes: &mut Reader) -> Result<Op, Damage
         191 => Op::Throw,
         192 => Op::CheckCast(bytes.read_u16()?),
         193 => Op::InstanceOf(bytes.read_u16()?),
-        // Monitors order nothing within one thread.
-        194..=195 => Op::Pop(1),
+        194 => Op::EnterMonitor,
+        195 => Op::ExitMonitor,
         196 => match (bytes.read_u8()?, bytes.read_u16()?) {
             (inner @ 21..=25, slot) => Op::Load(slot, width(inner - 21)),
             (inner @ 54..=58, slot) => Op::Store(slot, width(inner - 54)),

@@ -30,7 +30,11 @@ impl Program {
     #[inline]
     fn link(&self, class: &'static Class, index: u16) -> Link {
         let resolve = || self.resolve(class, index).unwrap_or(Link::Broken);
-        class.links.get(usize::from(index)).map_or(Link::Broken, |link| *link.get_or_init(resolve))
+        let links = class.links.get_or_init(|| {
+            let size = class.file.as_ref().map_or(0, |file| file.pool.len() + 1);
+            vec![OnceLock::new(); size].into()
+        });
+        links.get(usize::from(index)).map_or(Link::Broken, |link| *link.get_or_init(resolve))
     }
 
     /// A member that cannot be found gets a stand-in of a missing class, whose effect is unknown.
@@ -81,12 +85,8 @@ impl Program {
     /// The missing supertype that may declare a member, or else a missing twin of the class.
     /// Signature-polymorphic methods end up here too.
     fn stand_in(&self, class: &'static Class) -> &'static Class {
-        class.ancestry().find(|ancestor| ancestor.role == Role::Missing).unwrap_or_else(|| {
-            let depth = self.depth.replace(DEEPEST_HIERARCHY + 1);
-            let twin = self.load(class.name);
-            self.depth.set(depth);
-            twin
-        })
+        let missing = class.ancestry().find(|ancestor| ancestor.role == Role::Missing);
+        missing.unwrap_or_else(|| self.missing_twin(class.name))
     }
 
     pub fn class_at(&self, class: &'static Class, index: u16) -> Option<&'static Class> {

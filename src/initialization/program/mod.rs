@@ -2,20 +2,24 @@
 
 mod class;
 mod code;
+mod inputs;
 mod link;
+mod services;
 
 pub use class::*;
 pub use code::*;
+pub use inputs::Neighbours;
 pub use link::CallSite;
+pub use services::Provider;
 
 use crate::classpath::{self, ClassFile, Location, ReadError};
-use crate::emit;
 use crate::library::Paths;
 use crate::symbols::Flags;
 use clinit_grammar::arena;
 use rustc_hash::FxHashMap;
-use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 /// That of Java 25.
 const NEWEST_CLASS_VERSION: u16 = 69;
@@ -49,15 +53,15 @@ fn is_core(name: &str) -> bool {
     name.rsplit_once('/').is_some_and(|(package, _)| CORE_PACKAGES.contains(&package))
 }
 
+/// Threads share it. Nothing that it answers depends on which of them asked first.
 pub struct Program {
-    /// The bytes of each input class, by name.
-    inputs: BTreeMap<&'static str, &'static [u8]>,
+    inputs: BTreeMap<&'static str, inputs::Input>,
+    services: services::Services,
     class_path: Vec<Location>,
     jdk: Vec<Location>,
-    classes: RefCell<FxHashMap<&'static str, &'static Class>>,
-    count: Cell<usize>,
-    depth: Cell<u32>,
-    warnings: RefCell<BTreeSet<String>>,
+    classes: RwLock<FxHashMap<&'static str, &'static Class>>,
+    count: AtomicUsize,
+    warnings: Mutex<BTreeSet<String>>,
 }
 
 impl Program {
@@ -68,38 +72,11 @@ impl Program {
             inputs: BTreeMap::new(),
             class_path: classpath::open_class_path(&paths.class_path, paths.release)?,
             jdk: jdk.collect(),
-            classes: RefCell::default(),
-            count: Cell::new(0),
-            depth: Cell::new(0),
-            warnings: RefCell::default(),
+            services: services::Services::default(),
+            classes: RwLock::default(),
+            count: AtomicUsize::new(0),
+            warnings: Mutex::default(),
         })
-    }
-
-    pub fn add_compiled(&mut self, classes: impl IntoIterator<Item = emit::ClassFile>) {
-        for class in classes {
-            self.add(class.binary_name.as_str(), class.bytes.leak());
-        }
-    }
-
-    /// Each is a class file's bytes, or why it could not be read.
-    pub fn add_files(&mut self, files: Vec<Result<classpath::Entry, ReadError>>) {
-        for entry in files {
-            let parsed = entry.and_then(|classpath::Entry { path, bytes }| {
-                let file = ClassFile::parse(bytes).map_err(|cause| ReadError::new(&path, cause))?;
-                Ok((file.name, bytes))
-            });
-            match parsed {
-                Ok((name, bytes)) => self.add(name, bytes),
-                Err(error) => self.warn(error.to_string()),
-            }
-        }
-    }
-
-    /// Of two classes with one name, the first counts, as on a class path.
-    fn add(&mut self, name: &'static str, bytes: &'static [u8]) {
-        if !name.ends_with("-info") {
-            self.inputs.entry(name).or_insert(bytes);
-        }
     }
 
     /// Where the input is the JDK itself, drops the classes that a JVM has set up before any
@@ -114,67 +91,52 @@ impl Program {
         self.inputs = inputs;
     }
 
-    pub fn has_inputs(&self) -> bool {
-        !self.inputs.is_empty()
-    }
-
-    /// In the order of their names.
-    pub fn inputs(&self) -> impl Iterator<Item = &'static Class> {
-        self.inputs.keys().map(|name| self.class(name))
-    }
-
-    /// It does not load the others.
-    pub fn inputs_with_initializer(&self) -> impl Iterator<Item = &'static Class> {
-        let name = memchr::memmem::Finder::new("<clinit>");
-        let candidates = self.inputs.iter().filter(move |(_, bytes)| name.find(bytes).is_some());
-        candidates.map(|(name, _)| self.class(name)).filter(|class| class.initializer().is_some())
-    }
-
     pub fn is_in_jdk(&self, name: &str) -> bool {
         let (folder, simple) = name.rsplit_once('/').unwrap_or(("", name));
         self.jdk.iter().any(|module| module.read(folder, &format!("{simple}.class")).is_some())
     }
 
-    /// The class file of an input.
-    pub fn bytes_of(&self, name: &str) -> Option<&'static [u8]> {
-        self.inputs.get(name).copied()
-    }
-
     pub fn warn(&self, warning: String) {
-        self.warnings.borrow_mut().insert(warning);
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings.borrow().iter().cloned().collect()
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     /// By its name with slashes, or an array's descriptor. It warns of one that is missing.
     pub fn class(&self, name: &str) -> &'static Class {
-        let class = self.probe(name);
+        self.required(name, 0)
+    }
+
+    /// Like `class`, without the warning.
+    pub fn probe(&self, name: &str) -> &'static Class {
+        self.find(name, 0)
+    }
+
+    /// `depth` counts the subtypes that are being loaded.
+    fn required(&self, name: &str, depth: u32) -> &'static Class {
+        let class = self.find(name, depth);
         if class.role == Role::Missing {
             self.warn(format!("class {class} was not found, so what it does is unknown"));
         }
         class
     }
 
-    /// Like `class`, without the warning.
-    pub fn probe(&self, name: &str) -> &'static Class {
-        if let Some(class) = self.classes.borrow().get(name) {
+    /// Two threads may load one class; the first to finish counts.
+    fn find(&self, name: &str, depth: u32) -> &'static Class {
+        if let Some(class) = self.classes.read().unwrap_or_else(PoisonError::into_inner).get(name) {
             return class;
+        } else if depth > DEEPEST_HIERARCHY {
+            return self.missing_twin(arena::text(name));
         }
-        self.depth.set(self.depth.get() + 1);
-        let class = self.load(arena::text(name));
-        self.depth.set(self.depth.get() - 1);
-        self.classes.borrow_mut().insert(class.name, class);
-        class
+        let class = self.load(arena::text(name), depth + 1);
+        let mut classes = self.classes.write().unwrap_or_else(PoisonError::into_inner);
+        classes.entry(class.name).or_insert(class)
     }
 
     pub fn class_of_descriptor(&self, descriptor: &str) -> &'static Class {
-        match PRIMITIVES.iter().find(|primitive| primitive.0 == descriptor) {
-            Some(primitive) => self.class(primitive.1),
-            None if descriptor.starts_with('[') => self.class(descriptor),
-            None => self.class(descriptor.get(1..).unwrap_or("").trim_end_matches(';')),
-        }
+        self.class(class_name_in(descriptor))
     }
 
     pub fn array_of(&self, component: &'static Class) -> &'static Class {
@@ -188,7 +150,7 @@ impl Program {
             let entry = locations.iter().find_map(|location| location.read(folder, &file))?;
             Some((role, entry.map_err(|error| self.warn(error.to_string())).ok()?.bytes))
         };
-        let (role, bytes) = (self.inputs.get(name).map(|&bytes| (Role::Input, bytes)))
+        let (role, bytes) = (self.bytes_of(name).map(|bytes| (Role::Input, bytes)))
             .or_else(|| search(&self.jdk, Role::Jdk))
             .or_else(|| search(&self.class_path, Role::ClassPath))?;
         let file = ClassFile::parse(bytes);
@@ -200,39 +162,51 @@ impl Program {
         Some((role, file))
     }
 
-    fn load(&self, name: &'static str) -> &'static Class {
-        let is_too_deep = self.depth.get() > DEEPEST_HIERARCHY;
-        let component = name.strip_prefix('[').filter(|_| !is_too_deep);
-        let is_primitive = PRIMITIVES.iter().any(|primitive| primitive.1 == name);
-        let (role, file) = match is_too_deep {
-            true => (Role::Missing, None),
-            false if component.is_some() || is_primitive => (Role::BuiltIn, None),
-            false => {
-                self.read(name).map_or((Role::Missing, None), |(role, file)| (role, Some(file)))
+    fn load(&self, name: &'static str, depth: u32) -> &'static Class {
+        let required = |name| self.required(name, depth);
+        let built_in = || Class { role: Role::BuiltIn, ..self.blank(name) };
+        arena::alloc(if let Some(component) = name.strip_prefix('[') {
+            Class {
+                superclass: Some(required("java/lang/Object")),
+                interfaces: ["java/lang/Cloneable", "java/io/Serializable"].map(required).into(),
+                component: Some(required(class_name_in(component))),
+                ..built_in()
             }
-        };
-        let (superclass, interfaces) = match &file {
-            Some(file) => (file.superclass, file.interfaces.as_slice()),
-            None if component.is_some() => {
-                (Some("java/lang/Object"), &["java/lang/Cloneable", "java/io/Serializable"][..])
+        } else if PRIMITIVES.iter().any(|primitive| primitive.1 == name) {
+            built_in()
+        } else if let Some((role, file)) = self.read(name) {
+            Class {
+                superclass: file.superclass.map(required),
+                interfaces: file.interfaces.iter().copied().map(required).collect(),
+                role,
+                flags: flags_of(file.access_flags),
+                file: Some(file),
+                ..self.blank(name)
             }
-            None => (None, &[][..]),
-        };
-        let pool_size = file.as_ref().map_or(0, |file| file.pool.len() + 1);
-        arena::alloc(Class {
-            superclass: superclass.map(|name| self.class(name)),
-            interfaces: interfaces.iter().map(|name| self.class(name)).collect(),
-            component: component.map(|descriptor| self.class_of_descriptor(descriptor)),
-            number: self.count.replace(self.count.get() + 1),
-            name,
-            role,
-            flags: file.as_ref().map_or(Flags::PUBLIC, |file| flags_of(file.access_flags)),
-            file,
-            is_simulated: OnceCell::new(),
-            members: OnceCell::new(),
-            ancestry: OnceCell::new(),
-            links: vec![OnceCell::new(); pool_size],
-            selected: RefCell::default(),
+        } else {
+            self.blank(name)
         })
+    }
+
+    /// A missing class of this name, whether or not there is a real one.
+    fn missing_twin(&self, name: &'static str) -> &'static Class {
+        arena::alloc(self.blank(name))
+    }
+
+    fn blank(&self, name: &'static str) -> Class {
+        Class {
+            number: self.count.fetch_add(1, Ordering::Relaxed),
+            name,
+            role: Role::Missing,
+            flags: Flags::PUBLIC,
+            file: None,
+            superclass: None,
+            interfaces: Vec::new(),
+            component: None,
+            is_simulated: OnceLock::new(),
+            members: OnceLock::new(),
+            ancestry: OnceLock::new(),
+            links: OnceLock::new(),
+        }
     }
 }

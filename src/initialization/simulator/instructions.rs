@@ -156,6 +156,7 @@ impl Simulator<'_> {
                 *local = binary(BinaryOperator::Add, *local, Value::Int(by.into()));
             }
             Op::Pop(width) => drop(frame.pop(width)),
+            Op::EnterMonitor | Op::ExitMonitor => drop(frame.pop(1)),
             Op::Duplicate { count, below } => frame.duplicate(count.into(), below.into())?,
             Op::Swap => {
                 frame.duplicate(1, 1)?;
