@@ -87,3 +87,43 @@ fn its_own_properties_file_is_accepted() {
     let report = sandbox.clinit(&["build-time", "src", "--format", "json"]).succeeded().json();
     assert_eq!(items(&report["classes"]).filter(|each| each["forced_by"].is_string()).count(), 4);
 }
+
+#[test]
+fn no_object_that_native_image_refuses_is_held() {
+    let source = "import java.util.*;
+        class Seeded { static final Random R = new Random(1); static int one() { return 1; } }
+        class Splittable { static final Object R = List.of(new SplittableRandom(1)); }
+        class Dice extends Random { Dice() { super(1); } }
+        class Derived { static final Object R = new Dice(); }
+        class Captured { static Runnable r = new Random(1)::nextInt; }
+        class User { static int n = Seeded.one(); }
+        class Drawn { static int n = new Random(1).nextInt(); }";
+    let sandbox = Sandbox::with(&[("All.java", source)]);
+    let refused = "Captured Derived Seeded Splittable User".to_owned();
+    assert_eq!(run_time(&sandbox, &["All.java"]), (0, refused.clone()));
+    assert_eq!(run_time(&sandbox, &["All.java", "--initialize-at-build-time=User"]), (1, refused));
+}
+
+#[test]
+fn the_class_of_each_held_object_must_be_marked() {
+    let library = "class Base {} class Box extends Base { static Object inner = new Inner(); }
+        class Inner {} class Element {} class Literal {}
+        interface Plain { void run(); } interface Rich { void run(); default void more() {} }";
+    let application = "class App {
+        static Object box = java.util.List.of(new Box()), none = new Element[1], c = Literal.class;
+        static Plain plain = () -> {};
+        static Rich rich = () -> {}; }";
+    let sandbox = Sandbox::with(&[("Library.java", library), ("App.java", application)]);
+    sandbox.compile("-d lib Library.java");
+    let ask = |option: &str| sandbox.clinit(&["build-time", "App.java", "-cp", "lib", option]);
+    let properties = ask("--format=native-image").succeeded().stdout;
+    let option = properties.replace("Args = ", "").replace(['\\', '\n', ' '], "");
+    assert_eq!(option, "--initialize-at-build-time=App,Box,Rich,Base,Inner");
+    ask(&option).succeeded();
+    ask(&option.replace(",Base", "")).succeeded();
+    for (class, field) in [("Box", "App.box"), ("Rich", "App.rich"), ("Inner", "Box.inner")] {
+        let finished = ask(&option.replace(&format!(",{class}"), ""));
+        assert_eq!(finished.code, 1, "{class}");
+        assert!(finished.stdout.contains(&format!("{field} holds a {class}, which no option")));
+    }
+}

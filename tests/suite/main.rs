@@ -19,6 +19,7 @@ mod hazards;
 mod jdk;
 mod libraries;
 mod limits;
+mod linking;
 mod module_path;
 mod older_jvm;
 mod optimize;

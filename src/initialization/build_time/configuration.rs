@@ -137,6 +137,11 @@ fn unescape(text: &str) -> String {
     String::from_utf16_lossy(&units)
 }
 
+/// Whether an option can name it, and would not be read as several arguments or names.
+pub(super) fn is_listable(class: &Class) -> bool {
+    !class.name.contains(|letter: char| letter.is_whitespace() || letter == ',')
+}
+
 /// Spells a name so that `java.util.Properties` reads it back.
 pub(super) fn escape(name: &str) -> String {
     let escaped = name.encode_utf16().map(|unit| match u8::try_from(unit) {

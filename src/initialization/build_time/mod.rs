@@ -4,18 +4,24 @@
 //! every order, and changes nothing outside the class. When in doubt, it is not.
 
 mod configuration;
+mod heap;
+mod needs;
 mod report;
 
 pub use configuration::Configuration;
 
+use super::program::linking::Linker;
 use super::program::{Class, Field, Program};
 use super::simulator::*;
 use crate::symbols::Flags;
 use configuration::When;
+use heap::Held;
 use rustc_hash::FxHashMap;
 
 pub struct Verdicts {
     verdicts: Vec<Verdict>,
+    /// For the classes on the class path that the safe ones need.
+    libraries: Vec<Verdict>,
     contradictions: Vec<String>,
 }
 
@@ -26,6 +32,8 @@ struct Verdict {
     values: Vec<(&'static Field, String)>,
     /// The option that asks for build time, if one does.
     forced_by: Option<String>,
+    /// What it holds although no option asks for build time.
+    unmarked: Vec<Held>,
 }
 
 #[derive(Clone)]
@@ -36,13 +44,23 @@ struct Obstacle {
 
 type Values = Vec<(&'static Field, String)>;
 
+/// What is known of a safe class.
+#[derive(Clone, Default)]
+struct Proof {
+    values: Values,
+    held: Vec<Held>,
+    /// The classes of the program that it initializes itself, or holds an object of.
+    needs: Vec<&'static Class>,
+}
+
 struct Prover<'a> {
     simulator: Simulator<'a>,
     /// The same, but with assertions enabled.
     asserting: Simulator<'a>,
+    linker: Linker<'a>,
     configuration: &'a Configuration,
     /// Many classes have no initializer, and share a superclass that has.
-    proved: FxHashMap<&'static Class, Result<Values, Vec<Obstacle>>>,
+    proved: FxHashMap<&'static Class, Result<Proof, Vec<Obstacle>>>,
 }
 
 impl Verdicts {
@@ -55,20 +73,27 @@ impl Verdicts {
             Simulator::new(program, Settings { enables_assertions, ..Settings::new(Goal::Safety) })
         };
         let (simulator, asserting) = (simulator(false), simulator(true));
-        let proved = FxHashMap::default();
-        let mut prover = Prover { simulator, asserting, configuration, proved };
-        let classes: Vec<&Class> = program.inputs().collect();
-        let mut forced = forced_classes(&classes, configuration);
-        let verdicts = classes.iter().enumerate().map(|(done, &class)| {
-            show_progress(done, classes.len());
-            let (values, obstacles) = match prover.verdict(class) {
-                Ok(values) => (values, Vec::new()),
-                Err(obstacles) => (Vec::new(), obstacles),
+        let (linker, proved) = (Linker::new(program), FxHashMap::default());
+        let mut prover = Prover { simulator, asserting, linker, configuration, proved };
+        let inputs: Vec<&Class> = program.inputs().collect();
+        for (done, &class) in inputs.iter().enumerate() {
+            show_progress(done, inputs.len());
+            let _ = prover.verdict(class);
+        }
+        let classes = prover.with_needs(inputs.clone());
+        prover.spread_obstacles(&classes);
+        let forced = forced_classes(&classes, configuration);
+        let verdicts = prover.with_needs(inputs).into_iter().map(|class| {
+            let (Proof { values, held: mut unmarked, .. }, obstacles) = match prover.verdict(class)
+            {
+                Ok(proof) => (proof, Vec::new()),
+                Err(obstacles) => (Proof::default(), obstacles),
             };
-            Verdict { class, obstacles, values, forced_by: forced.remove(class) }
+            unmarked.retain(|held| !forced.contains_key(held.class));
+            Verdict { class, obstacles, values, forced_by: forced.get(class).cloned(), unmarked }
         });
-        let contradictions = configuration.contradictions.clone();
-        Verdicts { verdicts: verdicts.collect(), contradictions }
+        let (verdicts, libraries) = verdicts.partition(|verdict| verdict.class.is_input());
+        Verdicts { verdicts, libraries, contradictions: configuration.contradictions.clone() }
     }
 }
 
@@ -125,15 +150,6 @@ fn obstacles_in(outcome: &Outcome) -> Vec<Obstacle> {
     obstacles
 }
 
-/// What is wrong with the supertypes of a class that is initialized, as far as no run shows it.
-fn unknown_supertype(simulator: &Simulator, class: &'static Class) -> Option<String> {
-    match class.ancestry().find(|ancestor| ancestor.is_missing()) {
-        Some(missing) => Some(format!("needs {missing}, which is missing")),
-        None => (simulator.unsimulated_supertype(class))
-            .map(|parent| format!("needs {parent}, whose initializer is not simulated")),
-    }
-}
-
 /// The statics of plain data, once a run has found no obstacle.
 fn values_of(simulator: &mut Simulator, class: &'static Class) -> Result<Values, Vec<Obstacle>> {
     let statics = &class.members().statics;
@@ -150,7 +166,7 @@ fn values_of(simulator: &mut Simulator, class: &'static Class) -> Result<Values,
 }
 
 impl Prover<'_> {
-    fn verdict(&mut self, class: &'static Class) -> Result<Values, Vec<Obstacle>> {
+    fn verdict(&mut self, class: &'static Class) -> Result<Proof, Vec<Obstacle>> {
         let supertypes = class.initialized_supertypes();
         // A class that adds nothing to an unsafe superclass has its obstacles.
         if let [parent] = supertypes[..]
@@ -172,28 +188,52 @@ impl Prover<'_> {
         directive.filter(|directive| directive.when == When::RunTime).map(ToString::to_string)
     }
 
-    fn prove(&mut self, class: &'static Class) -> Result<Values, Vec<Obstacle>> {
+    fn prove(&mut self, class: &'static Class) -> Result<Proof, Vec<Obstacle>> {
         let outcome = self.simulator.initialize_first(&[class]);
         let mut obstacles = obstacles_in(&outcome);
         for request in outcome.log.requests.iter().filter(|each| each.cause != Cause::Unfollowed) {
             let kept = self
                 .kept_for_run_time(request.class)
                 .map(|option| format!("needs {} at run time, by {option}", request.class));
-            for text in kept.into_iter().chain(unknown_supertype(&self.simulator, request.class)) {
+            for text in kept.into_iter().chain(self.hidden_obstacle(request.class)) {
                 if obstacles.iter().all(|known| known.text != text) {
                     obstacles.push(Obstacle { text, stack: request.stack.clone() });
                 }
             }
         }
+        if obstacles.is_empty() {
+            obstacles.extend(self.unresolved_reference(&outcome.log));
+        }
         if !obstacles.is_empty() {
             return Err(obstacles);
         }
         let values = values_of(&mut self.simulator, class)?;
+        let held = heap::held_by(&self.simulator, class)?;
         if outcome.log.asks_assertion_status {
             self.check_with_assertions(class, &values)?;
         }
         self.check_other_orders(class, &outcome.log)?;
-        Ok(values)
+        let requests = outcome.log.requests.iter().filter(|each| each.held.last() == Some(&class));
+        let needs = requests.map(|each| each.class).chain(held.iter().map(|each| each.class));
+        Ok(Proof { values, needs: needs.collect(), held })
+    }
+
+    /// What is wrong with a class that is initialized, as far as no run shows it.
+    fn hidden_obstacle(&mut self, class: &'static Class) -> Option<String> {
+        if let Some(failure) = self.linker.link_failure(class) {
+            return Some(failure.to_string());
+        }
+        let parent = self.simulator.unsimulated_supertype(class)?;
+        Some(format!("needs {parent}, whose initializer is not simulated"))
+    }
+
+    /// The log does not tell which instructions ran, so all of each method that ran count.
+    fn unresolved_reference(&mut self, log: &Log) -> Option<Obstacle> {
+        let failures = log.executed.iter().filter_map(|&method| {
+            let (index, failure) = self.linker.resolution_failure(method)?;
+            Some(Obstacle { text: failure.to_string(), stack: vec![Site { method, index }] })
+        });
+        failures.min_by_key(Obstacle::placed)
     }
 
     fn check_with_assertions(

@@ -1,6 +1,7 @@
 //! Verdicts as text, as JSON and as a properties file.
 
-use super::configuration::{When, escape};
+use super::configuration::{When, escape, is_listable};
+use super::heap::Held;
 use super::{Obstacle, Verdict, Verdicts};
 use crate::initialization::Report;
 use crate::initialization::text::{brief, call_path, count, stack_json, table};
@@ -11,7 +12,7 @@ use std::collections::BTreeMap;
 const MOST_RANKED: usize = 10;
 
 impl Obstacle {
-    fn placed(&self) -> String {
+    pub(super) fn placed(&self) -> String {
         let place = self.stack.last().map(|site| format!("{site} ")).unwrap_or_default();
         format!("{place}{}", self.text)
     }
@@ -22,9 +23,14 @@ impl Verdict {
         if self.obstacles.is_empty() { When::BuildTime } else { When::RunTime }
     }
 
-    fn violation(&self) -> Option<String> {
-        let (option, first) = (self.forced_by.as_ref()?, self.obstacles.first()?.placed());
-        Some(format!("{} is forced to build time by {option}, but: {first}", self.class))
+    fn violations(&self) -> Vec<String> {
+        let Some(option) = &self.forced_by else { return Vec::new() };
+        let unmarked = self.unmarked.iter().map(|Held { class, field }| {
+            format!("{field} holds a {class}, which no option marks for build time")
+        });
+        let reasons = self.obstacles.first().map(Obstacle::placed).into_iter().chain(unmarked);
+        let forced = format!("{} is forced to build time by {option}", self.class);
+        reasons.map(|reason| format!("{forced}, but: {reason}")).collect()
     }
 
     fn to_json(&self) -> Value {
@@ -57,16 +63,15 @@ impl Verdict {
 impl Verdicts {
     /// Each way in which the options ask for what cannot be.
     pub fn violations(&self) -> impl Iterator<Item = String> {
-        let forced = self.verdicts.iter().filter_map(Verdict::violation);
+        let forced = self.verdicts.iter().chain(&self.libraries).flat_map(Verdict::violations);
         self.contradictions.iter().cloned().chain(forced)
     }
 
-    /// A `native-image.properties` file for the safe classes.
+    /// A `native-image.properties` file for the safe classes, and those that they need.
     pub fn to_native_image(&self) -> String {
-        // Such a name would be read as several arguments or names.
-        let is_listable = |name: &String| !name.contains(|c: char| c.is_whitespace() || c == ',');
-        let names = self.safe().map(|verdict| verdict.class.to_string()).filter(is_listable);
-        let names: Vec<String> = names.map(|name| escape(&name)).collect();
+        let classes = self.safe().chain(&self.libraries).map(|verdict| verdict.class);
+        let classes = classes.filter(|class| is_listable(class));
+        let names: Vec<String> = classes.map(|class| escape(&class.to_string())).collect();
         // Without a name, the option would mean every class.
         if names.is_empty() {
             return "# No class is safe to initialize at build time.\n".to_owned();

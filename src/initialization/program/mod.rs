@@ -4,6 +4,7 @@ mod class;
 mod code;
 mod inputs;
 mod link;
+pub mod linking;
 mod services;
 
 pub use class::*;

@@ -8,6 +8,7 @@
 mod calls;
 mod heap;
 mod initialize;
+mod inspect;
 mod instructions;
 mod log;
 mod models;
