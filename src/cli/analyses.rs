@@ -8,16 +8,18 @@ use crate::classpath::{self, ReadError};
 use crate::initialization::build_time::{Configuration, Verdicts};
 use crate::initialization::constants::Constants;
 use crate::initialization::explain::Explanation;
-use crate::initialization::hazards::Hazards;
+use crate::initialization::hazards::{DEFAULT_BUDGET, Hazards, Reach, Search};
 use crate::initialization::optimize::Optimizer;
 use crate::initialization::trace::{self, Trace};
-use crate::initialization::{Program, Report, Sources};
+use crate::initialization::{Program, Report, ShowProgress, Sources};
 use clap::{Args, Subcommand};
 use indicatif::{ProgressBar, ProgressDrawTarget};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+const BUDGETS: RangeInclusive<u64> = 10_000..=2_000_000_000;
 /// A shorter run shows no progress bar.
 const LONG_RUN: Duration = Duration::from_millis(500);
 
@@ -36,7 +38,7 @@ pub(super) enum Analysis {
     Constants(ConstantsCall),
     /// Show which classes a program initializes, in what order, and why
     Trace(TraceCall),
-    /// Find initialization that reads a default, loses a write, or deadlocks
+    /// Find initialization that reads a default, loses a write, deadlocks or always throws
     Check(CheckCall),
     /// Show which classes can be initialized ahead of time, and what stops the others
     BuildTime(BuildTimeCall),
@@ -82,6 +84,13 @@ pub(super) struct TraceCall {
 pub(super) struct CheckCall {
     #[command(flatten)]
     input: Input,
+    /// Keep only the findings that the program with this main class can run into
+    #[arg(long, value_name = "CLASS")]
+    main: Option<String>,
+    /// How many instructions to simulate for one initializer
+    #[arg(long, value_name = "INSTRUCTIONS", default_value_t = DEFAULT_BUDGET)]
+    #[arg(value_parser = clap::value_parser!(u64).range(BUDGETS))]
+    budget: u64,
     /// Accept the findings that this file lists
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -156,7 +165,7 @@ impl Analysis {
 
 /// Calls `work` with a function that takes how much is done, and of how much. The bar is drawn
 /// only on a terminal.
-fn with_progress<T>(work: impl FnOnce(&dyn Fn(usize, usize)) -> T) -> T {
+fn with_progress<T>(work: impl FnOnce(ShowProgress) -> T) -> T {
     let bar = ProgressBar::hidden();
     let result = work(&|done, total| {
         if bar.is_hidden() && bar.elapsed() > LONG_RUN {
@@ -222,7 +231,11 @@ impl Subject<'_> {
 
     fn check(&mut self, call: &CheckCall) -> Result<Answer, Failure> {
         self.program.leave_core_to_jdk();
-        let mut hazards = with_progress(|show| Hazards::new(&self.program, &self.sources, show));
+        let reach = call.main.as_ref().map(|main| Reach::new(&self.program, main));
+        let reach = reach.transpose().map_err(Failure::WrongCall)?;
+        let (program, sources) = (&self.program, &self.sources);
+        let search = Search { program, sources, budget: call.budget, reach };
+        let mut hazards = with_progress(|show| Hazards::new(&search, show));
         if let Some(path) = &call.write_baseline {
             write_file(path, &hazards.to_baseline())?;
             hazards.accept_all();

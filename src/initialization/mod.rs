@@ -2,18 +2,21 @@
 //! sources, where there are any, only add detail.
 
 pub mod build_time;
+mod call_path;
 pub mod constants;
 pub mod explain;
 pub mod hazards;
 pub mod optimize;
 mod picture;
 mod program;
+mod shards;
 mod simulator;
 mod sources;
 mod text;
 pub mod trace;
 
 pub use program::Program;
+pub use shards::ShowProgress;
 pub use sources::Sources;
 
 /// The result of an analysis.

@@ -62,12 +62,7 @@ pub fn describe(simulator: &Simulator, value: Value, descriptor: &str) -> String
     }
 }
 
-/// The calls that lead somewhere, the outermost first.
-pub fn call_path(indent: &str, stack: &[Site]) -> String {
-    table(indent, stack.iter().map(|site| [site.to_string(), format!("in {}", site.method)]))
-}
-
-pub fn site_json(site: &Site) -> serde_json::Value {
+fn site_json(site: &Site) -> serde_json::Value {
     let class = site.method.owner;
     json!({
         "class": class.to_string(),

@@ -1,48 +1,78 @@
 //! A class can be initialized at build time only together with the classes that it needs.
 
-use super::{Obstacle, Prover, unplaced};
+use super::prover::Examination;
+use super::{Obstacle, unplaced};
 use crate::initialization::program::Class;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A class lists so many causes, and so many of those of each class that it initializes.
+const MOST_CAUSES: usize = 200;
+const MOST_INHERITED: usize = 16;
+
 type Classes = Vec<&'static Class>;
 
-impl Prover<'_> {
-    fn needs_of(&mut self, class: &'static Class) -> Classes {
-        self.verdict(class).map(|proof| proof.needs).unwrap_or_default()
-    }
+/// The examinations of the inputs, and of all that they need.
+pub(super) struct Examinations(pub FxHashMap<&'static Class, Examination>);
 
+impl Examinations {
     /// These classes, and all that the safe ones among them need, however indirectly.
-    pub(super) fn with_needs(&mut self, mut classes: Classes) -> Classes {
+    pub fn with_needs(&self, mut classes: Classes) -> Classes {
         let mut seen: FxHashSet<&Class> = classes.iter().copied().collect();
         let mut next = 0;
         while let Some(&class) = classes.get(next) {
-            classes.extend(self.needs_of(class).into_iter().filter(|&other| seen.insert(other)));
+            let safe = self.0.get(class).filter(|found| found.obstacles.is_empty());
+            let needs = safe.into_iter().flat_map(|found| &found.proof.needs);
+            classes.extend(needs.filter(|&&other| seen.insert(other)));
             next += 1;
         }
         classes
     }
 
+    /// Adds to a class's own obstacles those of the initializers that its run only recalled.
+    pub fn inherit_obstacles(&mut self, class: &'static Class) {
+        let recalled = self.0.get_mut(class).map(|found| std::mem::take(&mut found.recalled));
+        let Some(recalled) = recalled.filter(|recalled| !recalled.is_empty()) else { return };
+        recalled.iter().for_each(|each| self.inherit_obstacles(each.class));
+        let inherited = |is_supertype| {
+            let chosen = recalled.iter().filter(move |each| each.is_supertype == is_supertype);
+            chosen.flat_map(|each| {
+                let obstacles = self.0.get(each.class).into_iter().flat_map(|it| &it.obstacles);
+                let placed = |obstacle: &Obstacle| Obstacle {
+                    path: each.path.followed_by(&obstacle.path),
+                    ..obstacle.clone()
+                };
+                obstacles.take(MOST_INHERITED).map(placed)
+            })
+        };
+        let own = self.0.get(class).into_iter().flat_map(|found| found.obstacles.iter().cloned());
+        let mut all: Vec<Obstacle> = inherited(true).chain(own).chain(inherited(false)).collect();
+        let (has_cause, mut seen) = (all.iter().any(|it| !it.is_consequence), FxHashSet::default());
+        all.retain(|each| !(has_cause && each.is_consequence) && seen.insert(each.text.clone()));
+        all.truncate(MOST_CAUSES);
+        all.shrink_to_fit();
+        self.0.entry(class).and_modify(|found| found.obstacles = all);
+    }
+
     /// Takes back the proof of each class that needs an unsafe one.
-    pub(super) fn spread_obstacles(&mut self, classes: &[&'static Class]) {
+    pub fn spread_obstacles(&mut self, classes: &[&'static Class]) {
         let mut users: FxHashMap<&Class, Classes> = FxHashMap::default();
         let mut pending: Vec<(&Class, Obstacle)> = Vec::new();
-        for &class in classes {
-            match self.verdict(class) {
-                Ok(proof) => {
-                    proof
-                        .needs
-                        .iter()
-                        .for_each(|other| users.entry(other).or_default().push(class));
+        for (class, found) in classes.iter().filter_map(|&class| Some((class, self.0.get(class)?)))
+        {
+            match found.obstacles.first() {
+                Some(first) => {
+                    pending.push((class, unplaced(format!("needs {class}, which {}", first.text))));
                 }
-                Err(obstacles) => pending.extend(obstacles.first().map(|first| {
-                    (class, unplaced(format!("needs {class}, which {}", first.text)))
-                })),
+                None => {
+                    found.proof.needs.iter().for_each(|it| users.entry(it).or_default().push(class))
+                }
             }
         }
         while let Some((class, obstacle)) = pending.pop() {
             for user in users.remove(class).unwrap_or_default() {
-                if let Some(verdict @ Ok(_)) = self.proved.get_mut(user) {
-                    *verdict = Err(vec![obstacle.clone()]);
+                if let Some(found) = self.0.get_mut(user).filter(|found| found.obstacles.is_empty())
+                {
+                    found.obstacles.push(obstacle.clone());
                     pending.push((user, obstacle.clone()));
                 }
             }

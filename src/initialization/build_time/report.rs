@@ -4,7 +4,7 @@ use super::configuration::{When, escape, is_listable};
 use super::heap::Held;
 use super::{Obstacle, Verdict, Verdicts};
 use crate::initialization::Report;
-use crate::initialization::text::{brief, call_path, count, stack_json, table};
+use crate::initialization::text::{brief, count, table};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ const MOST_RANKED: usize = 10;
 
 impl Obstacle {
     pub(super) fn placed(&self) -> String {
-        let place = self.stack.last().map(|site| format!("{site} ")).unwrap_or_default();
+        let place = self.path.sites.last().map(|site| format!("{site} ")).unwrap_or_default();
         format!("{place}{}", self.text)
     }
 }
@@ -37,8 +37,7 @@ impl Verdict {
         let values: BTreeMap<&str, &String> =
             self.values.iter().map(|(field, text)| (field.name, text)).collect();
         let causes = self.obstacles.iter();
-        let causes =
-            causes.map(|each| json!({"cause": each.text, "path": stack_json(&each.stack)}));
+        let causes = causes.map(|each| json!({"cause": each.text, "path": each.path.to_json()}));
         json!({
             "class": self.class.to_string(),
             "when": self.when().word(),
@@ -54,7 +53,7 @@ impl Verdict {
             text += &format!("    {} = {}\n", field.name, brief(value));
         }
         for obstacle in &self.obstacles {
-            text += &format!("    {}\n{}", obstacle.text, call_path("        ", &obstacle.stack));
+            text += &format!("    {}\n{}", obstacle.text, obstacle.path.to_text("        "));
         }
         text
     }

@@ -19,7 +19,7 @@ pub(super) struct Changes(Vec<(Target, Change)>);
 impl Changes {
     pub fn gather(simulator: &Simulator, class: &'static Class, log: &Log) -> Changes {
         let is_own = |site: &&Site| site.method.owner == class && site.method.is_initializer();
-        let origin = |stack: &[Site]| stack.iter().find(is_own).map(|site| site.index);
+        let origin = |stack: &Stack| stack.to_vec().iter().find(is_own).map(|site| site.index);
         let mut changes = Vec::new();
         for request in log.requests.iter().filter(|each| each.held == [class]) {
             let verb =

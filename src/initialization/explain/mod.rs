@@ -51,7 +51,8 @@ impl Explanation {
         only: Option<&str>,
         optimizer: Option<&Optimizer>,
     ) -> Result<Explanation, String> {
-        let mut simulator = Simulator::new(program, Settings::new(Goal::Facts));
+        let mut simulator =
+            Simulator::new(program, Settings { remembers: true, ..Settings::new(Goal::Facts) });
         let classes =
             program.inputs().filter(|class| only.is_none_or(|name| class.to_string() == name));
         let stories = classes.map(|class| {

@@ -1,23 +1,29 @@
-//! The ways in which ordinary code, without reflection, can come to initialize a class first.
+//! The ways in which ordinary code, without reflection, can come to initialize a class first, or to
+//! hold a lock that an initializer needs.
 
-use crate::initialization::program::{Class, Program};
-use crate::initialization::simulator::{Incident, Log};
+use super::finding::Resource;
+use super::graph::Components;
+use super::runs::{Entry, Run};
+use crate::initialization::program::{Class, Method, Neighbours, Op, Program};
+use crate::initialization::simulator::Lock;
 use crate::symbols::Flags;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-/// Through how many hidden classes a way in may lead.
+/// Through how many classes a way in may lead, and how many ways to one class are tried.
 const LONGEST_WAY: usize = 4;
+const MOST_WAYS: usize = 4;
+/// How many methods that take one lock are run.
+const MOST_LOCKERS: usize = 40;
 
-/// Classes to initialize in order: an open class, and then each hidden one that the methods of the
-/// one before use.
-pub(super) type Entry = Vec<&'static Class>;
+fn is_usable(flags: Flags) -> bool {
+    !flags.intersects(Flags::PRIVATE | Flags::SYNTHETIC)
+}
 
 /// Whether code outside its top-level class can name it and use it actively.
-fn is_open(class: &'static Class) -> bool {
+pub(super) fn is_open(class: &'static Class) -> bool {
     let is_hidden =
         class.nesting().is_some_and(|(name, flags)| name.is_empty() || flags.is_private());
     let is_local = class.file.as_ref().is_some_and(|file| file.attributes.has("EnclosingMethod"));
-    let is_usable = |flags: Flags| !flags.intersects(Flags::PRIVATE | Flags::SYNTHETIC);
     let members = class.members();
     let has_field =
         members.statics.iter().any(|field| is_usable(field.flags) && field.constant.is_none());
@@ -30,71 +36,156 @@ fn is_open(class: &'static Class) -> bool {
 }
 
 /// The classes of the program with a `<clinit>` that are initialized with this one, or are it.
-fn initializers(class: &'static Class) -> Vec<&'static Class> {
-    let runs = |each: &&'static Class| !each.is_interface() || each.has_instance_method_body();
-    let supertypes = class.ancestry().skip(1).filter(runs).filter(|_| !class.is_interface());
-    let all = [class].into_iter().chain(supertypes);
-    all.filter(|each| each.is_program() && each.initializer().is_some()).collect()
+pub(super) fn initializers(class: &'static Class) -> impl Iterator<Item = &'static Class> {
+    let runs = move |each: &&'static Class| {
+        *each == class
+            || !class.is_interface() && (!each.is_interface() || each.has_instance_method_body())
+    };
+    class
+        .ancestry()
+        .filter(|each| each.is_program())
+        .filter(runs)
+        .filter(|it| it.initializer().is_some())
 }
 
-/// The shortest first.
-pub(super) fn entries(program: &Program) -> Vec<Entry> {
-    let open: Vec<&Class> = program.inputs().filter(|class| is_open(class)).collect();
-    let is_open: FxHashSet<&Class> = open.iter().copied().collect();
-    let mut entries: Vec<Entry> = open.iter().map(|&class| vec![class]).collect();
-    let (mut seen, mut next) = (FxHashSet::default(), 0);
-    while let Some(way) = entries.get(next).filter(|way| way.len() < LONGEST_WAY).cloned() {
-        let (start, last) = (way[0], way[way.len() - 1]);
-        let methods = last.members().methods.iter().filter(|method| !method.is_initializer());
-        let ops = methods.flat_map(|method| method.ops());
-        for used in ops.filter_map(|(_, op)| program.actively_used(last, op)) {
-            if used.is_input() && !is_open.contains(used) && seen.insert((start, used)) {
-                entries.push([&way[..], &[used]].concat());
+/// Those of the input, and the supertypes on the class path, which may need their subtypes.
+pub(super) fn with_initializer(program: &Program) -> Vec<Entry> {
+    let mut seen = FxHashSet::default();
+    let supertypes = program.supertypes_of_inputs().into_iter().flat_map(initializers);
+    let supertypes = supertypes.filter(|&class| !class.is_input() && seen.insert(class));
+    program.inputs_with_initializer().into_iter().chain(supertypes).map(Entry::Alone).collect()
+}
+
+/// What the runs of single initializers show to be worth a run of its own.
+pub(super) fn further(program: &Program, runs: &[Run]) -> Vec<Entry> {
+    let finder = Finder { program, neighbours: program.neighbours() };
+    let components = Components::of(runs.iter());
+    let ran: FxHashSet<&Class> = runs.iter().map(|run| run.entry.class()).collect();
+    let (mut entries, mut seen) = (Vec::new(), FxHashSet::default());
+    for run in runs {
+        let class = run.entry.class();
+        let is_on_cycle = components.index_of(Resource::Class(class)).is_some();
+        if run.origin.is_none() && (run.has_incidents() || is_on_cycle) {
+            entries.extend(finder.ways_to(class));
+        }
+        for need in run.needs.iter().filter(|need| !need.held.is_empty()) {
+            match need.resource {
+                Resource::Class(needed) if ran.contains(needed) => {}
+                // It is on a cycle if a supertype's initializer needs it, and it can then be first.
+                Resource::Class(needed) => {
+                    let is_on_cycle = initializers(needed).any(|each| need.held.contains(&each));
+                    if is_on_cycle && seen.insert(need.resource) {
+                        entries.extend(finder.ways_to(needed));
+                    }
+                }
+                Resource::Lock(lock) => {
+                    let is_input = need.held.backwards().any(Class::is_input);
+                    if let Some(site) =
+                        need.stack.last().filter(|_| is_input && seen.insert(need.resource))
+                    {
+                        entries.extend(finder.lockers(lock, site.method.owner));
+                    }
+                }
             }
         }
-        next += 1;
     }
-    entries.retain(|way| way.last().is_some_and(|last| !initializers(last).is_empty()));
+    let mut known = FxHashSet::default();
+    entries.retain(|entry| known.insert(entry.clone()));
     entries
 }
 
-/// Remembers runs, to tell which others would only repeat them.
-#[derive(Default)]
-pub(super) struct Covered {
-    /// By the initializers that its entry starts: the classes that a run requested, apart from that
-    /// entry and its supertypes.
-    runs: FxHashMap<Vec<&'static Class>, FxHashSet<&'static Class>>,
+struct Finder<'a> {
+    program: &'a Program,
+    neighbours: Neighbours,
 }
 
-fn key(entry: &Entry) -> Vec<&'static Class> {
-    let mut seen = FxHashSet::default();
-    entry.iter().flat_map(|class| initializers(class)).filter(|&each| seen.insert(each)).collect()
-}
-
-impl Covered {
-    /// A class without a `<clinit>` changes a run only if the run needs that class.
-    pub fn covers(&self, entry: &Entry) -> bool {
-        let Some(requested) = self.runs.get(&key(entry)) else { return false };
-        let is_new = |class: &&'static Class| class.ancestry().any(|each| requested.contains(each));
-        match entry[..] {
-            [only] => only.initializer().is_none() && !is_new(&only),
-            // Past the first class, whatever the run has requested is initialized already.
-            [first, ..] if initializers(first).len() == key(entry).len() => !is_new(&first),
-            _ => !entry.iter().any(is_new),
+impl Finder<'_> {
+    /// The shortest first.
+    fn ways_to(&self, class: &'static Class) -> Vec<Entry> {
+        let (mut ways, mut seen) = (vec![vec![class]], FxHashSet::from_iter([class]));
+        let (mut found, mut next) = (Vec::new(), 0);
+        while let Some(way) = ways.get(next).filter(|_| found.len() < MOST_WAYS).cloned() {
+            next += 1;
+            if is_open(way[0]) {
+                found.push(Entry::Way(way));
+                continue;
+            }
+            for other in self.neighbours.of(self.program, way[0]) {
+                // A subtype takes the hidden class's place, and a user comes before it.
+                let rest = if other.initialized_supertypes().contains(&way[0]) {
+                    &way[1..]
+                } else if way.len() < LONGEST_WAY && self.uses(other, way[0]) {
+                    &way[..]
+                } else {
+                    continue;
+                };
+                ways.extend(seen.insert(other).then(|| [&[other], rest].concat()));
+            }
         }
+        found
     }
 
-    pub fn add(&mut self, entry: &Entry, log: &Log) {
-        let is_own = |class| entry.iter().any(|own| own.ancestry().any(|each| each == class));
-        // Then it mattered that the run began with this very entry.
-        let is_special = log.events.iter().any(|event| {
-            event.incident == Incident::RecursiveRequest
-                && event.class.initializer().is_none()
-                && is_own(event.class)
-        });
-        if !is_special {
-            let others = log.requests.iter().map(|each| each.class).filter(|&class| !is_own(class));
-            self.runs.entry(key(entry)).or_insert_with(|| others.collect());
+    /// Whether a method of one class, other than its initializer, uses another actively.
+    fn uses(&self, user: &'static Class, used: &'static Class) -> bool {
+        let methods = user.members().methods.iter().filter(|method| !method.is_initializer());
+        methods
+            .flat_map(Method::ops)
+            .any(|(_, op)| self.program.actively_used(user, op) == Some(used))
+    }
+
+    /// The methods that ordinary code can call and that may take a lock. They are sought in the
+    /// lock's class, in the class that was seen to take it, and in the package.
+    fn lockers(&self, lock: Lock, taker: &'static Class) -> Vec<Entry> {
+        let (owner, field) = (lock.owner(), lock.field());
+        let mut classes = vec![taker, owner];
+        classes.dedup();
+        let own = classes.iter().flat_map(|class| self.locking_methods(class, &|_| true));
+        let names_lock = |method: &'static Method| {
+            method.ops().any(|(_, op)| match *op {
+                Op::GetStatic(index) => {
+                    field.is_some() && self.program.field_at(method.owner, index) == field
+                }
+                Op::LoadConstant(index, _) => {
+                    field.is_none() && self.program.class_at(method.owner, index) == Some(owner)
+                }
+                _ => false,
+            })
+        };
+        let others = self.neighbours.of(self.program, owner).into_iter();
+        let others = others.filter(|class| !classes.contains(class));
+        let others = others.flat_map(|class| self.locking_methods(class, &names_lock));
+        own.chain(others).take(MOST_LOCKERS).map(|method| Entry::Call(method, field)).collect()
+    }
+
+    /// The usable methods of a class that take some lock, or call a hidden one of it that does.
+    fn locking_methods(
+        &self,
+        class: &'static Class,
+        is_candidate: &dyn Fn(&'static Method) -> bool,
+    ) -> Vec<&'static Method> {
+        let methods = || class.members().methods.iter().filter(|method| !method.is_initializer());
+        let mut found: Vec<&Method> =
+            methods().filter(|method| self.takes_lock(method) && is_candidate(method)).collect();
+        let mut next = 0;
+        while let Some(&callee) = found.get(next) {
+            next += 1;
+            if !is_usable(callee.flags) {
+                let name = Some((callee.name, callee.descriptor));
+                let is_call = |(_, op)| self.program.own_method_named_by(class, op) == name;
+                let callers = methods().filter(|it| !found.contains(it) && it.ops().any(is_call));
+                found.extend(callers.collect::<Vec<_>>());
+            }
         }
+        found.retain(|method| is_usable(method.flags) && method.name != "<init>");
+        found
+    }
+
+    fn takes_lock(&self, method: &'static Method) -> bool {
+        method.flags.contains(Flags::SYNCHRONIZED)
+            || method.ops().any(|(_, op)| match *op {
+                Op::Invoke(_, index) => (Program::member_name_at(method.owner, index))
+                    .is_some_and(|name| matches!(name, "lock" | "lockInterruptibly")),
+                _ => matches!(op, Op::EnterMonitor),
+            })
     }
 }

@@ -1,66 +1,124 @@
-//! Findings as SARIF 2.1.0, which code scanning services read.
+//! Findings as SARIF 2.1.0, within what GitHub's code scanning requires of it.
 
-use super::{Finding, Hazards, Rule};
+use super::Hazards;
+use super::finding::{Finding, Rule};
+use crate::initialization::call_path::CallPath;
+use crate::initialization::program::Class;
 use crate::initialization::simulator::Site;
 use crate::initialization::{Program, Sources};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use std::path::Path;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const UNSAFE_IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b'/');
 
-/// A source's path as it was given; for a class file, the path from the root of its sources.
-fn uri(site: &Site, sources: &Sources) -> Option<String> {
-    let class = site.method.owner;
+impl Rule {
+    /// What it finds, why that fails, and what to do.
+    fn description(self) -> [&'static str; 3] {
+        match self {
+            Rule::EarlyRead => [
+                "A static is read before its initializer has set it.",
+                "The reader gets 0, false or null, since initializers run in source order.",
+                "Move the declaration above the code that reads it, or into a holder class.",
+            ],
+            Rule::LostWrite => [
+                "A static is written, and then its initializer replaces the value.",
+                "An initializer runs at its place in the source, even if it stores the default.",
+                "Move the declaration above the code that writes it, or drop its initializer.",
+            ],
+            Rule::Deadlock => [
+                "Initializing a class can make threads wait for each other forever.",
+                "A thread holds a class until it is initialized, and all other users wait.",
+                "Break the cycle with a holder class, and neither lock nor wait in an initializer.",
+            ],
+            Rule::AlwaysThrows => [
+                "An initializer throws on every run.",
+                "The first use of its class fails with that exception, and later ones with \
+                 NoClassDefFoundError.",
+                "Remove the cause of the exception.",
+            ],
+        }
+    }
+
+    fn to_sarif(self) -> Value {
+        let [summary, reason, help] = self.description();
+        json!({
+            "id": self.name(),
+            "shortDescription": {"text": summary},
+            "fullDescription": {"text": format!("{summary} {reason}")},
+            "help": {"text": help},
+            "defaultConfiguration": {"level": "warning"},
+        })
+    }
+}
+
+/// A source's path, from the working folder if it lies in there. For a class file, the path from the
+/// root of its sources, which without a `SourceFile` is taken from its top-level class.
+fn uri(class: &Class, sources: &Sources) -> String {
     let path = match sources.file_of(class) {
-        Some(file) => file.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+        Some(file) => {
+            let here = std::env::current_dir().unwrap_or_default();
+            let path: &Path = file.path.strip_prefix(here).unwrap_or(&file.path);
+            path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        }
         None => {
-            let package = class.name.rfind('/').map_or("", |slash| &class.name[..=slash]);
-            format!("{package}{}", class.source_file()?)
+            let (package, name) = class.name.split_at(class.name.rfind('/').map_or(0, |at| at + 1));
+            let top_level = name.split('$').find(|part| !part.is_empty()).unwrap_or(name);
+            let file = class.source_file().map_or(format!("{top_level}.java"), str::to_owned);
+            format!("{package}{file}")
         }
     };
     let scheme = if path.starts_with('/') { "file://" } else { "" };
-    Some(format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), UNSAFE_IN_PATH)))
+    format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), UNSAFE_IN_PATH))
 }
 
-fn location(site: &Site, sources: &Sources) -> Value {
-    let mut location =
-        json!({"logicalLocations": [{"fullyQualifiedName": site.method.to_string()}]});
-    if let (Some(uri), Some(line)) = (uri(site, sources), site.line()) {
-        location["physicalLocation"] =
-            json!({"artifactLocation": {"uri": uri}, "region": {"startLine": line}});
-    }
-    location
+/// Without a line table, it points to the top of the file.
+fn location(class: &Class, site: Option<&Site>, sources: &Sources) -> Value {
+    let name = site.map_or(class.to_string(), |site| site.method.to_string());
+    json!({
+        "physicalLocation": {
+            "artifactLocation": {"uri": uri(class, sources)},
+            "region": {"startLine": site.and_then(|site| site.line()).unwrap_or(1)},
+        },
+        "logicalLocations": [{"fullyQualifiedName": name}],
+    })
 }
 
 impl Finding {
     fn to_sarif(&self, sources: &Sources) -> Value {
+        let of_site = |site: &Site| location(site.method.owner, Some(site), sources);
         let threads = self.threads.iter().filter(|thread| !thread.stack.is_empty());
         let flows = threads.clone().map(|thread| {
-            let steps =
-                thread.stack.iter().map(|site| json!({"location": location(site, sources)}));
-            json!({"message": {"text": thread.story()}, "locations": steps.collect::<Value>()})
+            let sites = CallPath::of(&thread.stack).sites;
+            let steps: Value =
+                sites.iter().map(|site| json!({"location": of_site(site)})).collect();
+            json!({"message": {"text": thread.story()}, "locations": steps})
         });
         let flows: Vec<Value> = flows.collect();
         let flow = (!flows.is_empty()).then(|| json!({"threadFlows": flows}));
-        let place = threads.filter_map(|thread| thread.stack.last()).take(1);
+        // An alert is shown only in a file of the repository.
+        let mut sites = threads.flat_map(|thread| thread.stack.backwards());
+        let place = sites.find(|site| site.method.owner.is_input()).map(|site| of_site(&site));
+        let class = self.hazard.classes().first().map(|class| location(class, None, sources));
+        let text = format!("{} ({}). Fix: {}.", self.message(), self.standing(), self.fix());
         json!({
-            "ruleId": self.rule().name(),
+            "ruleId": self.hazard.rule().name(),
             "level": "warning",
-            "message": {"text": format!("{}. Fix: {}.", self.message(), self.fix())},
-            "locations": place.map(|site| location(site, sources)).collect::<Value>(),
+            // Square brackets would start a link.
+            "message": {"text": text.replace('[', "\\[").replace(']', "\\]")},
+            "locations": Vec::from_iter(place.or(class)),
             "codeFlows": Vec::from_iter(flow),
-            "partialFingerprints": {"clinit/v1": self.key()},
+            "partialFingerprints": {"clinit/v1": self.hazard.key()},
         })
     }
 }
 
 impl Hazards {
     pub fn to_sarif(&self, program: &Program, sources: &Sources) -> Value {
-        let rules = Rule::ALL
-            .map(|rule| json!({"id": rule.name(), "shortDescription": {"text": rule.summary()}}));
+        let rules = Rule::ALL.map(Rule::to_sarif);
         let driver =
             json!({"name": "clinit", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
         let notes = program.warnings().into_iter().chain(self.note_on_limits());

@@ -1,6 +1,9 @@
 //! What `clinit compile` warns of: early reads and lost writes within one class.
 
-use super::{Collector, Finding, Hazard};
+use super::causes;
+use super::finding::{Finding, Hazard};
+use super::incidents::Incidents;
+use super::runs::Entry;
 use crate::diagnostic::{Diagnostic, Phase, Severity, problems};
 use crate::initialization::program::{Class, Field, Method, Op, Program};
 use crate::initialization::simulator::{Goal, Settings, Simulator};
@@ -22,13 +25,13 @@ problems! {
 pub fn warnings(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
     let settings = Settings { most_steps: MOST_STEPS, ..Settings::new(Goal::Hazards) };
     let mut simulator = Simulator::new(program, settings);
-    let mut collector = Collector::new(program, sources);
-    for class in
-        program.inputs_with_initializer().into_iter().filter(|class| is_suspect(program, class))
-    {
-        collector.read_accesses(&vec![class], &simulator.initialize_first(&[class]).log);
-    }
-    collector.finish().iter().filter_map(|finding| finding.to_warning(sources)).collect()
+    let mut incidents = Incidents::new(program, sources);
+    let suspects = program.inputs_with_initializer().into_iter();
+    let findings = suspects.filter(|class| is_suspect(program, class)).flat_map(|class| {
+        incidents.of(&Entry::Alone(class), &simulator.initialize_first(&[class]), &[])
+    });
+    let findings = causes::one_for_each(findings.collect(), sources);
+    findings.iter().filter_map(|finding| finding.to_warning(sources)).collect()
 }
 
 /// Whether `<clinit>`, or a method of the class that it leads to, names a static ahead of a store
@@ -69,10 +72,10 @@ fn is_suspect(program: &Program, class: &'static Class) -> bool {
 
 impl Finding {
     fn to_warning(&self, sources: &Sources) -> Option<Diagnostic> {
-        let (field, thread) = (self.field()?, self.threads.first()?);
-        let is_within = thread.stack.iter().all(|site| site.method.owner == field.owner);
+        let (field, stack) = (self.hazard.field()?, self.threads.first()?.stack.to_vec());
+        let is_within = stack.iter().all(|site| site.method.owner == field.owner);
         let source = sources.class(field.owner).filter(|_| is_within)?;
-        let (origin, access) = (thread.stack.first()?, thread.stack.last()?);
+        let (origin, access) = (stack.first()?, stack.last()?);
         let place = source.find_on_line(access.line()?, field.name)?;
         let (concern, caption, deed) = match self.hazard {
             Hazard::EarlyRead(..) => {

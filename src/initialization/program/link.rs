@@ -126,6 +126,17 @@ impl Program {
         member.filter(|_| file.name_at(class_index).is_ok_and(|owner| owner == class.name))
     }
 
+    /// The name of the method at an index of the pool. It loads no class.
+    pub fn member_name_at(class: &Class, index: u16) -> Option<&'static str> {
+        let file = class.file.as_ref()?;
+        let (PoolEntry::MethodRef { name_and_type_index, .. }
+        | PoolEntry::InterfaceMethodRef { name_and_type_index, .. }) = *file.pool.get(index)?
+        else {
+            return None;
+        };
+        file.text(*file.pool.try_get_name_and_type(name_and_type_index).ok()?.0).ok()
+    }
+
     pub fn own_field_at(&self, class: &'static Class, index: u16) -> Option<&'static Field> {
         Program::own_member_at(class, index).and_then(|_| self.field_at(class, index))
     }

@@ -1,6 +1,6 @@
 //! Method invocation.
 
-use super::instructions::Frame;
+use super::frame::Frame;
 use super::*;
 use crate::initialization::program::{Dispatch, Role};
 use crate::symbols::Flags;
@@ -12,6 +12,40 @@ const MOST_UNCERTAIN_RECURSION: usize = 2;
 const MOST_FORKED: usize = 6;
 
 impl Simulator<'_> {
+    /// The method that a virtual call reaches on an instance of a class.
+    #[inline]
+    pub(super) fn select(
+        &mut self,
+        class: &'static Class,
+        resolved: &'static Method,
+    ) -> Option<&'static Method> {
+        *self.shared.selected.entry((class, resolved)).or_insert_with(|| class.select(resolved))
+    }
+
+    /// An invocation instruction of the program, in search of hazards.
+    pub(super) fn invoke_watched(
+        &mut self,
+        dispatch: Dispatch,
+        method: &'static Method,
+        arguments: &mut [Value],
+    ) -> Step<Value> {
+        let receiver = arguments.first().and_then(|&receiver| self.object(receiver));
+        let target = match (dispatch, receiver.filter(|object| object.kind == Kind::Plain)) {
+            (Dispatch::Static, _) | (Dispatch::Special, Some(_)) => Some(method),
+            (Dispatch::Virtual, Some(&Object { class, .. })) => self.select(class, method),
+            _ => None,
+        };
+        if dispatch == Dispatch::Virtual {
+            self.watch_lock_call(method, arguments);
+        }
+        // A constructor that is given a `null` builds something else than was meant.
+        if let Some(target) = target.filter(|it| it.owner.is_program() && it.name != "<init>") {
+            return self.enter(target, arguments);
+        }
+        self.unmark_arguments(method, arguments);
+        self.invoke(dispatch, method, arguments)
+    }
+
     /// `arguments` has one value for each parameter, after the receiver. The class of a static
     /// method must be initialized already.
     pub(super) fn invoke(
@@ -27,7 +61,12 @@ impl Simulator<'_> {
             return Err(self.throw("NullPointerException"));
         }
         let Some(&Object { class, kind, .. }) = self.object(receiver) else {
+            let only_class = self.bound_of(receiver).filter(|class| class.flags.is_final());
+            let selected = only_class.filter(|_| dispatch == Dispatch::Virtual);
+            let selected = selected.and_then(|class| self.select(class, method));
+            let method = selected.filter(|found| found.code().is_some()).unwrap_or(method);
             let is_exact = dispatch == Dispatch::Special
+                || selected == Some(method)
                 || method.flags.is_private()
                 || (method.flags | method.owner.flags).is_final();
             return match self.model_of_threads(method, arguments) {
@@ -40,43 +79,70 @@ impl Simulator<'_> {
             (Dispatch::Special, _) => self.call(method, arguments),
             (_, Kind::Lambda(site))
                 if site.name == method.name
-                    && class.select(method).is_none_or(|m| m.code().is_none()) =>
+                    && self.select(class, method).is_none_or(|m| m.code().is_none()) =>
             {
                 self.call_lambda(site, method, arguments)
             }
-            _ => self.call(class.select(method).unwrap_or(method), arguments),
+            _ => {
+                let selected = self.select(class, method).unwrap_or(method);
+                self.call(selected, arguments)
+            }
         }
     }
 
     /// Calls exactly this method.
+    #[inline]
     pub(super) fn call(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
-        let is_program = method.owner.is_program();
-        if !is_program {
+        if !method.owner.is_program() {
             self.note_library_call(method);
             if let Some(result) = self.model(method, arguments) {
                 return result;
             }
         }
-        let code = method.code().filter(|_| is_program || models::is_simulated(method.owner));
-        let Some(code) = code else {
+        let result = self.enter(method, arguments)?;
+        Ok(self.used(result))
+    }
+
+    /// Its arguments and its result may be an `EarlyNull`.
+    fn enter(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
+        let is_program = method.owner.is_program();
+        let is_simulated = is_program || models::is_simulated(method.owner);
+        let Some(code) = is_simulated.then(|| method.code()).flatten() else {
             if is_program && !method.flags.intersects(Flags::NATIVE | Flags::ABSTRACT) {
                 self.program.warn(format!("the code of {method} is damaged"));
             }
+            self.assume_present(method);
             return Ok(self.give_up(method, arguments, &Reason::Unsupported));
         };
-        let is_uncertain = |each: &&Activation| each.has_forked && each.site.method == method;
-        let is_far_out = || self.stack.iter().filter(|each| each.has_forked).count() > MOST_FORKED;
-        if self.stack.len() >= DEEPEST_CALL
-            || is_program && self.settings.goal != Goal::Facts && is_far_out()
-        {
-            return Ok(self.give_up(method, arguments, &Reason::Limit));
-        } else if is_program {
-            if self.stack.iter().filter(is_uncertain).count() >= MOST_UNCERTAIN_RECURSION {
-                return Ok(self.give_up(method, arguments, &Reason::Branch));
-            }
+        if let Some(reason) = self.reason_to_skip(method) {
+            return Ok(self.give_up(method, arguments, reason));
+        } else if is_program && !self.seeks_hazards() {
             self.log.executed.insert(method);
         }
-        self.interpret(method, code, Frame::for_call(method, code.local_count, arguments))
+        self.interpret(method, code, Frame::for_call(method, code, arguments))
+    }
+
+    fn reason_to_skip(&self, method: &'static Method) -> Option<&'static Reason> {
+        let caller = self.stack.last()?;
+        let depth = match self.settings.remembers {
+            true if method.is_initializer() => 0,
+            true => caller.depth_in_initializer,
+            false => self.stack.len(),
+        };
+        if depth >= DEEPEST_CALL || self.nesting.calls + self.stack.len() >= DEEPEST_NESTING {
+            return Some(&Reason::Limit);
+        } else if caller.forks() == 0 || !method.owner.is_program() {
+            return None;
+        }
+        // Each doubling of the budget for hazards allows one more.
+        let doublings = (self.settings.most_steps / HAZARD_STEPS).max(1).ilog2() as usize;
+        let most_forked = MOST_FORKED + if self.seeks_hazards() { doublings } else { 0 };
+        if self.settings.goal != Goal::Facts && caller.forks() > most_forked {
+            return Some(&Reason::Limit);
+        }
+        let uncertain =
+            self.stack.iter().filter(|each| each.has_forked && each.site.method == method);
+        (uncertain.count() >= MOST_UNCERTAIN_RECURSION).then_some(&Reason::Branch)
     }
 
     pub(super) fn construct(

@@ -6,10 +6,14 @@ use crate::initialization::program::{Field, Role};
 
 const STRING: &str = "java/lang/String";
 const LATIN1: Value = Value::Int(0);
+/// In search of hazards, an array that would take a run past so many slots is unknown, unless it is
+/// small.
+const MOST_WATCHED_SLOTS: usize = 1 << 20;
+const SMALL_ARRAY: usize = 1 << 10;
 
 impl Simulator<'_> {
     #[inline]
-    fn object_in<'s>(&'s self, state: &'s State, value: Value) -> Option<&'s Object> {
+    pub(super) fn object_in<'s>(&'s self, state: &'s State, value: Value) -> Option<&'s Object> {
         match value.object()? {
             ObjectId::Own(index) => state.own.get(index as usize),
             ObjectId::Shared(index) => {
@@ -37,6 +41,21 @@ impl Simulator<'_> {
 
     #[inline]
     pub(super) fn object_mut(&mut self, value: Value) -> Option<&mut Object> {
+        let Value::Object(ObjectId::Shared(index)) = value else {
+            return self.object_to_mark(value);
+        };
+        if self.is_in_jdk_initializer() {
+            return self.object_to_mark(value);
+        }
+        self.uses.change_object(index as usize);
+        let object = self.object_to_mark(value)?;
+        object.version = Version::Current;
+        Some(object)
+    }
+
+    /// Only to change its flags, which is no conflict with a remembered run.
+    #[inline]
+    pub(super) fn object_to_mark(&mut self, value: Value) -> Option<&mut Object> {
         match value.object()? {
             ObjectId::Own(index) => self.state.own.get_mut(index as usize),
             ObjectId::Shared(index) if self.shared.depth > 0 => {
@@ -57,7 +76,8 @@ impl Simulator<'_> {
     ) -> Value {
         self.allocated_slots += slots.len() + 8;
         let creator = self.held.last().copied();
-        let object = Object { class, slots, kind, creator, has_escaped: false, is_frozen: false };
+        let (has_escaped, is_frozen, version) = (false, false, Version::First);
+        let object = Object { class, slots, kind, creator, has_escaped, is_frozen, version };
         if self.is_in_jdk_initializer() {
             self.shared.objects.push(object);
             return Value::Object(ObjectId::Shared(self.shared.objects.len() as u32 - 1));
@@ -100,8 +120,13 @@ impl Simulator<'_> {
         let length = match length {
             Value::Int(..0) => return Err(self.throw("NegativeArraySizeException")),
             Value::Int(length) => length as usize,
-            unknown => return Ok(Value::unknown(Value::first_reason(&[unknown]))),
+            unknown => return Ok(Value::Unknown(Value::first_reason(&[unknown]), Bound::NOT_NULL)),
         };
+        let is_huge =
+            length > MOST_WATCHED_SLOTS.saturating_sub(self.allocated_slots).max(SMALL_ARRAY);
+        if is_huge && self.seeks_hazards() && !self.is_in_jdk_initializer() {
+            return Ok(Value::Unknown(&Reason::Limit, Bound::NOT_NULL));
+        }
         self.reserve(length)?;
         self.steps += length as u64 / 16;
         let slots = match inner {
@@ -133,6 +158,7 @@ impl Simulator<'_> {
         match reference {
             Value::Object(_) => return Ok(true),
             Value::Null => return Err(self.throw("NullPointerException")),
+            _ if reference.bound().is_not_null() => {}
             _ => self.may_throw(Value::first_reason(&[reference])),
         }
         Ok(false)
@@ -148,6 +174,9 @@ impl Simulator<'_> {
             }
             if let Some(creator) = self.foreign_creator(object).filter(|class| class.is_program()) {
                 self.note_effect(Effect::ReadsObjectOf(creator));
+            }
+            if let Value::Object(ObjectId::Shared(index)) = reference {
+                self.uses.read_object(index as usize);
             }
         }
         if let Value::Unknown(&reason, _) = value {
@@ -186,7 +215,7 @@ impl Simulator<'_> {
 
     pub(super) fn freeze(&mut self, value: Value) {
         if self.object(value).is_some_and(|object| !object.is_frozen)
-            && let Some(object) = self.object_mut(value)
+            && let Some(object) = self.object_to_mark(value)
         {
             object.is_frozen = true;
         }
@@ -336,34 +365,5 @@ impl Simulator<'_> {
 
     pub fn string(&self, string: Value) -> Option<String> {
         self.string_units(string).map(|units| String::from_utf16_lossy(&units))
-    }
-
-    /// The objects of this run that can be reached from `roots`.
-    pub fn reachable(&self, roots: &[Value]) -> Vec<ObjectId> {
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        let mut pending = roots.to_vec();
-        while let Some(value) = pending.pop() {
-            if let Value::Object(id @ ObjectId::Own(_)) = value
-                && seen.insert(id)
-            {
-                found.push(id);
-                let slots = self.object(value).into_iter().flat_map(|each| &each.slots);
-                pending.extend(slots.filter(|slot| slot.object().is_some()));
-            }
-        }
-        found
-    }
-
-    /// Why some value that can be reached from `roots` is unknown, if one is.
-    pub fn unknown_within(&self, roots: &[Value]) -> Option<Reason> {
-        let objects = self.reachable(roots).into_iter();
-        let objects = objects.filter_map(|id| self.object(Value::Object(id)));
-        let mut values = roots.iter().chain(objects.clone().flat_map(|object| &object.slots));
-        let reason = values.find_map(|value| match value {
-            Value::Unknown(reason, _) => Some(**reason),
-            _ => None,
-        });
-        let is_changeable = |object: &Object| object.has_escaped && !object.is_frozen;
-        reason.or_else(|| objects.into_iter().any(is_changeable).then_some(Reason::Escaped))
     }
 }

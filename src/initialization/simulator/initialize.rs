@@ -1,30 +1,20 @@
-//! The initialization procedure (JVMS 5.5), and static fields.
+//! The initialization procedure (JVMS 5.5).
 
 use super::*;
 use crate::constant::Constant;
-use crate::initialization::program::{Field, Role};
+use crate::initialization::program::Role;
 use crate::symbols::Flags;
 use ristretto_classfile::JavaStr;
 use std::rc::Rc;
 
 impl Simulator<'_> {
     #[inline]
-    pub(super) fn status(&self, class: &'static Class) -> Option<Status> {
-        self.state.statics.get(class.number).map(|statics| statics.status)
-    }
-
-    fn set_status(state: &mut State, class: &'static Class, status: Status) {
-        if let Some(statics) = state.statics.get_mut(class.number) {
-            statics.status = status;
-        }
-    }
-
-    #[inline]
     pub(super) fn initialize(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
         if !class.is_program() {
             if class.role == Role::Jdk && !self.shared.statics.contains_key(class) {
                 self.initialize_jdk_class(class);
             }
+            self.assume_class(class);
             return Ok(());
         }
         match self.status(class) {
@@ -45,18 +35,26 @@ impl Simulator<'_> {
                 self.note(class, Incident::UseAfterFailure);
                 Err(self.throw("NoClassDefFoundError"))
             }
-            None if !self.unfollowed.may_initialize(class) => self.run_initializer(class, cause),
-            // Either it was initialized before, or that happens now.
-            Some(Status::Maybe) | None => {
-                let mut before = self.state.clone();
-                let values = self.prepared_values(class);
-                let done = || Statics { status: Status::Done, values };
-                before.statics.get_or_insert(class.number, done).status = Status::Done;
-                self.may_throw(&Reason::Branch);
-                let now = self.run_initializer(class, cause).map(|()| self.state.clone());
-                self.merge_all(now.into_iter().chain([before]))
-            }
+            Some(Status::Maybe) | None => self.begin(class, cause),
         }
+    }
+
+    /// For a class that is not initialized on every path.
+    #[inline(never)]
+    fn begin(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
+        if let Some(recalled) = self.recall(class, cause) {
+            return recalled;
+        } else if self.status(class).is_none() && !self.unfollowed.may_initialize(class) {
+            return self.while_in_progress(class, |this| this.run_initializer(class, cause));
+        }
+        // Either it was initialized before, or that happens now.
+        let mut before = self.state.clone();
+        let done = Statics::new(Status::Done, self.prepared_values(class));
+        before.statics.get_or_insert(self.assign_index(class), || done).status = Status::Done;
+        self.may_throw(&Reason::Branch);
+        let now = self.while_in_progress(class, |this| this.run_initializer(class, cause));
+        let now = now.map(|()| self.state.clone());
+        self.merge_all(now.into_iter().chain([before]))
     }
 
     /// Step 6.
@@ -71,26 +69,34 @@ impl Simulator<'_> {
         prepared.collect()
     }
 
-    pub(super) fn log_request(&mut self, class: &'static Class, cause: Cause) {
-        if self.log.requested.insert(class) {
-            let (stack, held) = (self.program_sites().collect(), self.held.clone());
-            self.log.requests.push(Request { class, cause, stack, held });
-        } else if cause != Cause::Unfollowed
-            && let Some(earlier) = self.log.requests.iter().position(|each| each.class == class)
-            && self.log.requests[earlier].cause == Cause::Unfollowed
-        {
-            // A cause that can be shown is of more use.
-            self.log.requests.remove(earlier);
-            self.log.requested.remove(class);
-            self.log_request(class, cause);
+    /// A request that is sure to happen is of more use than an earlier one that only may.
+    pub(super) fn log_request(&mut self, class: &'static Class, cause: Cause, manner: Manner) {
+        let condition = self.condition();
+        let is_sure = cause != Cause::Unfollowed && condition.is_none();
+        match self.log.requested.get(class) {
+            Some(true) => return,
+            Some(false) if !is_sure => return,
+            Some(false) if !self.seeks_hazards() => {
+                self.log.requests.retain(|earlier| earlier.class != class);
+            }
+            _ => {}
         }
+        self.log.requested.insert(class, is_sure);
+        let (stack, held, locks) =
+            (self.current_stack(), self.held.clone(), self.state.locks.clone());
+        self.log.requests.push(Request { class, cause, stack, held, locks, condition, manner });
     }
 
     /// Steps 6 to 12.
     fn run_initializer(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
-        self.log_request(class, cause);
-        let values = self.prepared_values(class);
-        self.state.statics.set(class.number, Statics { status: Status::InProgress, values });
+        let keeps_order = self.settings.goal == Goal::Facts;
+        self.log_request(class, cause, Manner::Simulated);
+        if keeps_order {
+            self.log.enter(Entrance { class, after: self.held.clone(), is_followed: true });
+        }
+        let (index, values) = (self.assign_index(class), self.prepared_values(class));
+        self.state.statics.set(index, Statics::new(Status::InProgress, values));
+        self.uses.change_class(index);
         self.held.push(class);
         let first_thrown = self.thrown.len();
         let mut supertypes = class.initialized_supertypes().into_iter();
@@ -98,9 +104,9 @@ impl Simulator<'_> {
             supertypes.try_for_each(|each| self.initialize(each, Cause::SupertypeOf(class)));
         let first_own = self.thrown.len();
         let outcome = outcome.and_then(|()| {
-            Rc::make_mut(&mut self.state.order).push(class);
-            if !self.log.started.contains(&class) {
-                self.log.started.push(class);
+            if keeps_order {
+                Rc::make_mut(self.state.order.get_or_insert_default()).push(class);
+                self.log.start(class);
             }
             class.initializer().map_or(Ok(()), |method| self.call(method, &[]).map(drop))
         });
@@ -109,7 +115,7 @@ impl Simulator<'_> {
             self.fail(class, first_thrown, first_own);
         }
         outcome?;
-        Self::set_status(&mut self.state, class, Status::Done);
+        self.set_status(class, Status::Done);
         // The compiler's own tables, such as `$VALUES`, are never changed.
         for field in class.members().statics.iter().filter(|f| f.flags.contains(Flags::SYNTHETIC)) {
             self.freeze(self.static_value(field));
@@ -124,9 +130,10 @@ impl Simulator<'_> {
         for (index, (exception, state)) in (first_thrown..).zip(self.thrown.split_off(first_thrown))
         {
             self.state = state;
-            Self::set_status(&mut self.state, class, Status::Failed);
+            self.set_status(class, Status::Failed);
             if index >= first_own {
                 self.note(class, Incident::Failure(self.class_of(exception)));
+                self.watch_failure(class, exception);
             }
             if self.is_instance(exception, error) == Some(false) {
                 let wrapper = self.new_jvm_exception("ExceptionInInitializerError");
@@ -137,87 +144,5 @@ impl Simulator<'_> {
             }
         }
         self.state = current;
-    }
-
-    /// What a static of the program holds on the current path.
-    pub fn static_value(&self, field: &'static Field) -> Value {
-        let statics = self.state.statics.get(field.owner.number);
-        match statics.and_then(|statics| statics.values.get(field.slot)) {
-            _ if self.unfollowed.may_write(field) => Value::unknown(&Reason::Unfollowed),
-            None | Some(Value::Unset) => Value::default_of(field.descriptor),
-            Some(&value) => value,
-        }
-    }
-
-    pub(super) fn get_static(&mut self, field: &'static Field) -> Value {
-        if !field.owner.is_program() {
-            return self.get_library_static(field);
-        }
-        let is_in_progress = self.status(field.owner) == Some(Status::InProgress);
-        self.log.uses_of_unfinished_statics += u64::from(is_in_progress);
-        if is_in_progress && self.stored(field) == Value::Unset && !self.unfollowed.may_write(field)
-        {
-            self.log_access(field, None);
-        }
-        if self.held.last().is_some_and(|&current| current != field.owner) {
-            if !field.flags.is_final() {
-                self.note_effect(Effect::ReadsMutable(field));
-            } else if is_in_progress && !field.flags.contains(Flags::SYNTHETIC) {
-                self.note_effect(Effect::ReadsUnfinished(field));
-            }
-        }
-        if self.unfollowed.may_touch(field) {
-            self.escape([self.stored(field)]);
-        }
-        self.static_value(field)
-    }
-
-    /// `Unset` if it was never assigned.
-    pub fn stored(&self, field: &'static Field) -> Value {
-        let statics = self.state.statics.get(field.owner.number);
-        statics.and_then(|statics| statics.values.get(field.slot).copied()).unwrap_or(Value::Unset)
-    }
-
-    pub(super) fn put_static(&mut self, field: &'static Field, value: Value) {
-        if self.held.last().is_some_and(|&current| current != field.owner) {
-            self.note_effect(Effect::Writes(field));
-        }
-        if self.status(field.owner) == Some(Status::InProgress) {
-            self.log.uses_of_unfinished_statics += 1;
-            self.log_access(field, Some(value));
-        }
-        let statics = match field.owner.is_program() {
-            true => self.state.statics.get_mut(field.owner.number),
-            false if self.shared.depth > 0 => self.shared.statics.get_mut(field.owner),
-            false => None,
-        };
-        match statics.and_then(|statics| statics.values.get_mut(field.slot)) {
-            Some(slot) => *slot = value,
-            None => self.escape([value]),
-        }
-        if self.unfollowed.may_touch(field) {
-            self.escape([value]);
-        }
-    }
-
-    /// A repeated write from one place only updates its entry.
-    fn log_access(&mut self, field: &'static Field, written: Option<Value>) {
-        let Some(site) = self.program_sites().next_back() else { return };
-        let is_own = |site: &Site| site.method.is_initializer() && site.method.owner == field.owner;
-        let key = (site, self.program_sites().find(is_own));
-        let next = self.log.accesses.len();
-        let index = *self.log.seen_accesses.entry(key).or_insert(next);
-        let (before, has_paths) =
-            (self.stored(field), self.stack.iter().any(|each| each.has_forked));
-        match self.log.accesses.get_mut(index) {
-            Some(access) if has_paths && access.written != written => {
-                access.written = Some(Value::unknown(&Reason::Branch));
-            }
-            Some(access) => access.written = written,
-            None => {
-                let (stack, held) = (self.program_sites().collect(), self.held.clone());
-                self.log.accesses.push(Access { field, stack, held, before, written });
-            }
-        }
     }
 }

@@ -3,12 +3,13 @@
 use super::*;
 
 impl Simulator<'_> {
-    /// The objects of this run that `roots` lead to, each with the position of the first that does.
+    /// The program's objects that `roots` lead to, each with the position of the first that does.
     pub fn reachable_from_each(&self, roots: &[Value]) -> Vec<(usize, Value)> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         let mut pending: Vec<(usize, Value)> = roots.iter().copied().enumerate().rev().collect();
         while let Some((root, value)) = pending.pop() {
-            if let Value::Object(id @ ObjectId::Own(_)) = value
+            if let Value::Object(id) = value
+                && self.is_programs_object(id)
                 && seen.insert(id)
             {
                 found.push((root, value));
@@ -18,6 +19,32 @@ impl Simulator<'_> {
             }
         }
         found
+    }
+
+    fn is_programs_object(&self, id: ObjectId) -> bool {
+        let ObjectId::Shared(index) = id else { return true };
+        self.shared.trials.has_made(index as usize)
+    }
+
+    /// The objects that the program made and that can be reached from `roots`.
+    pub fn reachable(&self, roots: &[Value]) -> Vec<ObjectId> {
+        self.reachable_from_each(roots)
+            .into_iter()
+            .filter_map(|(_, value)| value.object())
+            .collect()
+    }
+
+    /// Why some value that can be reached from `roots` is unknown, if one is.
+    pub fn unknown_within(&self, roots: &[Value]) -> Option<Reason> {
+        let objects = self.reachable(roots).into_iter();
+        let objects = objects.filter_map(|id| self.object(Value::Object(id)));
+        let mut values = roots.iter().chain(objects.clone().flat_map(|object| &object.slots));
+        let reason = values.find_map(|value| match value {
+            Value::Unknown(reason, _) => Some(**reason),
+            _ => None,
+        });
+        let is_changeable = |object: &Object| object.has_escaped && !object.is_frozen;
+        reason.or_else(|| objects.into_iter().any(is_changeable).then_some(Reason::Escaped))
     }
 
     /// For a lambda, the interfaces that its class names: the functional one, and any markers.

@@ -1,20 +1,10 @@
 //! What each instruction does to a frame (JVMS 6.5).
 
-use super::state::Merge;
+use super::frame::Frame;
 use super::*;
 use crate::constant::Constant;
 use crate::initialization::program::{Comparand, Dispatch, Op, Target, Width, width_of};
 use clinit_grammar::ast::{BinaryOperator, Primitive, UnaryOperator};
-use smallvec::SmallVec;
-
-/// The local variables, and above them the operand stack.
-#[derive(Clone, Default)]
-pub(super) struct Frame {
-    slots: SmallVec<[Value; 4]>,
-    local_count: usize,
-}
-
-pub(super) type Arguments = SmallVec<[Value; 6]>;
 
 pub(super) enum Next {
     Following,
@@ -24,99 +14,46 @@ pub(super) enum Next {
     Return(Value),
 }
 
-impl Frame {
-    pub fn for_call(method: &Method, local_count: usize, arguments: &[Value]) -> Frame {
-        let mut frame = Frame { slots: SmallVec::with_capacity(local_count + 6), local_count };
-        let (receiver, rest) =
-            arguments.split_at(arguments.len().saturating_sub(method.parameters.len()));
-        frame.slots.extend_from_slice(receiver);
-        for (&value, descriptor) in rest.iter().zip(&method.parameters) {
-            frame.push(value, width_of(descriptor));
-        }
-        frame.slots.resize(local_count, Value::Unset);
-        frame
-    }
-
-    pub fn holding(value: Value) -> Frame {
-        Frame { slots: SmallVec::from_slice(&[value]), local_count: 0 }
-    }
-
-    pub fn catching(&self, exception: Value) -> Frame {
-        let locals = self.slots[..self.local_count].iter().copied();
-        Frame { slots: locals.chain([exception]).collect(), ..*self }
-    }
-
-    pub fn values(&self) -> &[Value] {
-        &self.slots
-    }
-
-    /// A local that one path never assigned is dead, so the other path's value is not lost.
-    pub fn merge(&mut self, other: &Frame, merge: &mut Merge) {
-        for (value, other) in self.slots.iter_mut().zip(&other.slots) {
-            if *value == Value::Unset || *other == Value::Unset {
-                *value = Value::Unset;
-            } else {
-                merge.values(std::slice::from_mut(value), std::slice::from_ref(other));
-            }
-        }
-    }
-
-    #[inline]
-    fn push(&mut self, value: Value, width: Width) {
-        if width > 0 {
-            self.slots.push(value);
-        }
-        if width > 1 {
-            self.slots.push(Value::Unset);
-        }
-    }
-
-    /// Code that does not verify gets unknown values.
-    #[inline]
-    pub fn pop(&mut self, width: Width) -> Value {
-        match self.slots.len().checked_sub(width.into()) {
-            _ if width == 0 => Value::Unset,
-            Some(rest) if rest >= self.local_count => {
-                let value = self.slots[rest];
-                self.slots.truncate(rest);
-                value
-            }
-            _ => Value::UNSUPPORTED,
-        }
-    }
-
-    fn pop_arguments(&mut self, parameters: &[&str], has_receiver: bool) -> Arguments {
-        let mut arguments: Arguments =
-            parameters.iter().rev().map(|p| self.pop(width_of(p))).collect();
-        arguments.extend(has_receiver.then(|| self.pop(1)));
-        arguments.reverse();
-        arguments
-    }
-
-    #[inline]
-    fn local(&mut self, slot: u16) -> Step<&mut Value> {
-        self.slots[..self.local_count].get_mut(usize::from(slot)).ok_or(UNSUPPORTED)
-    }
-
-    fn duplicate(&mut self, count: usize, below: usize) -> Step<()> {
-        let length = self.slots.len();
-        let start = length.checked_sub(count + below).ok_or(UNSUPPORTED)?;
-        let copies = SmallVec::<[Value; 2]>::from_slice(&self.slots[length - count..]);
-        self.slots.insert_from_slice(start, &copies);
-        Ok(())
-    }
-}
-
 #[inline]
 fn compute(operands: &[Value], result: Option<Constant>) -> Value {
     let unknown = || Value::unknown(Value::first_reason(operands));
     result.and_then(Value::from_number).unwrap_or_else(unknown)
 }
 
-#[inline]
+/// The operators on `int`s that loops spend their time on.
+#[inline(always)]
+fn on_ints(operator: BinaryOperator, left: i32, right: i32) -> Option<i32> {
+    Some(match operator {
+        BinaryOperator::Add => left.wrapping_add(right),
+        BinaryOperator::Subtract => left.wrapping_sub(right),
+        BinaryOperator::And => left & right,
+        BinaryOperator::Equal => (left == right).into(),
+        BinaryOperator::NotEqual => (left != right).into(),
+        BinaryOperator::Less => (left < right).into(),
+        BinaryOperator::LessOrEqual => (left <= right).into(),
+        BinaryOperator::Greater => (left > right).into(),
+        BinaryOperator::GreaterOrEqual => (left >= right).into(),
+        _ => return None,
+    })
+}
+
+#[inline(always)]
 fn binary(operator: BinaryOperator, left: Value, right: Value) -> Value {
+    if let (Value::Int(left), Value::Int(right)) = (left, right)
+        && let Some(result) = on_ints(operator, left, right)
+    {
+        return Value::Int(result);
+    }
+    on_numbers(operator, left, right)
+}
+
+fn on_numbers(operator: BinaryOperator, left: Value, right: Value) -> Value {
     let numbers = left.number().zip(right.number());
     compute(&[left, right], numbers.and_then(|(left, right)| left.binary(operator, right)))
+}
+
+fn target_of(cases: &[(i32, Target)], default: Target, key: i32) -> Target {
+    cases.binary_search_by_key(&key, |case| case.0).map_or(default, |position| cases[position].1)
 }
 
 fn three_way(left: Value, right: Value, if_unordered: i32) -> Value {
@@ -156,7 +93,20 @@ impl Simulator<'_> {
                 *local = binary(BinaryOperator::Add, *local, Value::Int(by.into()));
             }
             Op::Pop(width) => drop(frame.pop(width)),
-            Op::EnterMonitor | Op::ExitMonitor => drop(frame.pop(1)),
+            Op::EnterMonitor => {
+                let monitor = self.used(frame.pop(1));
+                if monitor == Value::Null {
+                    return Err(self.throw("NullPointerException"));
+                } else if self.seeks_hazards() && class.is_program() {
+                    self.enter_monitor(monitor);
+                }
+            }
+            Op::ExitMonitor => {
+                frame.pop(1);
+                if class.is_program() {
+                    self.state.locks.pop();
+                }
+            }
             Op::Duplicate { count, below } => frame.duplicate(count.into(), below.into())?,
             Op::Swap => {
                 frame.duplicate(1, 1)?;
@@ -206,12 +156,12 @@ impl Simulator<'_> {
                     let targets = cases.iter().map(|case| case.1).chain([default]).map(Some);
                     return Ok(Next::AnyOf(targets.collect(), Value::first_reason(&[selector])));
                 };
-                let found = cases.binary_search_by_key(&key, |case| case.0);
-                return Ok(Next::Jump(found.map_or(default, |position| cases[position].1)));
+                return Ok(Next::Jump(target_of(cases, default, key)));
             }
             Op::Return(width) => return Ok(Next::Return(frame.pop(width))),
+            Op::InvokeDynamic(index) => return self.execute_dynamic(class, index, frame),
             Op::Throw => {
-                return Err(match frame.pop(1) {
+                return Err(match self.used(frame.pop(1)) {
                     Value::Null => self.throw("NullPointerException"),
                     exception => self.throw_value(exception),
                 });
@@ -231,6 +181,18 @@ impl Simulator<'_> {
         right: Value,
     ) -> Value {
         let are_same = match (left, right) {
+            (Value::Int(_), _) => return binary(operator, left, right),
+            (early @ Value::EarlyNull(_), Value::Null)
+            | (Value::Null, early @ Value::EarlyNull(_)) => Ok(self.tested(early) == Value::Null),
+            (Value::EarlyNull(_), _) | (_, Value::EarlyNull(_)) => {
+                let (left, right) = (self.used(left), self.used(right));
+                return self.test(class, operator, left, right);
+            }
+            (Value::Unknown(_, bound), Value::Null) | (Value::Null, Value::Unknown(_, bound))
+                if bound.is_not_null() =>
+            {
+                Ok(false)
+            }
             (Value::Object(_), Value::Object(_)) => self.are_same(class, left, right),
             (Value::Null | Value::Object(_), Value::Null | Value::Object(_)) => Ok(left == right),
             _ => return binary(operator, left, right),
@@ -252,53 +214,94 @@ impl Simulator<'_> {
         Ok(binary(operator, left, right))
     }
 
+    fn execute_dynamic(
+        &mut self,
+        class: &'static Class,
+        index: u16,
+        frame: &mut Frame,
+    ) -> Step<Next> {
+        let site = self.program.call_site_at(class, index).ok_or(UNSUPPORTED)?;
+        let mut arguments = frame.pop_arguments(&site.parameters, false);
+        let is_switch = site.bootstrap.name.ends_with("Switch");
+        for argument in &mut arguments {
+            *argument = if is_switch { self.tested(*argument) } else { self.used(*argument) };
+        }
+        let following =
+            self.stack.last().map(|each| Site { index: each.site.index + 1, ..each.site });
+        if let Some(possible) = self.possible_cases(site, &arguments)
+            && let Some(Op::Switch(cases, default)) =
+                following.and_then(Site::instruction).map(|instruction| &instruction.op)
+        {
+            // Without a case for it, a `null` has been refused before.
+            let null = cases.iter().filter(|case| case.0 < 0).map(|case| case.1);
+            let targets = possible.iter().map(|&key| target_of(cases, *default, key)).chain(null);
+            let targets: Vec<Option<Target>> = targets.map(Some).collect();
+            return Ok(match targets[..] {
+                [Some(only)] => Next::Jump(only),
+                _ => Next::AnyOf(targets, Value::first_reason(&arguments)),
+            });
+        }
+        let result = self.invoke_dynamic(site, &arguments)?;
+        frame.push(self.declared(result, site.result), width_of(site.result));
+        Ok(Next::Following)
+    }
+
     fn execute_on_heap(&mut self, class: &'static Class, op: &Op, frame: &mut Frame) -> Step<()> {
         let program = self.program;
         let class_at = |index| program.class_at(class, index).ok_or(UNSUPPORTED);
         let field_at = |index| program.field_at(class, index).ok_or(UNSUPPORTED);
         let (result, width) = match *op {
             Op::ArrayLoad(width) => {
-                let (index, array) = (frame.pop(1), frame.pop(1));
-                (self.load_element(array, index)?, width)
+                let (index, array) = (frame.pop(1), self.used(frame.pop(1)));
+                let element = self.load_element(array, index)?;
+                (self.declared_element(element, array), width)
             }
             Op::ArrayStore(width) => {
-                let (value, index, array) = (frame.pop(width), frame.pop(1), frame.pop(1));
+                let (value, index) = (self.used(frame.pop(width)), frame.pop(1));
+                let array = self.used(frame.pop(1));
                 return self.store_element(array, index, value);
             }
-            Op::ArrayLength => (self.length(frame.pop(1))?, 1),
+            Op::ArrayLength => {
+                let array = self.used(frame.pop(1));
+                (self.length(array)?, 1)
+            }
             Op::GetStatic(index) => {
                 let field = field_at(index)?;
                 self.use_static(class, index, field.owner)?;
-                (self.get_static(field), width_of(field.descriptor))
+                let value = self.read_static(field);
+                (self.declared(value, field.descriptor), width_of(field.descriptor))
             }
             Op::PutStatic(index) => {
                 let field = field_at(index)?;
                 self.use_static(class, index, field.owner)?;
-                self.put_static(field, frame.pop(width_of(field.descriptor)));
+                let value = self.used(frame.pop(width_of(field.descriptor)));
+                self.put_static(field, value);
                 return Ok(());
             }
             Op::GetField(index) => {
-                let field = field_at(index)?;
-                (self.get_field(frame.pop(1), field)?, width_of(field.descriptor))
+                let (field, object) = (field_at(index)?, self.used(frame.pop(1)));
+                let value = self.get_field(object, field)?;
+                (self.declared(value, field.descriptor), width_of(field.descriptor))
             }
             Op::PutField(index) => {
                 let field = field_at(index)?;
-                let value = frame.pop(width_of(field.descriptor));
-                return self.put_field(frame.pop(1), field, value);
+                let value = self.used(frame.pop(width_of(field.descriptor)));
+                let object = self.used(frame.pop(1));
+                return self.put_field(object, field, value);
             }
             Op::Invoke(dispatch, index) => {
                 let method = program.method_at(class, index).ok_or(UNSUPPORTED)?;
                 if dispatch == Dispatch::Static {
                     self.use_static(class, index, method.owner)?;
                 }
-                let arguments =
+                let mut arguments =
                     frame.pop_arguments(&method.parameters, dispatch != Dispatch::Static);
-                (self.invoke(dispatch, method, &arguments)?, width_of(method.result))
-            }
-            Op::InvokeDynamic(index) => {
-                let site = program.call_site_at(class, index).ok_or(UNSUPPORTED)?;
-                let arguments = frame.pop_arguments(&site.parameters, false);
-                (self.invoke_dynamic(site, &arguments)?, width_of(site.result))
+                let result = if self.seeks_hazards() && class.is_program() {
+                    self.invoke_watched(dispatch, method, &mut arguments)?
+                } else {
+                    self.invoke(dispatch, method, &arguments)?
+                };
+                (self.declared(result, method.result), width_of(method.result))
             }
             Op::New(index) => (self.instantiate(class_at(index)?)?, 1),
             Op::NewPrimitiveArray(array) => {
@@ -311,21 +314,11 @@ impl Simulator<'_> {
                 let lengths = frame.pop_arguments(&vec!["I"; count.into()], false);
                 (self.new_array(class_at(index)?, &lengths)?, 1)
             }
-            Op::CheckCast(index) => {
-                let operand = frame.pop(1);
-                match self.is_instance(operand, class_at(index)?) {
-                    Some(false) if operand != Value::Null => {
-                        return Err(self.throw("ClassCastException"));
-                    }
-                    None => self.may_throw(Value::first_reason(&[operand])),
-                    Some(_) => {}
-                }
-                (operand, 1)
-            }
+            Op::CheckCast(index) => (self.check_cast(frame.pop(1), class_at(index)?)?, 1),
             Op::InstanceOf(index) => {
-                let (operand, tested) = (frame.pop(1), class_at(index)?);
+                let (operand, tested) = (self.tested(frame.pop(1)), class_at(index)?);
                 self.note(tested, Incident::Passive(PassiveUse::TypeTest));
-                (compute(&[operand], self.is_instance(operand, tested).map(Constant::Boolean)), 1)
+                (compute(&[operand], self.test_type(operand, tested).map(Constant::Boolean)), 1)
             }
             _ => return Err(UNSUPPORTED),
         };
@@ -336,7 +329,8 @@ impl Simulator<'_> {
     /// Initializes the class that declares a static member, and not the one that names it.
     #[inline]
     fn use_static(&mut self, class: &'static Class, index: u16, owner: &'static Class) -> Step<()> {
-        if class.is_program()
+        if self.settings.goal == Goal::Facts
+            && class.is_program()
             && owner != class
             && let Some(named) =
                 self.program.qualifier_at(class, index).filter(|&named| named != owner)

@@ -1,6 +1,6 @@
 //! What a run of the simulator saw. The analyses are readings of this.
 
-use super::{ObjectId, Reason, Value};
+use super::{Acquisition, Chain, Condition, Failure, HeldLock, ObjectId, Reason, Value};
 use crate::initialization::program::{Class, Field, Instruction, Method, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::{self, Display, Formatter};
@@ -13,7 +13,7 @@ pub struct Site {
 }
 
 /// The calls in the program's own code that lead to an event, the outermost first.
-pub type Stack = Vec<Site>;
+pub type Stack = Chain<Site>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
@@ -34,7 +34,26 @@ pub struct Request {
     pub cause: Cause,
     pub stack: Stack,
     /// The classes that the thread was initializing, the outermost first.
-    pub held: Vec<&'static Class>,
+    pub held: Chain<&'static Class>,
+    pub locks: Chain<HeldLock>,
+    pub condition: Option<Condition>,
+    pub manner: Manner,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    Simulated,
+    /// It went as it does alone, and the rest of the log has nothing of it.
+    Recalled,
+}
+
+/// One way in which a class may come to be initialized.
+pub struct Entrance {
+    pub class: &'static Class,
+    /// Classes whose initialization has begun by then.
+    pub after: Chain<&'static Class>,
+    /// Otherwise it may happen on any thread.
+    pub is_followed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,6 +90,7 @@ pub struct Hang {
     pub class: &'static Class,
     pub waiter: Stack,
     pub worker: Stack,
+    pub condition: Option<Condition>,
 }
 
 /// A use of a static while its class is being initialized.
@@ -78,10 +98,14 @@ pub struct Access {
     pub field: &'static Field,
     pub stack: Stack,
     /// The classes being initialized, the outermost first.
-    pub held: Vec<&'static Class>,
+    pub held: Chain<&'static Class>,
+    pub condition: Option<Condition>,
     pub before: Value,
     /// `None` for a read, which is logged only if the field was never assigned.
     pub written: Option<Value>,
+    /// What became of a `null` that was read.
+    pub is_tested: bool,
+    pub is_used: bool,
 }
 
 /// Something that ties an initializer to one run, or reaches outside its class.
@@ -99,14 +123,22 @@ pub enum Effect {
 #[derive(Default)]
 pub struct Log {
     pub requests: Vec<Request>,
-    /// In the order in which step 9 was first reached, on any path.
+    /// For `Goal::Facts`: in the order in which step 9 was first reached, on any path.
     pub started: Vec<&'static Class>,
+    /// Only for `Goal::Facts`.
+    pub entrances: Vec<Entrance>,
     pub events: Vec<Event>,
+    /// Only for `Goal::Hazards`, as are the failures.
+    pub acquisitions: Vec<Acquisition>,
+    pub failures: Vec<Failure>,
     pub hangs: Vec<Hang>,
     pub accesses: Vec<Access>,
     /// For `Goal::Facts`: the objects that each instruction of the outermost initializer changed.
     pub changed_objects: FxHashSet<(Site, ObjectId)>,
     pub effects: Vec<(Effect, Stack)>,
+    /// For `Goal::Facts`: the methods that unfollowed code may call.
+    pub scanned: FxHashSet<&'static Method>,
+    /// Not for `Goal::Hazards`.
     pub executed: FxHashSet<&'static Method>,
     /// Only for `Goal::Proof`.
     pub library_calls: FxHashSet<&'static Method>,
@@ -116,10 +148,36 @@ pub struct Log {
     pub reached_limit: bool,
     /// The classes whose initializers met a limit.
     pub cut_short: FxHashSet<&'static Class>,
-    pub(super) requested: FxHashSet<&'static Class>,
+    /// With whether the logged request is a sure one, which no other need replace.
+    pub(super) requested: FxHashMap<&'static Class, bool>,
+    pub(super) seen_starts: FxHashSet<&'static Class>,
+    pub(super) seen_entrances: FxHashSet<(&'static Class, Option<&'static Class>, bool)>,
     pub(super) seen_events: FxHashSet<(&'static Class, Incident, Option<Site>)>,
     /// Where in `accesses` each site's latest is, by the place in its class's initializer.
-    pub(super) seen_accesses: FxHashMap<(Site, Option<Site>), usize>,
+    pub(super) seen_accesses: FxHashMap<(Site, Option<Site>, &'static Field), usize>,
+}
+
+impl Log {
+    /// Frees what only served to write it.
+    pub(super) fn drop_indices(&mut self) {
+        self.requested = FxHashMap::default();
+        self.executed = FxHashSet::default();
+        self.seen_events = FxHashSet::default();
+        self.seen_accesses = FxHashMap::default();
+    }
+
+    pub(super) fn start(&mut self, class: &'static Class) {
+        if self.seen_starts.insert(class) {
+            self.started.push(class);
+        }
+    }
+
+    pub(super) fn enter(&mut self, entrance: Entrance) {
+        let key = (entrance.class, entrance.after.last().copied(), entrance.is_followed);
+        if self.seen_entrances.insert(key) {
+            self.entrances.push(entrance);
+        }
+    }
 }
 
 impl Site {

@@ -5,34 +5,53 @@
 //! JDK's code is interpreted too, but gives up at such a branch. Whatever is not followed is
 //! accounted for in `unfollowed`, so a value that is reported as known is right on every run.
 
+mod activation;
+mod bounds;
 mod calls;
+mod chain;
+mod frame;
 mod heap;
 mod initialize;
 mod inspect;
 mod instructions;
 mod log;
+mod memory;
 mod models;
 mod paths;
 mod state;
+mod statics;
+mod table;
 mod unfollowed;
 mod value;
+mod watch;
 
+pub use chain::Chain;
 pub use log::*;
 pub use models::Reason;
 pub use value::{ObjectId, Value};
+pub use watch::{Acquisition, Condition, Failure, HeldLock, Lock};
 
 use super::program::{Class, Field, Method, Program};
+use activation::Activation;
+use bounds::Bound;
+use clinit_grammar::arena;
 use models::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use state::{Object, State, Statics, Status};
+use state::{Object, State, Statics, Status, Version};
 use unfollowed::Unfollowed;
+use watch::Doubt;
 
+/// Where initializers are remembered, it counts from the innermost one.
 const DEEPEST_CALL: usize = 400;
+/// Calls within calls, through all initializers. A JVM's stack overflows long before.
+const DEEPEST_NESTING: usize = 10_000;
 /// Fields and array elements that one run may allocate.
 const MOST_SLOTS: usize = 16 << 20;
 /// A fork copies the state's index, which costs about this many instructions.
 const COST_OF_FORK: u64 = 200;
 const MOST_EFFECTS: usize = 200;
+/// Fewer than for the other goals, since a library has thousands of first classes.
+pub const HAZARD_STEPS: u64 = 2_000_000;
 
 /// What a simulation is for, which decides how it treats code that it cannot follow.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +72,8 @@ pub struct Settings {
     /// How many instructions one run may take.
     pub most_steps: u64,
     pub enables_assertions: bool,
+    /// A class that runs need is initialized once for all of them; see `memory`.
+    pub remembers: bool,
 }
 
 /// Why the current path does not go on to the next instruction.
@@ -68,19 +89,22 @@ type Step<T> = Result<T, Stop>;
 
 const UNSUPPORTED: Stop = Stop::GiveUp(&Reason::Unsupported);
 
-/// A method that is being interpreted.
-struct Activation {
-    site: Site,
-    has_forked: bool,
-}
-
-/// What the JDK's initializers made. It is the same for every path and run.
+/// What is the same for every path and run.
 #[derive(Default)]
 struct Shared {
     objects: Vec<Object>,
+    /// Those of the JDK.
     statics: FxHashMap<&'static Class, Statics>,
     strings: FxHashMap<Vec<u16>, Value>,
     models: models::Memory,
+    trials: memory::Trials,
+    bound_names: bounds::BoundNames,
+    /// By a class's number, its index among the statics of a state, or zero. Unlike the number, it
+    /// does not depend on other threads.
+    class_indices: Vec<u32>,
+    indexed_classes: u32,
+    selected: FxHashMap<(&'static Class, &'static Method), Option<&'static Method>>,
+    reasons: FxHashMap<&'static Method, &'static Reason>,
     /// While it is above zero, objects are created and changed here.
     depth: u32,
 }
@@ -93,7 +117,7 @@ pub struct Simulator<'a> {
     state: State,
     stack: Vec<Activation>,
     /// The classes being initialized, the outermost first.
-    held: Vec<&'static Class>,
+    held: Chain<&'static Class>,
     /// Paths that are looking for a handler, each with its exception.
     thrown: Vec<(Value, State)>,
     /// Paths that ended the program.
@@ -101,6 +125,9 @@ pub struct Simulator<'a> {
     threads: models::Threads,
     unfollowed: Unfollowed,
     identities: models::Identities,
+    watch: watch::Watch,
+    nesting: memory::Nesting,
+    uses: memory::Uses,
     log: Log,
     steps: u64,
     allocated_objects: u32,
@@ -108,11 +135,16 @@ pub struct Simulator<'a> {
 }
 
 /// How a run ended.
+#[derive(Default)]
 pub struct Outcome {
     pub log: Log,
-    /// The classes that every path initializes, in order.
+    /// For `Goal::Facts`: the classes that every path initializes, in order.
     pub certain: Vec<&'static Class>,
     pub can_complete: bool,
+    /// Some path ends the program.
+    pub can_exit: bool,
+    /// Some path throws, and not for a failed check.
+    has_rival: bool,
     pub steps: u64,
     /// The classes of the exceptions that end some path; `None` for an unknown one.
     pub uncaught: Vec<Option<&'static Class>>,
@@ -123,10 +155,9 @@ impl Settings {
         let most_steps = match goal {
             Goal::Facts | Goal::Safety => 30_000_000,
             Goal::Proof => 100_000_000,
-            // A library has thousands of first classes.
-            Goal::Hazards => 2_000_000,
+            Goal::Hazards => HAZARD_STEPS,
         };
-        Settings { goal, most_steps, enables_assertions: false }
+        Settings { goal, most_steps, enables_assertions: false, remembers: false }
     }
 }
 
@@ -138,12 +169,15 @@ impl<'a> Simulator<'a> {
             shared: Shared::default(),
             state: State::default(),
             stack: Vec::new(),
-            held: Vec::new(),
+            held: Chain::default(),
             thrown: Vec::new(),
             exited: Vec::new(),
             threads: models::Threads::default(),
             unfollowed: Unfollowed::default(),
             identities: models::Identities::default(),
+            watch: watch::Watch::default(),
+            nesting: memory::Nesting::default(),
+            uses: memory::Uses::default(),
             log: Log::default(),
             steps: 0,
             allocated_objects: 0,
@@ -170,56 +204,90 @@ impl<'a> Simulator<'a> {
         })
     }
 
-    /// Afterwards the state is that of all paths that end, merged; if some complete, only of those.
+    /// Calls a method with unknown arguments, on a fresh JVM. An instance method is called on what
+    /// `receiver` holds, if that is an instance.
+    pub fn call_first(
+        &mut self,
+        method: &'static Method,
+        receiver: Option<&'static Field>,
+    ) -> Outcome {
+        self.run(|this| {
+            let argument = Value::Unknown(&Reason::Arguments, Bound::NOT_NULL);
+            let mut arguments = Vec::new();
+            this.initialize(method.owner, Cause::First)?;
+            if !method.flags.is_static() {
+                receiver.map_or(Ok(()), |field| this.initialize(field.owner, Cause::First))?;
+                let held = receiver.map(|field| this.stored(field));
+                let held = held.filter(|&held| this.is_instance(held, method.owner) == Some(true));
+                arguments.push(held.unwrap_or(argument));
+            }
+            arguments.extend(method.parameters.iter().map(|type_| this.declared(argument, type_)));
+            this.call(method, &arguments).map(drop)
+        })
+    }
+
     fn run(&mut self, program: impl FnOnce(&mut Self) -> Step<()>) -> Outcome {
         let shared = std::mem::take(&mut self.shared);
         *self = Simulator { shared, ..Simulator::new(self.program, self.settings) };
+        self.finish(program)
+    }
+
+    /// Afterwards the state is that of the paths that complete, merged. If none does, for
+    /// `Goal::Facts` it is that of all paths.
+    fn finish(&mut self, program: impl FnOnce(&mut Self) -> Step<()>) -> Outcome {
         let can_complete = program(self).is_ok();
-        let completed = can_complete.then(|| self.state.clone());
         let mut thrown = std::mem::take(&mut self.thrown);
         if can_complete {
             thrown.retain(|(_, state)| !state.is_speculative);
         }
         let uncaught = thrown.iter().map(|(exception, state)| self.class_in(state, *exception));
-        let uncaught = uncaught.collect();
-        let ends = thrown.into_iter().map(|(_, state)| state).chain(self.exited.drain(..));
-        let ends: Vec<State> = ends.chain(completed.clone()).collect();
-        let certain = self.merge_all(ends).map(|()| self.state.order.to_vec()).unwrap_or_default();
-        if let Some(completed) = completed {
-            self.state = completed;
-        }
-        Outcome {
-            log: std::mem::take(&mut self.log),
-            certain,
+        let mut outcome = Outcome {
             can_complete,
-            steps: self.steps,
-            uncaught,
+            can_exit: !self.exited.is_empty(),
+            has_rival: thrown.iter().any(|(exception, state)| self.is_rival(*exception, state)),
+            uncaught: uncaught.collect(),
+            ..Outcome::default()
+        };
+        if self.settings.goal == Goal::Facts {
+            let completed = can_complete.then(|| self.state.clone());
+            let ends = thrown.into_iter().map(|(_, state)| state).chain(self.exited.drain(..));
+            let ends: Vec<State> = ends.chain(completed.clone()).collect();
+            let order = self.merge_all(ends).ok().and(self.state.order.as_deref());
+            outcome.certain = order.cloned().unwrap_or_default();
+            self.log.scanned = self.unfollowed.scanned.clone();
+            if let Some(completed) = completed {
+                self.state = completed;
+            }
         }
+        Outcome { log: std::mem::take(&mut self.log), steps: self.steps, ..outcome }
     }
 
     fn is_in_jdk_initializer(&self) -> bool {
         self.shared.depth > 0
     }
 
-    fn program_sites(&self) -> impl DoubleEndedIterator<Item = Site> {
-        self.stack.iter().map(|each| each.site).filter(|site| site.method.owner.is_program())
-    }
-
+    #[inline]
     fn note(&mut self, class: &'static Class, incident: Incident) {
-        let site = self.program_sites().next_back();
-        if class.is_program() && self.log.seen_events.insert((class, incident, site)) {
-            self.log.events.push(Event { class, incident, stack: self.program_sites().collect() });
+        let is_wanted =
+            self.settings.goal == Goal::Facts || !matches!(incident, Incident::Passive(_));
+        if is_wanted
+            && class.is_program()
+            && self.log.seen_events.insert((class, incident, self.program_site()))
+        {
+            self.log.events.push(Event { class, incident, stack: self.current_stack() });
         }
     }
 
     /// What the JDK does to start itself is not the program's doing.
     fn note_effect(&mut self, effect: Effect) {
         let effects = &self.log.effects;
-        if !self.is_in_jdk_initializer()
+        if self.seeks_hazards() {
+            self.watch_effect(effect);
+        } else if !self.is_in_jdk_initializer()
             && effects.len() < MOST_EFFECTS
             && effects.iter().all(|known| known.0 != effect)
         {
-            self.log.effects.push((effect, self.program_sites().collect()));
+            self.log.effects.push((effect, self.current_stack()));
             if self.settings.goal == Goal::Proof {
                 self.steps += self.settings.most_steps;
             }
@@ -237,8 +305,17 @@ impl<'a> Simulator<'a> {
         self.note_effect(Effect::Unknown(reason));
         if reason == Reason::Limit {
             self.log.reached_limit = true;
-            self.log.cut_short.extend(self.held.iter().rfind(|class| class.is_program()));
+            let cut = self.held.backwards().find(|class| class.is_program());
+            self.log.cut_short.extend(cut);
         }
-        Value::unknown(clinit_grammar::arena::alloc(reason))
+        // The commonest reasons are not allocated anew.
+        Value::unknown(match reason {
+            Reason::Escaped => &Reason::Escaped,
+            Reason::Limit => &Reason::Limit,
+            Reason::Call(method) => {
+                self.shared.reasons.entry(method).or_insert_with(|| arena::alloc(reason))
+            }
+            _ => arena::alloc(reason),
+        })
     }
 }

@@ -3,10 +3,12 @@
 //! Of the paths that wait in a method, the one furthest up goes first. Compilers lay out structured
 //! code from the top down, so the sides of a branch meet at the statement after it.
 
-use super::instructions::{Frame, Next};
+use super::frame::Frame;
+use super::instructions::Next;
 use super::state::{Merge, State};
 use super::*;
 use crate::initialization::program::{Code, Target};
+use crate::symbols::Flags;
 use std::collections::BTreeMap;
 
 /// For facts, a loop whose exit is unknown is unrolled this often before it is generalized.
@@ -31,11 +33,25 @@ struct Loop {
 struct Paths {
     waiting: BTreeMap<Target, Path>,
     loops: FxHashMap<Target, Loop>,
-    /// Its frame holds only the result.
-    returned: Option<Path>,
+    open_loop: watch::OpenLoop,
+    /// With the result.
+    returned: Option<(Value, State)>,
     unhandled: Vec<(Value, State)>,
     /// Counts the paths that were set aside.
     departures: u32,
+    /// One of the unhandled exceptions makes the remaining paths conditional.
+    has_thrown_rival: bool,
+    /// How many locks were held when the method began.
+    outer_locks: usize,
+}
+
+impl Paths {
+    /// Whether the current path is not the only one, apart from those on which unknown code throws.
+    fn has_rival(&self) -> bool {
+        let waiting = self.waiting.values().map(|path| &path.state);
+        let mut others = waiting.chain(self.returned.as_ref().map(|(_, state)| state));
+        self.has_thrown_rival || others.any(|state| !state.is_speculative)
+    }
 }
 
 impl Simulator<'_> {
@@ -46,21 +62,44 @@ impl Simulator<'_> {
         code: &'static Code,
         mut frame: Frame,
     ) -> Step<Value> {
-        let mut paths = Paths::default();
-        let mut start = Some(0);
-        self.stack.push(Activation { site: Site { method, index: 0 }, has_forked: false });
-        while let Some(index) = start {
-            self.follow(code, index, &mut frame, &mut paths);
-            start = paths.waiting.pop_first().map(|(index, path)| {
-                (frame, self.state) = (path.frame, path.state);
-                index
-            });
+        self.stack.push(Activation::new(method, self.stack.last()));
+        let is_locked = method.flags.contains(Flags::SYNCHRONIZED)
+            && method.owner.is_program()
+            && self.seeks_hazards();
+        if is_locked {
+            let receiver = frame.values().first().copied().filter(|_| !method.flags.is_static());
+            let monitor = receiver.unwrap_or_else(|| self.mirror(method.owner));
+            self.enter_monitor(monitor);
         }
-        self.stack.pop();
-        self.pass_on(paths.unhandled, paths.returned.is_some(), method);
-        let mut returned = paths.returned.ok_or(Stop::Ended)?;
-        self.state = returned.state;
-        Ok(returned.frame.pop(1))
+        let mut paths = Paths { outer_locks: self.state.locks.len(), ..Paths::default() };
+        self.follow(code, 0, &mut frame, &mut paths);
+        while let Some((index, path)) = paths.waiting.pop_first() {
+            (frame, self.state) = (path.frame, path.state);
+            self.close_condition(&paths);
+            self.follow(code, index, &mut frame, &mut paths);
+        }
+        let tested_null = self.stack.pop().and_then(|activation| activation.tested_null);
+        if is_locked {
+            let ends = paths.unhandled.iter_mut().chain(&mut paths.returned);
+            ends.for_each(|(_, state)| state.locks.pop());
+        }
+        if !paths.unhandled.is_empty() {
+            self.pass_on(paths.unhandled, paths.returned.is_some(), method);
+        }
+        let Some((result, state)) = paths.returned else {
+            // The test was no way to cope with the `null`, but a check that failed.
+            tested_null.into_iter().for_each(|read| _ = self.used(Value::EarlyNull(read)));
+            return Err(Stop::Ended);
+        };
+        self.state = state;
+        Ok(result)
+    }
+
+    /// Where the paths have met again, the method no longer rests on its branches.
+    fn close_condition(&mut self, paths: &Paths) {
+        if let Some(activation) = self.stack.last_mut() {
+            activation.condition.take_if(|_| !paths.has_rival());
+        }
     }
 
     /// Follows the current path until it ends or has to wait for another.
@@ -77,7 +116,10 @@ impl Simulator<'_> {
             self.stack[depth].site.index = index;
             self.steps += 1;
             let next = match code.instructions.get(index) {
-                _ if self.is_exhausted() => Err(Stop::GiveUp(&Reason::Limit)),
+                _ if self.is_exhausted() && self.is_abandoned() => return,
+                _ if self.is_exhausted() && !self.is_reprieved(method) => {
+                    Err(Stop::GiveUp(&Reason::Limit))
+                }
                 Some(instruction) => self.execute(method.owner, &instruction.op, frame),
                 None => Err(UNSUPPORTED),
             };
@@ -88,19 +130,25 @@ impl Simulator<'_> {
                 Ok(Next::Following) => index + 1,
                 Ok(Next::Jump(target)) => target,
                 Ok(Next::Return(value)) => return self.leave(value, paths),
-                Ok(Next::AnyOf(targets, _)) if self.may_fork(method, frame) => {
+                Ok(Next::AnyOf(targets, reason)) if self.may_fork(method, frame) => {
+                    self.open_condition(Doubt::Branch(*reason));
                     return self.fork(index, targets, frame, paths);
                 }
                 Ok(Next::AnyOf(_, reason)) | Err(Stop::GiveUp(reason)) => {
                     let value = self.give_up(method, frame.values(), reason);
+                    while self.state.locks.len() > paths.outer_locks {
+                        self.state.locks.pop();
+                    }
                     return self.leave(value, paths);
                 }
                 Err(Stop::Ended) => return,
             };
-            if target <= index && paths.departures > 0 && !self.goes_round(target, frame, paths) {
+            if target <= index && !self.goes_round(index, target, frame, paths) {
                 return;
             }
-            if paths.waiting.first_key_value().is_some_and(|(&first, _)| first <= target) {
+            if paths.departures > 0
+                && paths.waiting.first_key_value().is_some_and(|(&first, _)| first <= target)
+            {
                 let state = std::mem::take(&mut self.state);
                 return self.wait_at(target, Path { frame: frame.clone(), state }, paths);
             }
@@ -146,35 +194,47 @@ impl Simulator<'_> {
             self.steps += COST_OF_FORK;
             self.state = state.clone();
             paths.departures += 1;
-            if target > index || self.goes_round(target, &mut frame, paths) {
+            if target > index || self.goes_round(index, target, &mut frame, paths) {
                 let state = std::mem::take(&mut self.state);
                 self.wait_at(target, Path { frame, state }, paths);
             }
         }
     }
 
-    /// At a backward jump: false if the loop has reached a fixed point.
-    fn goes_round(&mut self, head: Target, frame: &mut Frame, paths: &mut Paths) -> bool {
-        let has_others = !paths.waiting.is_empty() || paths.returned.is_some();
+    /// At a jump from `index` back to `head`: false if the loop has reached a fixed point.
+    fn goes_round(
+        &mut self,
+        index: Target,
+        head: Target,
+        frame: &mut Frame,
+        paths: &mut Paths,
+    ) -> bool {
+        let is_long = self.is_long_loop(&mut paths.open_loop, index, head);
+        if !is_long && (paths.departures == 0 || !self.is_unrolled_enough(head, paths)) {
+            return true;
+        }
         let record = paths.loops.entry(head).or_default();
-        let has_departures = record.departures_seen != paths.departures;
-        record.departures_seen = paths.departures;
-        if !has_departures
-            || !(has_others || !paths.unhandled.is_empty() || !self.exited.is_empty())
-        {
-            return true;
-        }
-        record.uncertain_iterations += 1;
-        let unrolled = if self.settings.goal == Goal::Facts { UNROLLED_ITERATIONS } else { 1 };
-        if record.uncertain_iterations <= unrolled {
-            return true;
-        }
         let current = Path { frame: frame.clone(), state: std::mem::take(&mut self.state) };
         let has_changed = self.merge_into(&mut record.generalized, current);
         if let Some(generalized) = &record.generalized {
             (*frame, self.state) = (generalized.frame.clone(), generalized.state.clone());
         }
         has_changed
+    }
+
+    /// Counts an iteration in which some path left the loop.
+    fn is_unrolled_enough(&self, head: Target, paths: &mut Paths) -> bool {
+        let has_others = !paths.waiting.is_empty()
+            || paths.returned.is_some()
+            || !paths.unhandled.is_empty()
+            || !self.exited.is_empty();
+        let record = paths.loops.entry(head).or_default();
+        let has_departures = record.departures_seen != paths.departures;
+        record.departures_seen = paths.departures;
+        let is_uncertain = has_departures && has_others;
+        record.uncertain_iterations += u32::from(is_uncertain);
+        let unrolled = if self.settings.goal == Goal::Facts { UNROLLED_ITERATIONS } else { 1 };
+        is_uncertain && record.uncertain_iterations > unrolled
     }
 
     fn wait_at(&mut self, target: Target, path: Path, paths: &mut Paths) {
@@ -185,7 +245,14 @@ impl Simulator<'_> {
 
     fn leave(&mut self, result: Value, paths: &mut Paths) {
         let state = std::mem::take(&mut self.state);
-        self.merge_into(&mut paths.returned, Path { frame: Frame::holding(result), state });
+        let holding = |(result, state)| Path { frame: Frame::holding(result), state };
+        paths.returned = match paths.returned.take().map(holding) {
+            None => Some((result, state)),
+            mut merged => {
+                self.merge_into(&mut merged, holding((result, state)));
+                merged.map(|mut path| (path.frame.pop(1), path.state))
+            }
+        };
     }
 
     /// Whether `into` changed.
@@ -218,6 +285,9 @@ impl Simulator<'_> {
         let Some(Site { method, index }) = self.stack.last().map(|each| each.site) else { return };
         'paths: for (exception, state) in self.thrown.split_off(first) {
             paths.departures += 1;
+            if !state.is_speculative {
+                self.open_condition(Doubt::Outcome);
+            }
             let class = self.class_in(&state, exception);
             for handler in code.handlers_at(index) {
                 let caught = self.program.class_at(method.owner, handler.class);
@@ -233,8 +303,10 @@ impl Simulator<'_> {
                     continue 'paths;
                 }
             }
+            paths.has_thrown_rival |= self.seeks_hazards() && self.is_rival(exception, &state);
             paths.unhandled.push((exception, state));
         }
+        self.close_condition(paths);
     }
 
     /// Hands the caller the exceptions that leave a method.
@@ -250,29 +322,18 @@ impl Simulator<'_> {
         self.thrown.append(&mut unhandled);
     }
 
-    /// Whether a `catch` clause of the program encloses this point, within the same initializer.
-    fn is_guarded(&self) -> bool {
-        for Activation { site, .. } in self.stack.iter().rev() {
-            let code = site.method.code().filter(|_| site.method.owner.is_program());
-            if code.is_some_and(|code| code.handlers_at(site.index).any(|each| each.class != 0)) {
-                return true;
-            } else if site.method.is_initializer() {
-                break;
-            }
-        }
-        false
-    }
-
     /// Unknown code is taken to return normally, unless the program is ready for it to throw.
     pub(super) fn may_throw(&mut self, reason: &'static Reason) {
         if !self.is_in_jdk_initializer() && self.is_guarded() {
             self.steps += COST_OF_FORK;
-            let state = State { is_speculative: true, ..self.state.clone() };
+            let mut state = State { is_speculative: true, ..self.state.clone() };
+            state.assumption = self.condition_here(Doubt::Throws).map(std::rc::Rc::new);
             self.thrown.push((Value::unknown(reason), state));
         }
     }
 
     pub(super) fn throw_value(&mut self, exception: Value) -> Stop {
+        self.watch_throw(exception);
         self.thrown.push((exception, std::mem::take(&mut self.state)));
         Stop::Ended
     }

@@ -1,16 +1,9 @@
 //! The heap and the statics on one path through the program. Copies share what they do not change.
 
-use super::{Kind, ObjectId, Reason, Value};
+use super::table::Table;
+use super::{Chain, Condition, HeldLock, Kind, ObjectId, Reason, Value};
 use crate::initialization::program::Class;
 use std::rc::Rc;
-
-const CHUNK: usize = 64;
-
-/// A sparse array that is cheap to copy and to compare with its copies.
-#[derive(Clone)]
-pub struct Table<T>(Rc<Vec<Chunk<T>>>);
-
-type Chunk<T> = Rc<[Option<Rc<T>>; CHUNK]>;
 
 #[derive(Clone)]
 pub struct Object {
@@ -24,6 +17,17 @@ pub struct Object {
     pub has_escaped: bool,
     /// Nothing can change it: the array of a string, for one.
     pub is_frozen: bool,
+    pub version: Version,
+}
+
+/// Who last changed something that outlives a run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    /// It is as the initializer that made it left it.
+    First,
+    /// A remembered run, by its number.
+    Remembered(u32),
+    Current,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +43,9 @@ pub enum Status {
 pub struct Statics {
     pub status: Status,
     pub values: Vec<Value>,
+    /// The run that initialized the class.
+    pub maker: Version,
+    pub version: Version,
 }
 
 #[derive(Clone, Default)]
@@ -46,12 +53,15 @@ pub struct State {
     pub own: Table<Object>,
     /// This path's changes to shared objects.
     pub changed: Table<Object>,
-    /// By the class's number; none if it is uninitialized.
+    /// By the class's index; none if it is uninitialized.
     pub statics: Table<Statics>,
     /// The classes that are initialized on all merged paths, in an order that holds on all.
-    pub order: Rc<Vec<&'static Class>>,
+    pub order: Option<Rc<Vec<&'static Class>>>,
+    pub locks: Chain<HeldLock>,
     /// The path is taken only if unknown code throws.
     pub is_speculative: bool,
+    /// What the path rests on, apart from the branches that are still open.
+    pub assumption: Option<Rc<Condition>>,
 }
 
 /// What merging one state into another did.
@@ -62,77 +72,45 @@ pub struct Merge {
     pub lost: Vec<ObjectId>,
 }
 
-impl<T> Default for Table<T> {
-    fn default() -> Table<T> {
-        Table(Rc::default())
+impl Statics {
+    pub fn new(status: Status, values: Vec<Value>) -> Statics {
+        Statics { status, values, maker: Version::Current, version: Version::Current }
     }
 }
 
-impl<T: Clone> Table<T> {
-    #[inline]
-    pub fn get(&self, index: usize) -> Option<&T> {
-        self.0.get(index / CHUNK)?[index % CHUNK].as_deref()
-    }
-
-    #[inline]
-    fn slot(&mut self, index: usize) -> &mut Option<Rc<T>> {
-        let chunks = Rc::make_mut(&mut self.0);
-        if chunks.len() <= index / CHUNK {
-            chunks.resize(index / CHUNK + 1, Rc::new([const { None }; CHUNK]));
+impl Version {
+    fn merge(&mut self, other: Version) {
+        if *self != other {
+            *self = Version::Current;
         }
-        &mut Rc::make_mut(&mut chunks[index / CHUNK])[index % CHUNK]
-    }
-
-    #[inline]
-    pub fn get_or_insert(&mut self, index: usize, create: impl FnOnce() -> T) -> &mut T {
-        Rc::make_mut(self.slot(index).get_or_insert_with(|| Rc::new(create())))
-    }
-
-    #[inline]
-    pub fn get_mut(&mut self, index: usize) -> Option<&mut T> {
-        self.slot(index).as_mut().map(Rc::make_mut)
-    }
-
-    fn share(&self, index: usize) -> Option<Rc<T>> {
-        self.0.get(index / CHUNK)?[index % CHUNK].clone()
-    }
-
-    pub fn set(&mut self, index: usize, value: T) {
-        *self.slot(index) = Some(Rc::new(value));
-    }
-
-    /// The indices at which the two tables may differ.
-    fn differences(&self, other: &Table<T>) -> Vec<usize> {
-        let mut indices = Vec::new();
-        if Rc::ptr_eq(&self.0, &other.0) {
-            return indices;
-        }
-        let empty = [const { None }; CHUNK];
-        for chunk in 0..self.0.len().max(other.0.len()) {
-            let [ours, theirs] = [self, other].map(|of| of.0.get(chunk).map_or(&empty, Rc::as_ref));
-            if !std::ptr::eq(ours, theirs) {
-                let address = |slot: &Option<Rc<T>>| slot.as_ref().map(Rc::as_ptr);
-                let differing = (0..CHUNK).filter(|&at| address(&ours[at]) != address(&theirs[at]));
-                indices.extend(differing.map(|at| chunk * CHUNK + at));
-            }
-        }
-        indices
     }
 }
 
 impl Merge {
-    pub fn values(&mut self, into: &mut [Value], from: &[Value]) {
-        for (value, &other) in into.iter_mut().zip(from).filter(|(a, b)| **a != **b) {
-            self.lost.extend([*value, other].into_iter().filter_map(Value::object));
-            if !value.is_unknown() {
-                *value = if other.is_unknown() { other } else { Value::unknown(&Reason::Branch) };
-                self.has_changed = true;
-            }
+    #[inline]
+    pub fn value(&mut self, value: &mut Value, other: Value) {
+        if *value == other {
+            return;
         }
+        self.lost.extend([*value, other].into_iter().filter_map(Value::object));
+        let bound = value.bound().merged(other.bound());
+        let merged = match (*value, other) {
+            (Value::Null | Value::EarlyNull(_), Value::Null | Value::EarlyNull(_)) => Value::Null,
+            (Value::Unknown(reason, _), _) | (_, Value::Unknown(reason, _)) => {
+                Value::Unknown(reason, bound)
+            }
+            _ => Value::Unknown(&Reason::Branch, bound),
+        };
+        self.has_changed |= std::mem::replace(value, merged) != merged;
+    }
+
+    fn values(&mut self, into: &mut [Value], from: &[Value]) {
+        into.iter_mut().zip(from).for_each(|(value, &other)| self.value(value, other));
     }
 
     fn objects(&mut self, id: ObjectId, into: &mut Object, from: &Object) {
         self.values(&mut into.slots, &from.slots);
+        into.version.merge(from.version);
         if into.has_escaped != from.has_escaped {
             // It escapes anew, and takes along what either path stored in it.
             self.has_changed |= from.has_escaped;
@@ -148,7 +126,7 @@ impl Merge {
                     let object = into.own.get_or_insert(index, || other.clone());
                     self.objects(ObjectId::Own(index as u32), object, other);
                 }
-                (false, Some(_)) => *into.own.slot(index) = from.own.share(index),
+                (false, Some(_)) => into.own.share(index, &from.own),
                 (_, None) => {}
             }
         }
@@ -158,20 +136,38 @@ impl Merge {
             self.objects(ObjectId::Shared(index as u32), object, other);
         }
         for index in into.statics.differences(&from.statics) {
-            let before = into.statics.get(index).map(|statics| statics.status);
-            let other = from.statics.get(index);
-            let Some(known) = other.or(into.statics.get(index)).cloned() else { continue };
-            let statics = into.statics.get_or_insert(index, || known.clone());
-            self.values(&mut statics.values, &known.values);
-            if before != other.map(|other| other.status) {
-                statics.status = Status::Maybe;
-                self.has_changed |= before != Some(Status::Maybe);
-            }
+            self.statics(index, &mut into.statics, from.statics.get(index));
         }
         if into.order != from.order {
-            into.order = Rc::new(common_subsequence(&into.order, &from.order));
+            let orders = into.order.as_ref().zip(from.order.as_ref());
+            into.order = orders.map(|(first, second)| Rc::new(common_subsequence(first, second)));
+        }
+        if from.locks.len() < into.locks.len() {
+            into.locks = from.locks.clone();
+        }
+        if from.assumption.is_none() || into.is_speculative && !from.is_speculative {
+            into.assumption.clone_from(&from.assumption);
         }
         into.is_speculative &= from.is_speculative;
+    }
+
+    fn statics(&mut self, index: usize, into: &mut Table<Statics>, other: Option<&Statics>) {
+        let before = into.get(index).map(|statics| statics.status);
+        match (before, other) {
+            (None, None) | (Some(Status::Maybe), None) => return,
+            (None, Some(other)) => into.set(index, other.clone()),
+            _ => {}
+        }
+        let Some(statics) = into.get_mut(index) else { return };
+        if let (Some(_), Some(other)) = (before, other) {
+            self.values(&mut statics.values, &other.values);
+            statics.maker.merge(other.maker);
+            statics.version.merge(other.version);
+        }
+        if before != other.map(|other| other.status) {
+            statics.status = Status::Maybe;
+            self.has_changed |= before != Some(Status::Maybe);
+        }
     }
 }
 

@@ -33,11 +33,13 @@ pub(super) struct Unfollowed {
     /// The methods that were called on unknown objects.
     selectors: FxHashSet<&'static Method>,
     selector_names: FxHashSet<&'static str>,
-    scanned: FxHashSet<&'static Method>,
+    pub scanned: FxHashSet<&'static Method>,
     pending: VecDeque<&'static Method>,
     initialized: FxHashSet<&'static Class>,
     written: FxHashSet<&'static Field>,
     touched: FxHashSet<&'static Field>,
+    /// The class of the method that is being scanned.
+    user: Option<&'static Class>,
     reflects_on_all: bool,
     pub has_redirected_console: bool,
     pub has_changed_assertions: bool,
@@ -51,6 +53,10 @@ impl Unfollowed {
     #[inline]
     pub fn may_write(&self, field: &'static Field) -> bool {
         !self.written.is_empty() && self.written.contains(field)
+    }
+
+    pub fn written_fields(&self) -> Vec<&'static Field> {
+        self.written.iter().copied().collect()
     }
 
     #[inline]
@@ -83,8 +89,10 @@ impl Simulator<'_> {
                 continue;
             }
             pending.extend(object.slots.iter().filter(|slot| slot.object().is_some()));
-            let (is_frozen, size) =
-                (object.is_frozen && object.class.component.is_none(), object.slots.len());
+            let size = object.slots.len();
+            // The mark of an array of references also keeps it from being searched again.
+            let holds_references = object.class.component.is_some_and(|each| each.name != "byte");
+            let is_frozen = object.is_frozen && !holds_references;
             let receiver = match object.kind {
                 Kind::Lambda(site) => Some(Receiver::Lambda(site)),
                 kind if let Some(class) = kind.reflected_class() => Some(Receiver::Mirror(class)),
@@ -92,7 +100,7 @@ impl Simulator<'_> {
             };
             receiver.into_iter().for_each(|receiver| self.unfollowed.add_receiver(receiver));
             self.steps += size as u64 / 8;
-            if !is_frozen && let Some(object) = self.object_mut(value) {
+            if !is_frozen && let Some(object) = self.object_to_mark(value) {
                 object.has_escaped = true;
             }
         }
@@ -111,6 +119,7 @@ impl Simulator<'_> {
         } else {
             *reason
         });
+        values.iter().for_each(|&value| _ = self.used(value));
         self.escape(values.iter().copied());
         // The rest of one of the JDK's initializers may have filled what its statics hold.
         if self.held.last() == Some(&method.owner)
@@ -153,7 +162,9 @@ impl Simulator<'_> {
             if self.settings.goal != Goal::Facts && self.unfollowed.scanned.len() > MOST_SCANNED {
                 break;
             } else if let Some(method) = self.unfollowed.pending.pop_front() {
+                self.unfollowed.user = Some(method.owner);
                 self.scan(method);
+                self.unfollowed.user = None;
             } else if let Some(&receiver) = self.unfollowed.escaped.get(self.unfollowed.offered) {
                 self.unfollowed.offered += 1;
                 self.offer(receiver);
@@ -196,7 +207,8 @@ impl Simulator<'_> {
     fn may_dispatch(&mut self, receiver: Receiver, method: &'static Method) {
         match receiver {
             Receiver::Instance(class) if class.is_subtype_of(method.owner) != Some(false) => {
-                class.select(method).into_iter().for_each(|found| self.unfollowed.may_run(found));
+                let selected = self.select(class, method);
+                selected.into_iter().for_each(|found| self.unfollowed.may_run(found));
             }
             Receiver::Lambda(site) if site.name == method.name => {
                 if let Some((dispatch, target)) = site.implementation(self.program) {
@@ -228,14 +240,25 @@ impl Simulator<'_> {
         }
     }
 
+    /// Only facts depend on when that happens. The other goals initialize a class where they meet it.
     fn may_initialize(&mut self, class: &'static Class) {
-        let has_begun = self.status(class).is_some_and(|status| status != Status::Maybe);
-        if class.is_program() && !has_begun && self.unfollowed.initialized.insert(class) {
-            class.initialized_supertypes().into_iter().for_each(|each| self.may_initialize(each));
-            self.log_request(class, Cause::Unfollowed);
-            if !self.log.started.contains(&class) {
-                self.log.started.push(class);
+        if self.settings.goal == Goal::Facts && class.is_program() {
+            self.may_initialize_after(class, self.unfollowed.user);
+        }
+    }
+
+    fn may_initialize_after(&mut self, class: &'static Class, user: Option<&'static Class>) {
+        if self.status(class).is_some_and(|status| status != Status::Maybe) {
+            return;
+        }
+        self.log.enter(Entrance { class, after: user.into_iter().collect(), is_followed: false });
+        if self.unfollowed.initialized.insert(class) {
+            for supertype in class.initialized_supertypes().into_iter().filter(|it| it.is_program())
+            {
+                self.may_initialize_after(supertype, Some(class));
             }
+            self.log_request(class, Cause::Unfollowed, Manner::Simulated);
+            self.log.start(class);
             class.initializer().into_iter().for_each(|method| self.unfollowed.may_run(method));
         }
     }
@@ -291,6 +314,7 @@ impl Simulator<'_> {
             && self.settings.goal == Goal::Facts
             && !std::mem::replace(&mut self.unfollowed.reflects_on_all, true)
         {
+            self.unfollowed.user = None;
             for class in self.program.inputs() {
                 self.may_create(class);
                 let members = class.members();

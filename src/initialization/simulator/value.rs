@@ -1,9 +1,9 @@
 //! The values that the simulator computes with.
 
-use super::Reason;
+use super::{Bound, Reason};
 use crate::constant::Constant;
 
-/// Shared objects are made by the JDK's own initializers, or are literals. They outlive a run.
+/// Shared objects outlive a run: literals, and what the JDK's or remembered initializers made.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ObjectId {
     Own(u32),
@@ -18,18 +18,12 @@ pub enum Value {
     Float(u32),
     Double(u64),
     Null,
+    /// A `null` that a static held before its initializer ran, by the read's place in the log.
+    EarlyNull(u32),
     Object(ObjectId),
     Unknown(&'static Reason, Bound),
     /// A static that was never assigned, a dead local, or the second slot of a wide value.
     Unset,
-}
-
-/// What the declared type of an unknown reference tells of it.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Bound(u32);
-
-impl Bound {
-    const NONE: Bound = Bound(0);
 }
 
 impl Value {
@@ -95,8 +89,19 @@ impl Value {
         Some(value)
     }
 
+    /// For a known object, only that it is not null.
+    #[inline]
+    pub fn bound(self) -> Bound {
+        match self {
+            Value::Unknown(_, bound) => bound,
+            Value::Object(_) => Bound::NOT_NULL,
+            _ => Bound::NONE,
+        }
+    }
+
+    #[inline]
     pub fn is_assigned(self) -> bool {
-        self != Value::Unset
+        !matches!(self, Value::Unset)
     }
 
     pub fn is_nan(self) -> bool {

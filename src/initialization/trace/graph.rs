@@ -11,7 +11,7 @@ impl Trace {
         // A subtype is not listed if its supertype fails.
         let subtype =
             if let Cause::SupertypeOf(subtype) = request.cause { Some(subtype) } else { None };
-        let users = request.stack.iter().rev().map(|site| site.method.owner);
+        let users = request.stack.backwards().map(|site| site.method.owner);
         let position =
             |class| self.initializations.iter().position(|each| each.request.class == class);
         subtype.into_iter().chain(users).filter_map(position).find(|&found| found != index)

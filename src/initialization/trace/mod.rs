@@ -6,7 +6,7 @@ mod report;
 use super::Sources;
 use super::program::{Class, Method, Op, Program};
 use super::simulator::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Trace {
     /// In the order in which step 9 starts.
@@ -50,6 +50,21 @@ pub fn main_classes(program: &Program) -> Vec<String> {
     classes.map(Class::to_string).collect()
 }
 
+/// Simulates a program from its main class.
+pub(super) fn launch(
+    program: &Program,
+    main: &str,
+    enables_assertions: bool,
+) -> Result<Outcome, String> {
+    let class = program.probe(&main.replace('.', "/"));
+    if !class.is_program() {
+        return Err(format!("class {main} was not found"));
+    }
+    let method = main_method(class).ok_or(format!("class {main} has no main method"))?;
+    let settings = Settings { enables_assertions, ..Settings::new(Goal::Facts) };
+    Ok(Simulator::new(program, settings).launch(class, method))
+}
+
 impl Trace {
     pub fn new(
         program: &Program,
@@ -57,21 +72,15 @@ impl Trace {
         main: &str,
         enables_assertions: bool,
     ) -> Result<Trace, String> {
-        let class = program.probe(&main.replace('.', "/"));
-        if !class.is_program() {
-            return Err(format!("class {main} was not found"));
-        }
-        let method = main_method(class).ok_or(format!("class {main} has no main method"))?;
-        let settings = Settings { enables_assertions, ..Settings::new(Goal::Facts) };
         let Outcome { log, certain, can_complete, uncaught, .. } =
-            Simulator::new(program, settings).launch(class, method);
+            launch(program, main, enables_assertions)?;
         let mut passive_uses = copied_constants(sources, &log);
         passive_uses.extend(log.events.iter().filter_map(passive_use));
         passive_uses.sort();
         passive_uses.dedup();
 
         // The certain ones keep the order that holds on all paths.
-        let mut in_order = certain.iter();
+        let (mut in_order, certain) = (certain.iter(), FxHashSet::from_iter(&certain));
         let mut requests: FxHashMap<_, _> =
             log.requests.into_iter().map(|each| (each.class, each)).collect();
         let initializations = log.started.iter().filter_map(|class| {
@@ -132,7 +141,7 @@ fn passive_use(event: &Event) -> Option<Passive> {
         return None;
     };
     // A class that uses itself is initialized already.
-    if event.stack.iter().any(|site| site.method.owner == event.class) {
+    if event.stack.backwards().any(|site| site.method.owner == event.class) {
         return None;
     }
     let reason = match kind {

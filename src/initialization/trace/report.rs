@@ -2,11 +2,12 @@
 
 use super::{Initialization, Trace};
 use crate::initialization::Report;
-use crate::initialization::simulator::{Cause, Event, Incident, Site};
-use crate::initialization::text::{stack_json, table};
+use crate::initialization::call_path::CallPath;
+use crate::initialization::simulator::{Cause, Event, Incident, Site, Stack};
+use crate::initialization::text::table;
 use serde_json::{Value, json};
 
-fn place(stack: &[Site]) -> String {
+fn place(stack: &Stack) -> String {
     stack.last().map(Site::to_string).unwrap_or_default()
 }
 
@@ -71,7 +72,7 @@ impl Report for Trace {
                 "class": each.request.class.to_string(),
                 "certain": each.is_certain,
                 "reason": each.reason,
-                "path": stack_json(&each.request.stack),
+                "path": CallPath::of(&each.request.stack).to_json(),
             });
             if self.shows_steps {
                 entry["steps"] = self.steps(each).into_iter().map(|[_, step]| step).collect();
@@ -82,7 +83,7 @@ impl Report for Trace {
             json!({"class": each.class, "file": each.file, "line": each.line, "reason": each.reason})
         });
         let events = self.events.iter().map(|event| {
-            json!({"class": event.class.to_string(), "message": describe(event), "path": stack_json(&event.stack)})
+            json!({"class": event.class.to_string(), "message": describe(event), "path": CallPath::of(&event.stack).to_json()})
         });
         json!({
             "initializations": initializations.collect::<Value>(),

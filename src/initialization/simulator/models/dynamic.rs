@@ -1,6 +1,6 @@
 //! The `invokedynamic` sites that javac writes: lambdas, concatenation, switches and records.
 
-use super::instructions::Arguments;
+use super::frame::Arguments;
 use super::*;
 use crate::initialization::program::{CallSite, Dispatch, Field};
 use clinit_grammar::ast::Primitive;

@@ -9,6 +9,12 @@ pub(crate) struct Identities {
     pub perhaps_interned: FxHashSet<ObjectId>,
 }
 
+impl Identities {
+    pub fn is_empty(&self) -> bool {
+        self.perhaps_interned.is_empty()
+    }
+}
+
 impl Simulator<'_> {
     /// `==` on two objects, in the code of `class`. `Err` tells why it is unknown.
     pub(crate) fn are_same(

@@ -9,7 +9,7 @@ impl Simulator<'_> {
     #[cold]
     pub(crate) fn initialize_jdk_class(&mut self, class: &'static Class) {
         let values = self.prepared_values(class);
-        self.shared.statics.insert(class, Statics { status: Status::InProgress, values });
+        self.shared.statics.insert(class, Statics::new(Status::InProgress, values));
         let initializer = class.initializer().filter(|_| library::is_simulated(class));
         let (state, first_thrown) = (std::mem::take(&mut self.state), self.thrown.len());
         let (steps, slots) = (self.steps, self.allocated_slots);

@@ -24,7 +24,7 @@ pub(crate) struct Threads {
     /// The latches, queues and futures that were told to let a waiter go on.
     released: Vec<Value>,
     /// While work is tried out: the classes that the waiting thread is initializing.
-    held_by_waiter: Vec<&'static Class>,
+    held_by_waiter: Chain<&'static Class>,
 }
 
 impl Threads {
@@ -303,7 +303,7 @@ impl Simulator<'_> {
         }
         let (state, first_thrown) = (self.state.clone(), self.thrown.len());
         let (log, exits) = (std::mem::take(&mut self.log), self.exited.len());
-        let waiter: Stack = self.program_sites().collect();
+        let (waiter, condition) = (self.current_stack(), self.condition());
         self.threads.held_by_waiter = std::mem::take(&mut self.held);
         let mut hangs = Vec::new();
         for each in work {
@@ -313,11 +313,11 @@ impl Simulator<'_> {
             // Only what blocks it matters, not how it ends.
             let _ = self.invoke(Dispatch::Virtual, method, &arguments);
             self.state = state.clone();
-            for Event { class, incident, mut stack } in std::mem::take(&mut self.log).events {
+            for Event { class, incident, stack } in std::mem::take(&mut self.log).events {
                 if incident == Incident::BlocksAwaitedThread {
-                    let mut worker = stack.split_off(waiter.len().min(stack.len()));
+                    let mut worker: Stack = stack.to_vec().into_iter().skip(waiter.len()).collect();
                     worker.extend(self.start_of_lambda(each).filter(|_| worker.is_empty()));
-                    hangs.push(Hang { class, waiter: waiter.clone(), worker });
+                    hangs.push(Hang { class, waiter: waiter.clone(), worker, condition });
                 }
             }
         }

@@ -1,0 +1,148 @@
+//! The monitors and locks that a path holds, as far as another thread can name the same ones.
+
+use super::*;
+use std::fmt::{self, Display, Formatter};
+
+/// How many statics of a class, or fields of an object, are searched for a lock.
+const MOST_SEARCHED: usize = 100;
+/// `LOCKS.table.writeLock()` lies two fields below its static.
+const DEEPEST_LOCK: usize = 2;
+const LOCK: &str = "java/util/concurrent/locks/Lock";
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Lock {
+    /// The monitor of a `Class` object.
+    Class(&'static Class),
+    /// What a static holds, or what lies in these fields below it.
+    Static(&'static Field, [Option<&'static Field>; DEEPEST_LOCK]),
+}
+
+#[derive(Clone, Copy)]
+pub struct HeldLock {
+    /// `None` if it has no name.
+    pub lock: Option<Lock>,
+    /// How many classes the thread was initializing when it took the lock.
+    pub classes_held: usize,
+}
+
+/// A thread takes a lock that it does not hold yet.
+#[derive(Clone)]
+pub struct Acquisition {
+    pub lock: Lock,
+    /// How many requests for classes came before it.
+    pub position: usize,
+    pub stack: Stack,
+    pub held: Chain<&'static Class>,
+    pub locks: Chain<HeldLock>,
+    pub condition: Option<Condition>,
+}
+
+impl Lock {
+    pub fn field(self) -> Option<&'static Field> {
+        let Lock::Static(field, _) = self else { return None };
+        Some(field)
+    }
+
+    pub fn owner(self) -> &'static Class {
+        match self {
+            Lock::Class(class) => class,
+            Lock::Static(field, _) => field.owner,
+        }
+    }
+}
+
+impl Display for Lock {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Lock::Class(class) => write!(out, "{class}.class"),
+            Lock::Static(field, below) => {
+                field.fmt(out)?;
+                below.iter().flatten().try_for_each(|field| write!(out, ".{}", field.name))
+            }
+        }
+    }
+}
+
+impl Simulator<'_> {
+    fn lock_name(&mut self, monitor: Value) -> Option<Lock> {
+        let (id, object) = monitor.object().zip(self.object(monitor))?;
+        if let Kind::Mirror(class) = object.kind {
+            return Some(Lock::Class(class));
+        } else if let Some(&known) = self.watch.lock_names.get(&id) {
+            return Some(known);
+        }
+        let statics = object.creator.filter(|class| class.is_program())?.members().statics.iter();
+        let mut places: Vec<(Value, Lock)> = (statics.take(MOST_SEARCHED))
+            .map(|field| (self.stored(field), Lock::Static(field, [None; DEEPEST_LOCK])))
+            .collect();
+        for depth in 0..DEEPEST_LOCK {
+            if places.iter().all(|place| place.0 != monitor) {
+                let below = places.iter().flat_map(|&place| self.places_below(place, depth));
+                places = below.take(MOST_SEARCHED).collect();
+            }
+        }
+        let (_, name) = places.into_iter().find(|place| place.0 == monitor)?;
+        self.watch.lock_names.insert(id, name);
+        Some(name)
+    }
+
+    fn places_below(&self, (holder, name): (Value, Lock), depth: usize) -> Vec<(Value, Lock)> {
+        let (Some(holder), Lock::Static(root, mut below)) = (self.object(holder), name) else {
+            return Vec::new();
+        };
+        let fields = holder.class.members().layout.iter().zip(&holder.slots);
+        let places =
+            fields.filter(|(_, value)| value.object().is_some()).map(|(&field, &value)| {
+                below[depth] = Some(field);
+                (value, Lock::Static(root, below))
+            });
+        places.collect()
+    }
+
+    pub(crate) fn enter_monitor(&mut self, monitor: Value) {
+        let lock = self.lock_name(monitor);
+        if let Some(lock) = lock {
+            self.log_acquisition(lock, &Stack::default(), None);
+        }
+        self.state.locks.push(HeldLock { lock, classes_held: self.held.len() });
+    }
+
+    /// `rest` continues the current stack, and `condition` is what that part rests on.
+    pub(crate) fn log_acquisition(
+        &mut self,
+        lock: Lock,
+        rest: &Stack,
+        condition: Option<Condition>,
+    ) {
+        let condition = self.condition().or(condition);
+        let key = (lock, self.held.last().copied(), condition.is_some());
+        let is_held = self.state.locks.backwards().any(|held| held.lock == Some(lock));
+        if !is_held && self.watch.seen_acquisitions.insert(key) {
+            self.log.acquisitions.push(Acquisition {
+                lock,
+                position: self.log.requests.len(),
+                stack: self.current_stack().followed_by(rest),
+                held: self.held.clone(),
+                locks: self.state.locks.clone(),
+                condition,
+            });
+        }
+    }
+
+    /// At a call by the program of what may be a method of `Lock`. Readers do not exclude each other.
+    pub(crate) fn watch_lock_call(&mut self, method: &Method, arguments: &[Value]) {
+        let (&[receiver], "lock" | "lockInterruptibly" | "unlock") = (arguments, method.name)
+        else {
+            return;
+        };
+        let is_exclusive = |class: &'static Class| {
+            class.ancestry().any(|each| each.name == LOCK) && !class.name.contains("ReadLock")
+        };
+        match self.class_of(receiver) {
+            Some(class) if !is_exclusive(class) => {}
+            Some(_) if method.name == "unlock" => self.state.locks.pop(),
+            Some(_) => self.enter_monitor(receiver),
+            None => {}
+        }
+    }
+}

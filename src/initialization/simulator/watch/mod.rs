@@ -1,0 +1,31 @@
+//! What only the search for hazards keeps track of.
+
+mod conditions;
+mod failures;
+mod locks;
+mod nulls;
+mod overruns;
+
+pub use conditions::{Condition, Doubt};
+pub use failures::Failure;
+pub use locks::{Acquisition, HeldLock, Lock};
+pub(super) use overruns::OpenLoop;
+
+use super::*;
+
+/// For one run.
+#[derive(Default)]
+pub(super) struct Watch {
+    throws: failures::Throws,
+    lock_names: FxHashMap<ObjectId, Lock>,
+    /// Each lock with the class whose initializer took it, and whether that was on a condition.
+    seen_acquisitions: FxHashSet<(Lock, Option<&'static Class>, bool)>,
+    overruns: overruns::Overruns,
+}
+
+impl Simulator<'_> {
+    #[inline]
+    pub(super) fn seeks_hazards(&self) -> bool {
+        self.settings.goal == Goal::Hazards
+    }
+}
