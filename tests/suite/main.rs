@@ -24,6 +24,7 @@ mod module_path;
 mod older_jvm;
 mod optimize;
 mod saved_forms;
+mod stale_constants;
 mod statements;
 mod support;
 mod syntax_errors;

@@ -1,17 +1,23 @@
 //! `clinit constants`: which fields are constants, how they were folded, and who holds a copy.
 
+mod annotations;
 mod evidence;
 mod folding;
+mod literals;
 mod report;
+mod stale;
+mod stale_report;
 pub(super) mod uses;
 
 use super::program::{Class, Field, Op, Program, type_name};
-use super::simulator::{Site, Value};
+use super::simulator::Site;
 use super::sources::{Read, Sources};
 use crate::constant::Constant;
 use crate::symbols::Flags;
 use evidence::{Evidence, Likelihood};
+use literals::Forms;
 use rustc_hash::FxHashMap;
+use stale::{Builds, Comparison};
 use uses::Use;
 
 /// Fields of these types are often taken for constants.
@@ -32,7 +38,7 @@ pub struct Constants {
     constants: Vec<ConstantField>,
     others: Vec<NotConstant>,
     /// `None` if no earlier build was given.
-    stale: Option<Vec<Stale>>,
+    since: Option<Comparison>,
 }
 
 struct ConstantField {
@@ -58,13 +64,6 @@ struct NotConstant {
     reason: String,
     /// Where other classes read it, and so initialize its class.
     reads: Vec<Site>,
-}
-
-struct Stale {
-    field: &'static Field,
-    old: Constant,
-    new: Option<Constant>,
-    holders: Vec<Copy>,
 }
 
 struct Finder<'a> {
@@ -104,6 +103,10 @@ impl Constants {
         let finder =
             Finder { sources, reads, evidence: binary.filter_map(Evidence::gather).collect() };
         let mut run_time_reads = run_time_reads(program);
+        let since = earlier.map(|earlier| {
+            Builds { finder: &finder, current: program, earlier, run_time_reads: &run_time_reads }
+                .compare()
+        });
         let (mut constants, mut others) = (Vec::new(), Vec::new());
         for field in program.inputs().flat_map(fields_of) {
             if let Some(value) = field.constant {
@@ -116,15 +119,13 @@ impl Constants {
                 });
             }
         }
-        Constants {
-            constants,
-            others,
-            stale: earlier.map(|earlier| finder.stale(program, earlier)),
-        }
+        Constants { constants, others, since }
     }
 
     pub fn has_stale_classes(&self) -> bool {
-        self.stale.iter().flatten().any(|stale| !stale.holders.is_empty())
+        self.since.as_ref().is_some_and(|since| {
+            since.is_unsettled || since.changes.iter().any(|stale| !stale.holders.is_empty())
+        })
     }
 }
 
@@ -151,11 +152,11 @@ impl Finder<'_> {
             .zip(initializer)
             .map(|(source, expr)| folding::steps(self.sources, source, expr, value));
         let mut copies = self.copies_in_sources(field);
-        copies.extend(
-            self.evidence.iter().filter_map(|each| {
-                Some(Copy::in_class_file(each.class, each.of_copy(field, value)?))
-            }),
-        );
+        let (owner, forms) = (field.owner.name, Forms::of(value));
+        for evidence in self.evidence.iter().filter(|each| each.class.name != owner) {
+            let likelihood = evidence.of_copy(&[owner], &forms);
+            copies.extend(likelihood.map(|found| Copy::in_class_file(evidence.class, found)));
+        }
         ConstantField { field, value, folding: folding.unwrap_or_default(), copies }
     }
 
@@ -207,41 +208,5 @@ impl Finder<'_> {
             source.file.file_name(),
             source.file.line(variable.name.span.start)
         ))
-    }
-
-    /// The holders are class files of the input, and classes of the earlier build that it lacks.
-    /// Where the input is source, they are the earlier build's classes of that source.
-    fn stale(&self, program: &Program, earlier: &Program) -> Vec<Stale> {
-        let current = |class: &Class| Some(program.probe(class.name)).filter(|now| now.is_input());
-        let left_over = earlier.inputs().filter(|class| current(class).is_none());
-        let left_over: Vec<Evidence> = left_over.filter_map(Evidence::gather).collect();
-        let is_same = |old: Constant, new: Constant| {
-            Value::from_number(old) == Value::from_number(new) && old.to_string() == new.to_string()
-        };
-        let changed = earlier.inputs().flat_map(fields_of).filter_map(|before| {
-            let (old, field) = (before.constant?, current(before.owner)?.find_field(before.name)?);
-            if field.constant.is_some_and(|new| is_same(old, new)) {
-                return None;
-            }
-            let mut holders = self.copies_in_sources(field);
-            holders.retain(|copy| {
-                copy.class != field.owner.to_string()
-                    && earlier.probe(&copy.class.replace('.', "/")).is_input()
-            });
-            for each in self.evidence.iter().chain(&left_over) {
-                let was_rebuilt = each.class.is_input()
-                    && earlier.bytes_of(each.class.name).is_some_and(|bytes| {
-                        program.bytes_of(each.class.name).is_some_and(|now| now != bytes)
-                    });
-                let holds_new = was_rebuilt && field.constant.is_none_or(|new| each.holds(new));
-                holders.extend(
-                    each.of_stale_copy(field, old)
-                        .filter(|_| !holds_new)
-                        .map(|found| Copy::in_class_file(each.class, found)),
-                );
-            }
-            Some(Stale { field, old, new: field.constant, holders })
-        });
-        changed.collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Constants and their copies as text and as JSON.
 
 use super::uses::Use;
-use super::{Constants, Copy, Stale};
+use super::{Constants, Copy};
 use crate::initialization::Report;
 use crate::initialization::program::{Field, type_name};
 use crate::initialization::sources::Read;
@@ -10,7 +10,10 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 /// The classes other than the field's own, each once.
-fn classes<'a>(field: &Field, copies: impl IntoIterator<Item = &'a Copy>) -> BTreeSet<&'a str> {
+pub(super) fn classes<'a>(
+    field: &Field,
+    copies: impl IntoIterator<Item = &'a Copy>,
+) -> BTreeSet<&'a str> {
     let owner = field.owner.to_string();
     copies.into_iter().map(|copy| copy.class.as_str()).filter(|class| *class != owner).collect()
 }
@@ -68,31 +71,6 @@ impl Copy {
     }
 }
 
-impl Stale {
-    fn to_json(&self) -> Value {
-        json!({
-            "field": self.field.to_string(),
-            "old": self.old.to_string(),
-            "new": self.new.map(|new| new.to_string()),
-            "classes": classes(self.field, &self.holders),
-            "doubtful": classes(self.field, self.holders.iter().filter(|copy| copy.is_doubtful)),
-        })
-    }
-
-    fn to_text(&self) -> String {
-        let new = self.new.map_or("no constant".to_owned(), |new| brief(&literal(new)));
-        let mut text =
-            format!("{} changed from {} to {new}\n", self.field, brief(&literal(self.old)));
-        for class in classes(self.field, &self.holders) {
-            let is_doubtful =
-                self.holders.iter().all(|copy| copy.class != class || copy.is_doubtful);
-            let holds = if is_doubtful { "may hold" } else { "holds" };
-            text += &format!("    {class} {holds} the old value; recompile it\n");
-        }
-        text
-    }
-}
-
 impl Report for Constants {
     fn to_json(&self) -> Value {
         let constants = self.constants.iter().map(|each| {
@@ -113,20 +91,17 @@ impl Report for Constants {
             "constants": constants.collect::<Value>(),
             "not_constant": others.collect::<Value>(),
         });
-        if let Some(stale) = &self.stale {
-            report["stale"] = stale.iter().map(Stale::to_json).collect();
+        if let Some(since) = &self.since {
+            since.add_to_json(&mut report);
         }
         report
     }
 
     fn to_text(&self) -> String {
-        match self.stale.as_deref() {
-            Some([]) => return "No constant has changed.\n".to_owned(),
-            Some(stale) => return stale.iter().map(Stale::to_text).collect(),
-            None if self.constants.is_empty() && self.others.is_empty() => {
-                return "No constants.\n".to_owned();
-            }
-            None => {}
+        if let Some(since) = &self.since {
+            return since.to_text();
+        } else if self.constants.is_empty() && self.others.is_empty() {
+            return "No constants.\n".to_owned();
         }
         let heading = |field: &Field| format!("{} {field}", type_name(field.descriptor));
         let mut text = String::new();
