@@ -13,6 +13,7 @@ mod drop_in;
 mod errors;
 mod flags;
 mod folding;
+mod forward_references;
 mod generated;
 mod generic_calls;
 mod hazards;

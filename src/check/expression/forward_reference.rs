@@ -1,5 +1,6 @@
 //! Reads of a field before its initializer has run (JLS 8.3.3 and 8.9.2).
 
+use super::early_value::EarlyValue;
 use super::name::Usage;
 use crate::check::Checker;
 use crate::check::environment::Owner;
@@ -67,14 +68,22 @@ impl Checker {
         }
         let qualifier =
             if field.flags.is_static() { field.owner.to_string() } else { "this".into() };
-        let value = default_value(field.ty);
-        let caption = match field.constant() {
+        let value = self.early_value(field, syntax);
+        let caption = match &value {
             _ if self.env.is_in_lambda => {
                 "read here, in a lambda that could run too soon".to_string()
             }
-            Some(_) => "read here, above its declaration".to_string(),
-            None => format!("read here, while it still holds {value}"),
+            Some(EarlyValue::Default) => {
+                format!("read here, while it still holds {}", default_value(field.ty))
+            }
+            Some(EarlyValue::Assigned(value)) => format!("read here, while it holds {value}"),
+            None if is_own_initializer => "read here, in its own initializer".to_string(),
+            None => "read here, above its declaration".to_string(),
         };
+        let value = value.map(|value| match value {
+            EarlyValue::Default => default_value(field.ty).to_string(),
+            EarlyValue::Assigned(value) => value,
+        });
         let is_constant = matches!(field.syntax, FieldSyntax::EnumConstant(_));
         let is_in_constant = matches!(self.env.owner, Owner::Field(reader)
             if matches!(reader.syntax, FieldSyntax::EnumConstant(_)));
@@ -82,8 +91,10 @@ impl Checker {
             format!("read `{field}` in a method that is called once the enum is initialized")
         } else if is_own_initializer && self.env.is_in_lambda {
             format!("write `{qualifier}.{field}`, which is read when the lambda runs")
-        } else if is_own_initializer {
+        } else if is_own_initializer && let Some(value) = value {
             format!("write `{value}`, which is what `{field}` holds at this point")
+        } else if is_own_initializer {
+            format!("write `{qualifier}.{field}` to read whatever it holds at this point")
         } else {
             format!("move the declaration of `{field}` above {reader}")
         };

@@ -3,6 +3,7 @@
 mod array;
 mod assignment;
 mod conditional;
+mod early_value;
 mod forward_reference;
 mod name;
 mod operator;
