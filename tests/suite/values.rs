@@ -81,3 +81,28 @@ fn a_step_tells_what_it_changed_beyond_the_statics_themselves() {
     let unknown = "new long[1], contents unknown: calls java.lang.System.nanoTime";
     assert_eq!(class["fields"][2]["description"], unknown);
 }
+
+#[test]
+fn a_step_says_new_only_of_what_it_creates() {
+    let steps = [
+        ("Integer a = 5", "5"),
+        ("Object b = 1000L", "1000"),
+        ("Boolean c = true", "true"),
+        ("Color d = Color.RED", "RED"),
+        ("Object e = java.util.concurrent.TimeUnit.DAYS", "DAYS"),
+        ("Class<?> f = String.class", "String.class"),
+        ("Object g = java.math.BigInteger.TEN.pow(2)", "100"),
+        ("Object h = java.util.List.of(1, 2)", "[1, 2]"),
+        ("int[] i = {1}", "new int[1]"),
+        ("int[] j = i", "the same object as i"),
+        ("Object k = Color.LOCK", "an instance of Object"),
+    ];
+    let fields = steps.map(|(field, _)| format!("static {field};\n")).concat();
+    let color = "enum Color { RED; static final Object LOCK = new Object(); }";
+    let sandbox = Sandbox::with(&[("A.java", &format!("class A {{ {fields} }} {color}"))]);
+    let report = sandbox.clinit(&["explain", "A.java", "--format", "json"]).json();
+    for (index, (field, shown)) in steps.into_iter().enumerate() {
+        let change = items(&report["classes"][0]["steps"][index]["changes"]).last().unwrap();
+        assert_eq!(change.as_str().unwrap().split_once(" = ").unwrap().1, shown, "{field}");
+    }
+}

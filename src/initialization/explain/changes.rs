@@ -1,8 +1,8 @@
 //! What each instruction of a `<clinit>` changed, in words.
 
+use super::stored::Stored;
 use crate::initialization::program::{Class, Field, Target};
 use crate::initialization::simulator::*;
-use crate::initialization::text::describe;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ enum Change {
 pub(super) struct Changes(Vec<(Target, Change)>);
 
 impl Changes {
-    pub fn gather(simulator: &Simulator, class: &'static Class, log: &Log) -> Changes {
+    pub fn gather(simulator: &mut Simulator, class: &'static Class, log: &Log) -> Changes {
         let is_own = |site: &&Site| site.method.owner == class && site.method.is_initializer();
         let origin = |stack: &Stack| stack.to_vec().iter().find(is_own).map(|site| site.index);
         let mut changes = Vec::new();
@@ -34,18 +34,29 @@ impl Changes {
                 changes.extend(origin(stack).map(|index| (index, change)));
             }
         }
-        for access in log.accesses.iter().filter(|access| access.field.owner == class) {
-            let show = |value| describe(simulator, value, access.field.descriptor);
-            let Some(mut text) = access.written.map(show) else { continue };
-            if access.before.is_assigned() {
-                text += &format!(" (was {})", show(access.before));
-            }
-            let change = Change::Store(access.field, text);
-            changes.extend(origin(&access.stack).map(|index| (index, change)));
-        }
         let mut writers: FxHashMap<ObjectId, Vec<Target>> = FxHashMap::default();
         for (site, object) in log.changed_objects.iter().filter(|each| is_own(&&each.0)) {
             writers.entry(*object).or_default().push(site.index);
+        }
+        let mut first_holders: FxHashMap<ObjectId, &'static Field> = FxHashMap::default();
+        for access in log.accesses.iter().filter(|access| access.field.owner == class) {
+            let Some((written, index)) = access.written.zip(origin(&access.stack)) else {
+                continue;
+            };
+            let field = access.field;
+            let mut show = |value: Value| {
+                let first = value.object().map(|id| *first_holders.entry(id).or_insert(field));
+                let objects = simulator.reachable(&[value]).into_iter();
+                let mut writes = objects.filter_map(|id| writers.get(&id)).flatten();
+                let changes_later = writes.any(|&write| write > index);
+                let alias = first.filter(|&first| first != field);
+                Stored { field, value, alias, changes_later }.show(simulator)
+            };
+            let mut text = show(written);
+            if access.before.is_assigned() {
+                text += &format!(" (was {})", show(access.before));
+            }
+            changes.push((index, Change::Store(field, text)));
         }
         for field in &class.members().statics {
             let objects = simulator.reachable(&[simulator.stored(field)]).into_iter();

@@ -2,6 +2,7 @@
 
 mod changes;
 mod steps;
+mod stored;
 
 use super::optimize::{self, Optimizer};
 use super::program::{Class, Field, Instruction, Op, Program, type_name};
@@ -122,7 +123,7 @@ fn class_story(simulator: &mut Simulator, sources: &Sources, class: &'static Cla
                 None if value.object().is_some() => {
                     let reason = simulator.unknown_within(&[value]);
                     let doubt = reason.map(|reason| format!(", contents unknown: {reason}"));
-                    describe(simulator, value, field.descriptor) + &doubt.unwrap_or_default()
+                    stored::describe_in(simulator, field, value) + &doubt.unwrap_or_default()
                 }
                 _ => describe(simulator, value, field.descriptor),
             },

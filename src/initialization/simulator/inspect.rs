@@ -47,6 +47,12 @@ impl Simulator<'_> {
         reason.or_else(|| objects.into_iter().any(is_changeable).then_some(Reason::Escaped))
     }
 
+    /// For a `java.lang.Class`, the class that it stands for.
+    pub fn literal_class(&self, value: Value) -> Option<&'static Class> {
+        let Kind::Mirror(class) = self.kind_of(value)? else { return None };
+        Some(class)
+    }
+
     /// For a lambda, the interfaces that its class names: the functional one, and any markers.
     pub fn interfaces_of_lambda(&self, value: Value) -> Option<Vec<&'static Class>> {
         let Kind::Lambda(site) = self.kind_of(value)? else { return None };
