@@ -44,8 +44,10 @@ pub(super) struct Object {
 pub(super) enum Contents {
     Nothing,
     Text(Vec<u16>),
-    /// With the descriptor of the number.
+    /// What `valueOf` gave, with the descriptor of the number.
     Boxed(Value, &'static str),
+    /// What a constructor gave, which no cache of any size holds.
+    NewBox(Value, &'static str),
     Elements(Vec<Datum>),
 }
 
@@ -128,12 +130,17 @@ impl Reader<'_> {
 
     fn contents(&self, value: Value, class: &'static Class) -> Option<(Contents, bool)> {
         let is_shared = matches!(value, Value::Object(ObjectId::Shared(_)));
+        let is_reusable = self.simulator.is_reusable(value);
         match class.name {
+            _ if self.simulator.is_reused(value) => None,
             "java/lang/Object" => Some((Contents::Nothing, false)),
             "java/lang/String" => {
                 let units = self.simulator.string_units(value)?;
                 let is_interned = self.simulator.is_interned(value)?;
-                (units.len() <= LONGEST_STRING).then_some((Contents::Text(units), is_interned))
+                // Newer JDKs return the literal where older ones create an empty string.
+                let is_open = is_reusable && units.is_empty();
+                (units.len() <= LONGEST_STRING && !is_open)
+                    .then_some((Contents::Text(units), is_interned))
             }
             name if is_box(name) => {
                 let number = plain(self.simulator.peek(value, "value")?).ok()?;
@@ -142,8 +149,11 @@ impl Reader<'_> {
                     Value::Long(number) => CACHED.contains(&number),
                     _ => false,
                 };
-                let contents = Contents::Boxed(number, class.find_field("value")?.descriptor);
-                (is_cached == is_shared).then_some((contents, is_cached))
+                let descriptor = class.find_field("value")?.descriptor;
+                if !is_reusable {
+                    return Some((Contents::NewBox(number, descriptor), false));
+                }
+                (is_cached == is_shared).then_some((Contents::Boxed(number, descriptor), is_cached))
             }
             name => {
                 // Any code may name these classes, and need not load another.

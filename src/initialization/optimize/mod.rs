@@ -9,6 +9,7 @@ mod data;
 mod facts;
 mod local;
 mod pack;
+mod portability;
 mod proof;
 mod rebuild;
 mod split;

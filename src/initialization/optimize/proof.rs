@@ -3,7 +3,8 @@
 use super::Editor;
 use super::data::{Contents, Data, is_data_class};
 use super::facts::Facts;
-use crate::initialization::program::{Class, Method, Program};
+use super::portability;
+use crate::initialization::program::{Class, Program};
 use crate::initialization::simulator::*;
 
 /// Rough costs in nanoseconds on HotSpot, of which only the ratios matter.
@@ -21,31 +22,6 @@ mod cost {
     pub const ELEMENT: u64 = 150;
     pub const CHARACTER: u64 = 30;
 }
-
-/// The JDK's code whose results its specification leaves open, or that follow Unicode. Each is the
-/// start of a class's name and of a method's.
-const DIFFERS_BETWEEN_JDKS: [(&str, &str); 20] = [
-    ("java/lang/Character$", "of"),
-    ("java/lang/CharacterData0", ""),
-    ("java/lang/CharacterDataUndefined", ""),
-    ("java/lang/Class", "getSimpleName"),
-    ("java/lang/Double", "toString"),
-    ("java/lang/Float", "toString"),
-    ("java/lang/Throwable", "getMessage"),
-    ("java/time/", ""),
-    ("java/util/HashMap", "forEach"),
-    ("java/util/HashMap", "keysToArray"),
-    ("java/util/HashMap", "replaceAll"),
-    ("java/util/HashMap", "valuesToArray"),
-    ("java/util/HashMap$HashIterator", ""),
-    ("java/util/HashMap$HashMapSpliterator", ""),
-    ("java/util/Hashtable", ""),
-    ("java/util/Locale", "to"),
-    ("java/util/PriorityQueue", "toArray"),
-    ("java/util/PriorityQueue$", ""),
-    ("java/util/concurrent/ConcurrentHashMap$Traverser", ""),
-    ("java/util/regex/", ""),
-];
 
 pub(super) struct Proof {
     pub result: Data,
@@ -129,15 +105,7 @@ fn obstacle(class: &'static Class, outcome: &Outcome) -> Option<String> {
             return Some(format!("{other} has a finalizer"));
         }
     }
-    let unstable = log.library_calls.iter().filter(|method| differs_between_jdks(method));
-    let first = unstable.map(|method| method.to_string()).min()?;
-    Some(format!("it relies on {first}, which may differ on another JDK"))
-}
-
-fn differs_between_jdks(method: &Method) -> bool {
-    let mut listed = DIFFERS_BETWEEN_JDKS.iter();
-    listed
-        .any(|(class, name)| method.owner.name.starts_with(class) && method.name.starts_with(name))
+    portability::obstacle(log)
 }
 
 fn cost_of_running(outcome: &Outcome) -> u64 {
@@ -155,7 +123,7 @@ fn cost_of_writing(data: &Data) -> u64 {
             all.iter().filter(|element| !element.is_default()).count() as u64 * cost::ELEMENT
         }
         Contents::Text(units) => cost::ELEMENT + units.len() as u64 * cost::CHARACTER,
-        Contents::Nothing | Contents::Boxed(..) => cost::ELEMENT,
+        Contents::Nothing | Contents::Boxed(..) | Contents::NewBox(..) => cost::ELEMENT,
     });
     objects.sum::<u64>() + data.statics.len() as u64 * (cost::OWN_STATIC + cost::ELEMENT)
 }

@@ -135,7 +135,7 @@ impl Builder<'_, '_> {
 
     fn creation(&self, object: &Object) -> Expr {
         let (at, class, ty) = (self.at, object.class.name, self.editor.type_of(object.class));
-        let new = |descriptor, arguments| {
+        let new = |descriptor: &str, arguments| {
             at.expr(ExprKind::New(MemberRef::library(class, "<init>", descriptor), arguments), ty)
         };
         match &object.contents {
@@ -146,6 +146,10 @@ impl Builder<'_, '_> {
                 let descriptor = format!("({primitive})L{class};");
                 let number = self.number(*value, self.editor.described_type(primitive));
                 at.call_static(MemberRef::library(class, "valueOf", &descriptor), vec![number], ty)
+            }
+            Contents::NewBox(value, primitive) => {
+                let number = self.number(*value, self.editor.described_type(primitive));
+                new(&format!("({primitive})V"), vec![number])
             }
             Contents::Elements(all) if elements_to_store(object).is_some() => {
                 at.expr(ExprKind::NewArray(vec![at.int(all.len() as i32)]), ty)

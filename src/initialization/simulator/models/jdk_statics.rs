@@ -39,14 +39,14 @@ impl Simulator<'_> {
 
     /// A static of the JDK is known if it never changes and its initializer was simulated that far.
     pub(crate) fn get_library_static(&mut self, field: &'static Field) -> Value {
+        self.may_lack_member_of(field.owner);
+        if self.calls_into_internals(field.owner) {
+            return self.unknown(Reason::Static(field));
+        }
         if field.owner.name == "java/lang/System" && matches!(field.name, "out" | "err") {
             self.note_effect(Effect::Unknown(Reason::Static(field)));
             if !self.unfollowed.has_redirected_console {
-                return self.allocate(
-                    self.program.class("java/io/PrintStream"),
-                    vec![],
-                    Kind::Console,
-                );
+                return self.constant_object("java/io/PrintStream", Vec::new(), Kind::Console);
             }
         }
         if field.name == "jfrTracing" {
@@ -66,17 +66,29 @@ impl Simulator<'_> {
         }
     }
 
-    /// Whether, of all its class's methods, only `<clinit>` assigns a field that is not public.
+    /// Whether only the `<clinit>` of its class assigns a field.
     fn is_set_once(&mut self, field: &'static Field) -> bool {
-        let (program, class) = (self.program, field.owner);
+        let (program, follows_hotspot) = (self.program, self.follows_hotspot());
         *self.shared.models.set_once.entry(field).or_insert_with(|| {
-            let methods = class.members().methods.iter().filter(|method| !method.is_initializer());
-            let assigns = |op: &Op| match *op {
-                Op::PutStatic(index) => program.field_at(class, index) == Some(field),
-                _ => false,
-            };
-            let is_assigned = methods.flat_map(Method::ops).any(|(_, op)| assigns(op));
-            !field.flags.contains(Flags::PUBLIC) && !is_assigned
+            // Any class of its package may assign one that is not private, though few do.
+            if !field.flags.is_private()
+                && (!follows_hotspot || field.flags.contains(Flags::PUBLIC))
+            {
+                return false;
+            }
+            let nest = reflection::nest_of(program, field.owner);
+            let mut methods = nest.iter().flat_map(|class| &class.members().methods);
+            !methods.any(|method| {
+                let is_own_initializer = method.is_initializer() && method.owner == field.owner;
+                !is_own_initializer && assigns(program, method, field)
+            })
         })
     }
+}
+
+fn assigns(program: &Program, method: &'static Method, field: &'static Field) -> bool {
+    method.ops().any(|(_, op)| match *op {
+        Op::PutStatic(index) => program.field_at(method.owner, index) == Some(field),
+        _ => false,
+    })
 }

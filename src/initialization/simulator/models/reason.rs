@@ -1,6 +1,6 @@
 //! Why a value is unknown.
 
-use crate::initialization::program::{Field, Method};
+use crate::initialization::program::{Class, Field, Method};
 use std::fmt::{self, Display, Formatter};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -9,6 +9,16 @@ pub enum Reason {
     Static(&'static Field),
     IdentityHash,
     Interning,
+    Identity,
+    /// The JVM of a run may lack the class, or have it with other members.
+    Presence(&'static Class),
+    Memory,
+    CallbackOrder,
+    MemberOrder(&'static Class),
+    /// The JVM is free to initialize the class here.
+    EarlyInitialization(&'static Class),
+    Finalizer(&'static Class),
+    StackTrace,
     Arguments,
     Branch,
     Escaped,
@@ -24,6 +34,16 @@ impl Display for Reason {
             Reason::Static(field) => write!(out, "reads {field}"),
             Reason::IdentityHash => write!(out, "takes an identity hash code"),
             Reason::Interning => write!(out, "depends on which strings were interned before"),
+            Reason::Identity => write!(out, "depends on whether the JVM reuses an object"),
+            Reason::Presence(class) => write!(out, "probes for {class} or a member of it"),
+            Reason::Memory => write!(out, "depends on how much memory the JVM has"),
+            Reason::CallbackOrder => write!(out, "depends on the order of the JDK's callbacks"),
+            Reason::MemberOrder(class) => write!(out, "lists the members of {class}, in any order"),
+            Reason::EarlyInitialization(class) => {
+                write!(out, "reflects on {class} in a way that may initialize it")
+            }
+            Reason::Finalizer(class) => write!(out, "creates a {class}, which has a finalizer"),
+            Reason::StackTrace => write!(out, "keeps a stack trace"),
             Reason::Arguments => write!(out, "depends on the program's arguments"),
             Reason::Branch => write!(out, "depends on a condition that is unknown"),
             Reason::Escaped => write!(out, "uses an object that unknown code can change"),
