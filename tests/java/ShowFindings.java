@@ -2,6 +2,7 @@ import com.sun.jdi.*;
 import com.sun.jdi.connect.*;
 import com.sun.jdi.event.*;
 import com.sun.jdi.request.*;
+import java.io.Writer;
 import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.*;
@@ -11,24 +12,32 @@ import java.util.regex.*;
  * Tries to show findings of `clinit check` on a JVM, with the classes unchanged. A debugger watches
  * the field, or holds one thread until the other has entered the cycle.
  *
- * <p>Arguments: a class path, how many findings to draw, a seed, and reports in JSON. It prints a
- * line for each finding.
+ * <p>Arguments: how many findings to draw, a seed, and then for each program its class path and its
+ * report in JSON. It prints a line for each finding. With -Dproved=true it draws only proved ones.
  */
 public class ShowFindings {
     private static final long PATIENCE_MILLIS = 10_000;
     private static final long STILL_MILLIS = 700;
 
-    /** Runs in the watched JVM. Each line of its input names classes for a new thread to use. */
+    /**
+     * Runs in the watched JVM. Each line of its input names classes for a new thread to use, and
+     * perhaps a method of the last to call, with the lock that tells where its receiver lies.
+     */
     private static final String DRIVER = """
+        import java.lang.invoke.MethodType;
+        import java.lang.reflect.*;
+
         public class Driver {
             public static void main(String[] args) throws Exception {
                 var in = new java.io.BufferedReader(new java.io.InputStreamReader(System.in));
                 for (String line; (line = in.readLine()) != null; ) {
-                    String[] names = line.split(" ");
+                    String[] parts = line.split("\\t");
                     new Thread("user") {
                         public void run() {
                             try {
-                                for (String name : names) Class.forName(name);
+                                Class<?> last = null;
+                                for (String name : parts[0].split(" ")) last = Class.forName(name);
+                                if (parts.length > 1) call(last, parts[1], parts[2]);
                             } catch (Throwable failure) {
                                 // The debugger has seen what led to it.
                             }
@@ -36,26 +45,75 @@ public class ShowFindings {
                     }.start();
                 }
             }
+
+            static void call(Class<?> owner, String signature, String lock) throws Exception {
+                int start = signature.indexOf('(');
+                Class<?>[] types = MethodType.fromMethodDescriptorString(
+                        signature.substring(start), owner.getClassLoader()).parameterArray();
+                Method method = owner.getDeclaredMethod(signature.substring(0, start), types);
+                method.setAccessible(true);
+                Object[] arguments = new Object[types.length];
+                for (int i = 0; i < types.length; i++) arguments[i] = some(types[i]);
+                boolean isStatic = Modifier.isStatic(method.getModifiers());
+                method.invoke(isStatic ? null : receiver(owner, lock), arguments);
+            }
+
+            static Object receiver(Class<?> owner, String lock) throws Exception {
+                for (int dot = 0; (dot = lock.indexOf('.', dot + 1)) > 0; ) {
+                    try {
+                        Field field = Class.forName(lock.substring(0, dot))
+                                .getDeclaredField(lock.substring(dot + 1).split("\\\\.")[0]);
+                        field.setAccessible(true);
+                        if (owner.isInstance(field.get(null))) return field.get(null);
+                    } catch (ClassNotFoundException | NoSuchFieldException notThisPrefix) {
+                        continue;
+                    }
+                }
+                return some(owner);
+            }
+
+            static Object some(Class<?> type) throws Exception {
+                if (type.isPrimitive()) return Array.get(Array.newInstance(type, 1), 0);
+                if (type.isArray()) return Array.newInstance(type.componentType(), 0);
+                if (type.isInstance("")) return "some";
+                if (type == Class.class) return Driver.class;
+                if (type == ClassLoader.class) return Driver.class.getClassLoader();
+                if (Modifier.isAbstract(type.getModifiers())) return null;
+                Field unsafe = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+                unsafe.setAccessible(true);
+                return ((sun.misc.Unsafe) unsafe.get(null)).allocateInstance(type);
+            }
         }""";
+
+    record Drawn(String classPath, Json finding) {}
 
     public static void main(String[] args) throws Exception {
         Path driver = Files.createTempDirectory(Path.of(""), "driver").resolve("Driver.java");
         Files.writeString(driver, DRIVER);
-        javax.tools.ToolProvider.getSystemJavaCompiler().run(null, null, null, driver.toString());
-        String classPath = args[0] + java.io.File.pathSeparator + driver.getParent();
-        List<Json> findings = new ArrayList<>();
-        for (String report : Arrays.asList(args).subList(3, args.length)) {
-            findings.addAll(Json.parse(Files.readString(Path.of(report))).list("findings"));
-        }
-        Collections.shuffle(findings, new Random(Long.parseLong(args[2])));
-        try (ExecutorService pool = Executors.newFixedThreadPool(2)) {
-            for (Json finding : findings.stream().limit(Long.parseLong(args[1])).toList()) {
-                pool.submit(() -> {
-                    String verdict = isShown(classPath, finding) ? "shown: " : "not shown: ";
-                    System.out.println(verdict + finding.text("message"));
-                    return null;
-                });
+        javax.tools.ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-XDignore.symbol.file", driver.toString());
+        List<Drawn> findings = new ArrayList<>();
+        for (int i = 2; i < args.length; i += 2) {
+            String classPath = args[i] + java.io.File.pathSeparator + driver.getParent();
+            for (Json finding : Json.parse(Files.readString(Path.of(args[i + 1]))).list("findings")) {
+                if (finding.text("proved").equals("true") || !Boolean.getBoolean("proved")) {
+                    findings.add(new Drawn(classPath, finding));
+                }
             }
+        }
+        Collections.shuffle(findings, new Random(Long.parseLong(args[1])));
+        try (ExecutorService pool = Executors.newFixedThreadPool(2)) {
+            for (Drawn drawn : findings.stream().limit(Long.parseLong(args[0])).toList()) {
+                pool.execute(() -> System.out.println(verdict(drawn) + drawn.finding.text("message")));
+            }
+        }
+    }
+
+    static String verdict(Drawn drawn) {
+        try {
+            return isShown(drawn.classPath, drawn.finding) ? "shown: " : "not shown: ";
+        } catch (Exception failure) {
+            return "not shown, for " + failure + ": ";
         }
     }
 
@@ -64,7 +122,10 @@ public class ShowFindings {
         for (int held = 0; held < threads.size(); held++) {
             try (Watched jvm = new Watched(classPath)) {
                 if (finding.text("field") != null) return jvm.misuses(finding);
-                if (finding.list("classes").size() == 1) return jvm.hangsAlone(threads.get(0));
+                if (finding.text("exception") != null) return jvm.fails(finding);
+                if (finding.list("classes").size() + finding.list("locks").size() == 1) {
+                    return jvm.hangsAlone(threads.get(0));
+                }
                 if (jvm.hangs(threads.get(held), threads.get(1 - held))) return true;
             }
         }
@@ -83,6 +144,10 @@ public class ShowFindings {
             arguments.get("options").setValue("-XX:TieredStopAtLevel=1 -XX:ActiveProcessorCount=4"
                     + " -XX:+UseSerialGC -cp \"" + classPath + "\"");
             vm = launcher.launch(arguments);
+            // A full pipe would look like a hang.
+            for (var output : List.of(vm.process().inputReader(), vm.process().errorReader())) {
+                Thread.startVirtualThread(new FutureTask<>(() -> output.transferTo(Writer.nullWriter())));
+            }
             requests = vm.eventRequestManager();
             requests.createThreadStartRequest().enable();
             requests.createThreadDeathRequest().enable();
@@ -111,7 +176,13 @@ public class ShowFindings {
         void start(Json thread) throws Exception {
             var input = vm.process().outputWriter();
             for (Json earlier : thread.list("after")) input.append(earlier.word() + " ");
-            input.append(thread.text("first") + "\n").flush();
+            input.append(thread.text("first"));
+            if (thread.text("calls") != null) {
+                List<Json> locks = thread.list("holds_locks");
+                String lock = locks.isEmpty() ? thread.text("needs_lock") : locks.get(0).word();
+                input.append("\t" + thread.text("calls") + "\t" + lock);
+            }
+            input.append("\n").flush();
         }
 
         void watchFor(String className) {
@@ -143,6 +214,30 @@ public class ShowFindings {
             });
         }
 
+        /** Whether the class's initializer throws the exception, and fails. */
+        boolean fails(Json finding) throws Exception {
+            String name = finding.list("classes").get(0).word();
+            requests.createExceptionRequest(null, true, true).enable();
+            start(finding.list("threads").get(0));
+            return run(PATIENCE_MILLIS, event -> {
+                if (!(event instanceof ExceptionEvent thrown)
+                        || !thrown.exception().referenceType().name().equals(finding.text("exception"))) {
+                    return false;
+                }
+                for (StackFrame frame : thrown.thread().frames()) {
+                    Method method = frame.location().method();
+                    if (method.isStaticInitializer()) return method.declaringType().name().equals(name);
+                }
+                return false;
+            }) && endsUninitialized(name);
+        }
+
+        boolean endsUninitialized(String name) throws Exception {
+            vm.resume();
+            run(PATIENCE_MILLIS, event -> false);
+            return !vm.classesByName(name).get(0).isInitialized();
+        }
+
         boolean hangsAlone(Json thread) throws Exception {
             start(thread);
             return run(PATIENCE_MILLIS, event -> !users.isEmpty()) && resumeAndSeeHang();
@@ -168,7 +263,10 @@ public class ShowFindings {
         }
 
         void breakAt(ReferenceType type, Json site) throws AbsentInformationException {
-            for (Location location : type.locationsOfLine(Integer.parseInt(site.text("line")))) {
+            List<Location> places = site.text("line") == null
+                    ? type.methodsByName(site.text("method")).stream().map(Method::location).toList()
+                    : type.locationsOfLine(Integer.parseInt(site.text("line")));
+            for (Location location : places) {
                 BreakpointRequest request = requests.createBreakpointRequest(location);
                 request.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
                 request.enable();
@@ -178,7 +276,8 @@ public class ShowFindings {
         static boolean isOn(ThreadReference thread, List<Json> path) throws Exception {
             List<String> frames = thread.frames().stream().map(StackFrame::location)
                     .map(at -> at.declaringType().name() + at.lineNumber()).toList();
-            return path.stream().allMatch(site -> frames.contains(site.text("class") + site.text("line")));
+            return path.stream().filter(site -> site.text("line") != null)
+                    .allMatch(site -> frames.contains(site.text("class") + site.text("line")));
         }
 
         boolean resumeAndSeeHang() throws Exception {

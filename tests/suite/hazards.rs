@@ -91,7 +91,7 @@ fn findings_behind_callbacks_and_threads_are_exact_and_show_on_a_jvm() {
 
     sandbox.write("report.json", sandbox.clinit(&["check", "out", "--format", "json"]).stdout);
     let prover = text(&project("tests/java/ShowFindings.java"));
-    let verdicts = sandbox.tool("java", &[&prover, "out", "99", "0", "report.json"]).succeeded();
+    let verdicts = sandbox.tool("java", &[&prover, "999", "0", "out", "report.json"]).succeeded();
     let shown = verdicts.stdout.lines().filter(|line| line.starts_with("shown: "));
     assert_eq!(shown.count(), expected.len(), "{}", verdicts.stdout);
 }

@@ -166,7 +166,7 @@ impl<'a> Prover<'a> {
         let values = values_of(&mut self.simulator, class)?;
         let held = heap::held_by(&self.simulator, class)?;
         if outcome.log.asks_assertion_status {
-            self.check_with_assertions(class, &values)?;
+            self.check_with_assertions(class)?;
         }
         self.check_other_orders(class, &outcome.log)?;
         let requests = outcome.log.requests.iter().filter(|each| each.held.last() == Some(&class));
@@ -195,14 +195,14 @@ impl<'a> Prover<'a> {
         failures.min_by_key(Obstacle::placed)
     }
 
-    fn check_with_assertions(
-        &mut self,
-        class: &'static Class,
-        values: &Values,
-    ) -> Result<(), Vec<Obstacle>> {
+    fn check_with_assertions(&mut self, class: &'static Class) -> Result<(), Vec<Obstacle>> {
         let mut obstacles = obstacles_in(&self.asserting.initialize_first(&[class]));
         obstacles.iter_mut().for_each(|obstacle| obstacle.text += " if assertions are enabled");
-        if obstacles.is_empty() && values_of(&mut self.asserting, class)? != *values {
+        let [plain, asserting] = [&self.simulator, &self.asserting].map(|simulator| {
+            let statics = class.members().statics.iter().filter(|field| !field.is_assertion_flag());
+            simulator.shape_of(&Vec::from_iter(statics.map(|field| simulator.static_value(field))))
+        });
+        if obstacles.is_empty() && plain != asserting {
             obstacles.push(unplaced("depends on whether assertions are enabled".to_owned()));
         }
         if obstacles.is_empty() { Ok(()) } else { Err(obstacles) }

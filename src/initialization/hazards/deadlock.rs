@@ -58,6 +58,8 @@ impl Wait<'_> {
     fn links(self, other: Wait) -> Vec<Link> {
         let holdings = self.need.holdings().into_iter();
         let later = holdings.skip_while(|&held| held != other.need.resource).skip(1);
+        // The other thread does not wait for the locks that it took on the way.
+        let later = later.filter(|held| held.class().is_some());
         let needs = later.filter_map(|held| self.run.first_need(held)).chain([self.need]);
         needs.map(Need::link).collect()
     }

@@ -61,12 +61,18 @@ fn certain_failure(entry: &Entry, outcome: &Outcome) -> Option<Finding> {
     let &Entry::Alone(class) = entry else { return None };
     let is_own = |failure: &Failure| failure.class == class && failure.thrown.is_some();
     let Log { failures, reached_limit, .. } = &outcome.log;
-    let is_certain = !outcome.can_complete && !outcome.can_exit && !reached_limit;
-    if !is_certain || !class.is_input() || !failures.iter().all(is_own) {
+    if outcome.can_complete || outcome.can_exit || !failures.iter().all(is_own) {
         return None;
     }
     // The earlier ones are apt to be checks that an unknown value would pass.
     let Failure { thrown, message, stack, condition, .. } = failures.last()?.clone();
+    // The code past a limit may have set what is null.
+    let may_be_set = *reached_limit && thrown?.name == "java/lang/NullPointerException";
+    // Kotlin leaves such classes as patterns for inlining; only their copies are ever used.
+    let is_pattern = stack.backwards().any(|site| site.method.name == "throwUndefinedForReified");
+    if may_be_set || is_pattern {
+        return None;
+    }
     let hazard = Hazard::AlwaysThrows { class, thrown: thrown?, message };
     let thread = Thread::new(entry.origin(&Chain::default()), &stack);
     Some(Finding { in_progress: vec![class], ..Finding::new(hazard, vec![thread], condition) })

@@ -50,6 +50,10 @@ const CORE_PACKAGES: [&str; 19] = [
     "sun/util/locale",
 ];
 
+/// Where the packages of the JDK lie.
+const JDK_ROOTS: [&str; 8] =
+    ["com/sun/", "java/", "javax/", "jdk/", "org/ietf/", "org/w3c/", "org/xml/", "sun/"];
+
 fn is_core(name: &str) -> bool {
     name.rsplit_once('/').is_some_and(|(package, _)| CORE_PACKAGES.contains(&package))
 }
@@ -80,21 +84,26 @@ impl Program {
         })
     }
 
-    /// Where the input is the JDK itself, drops the classes that a JVM has set up before any
-    /// program runs. The simulation needs them as its library.
+    /// Drops the inputs for which a JVM takes the JDK's own class. Where the input is the JDK itself,
+    /// those are only the ones that a JVM has set up before any program runs, which the simulation
+    /// needs as its library.
     pub fn leave_core_to_jdk(&mut self) {
-        let mut inputs = std::mem::take(&mut self.inputs);
-        let before = inputs.len();
-        inputs.retain(|name, _| !(is_core(name) && self.is_in_jdk(name)));
-        if let dropped @ 1.. = before - inputs.len() {
-            self.warn(format!("{dropped} classes at the core of the JDK are followed, not judged"));
+        let may_be_in_jdk = |name: &&str| JDK_ROOTS.iter().any(|root| name.starts_with(root));
+        let names = self.inputs.keys().copied().filter(may_be_in_jdk);
+        let mut twins: Vec<&str> = names.filter(|name| self.is_in_jdk(name)).collect();
+        let is_jdk = twins.len() > self.inputs.len() / 2;
+        twins.retain(|name| !is_jdk || is_core(name));
+        twins.iter().for_each(|name| drop(self.inputs.remove(name)));
+        let which = if is_jdk { "at the core of the JDK" } else { "that the JDK has too" };
+        if let dropped @ 1.. = twins.len() {
+            self.warn(format!("{dropped} classes {which} are followed, not judged"));
         }
-        self.inputs = inputs;
     }
 
     pub fn is_in_jdk(&self, name: &str) -> bool {
         let (folder, simple) = name.rsplit_once('/').unwrap_or(("", name));
-        self.jdk.iter().any(|module| module.read(folder, &format!("{simple}.class")).is_some())
+        let file = format!("{simple}.class");
+        self.jdk.iter().any(|module| module.has(folder, &file))
     }
 
     pub fn warn(&self, warning: String) {

@@ -10,6 +10,8 @@ const MOST_UNCERTAIN_RECURSION: usize = 2;
 /// Unless the goal is facts, a call is followed only below so many methods that have met an unknown
 /// branch. The steps are better spent on the rest of the initializer.
 const MOST_FORKED: usize = 6;
+/// Unknown code seldom throws, so a path on which it does counts as so many of them.
+const SPECULATION_AS_FORKS: usize = 3;
 
 impl Simulator<'_> {
     /// The method that a virtual call reaches on an instance of a class.
@@ -40,6 +42,10 @@ impl Simulator<'_> {
         }
         // A constructor that is given a `null` builds something else than was meant.
         if let Some(target) = target.filter(|it| it.owner.is_program() && it.name != "<init>") {
+            let is_other_class = self.held.last().is_some_and(|&class| class != target.owner);
+            if dispatch == Dispatch::Static && is_other_class && self.settings.remembers {
+                return self.call_other_class(target, arguments);
+            }
             return self.enter(target, arguments);
         }
         self.unmark_arguments(method, arguments);
@@ -104,7 +110,7 @@ impl Simulator<'_> {
     }
 
     /// Its arguments and its result may be an `EarlyNull`.
-    fn enter(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
+    pub(super) fn enter(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
         let is_program = method.owner.is_program();
         let is_simulated = is_program || models::is_simulated(method.owner);
         let Some(code) = is_simulated.then(|| method.code()).flatten() else {
@@ -137,7 +143,9 @@ impl Simulator<'_> {
         // Each doubling of the budget for hazards allows one more.
         let doublings = (self.settings.most_steps / HAZARD_STEPS).max(1).ilog2() as usize;
         let most_forked = MOST_FORKED + if self.seeks_hazards() { doublings } else { 0 };
-        if self.settings.goal != Goal::Facts && caller.forks() > most_forked {
+        let forks =
+            caller.forks() + if self.state.is_speculative { SPECULATION_AS_FORKS } else { 0 };
+        if self.settings.goal != Goal::Facts && forks > most_forked {
             return Some(&Reason::Limit);
         }
         let uncertain =

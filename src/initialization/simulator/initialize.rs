@@ -26,6 +26,7 @@ impl Simulator<'_> {
                 Err(Stop::Ended)
             }
             Some(Status::InProgress) => {
+                self.sample_use(class);
                 if self.held.last() != Some(&class) {
                     self.note(class, Incident::RecursiveRequest);
                 }
@@ -95,8 +96,14 @@ impl Simulator<'_> {
             self.log.enter(Entrance { class, after: self.held.clone(), is_followed: true });
         }
         let (index, values) = (self.assign_index(class), self.prepared_values(class));
-        self.state.statics.set(index, Statics::new(Status::InProgress, values));
-        self.uses.change_class(index);
+        let mut statics = Statics::new(Status::InProgress, values);
+        if class.initializer().is_some() {
+            self.uses.change_class(index);
+        } else {
+            // It is the same whichever run initializes it.
+            (statics.maker, statics.version) = (Version::First, Version::First);
+        }
+        self.state.statics.set(index, statics);
         self.held.push(class);
         let first_thrown = self.thrown.len();
         let mut supertypes = class.initialized_supertypes().into_iter();

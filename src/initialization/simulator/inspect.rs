@@ -34,6 +34,35 @@ impl Simulator<'_> {
             .collect()
     }
 
+    /// What can be reached from `roots`, in a form that compares equal between two simulators.
+    pub fn shape_of(&self, roots: &[Value]) -> Vec<(Option<&'static Class>, Value)> {
+        let (mut numbers, mut shape) = (FxHashMap::default(), Vec::new());
+        let mut pending = roots.to_vec();
+        while let Some(value) = pending.pop() {
+            let Some((id, object)) = value.object().zip(self.object(value)) else {
+                shape.push((None, value));
+                continue;
+            };
+            let next = numbers.len() as i32;
+            let number = *numbers.entry(id).or_insert(next);
+            let class = object.kind.reflected_class().unwrap_or(object.class);
+            shape.push((Some(class), Value::Int(number)));
+            // The JDK's own objects may hold caches, which tell only what else has run.
+            if number == next
+                && (self.is_programs_object(id)
+                    || !object
+                        .class
+                        .members()
+                        .layout
+                        .iter()
+                        .any(|field| field.descriptor.starts_with('L')))
+            {
+                pending.extend(&object.slots);
+            }
+        }
+        shape
+    }
+
     /// Why some value that can be reached from `roots` is unknown, if one is.
     pub fn unknown_within(&self, roots: &[Value]) -> Option<Reason> {
         let objects = self.reachable(roots).into_iter();

@@ -31,7 +31,7 @@ pub use models::Reason;
 pub use value::{ObjectId, Value};
 pub use watch::{Acquisition, Condition, Failure, HeldLock, Lock};
 
-use super::program::{Class, Field, Method, Program};
+use super::program::{Class, Field, Method, Program, Target};
 use activation::Activation;
 use bounds::Bound;
 use clinit_grammar::arena;
@@ -98,12 +98,14 @@ struct Shared {
     strings: FxHashMap<Vec<u16>, Value>,
     models: models::Memory,
     trials: memory::Trials,
+    bootstraps: watch::Bootstraps,
     bound_names: bounds::BoundNames,
     /// By a class's number, its index among the statics of a state, or zero. Unlike the number, it
     /// does not depend on other threads.
     class_indices: Vec<u32>,
     indexed_classes: u32,
     selected: FxHashMap<(&'static Class, &'static Method), Option<&'static Method>>,
+    passed_sides: FxHashMap<Site, Option<Target>>,
     reasons: FxHashMap<&'static Method, &'static Reason>,
     /// While it is above zero, objects are created and changed here.
     depth: u32,
@@ -212,6 +214,8 @@ impl<'a> Simulator<'a> {
         receiver: Option<&'static Field>,
     ) -> Outcome {
         self.run(|this| {
+            // There are many such methods, and what they do under the lock comes soon.
+            this.steps = this.settings.most_steps - this.settings.most_steps / 16;
             let argument = Value::Unknown(&Reason::Arguments, Bound::NOT_NULL);
             let mut arguments = Vec::new();
             this.initialize(method.owner, Cause::First)?;

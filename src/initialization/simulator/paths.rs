@@ -130,6 +130,11 @@ impl Simulator<'_> {
                 Ok(Next::Following) => index + 1,
                 Ok(Next::Jump(target)) => target,
                 Ok(Next::Return(value)) => return self.leave(value, paths),
+                Ok(Next::AnyOf(ref targets, _))
+                    if let Some(passed) = self.side_that_passes(method, index, targets) =>
+                {
+                    passed
+                }
                 Ok(Next::AnyOf(targets, reason)) if self.may_fork(method, frame) => {
                     self.open_condition(Doubt::Branch(*reason));
                     return self.fork(index, targets, frame, paths);

@@ -6,7 +6,7 @@ use crate::symbols::Flags;
 impl Simulator<'_> {
     /// Where a state keeps the statics of a class; zero if no run has initialized it yet.
     #[inline]
-    fn index_of(&self, class: &Class) -> usize {
+    pub(super) fn index_of(&self, class: &Class) -> usize {
         self.shared.class_indices.get(class.number).map_or(0, |&index| index as usize)
     }
 
@@ -103,6 +103,8 @@ impl Simulator<'_> {
             self.log.uses_of_unfinished_statics += 1;
             self.log_access(field, Some(value));
             self.watch_store(field);
+        } else {
+            self.sample_store();
         }
         let slot = if field.owner.is_program() {
             self.static_slot(field)

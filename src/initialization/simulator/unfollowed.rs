@@ -10,8 +10,10 @@ use crate::initialization::program::{CallSite, Dispatch, Field, Op, Role};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 
-/// Unless all facts must hold, a run scans only so many methods, the nearest first.
+/// Unless all facts must hold, a run scans only so many methods, the nearest first, and a few more
+/// for each method of the program that it gives up.
 const MOST_SCANNED: usize = 300;
+const SCANNED_WHEN_GIVING_UP: usize = 20;
 /// Their fields are not all final, but no code changes what they stand for.
 const IMMUTABLE: [&str; 2] = ["java/util/Locale", "sun/util/locale/BaseLocale"];
 
@@ -34,6 +36,7 @@ pub(super) struct Unfollowed {
     selectors: FxHashSet<&'static Method>,
     selector_names: FxHashSet<&'static str>,
     pub scanned: FxHashSet<&'static Method>,
+    skipped: FxHashSet<&'static Method>,
     pending: VecDeque<&'static Method>,
     initialized: FxHashSet<&'static Class>,
     written: FxHashSet<&'static Field>,
@@ -134,11 +137,28 @@ impl Simulator<'_> {
                 object.slots.iter_mut().take(field_count).for_each(|slot| *slot = result);
             }
         }
-        self.unfollowed.may_run(method);
+        self.scan_skipped(method);
         self.scan_reflection(method);
         self.meet_unknown_code();
         self.may_throw(Value::first_reason(&[result]));
         result
+    }
+
+    /// What it would have set must not seem to hold its default, however much was scanned before.
+    fn scan_skipped(&mut self, method: &'static Method) {
+        if self.settings.goal == Goal::Facts || !method.owner.is_program() {
+            return self.unfollowed.may_run(method);
+        }
+        if self.unfollowed.skipped.insert(method) {
+            let backlog = std::mem::replace(&mut self.unfollowed.pending, [method].into());
+            self.unfollowed.scanned.insert(method);
+            for _ in 0..SCANNED_WHEN_GIVING_UP {
+                let Some(next) = self.unfollowed.pending.pop_front() else { break };
+                self.scan(next);
+            }
+            let rest = std::mem::replace(&mut self.unfollowed.pending, backlog);
+            self.unfollowed.pending.extend(rest);
+        }
     }
 
     pub(super) fn call_on_unknown_receiver(

@@ -14,6 +14,10 @@ pub(super) use snapshot::Uses;
 use std::ops::Range;
 use std::rc::Rc;
 
+/// In search of hazards, an initializer that took this share of the budget is not run again only for
+/// the sake of its values.
+const COSTLY_SHARE: u64 = 40;
+
 #[derive(Default)]
 pub(super) struct Trials {
     finished: FxHashMap<&'static Class, Trial>,
@@ -104,7 +108,13 @@ impl Simulator<'_> {
             return self.is_abandoned().then_some(Err(Stop::Ended));
         };
         let snapshot = trial.snapshot.filter(|snapshot| !needs_all_effects || snapshot.is_pure)?;
-        self.take_over(class, &snapshot)?;
+        if self.take_over(class, &snapshot).is_none() {
+            let is_costly = trial.outcome.steps > self.settings.most_steps / COSTLY_SHARE;
+            if !self.seeks_hazards() || !is_costly || self.is_on_cycle_with(&snapshot) {
+                return None;
+            }
+            self.take_as_unknown(class);
+        }
         self.log_request(class, cause, Manner::Recalled);
         self.repeat_aftermath(&trial.outcome, &snapshot);
         Some(Ok(()))

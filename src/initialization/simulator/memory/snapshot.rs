@@ -164,11 +164,12 @@ impl Simulator<'_> {
         for index in statics.clashes(&snapshot.statics) {
             let (ours, theirs) = (statics.get(index)?, snapshot.statics.get(index)?);
             let is_done = ours.status == Status::Done || theirs.status == Status::Done;
-            if ours.maker != theirs.maker || ours.maker == Version::Current {
+            let is_unfinished = matches!(ours.status, Status::InProgress | Status::Failed);
+            if is_unfinished || ours.maker != theirs.maker || ours.maker == Version::Current {
                 return None;
             } else if is_as_used(ours.version, theirs.version) {
                 statics.share(index, &snapshot.statics);
-            } else if snapshot.used_classes.get(index).is_some() {
+            } else if snapshot.used_classes.get(index).is_some() && ours.values != theirs.values {
                 return None;
             }
             if is_done && statics.get(index)?.status == Status::Maybe {
@@ -181,6 +182,23 @@ impl Simulator<'_> {
         self.uses.classes.fill_from(&snapshot.used_classes);
         self.uses.objects.fill_from(&snapshot.used_objects);
         Some(())
+    }
+
+    /// Whether the trial needed a class that is in progress here.
+    pub(super) fn is_on_cycle_with(&self, snapshot: &Snapshot) -> bool {
+        let shared = self.state.statics.clashes(&snapshot.statics).into_iter();
+        let mut ours = shared.filter_map(|index| self.state.statics.get(index));
+        ours.any(|statics| statics.status == Status::InProgress)
+    }
+
+    /// The class is initialized, and only its constants are known.
+    pub(super) fn take_as_unknown(&mut self, class: &'static Class) {
+        let known = self.prepared_values(class).into_iter();
+        let values =
+            known.map(|it| if it.is_assigned() { it } else { Value::unknown(&Reason::Limit) });
+        let index = self.assign_index(class);
+        self.state.statics.set(index, Statics::new(Status::Done, values.collect()));
+        self.uses.change_class(index);
     }
 
     /// The changes to shared objects of both. That an object has escaped is no conflict: a run in

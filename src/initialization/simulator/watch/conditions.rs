@@ -5,18 +5,6 @@ use super::*;
 use std::fmt::{self, Display, Formatter};
 use std::rc::Rc;
 
-/// A path that ends in one of these has only failed a check of an unknown value, and is no rival to
-/// the path that passed it.
-const FAILED_CHECKS: [&str; 7] = [
-    "java/lang/AssertionError",
-    "java/lang/ClassCastException",
-    "java/lang/IllegalArgumentException",
-    "java/lang/IllegalStateException",
-    "java/lang/IndexOutOfBoundsException",
-    "java/lang/MatchException",
-    "java/lang/NullPointerException",
-];
-
 #[derive(Clone, Copy)]
 pub struct Condition {
     pub site: Site,
@@ -97,17 +85,5 @@ impl Simulator<'_> {
             let condition = self.condition_here(doubt);
             self.stack.last_mut().into_iter().for_each(|each| each.condition = condition);
         }
-    }
-
-    /// Whether a path that leaves with an exception makes the other paths conditional.
-    pub(crate) fn is_rival(&self, exception: Value, state: &State) -> bool {
-        let is_check = |class: &'static Class| FAILED_CHECKS.contains(&class.name);
-        let cause = self.object_in(state, exception).and_then(|wrapper| {
-            let is_wrapper = wrapper.class.name == "java/lang/ExceptionInInitializerError";
-            let slot = is_wrapper.then(|| wrapper.class.find_field("cause"))??.slot;
-            wrapper.slots.get(slot).copied()
-        });
-        let class = self.class_in(state, cause.unwrap_or(exception));
-        !state.is_speculative && class.is_some_and(|class| !class.superclasses().any(is_check))
     }
 }

@@ -1,11 +1,14 @@
 //! What only the search for hazards keeps track of.
 
+mod bootstraps;
+mod checks;
 mod conditions;
 mod failures;
 mod locks;
 mod nulls;
 mod overruns;
 
+pub(super) use bootstraps::Bootstraps;
 pub use conditions::{Condition, Doubt};
 pub use failures::Failure;
 pub use locks::{Acquisition, HeldLock, Lock};
@@ -21,6 +24,7 @@ pub(super) struct Watch {
     /// Each lock with the class whose initializer took it, and whether that was on a condition.
     seen_acquisitions: FxHashSet<(Lock, Option<&'static Class>, bool)>,
     overruns: overruns::Overruns,
+    sample: Option<bootstraps::Sample>,
 }
 
 impl Simulator<'_> {

@@ -26,6 +26,12 @@ pub(crate) struct OpenLoop {
 }
 
 impl Simulator<'_> {
+    /// The steps so far, whatever was refunded.
+    #[inline]
+    pub(super) fn spent(&self) -> u64 {
+        self.steps + self.watch.overruns.refunded
+    }
+
     fn allowance(&self) -> u64 {
         let share = (self.settings.most_steps / FIRST_SHARE).checked_shr(self.watch.overruns.count);
         share.unwrap_or(0).max(SMALLEST_ALLOWANCE)
@@ -54,7 +60,7 @@ impl Simulator<'_> {
         if !self.seeks_hazards() || self.is_in_jdk_initializer() {
             return false;
         }
-        let spent = self.steps + self.watch.overruns.refunded;
+        let spent = self.spent();
         if head >= open.end {
             *open = OpenLoop { end: 0, spent_before: spent, is_long: false };
         }
