@@ -75,7 +75,7 @@ impl Simulator<'_> {
                 || selected == Some(method)
                 || method.flags.is_private()
                 || (method.flags | method.owner.flags).is_final();
-            return match self.model_of_threads(method, arguments) {
+            return match self.model_on_unknown_receiver(method, arguments) {
                 Some(result) => result,
                 None if is_exact && method.code().is_some() => self.call(method, arguments),
                 None => Ok(self.call_on_unknown_receiver(method, arguments)),

@@ -96,6 +96,7 @@ impl Simulator<'_> {
     }
 
     pub(super) fn reserve(&mut self, slots: usize) -> Step<()> {
+        self.may_lack_memory(slots);
         let fits = self.allocated_slots + slots <= MOST_SLOTS || self.is_in_jdk_initializer();
         if fits { Ok(()) } else { Err(Stop::GiveUp(&Reason::Limit)) }
     }

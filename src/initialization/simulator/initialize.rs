@@ -43,6 +43,7 @@ impl Simulator<'_> {
     /// For a class that is not initialized on every path.
     #[inline(never)]
     fn begin(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
+        self.may_lack_class(class);
         if let Some(recalled) = self.recall(class, cause) {
             return recalled;
         } else if self.status(class).is_none() && !self.unfollowed.may_initialize(class) {

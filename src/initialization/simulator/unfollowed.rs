@@ -5,6 +5,7 @@
 //! scanned, not run, for the classes they may initialize and the statics they may touch. All this
 //! only grows during a run, since a callback may come at any later time.
 
+use super::models::Member;
 use super::*;
 use crate::initialization::program::{CallSite, Dispatch, Field, Op, Role};
 use rustc_hash::FxHashSet;
@@ -24,6 +25,8 @@ enum Receiver {
     Lambda(&'static CallSite),
     /// A class that reflection may be used on.
     Mirror(&'static Class),
+    /// What a reflected member, a handle or a service's provider leads to.
+    Member(Member),
 }
 
 #[derive(Clone, Default)]
@@ -98,7 +101,8 @@ impl Simulator<'_> {
             let is_frozen = object.is_frozen && !holds_references;
             let receiver = match object.kind {
                 Kind::Lambda(site) => Some(Receiver::Lambda(site)),
-                kind if let Some(class) = kind.reflected_class() => Some(Receiver::Mirror(class)),
+                Kind::Mirror(class) => Some(Receiver::Mirror(class)),
+                kind if let Some(member) = kind.member() => Some(Receiver::Member(member)),
                 _ => Some(Receiver::Instance(object.class)).filter(|_| object.class.is_program()),
             };
             receiver.into_iter().for_each(|receiver| self.unfollowed.add_receiver(receiver));
@@ -199,6 +203,7 @@ impl Simulator<'_> {
         let class = match receiver {
             // A library that is handed a class may initialize it, as serialization does.
             Receiver::Mirror(class) => return self.may_initialize(class),
+            Receiver::Member(member) => return self.may_use(member),
             Receiver::Instance(class) => class,
             Receiver::Lambda(site) => self.program.class_of_descriptor(site.result),
         };
@@ -209,6 +214,22 @@ impl Simulator<'_> {
                 || self.unfollowed.selector_names.contains(method.name);
             if is_called && !method.flags.is_static() && method.name != "<init>" {
                 self.may_dispatch(receiver, method);
+            }
+        }
+    }
+
+    fn may_use(&mut self, member: Member) {
+        match member {
+            Member::Field(field) if field.flags.is_static() => {
+                self.may_access(field, !field.flags.is_final());
+            }
+            Member::Field(field) => self.may_initialize(field.owner),
+            Member::Method(method) if member.has_receiver() => self.add_selector(method),
+            Member::Method(method) => {
+                if member.is_constructor() {
+                    self.may_create(method.owner);
+                }
+                self.may_invoke(Dispatch::Static, method);
             }
         }
     }
@@ -310,6 +331,9 @@ impl Simulator<'_> {
                 Op::InvokeDynamic(index) => {
                     let site = program.call_site_at(class, index);
                     if let Some(site) = site.filter(|site| site.implementation(program).is_some()) {
+                        let interfaces = program.class_of_descriptor(site.result).ancestry();
+                        let with_code = interfaces.filter(|each| each.has_instance_method_body());
+                        with_code.for_each(|interface| self.may_initialize(interface));
                         self.unfollowed.add_receiver(Receiver::Lambda(site));
                     }
                 }

@@ -58,14 +58,6 @@ pub enum Handle {
 }
 
 impl Kind {
-    /// The class that unknown code can initialize through such an object.
-    pub fn reflected_class(self) -> Option<&'static Class> {
-        match self {
-            Kind::Mirror(class) => Some(class),
-            _ => self.member().map(Member::owner),
-        }
-    }
-
     /// The member that unknown code can use through such an object.
     pub fn member(self) -> Option<Member> {
         match self {
