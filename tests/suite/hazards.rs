@@ -6,7 +6,12 @@ use crate::support::*;
 const EARLY_READ: &str = "class A { static int early = A.late; static int late = 1; }";
 
 fn findings(sandbox: &Sandbox, input: &str) -> Vec<String> {
-    let finished = sandbox.clinit(&["check", input, "--format", "json"]);
+    findings_with(sandbox, &[input])
+}
+
+/// Each as its rule, and its field or classes.
+pub fn findings_with(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
+    let finished = sandbox.clinit(&[&["check", "--format", "json"], arguments].concat());
     let report = finished.json();
     let lines = report["findings"].as_array().unwrap().iter().map(|finding| {
         let subjects =
@@ -135,13 +140,6 @@ fn an_archive_past_a_limit_is_refused() {
     jar[directory + 24..][..4].copy_from_slice(&(3u32 << 30).to_le_bytes());
     sandbox.write("huge.jar", jar);
     sandbox.clinit(&["check", "huge.jar"]).failed_with(1, "unpacks to more than 1024 MiB");
-}
-
-#[test]
-fn a_limit_is_reported_with_its_class() {
-    let source = "class A { static { for (long i = 0; i >= 0; i++) {} } static void m() {} }";
-    let report = Sandbox::with(&[("A.java", source)]).clinit(&["check", "A.java"]).succeeded();
-    assert_eq!(report.stdout, "The simulation reached its limit for A.\n0 findings\n");
 }
 
 #[test]

@@ -2,6 +2,17 @@
 
 use super::*;
 
+/// A part of a heap, in a form that compares equal between two simulators.
+#[derive(PartialEq)]
+pub struct Shape(Vec<Part>);
+
+#[derive(PartialEq)]
+enum Part {
+    Plain(Value),
+    /// With its number in the order of the walk.
+    Object(usize, &'static Class, Kind),
+}
+
 impl Simulator<'_> {
     /// The program's objects that `roots` lead to, each with the position of the first that does.
     pub fn reachable_from_each(&self, roots: &[Value]) -> Vec<(usize, Value)> {
@@ -34,33 +45,26 @@ impl Simulator<'_> {
             .collect()
     }
 
-    /// What can be reached from `roots`, in a form that compares equal between two simulators.
-    pub fn shape_of(&self, roots: &[Value]) -> Vec<(Option<&'static Class>, Value)> {
-        let (mut numbers, mut shape) = (FxHashMap::default(), Vec::new());
+    /// What can be reached from `roots`.
+    pub fn shape_of(&self, roots: &[Value]) -> Shape {
+        let (mut numbers, mut parts) = (FxHashMap::default(), Vec::new());
         let mut pending = roots.to_vec();
         while let Some(value) = pending.pop() {
             let Some((id, object)) = value.object().zip(self.object(value)) else {
-                shape.push((None, value));
+                parts.push(Part::Plain(value));
                 continue;
             };
-            let next = numbers.len() as i32;
+            let next = numbers.len();
             let number = *numbers.entry(id).or_insert(next);
-            let class = object.kind.reflected_class().unwrap_or(object.class);
-            shape.push((Some(class), Value::Int(number)));
-            // The JDK's own objects may hold caches, which tell only what else has run.
-            if number == next
-                && (self.is_programs_object(id)
-                    || !object
-                        .class
-                        .members()
-                        .layout
-                        .iter()
-                        .any(|field| field.descriptor.starts_with('L')))
-            {
+            parts.push(Part::Object(number, object.class, object.kind));
+            // What the JDK's own objects refer to may be a cache, which tells only what else has run.
+            let mut fields = object.class.members().layout.iter();
+            let is_plain = fields.all(|field| !field.descriptor.starts_with('L'));
+            if number == next && (is_plain || self.is_programs_object(id)) {
                 pending.extend(&object.slots);
             }
         }
-        shape
+        Shape(parts)
     }
 
     /// Why some value that can be reached from `roots` is unknown, if one is.

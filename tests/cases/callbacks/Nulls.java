@@ -1,0 +1,79 @@
+import java.util.*;
+
+// Reads of a static that is still null. A class without a comment expects that, and is clean.
+
+class TestsCopy {
+    static { String copy = TestsCopy.LATE; if (copy != null) copy.length(); }
+    static final String LATE = "late".trim();
+}
+
+class TestsBackwards {
+    static final boolean IS_EARLY = null == TestsBackwards.LATE;
+    static final String LATE = "late".trim();
+}
+
+class TestsGetter {
+    static final int LENGTH = late() == null ? 0 : late().length();
+    static final String LATE = "late".trim();
+    static String late() { return LATE; }
+}
+
+class TestsInHelper {
+    static final boolean IS_READY = isSet(TestsInHelper.LATE);
+    static final String LATE = "late".trim();
+    static boolean isSet(Object value) { return value != null; }
+}
+
+class TestsByLibrary {
+    static final boolean IS_READY = Objects.nonNull(TestsByLibrary.LATE);
+    static final String NAME = Objects.requireNonNullElse(TestsByLibrary.LATE, "early");
+    static final int LENGTH = Optional.ofNullable(TestsByLibrary.LATE).map(String::length).orElse(0);
+    static final String LATE = "late".trim();
+}
+
+class TestsByPattern {
+    static final int LENGTH = TestsByPattern.LATE instanceof String text ? text.length() : 0;
+    static final int KIND = switch (TestsByPattern.LATE) { case null -> 0; default -> 1; };
+    static final Object LATE = new Object();
+}
+
+// finding: early-read KeepsTested.LATE
+class KeepsTested {
+    static String kept;
+    static { String copy = KeepsTested.LATE; if (copy != null) copy.length(); kept = copy; }
+    static final String LATE = "late".trim();
+}
+
+// finding: early-read RefusesNull.LATE
+class RefusesNull {
+    static { require(RefusesNull.LATE); }
+    static final String LATE = "late".trim();
+    static void require(Object value) { if (value == null) throw new IllegalStateException(); }
+}
+
+// The JDK's own test for null is none of the author's.
+// finding: early-read PrintsNull.LATE
+class PrintsNull {
+    static final String TEXT = String.valueOf(PrintsNull.LATE);
+    static final Object LATE = new Object();
+}
+
+// finding: early-read BuildsWithNull.PARENT
+class BuildsWithNull {
+    static final BuildsWithNull CHILD = new BuildsWithNull(BuildsWithNull.PARENT);
+    static final BuildsWithNull PARENT = new BuildsWithNull(null);
+    final int depth;
+    BuildsWithNull(BuildsWithNull parent) { depth = parent == null ? 0 : parent.depth + 1; }
+}
+
+// No value of the declared type takes the branch with the read.
+class StringAsNumber {
+    static final int BY_TEST = weigh(System.getProperty("key", "none"));
+    static final int BY_SWITCH = choose(System.getProperty("key", "none"));
+    static final int BY_ELEMENT = weigh(System.getProperty("key", "none").split(",")[0]);
+    static int late = Integer.parseInt("7");
+    static int weigh(Object value) { return value instanceof Number ? late : 1; }
+    static int choose(Object value) {
+        return switch (value) { case Runnable task -> late; case String text -> 1; default -> late; };
+    }
+}
