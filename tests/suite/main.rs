@@ -17,6 +17,7 @@ mod forward_references;
 mod generated;
 mod generic_calls;
 mod hazards;
+mod initializers;
 mod jdk;
 mod large_programs;
 mod libraries;
