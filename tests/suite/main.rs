@@ -27,6 +27,8 @@ mod module_path;
 mod older_jvm;
 mod optimize;
 mod saved_forms;
+mod scans;
+mod services;
 mod stale_constants;
 mod statements;
 mod support;

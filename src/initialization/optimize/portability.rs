@@ -23,6 +23,8 @@ const DIFFERS_BETWEEN_JDKS: &[(&str, &str)] = &[
     ("java/time/", ""),
     ("java/util/Locale", "to"),
     ("java/util/Optional", "toString"),
+    // Which of its subclasses is thrown.
+    ("java/lang/IndexOutOfBoundsException", "<init>"),
     // Roundings.
     ("java/lang/Math", "toDegrees"),
     ("java/lang/Math", "toRadians"),

@@ -1,3 +1,5 @@
+import java.lang.invoke.*;
+
 // Cycles of initializers, and their ends. A class without a comment is clean.
 
 // finding: init-deadlock ByName Named
@@ -56,4 +58,38 @@ class Table {
     static final Table[] ALL = {new A(), new B()};
     static class A extends Table {}
     static class B extends Table {}
+}
+
+// finding: init-deadlock ByHandle Constructed
+class ByHandle {
+    static {
+        try {
+            MethodHandles.lookup().findConstructor(Constructed.class, MethodType.methodType(void.class)).invoke();
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+    static void touch() {}
+}
+
+class Constructed {
+    static { ByHandle.touch(); }
+}
+
+// Finding a handle initializes nothing.
+class OnlyFinds {
+    static final Object HANDLE;
+    static {
+        try {
+            HANDLE = MethodHandles.lookup().findStaticGetter(Found.class, "size", int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+    static void touch() {}
+}
+
+class Found {
+    static int size = 1;
+    static { OnlyFinds.touch(); }
 }

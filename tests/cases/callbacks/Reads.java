@@ -1,4 +1,5 @@
-import java.lang.invoke.MethodHandles;
+import java.lang.invoke.*;
+import java.lang.reflect.*;
 import java.security.*;
 import java.util.*;
 import java.util.concurrent.*;
@@ -175,4 +176,51 @@ class Resets {
     static { reset(); }
     static int kept;
     static void reset() { first = 0; kept = 5; }
+}
+
+// finding: early-read ScansMethods.factor
+class ScansMethods {
+    static int sum;
+    static {
+        for (Method method : ScansMethods.class.getDeclaredMethods()) {
+            try {
+                if (method.getName().startsWith("rule")) sum += (int) method.invoke(null);
+            } catch (ReflectiveOperationException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+    static int factor = 2, other = 3;
+    static int ruleOne() { return factor; }
+    static int helper() { return other; }
+}
+
+// finding: early-read Invokes.offset
+class Invokes {
+    static final int FIRST;
+    static {
+        try {
+            MethodType type = MethodType.methodType(int.class, int.class);
+            MethodHandles.Lookup lookup = MethodHandles.lookup();
+            lookup.findStatic(Invokes.class, "unused", type);
+            FIRST = (int) lookup.findVirtual(Invokes.class, "shift", type).bindTo(new Invokes()).invokeExact(1);
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+    static int offset = 5, other = 6;
+    int shift(int n) { return n + offset; }
+    static int unused(int n) { return other; }
+}
+
+// HotSpot makes one object of a lambda that captures nothing, so the listener is gone.
+class Unregisters {
+    static final List<Runnable> LISTENERS = new ArrayList<>();
+    static Runnable listener() { return () -> System.out.println(late); }
+    static {
+        LISTENERS.add(listener());
+        LISTENERS.remove(listener());
+        LISTENERS.forEach(Runnable::run);
+    }
+    static int late = 1;
 }

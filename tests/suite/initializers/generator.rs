@@ -8,7 +8,8 @@ import java.util.concurrent.atomic.*; import java.util.function.*; import java.u
 import static java.lang.invoke.MethodHandles.*; import static java.lang.invoke.MethodType.*;";
 
 /// Enough work for precomputing to pay.
-const WORK: &str = "static int work, calls; static Object kept; static { for (int i = 0; i < 300; i++) work += i; }";
+const WORK: &str = "static int work, calls; static Object kept;
+static { for (int i = 0; i < 300; i++) work += i; }";
 
 pub struct Generator {
     rules: HashMap<&'static str, Vec<&'static str>>,

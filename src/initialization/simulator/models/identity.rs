@@ -118,7 +118,9 @@ impl Simulator<'_> {
             let is_vague = numbers.iter().any(|each| each.is_unknown() || each.is_nan());
             left != right && !kinds.contains(&Kind::Plain) && (is_vague || numbers[0] == numbers[1])
         } else {
-            is_made_by_factories(class)
+            // Compiled code throws one and the same exception again and again.
+            let is_jvms = |each| self.peek(each, "detailMessage") == Some(Value::UNSUPPORTED);
+            is_made_by_factories(class) || left != right && is_jvms(left) && is_jvms(right)
         };
         (is_open && !self.follows_hotspot()).then_some(Reason::Identity)
     }

@@ -137,7 +137,7 @@ impl Simulator<'_> {
         }
     }
 
-    /// Replaces each exception from `first` on that `wraps` accepts by one that has it as its cause.
+    /// Puts each exception from `first` on that `wraps` accepts into a wrapper, as its cause.
     pub(super) fn wrap_exceptions(
         &mut self,
         first: usize,

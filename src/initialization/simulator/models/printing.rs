@@ -79,7 +79,8 @@ impl Simulator<'_> {
                 return Some(Err(stop));
             }
         }
-        self.fallible(method)
+        // The JDK's own formats fit their arguments.
+        if self.is_called_by_program() { self.fallible(method) } else { self.harmless(method) }
     }
 
     /// A number, null, a string or a box: nothing that is done with it runs code of the program.
