@@ -6,10 +6,7 @@ use crate::support::*;
 const CLASSES: [(&str, bool); 15] = [
     ("{ static { show(@); } static int n = 1; }", true),
     ("{ static { n = 7; System.out.println(@); } static int n = 1; }", true),
-    (
-        "{ static int m = 2; static { n = 7; m = m + 1; } static { n = 8; show(@); n = 9; } static int n; }",
-        true,
-    ),
+    ("{ static { n = 7; } static { n = 8; show(@); n = 9; } static int n; }", true),
     ("{ static { n = 7; } static int n = show(@); }", true),
     ("{ static int a = id(1), b = show(@); static final int n = id(2); }", true),
     ("{ { n = 3; } int m = show(@); int n = 1; static { new T(); } }", true),

@@ -18,7 +18,7 @@ impl Doubt {
             Doubt::HasValue => "has an old value, but does not name the constant's class",
             Doubt::OtherCompiler => "is from a compiler that does not name a constant's class",
             Doubt::NamelessUse => {
-                "has a switch, an annotation, a concatenation or a +=, where a constant names no class"
+                "has a switch, annotation, concatenation or +=, where a constant names no class"
             }
             Doubt::NoTrace => "shows no trace, but folding into a local or a test leaves none",
         }

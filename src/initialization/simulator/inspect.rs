@@ -32,7 +32,7 @@ impl Simulator<'_> {
         found
     }
 
-    fn is_programs_object(&self, id: ObjectId) -> bool {
+    pub(super) fn is_programs_object(&self, id: ObjectId) -> bool {
         let ObjectId::Shared(index) = id else { return true };
         self.shared.trials.has_made(index as usize)
     }

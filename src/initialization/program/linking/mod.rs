@@ -1,4 +1,4 @@
-//! Whether a JVM can load and link a class (JVMS 5.3 and 5.4.1), which comes before initializing it.
+//! Whether a JVM can load and link a class (JVMS 5.3 and 5.4.1), as it must to initialize it.
 //!
 //! A class that merely names a missing class links. One fails if the verifier must load the missing
 //! class to compare it with another, so this follows the verifier through each method.
