@@ -96,7 +96,9 @@ fn every_kind_of_change_is_seen_in_the_input_and_on_the_class_path() {
     for (source, change) in changes {
         let before = "class Lib { static final int MAX = 100; }";
         let sandbox = Sandbox::with(&[("A.java", before), ("B.java", source), ("R.java", READER)]);
-        ["-d old A.java", "-d new B.java", "-d app -cp old R.java"].map(|it| sandbox.compile(it));
+        for call in ["-d old A.java", "-d new B.java", "-d app -cp old R.java"] {
+            sandbox.compile(call);
+        }
         for input in ["app new", "app -cp new", "app B.java"] {
             let finished = sandbox.clinit(&words(&format!("constants {input} --since old")));
             let expected = format!("Lib.MAX {change}\n    Reader holds the old value");
@@ -126,7 +128,9 @@ fn a_class_that_cannot_be_cleared_fails_the_run() {
         ("R.java", "class Folded { int n = Lib.MAX * 3; }"),
         ("O.java", "class Old { int n = 100; }"),
     ]);
-    ["-d old A.java R.java", "-d new B.java", "-d java7 O.java"].map(|it| sandbox.compile(it));
+    for call in ["-d old A.java R.java", "-d new B.java", "-d java7 O.java"] {
+        sandbox.compile(call);
+    }
     let (code, report) = since(&sandbox, "new");
     assert_eq!((code, undecided(&report)), (1, vec!["Folded"]));
 
