@@ -14,7 +14,7 @@ fn a_finding_is_proved_or_names_its_condition() {
         ("", "use();", "", None),
         ("if (Boolean.getBoolean(\"k\")) n = 1; else n = 2;", "use();", "", None),
         ("for (long i = System.nanoTime(); i > 0; i /= 2) n++;", "use();", "", None),
-        ("try { Thread.sleep(1); } catch (InterruptedException e) {}", "use();", "", None),
+        ("try { System.in.read(); } catch (java.io.IOException e) {}", "use();", "", None),
         ("if (System.getenv() == null) throw new IllegalStateException();", "use();", "", None),
         ("if (System.getenv(\"k\") != null)", "use();", "use();", None),
         (
@@ -30,7 +30,7 @@ fn a_finding_is_proved_or_names_its_condition() {
             Some("the test at A.java:2"),
         ),
         (
-            "try { Thread.sleep(1); } catch (InterruptedException e) {",
+            "try { System.in.read(); } catch (java.io.IOException e) {",
             "use();",
             "}",
             Some("an exception at A.java:2"),
