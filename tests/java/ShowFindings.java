@@ -204,6 +204,9 @@ public class ShowFindings {
                     Field field = prepared.referenceType().fieldByName(name.substring(dot + 1));
                     requests.createAccessWatchpointRequest(field).enable();
                     requests.createModificationWatchpointRequest(field).enable();
+                    watchReflectiveReads();
+                } else if (event instanceof BreakpointEvent hit) {
+                    return wantsRead && !isWritten[0] && name.equals(reflectedField(hit.thread()));
                 } else if (event instanceof ModificationWatchpointEvent write) {
                     boolean replaces = isWritten[0] && write.location().method().isStaticInitializer()
                             && !Objects.equals(write.valueCurrent(), write.valueToBe());
@@ -212,6 +215,23 @@ public class ShowFindings {
                 }
                 return event instanceof AccessWatchpointEvent && wantsRead && !isWritten[0];
             });
+        }
+
+        /** A watchpoint does not see them. */
+        void watchReflectiveReads() {
+            for (Method method : vm.classesByName("java.lang.reflect.Field").get(0).methods()) {
+                if (method.name().startsWith("get") && method.signature().startsWith("(Ljava/lang/Object;)")) {
+                    requests.createBreakpointRequest(method.location()).enable();
+                }
+            }
+        }
+
+        static String reflectedField(ThreadReference thread) throws Exception {
+            ObjectReference field = thread.frame(0).thisObject();
+            ReferenceType type = field.referenceType();
+            var owner = (ClassObjectReference) field.getValue(type.fieldByName("clazz"));
+            var name = (StringReference) field.getValue(type.fieldByName("name"));
+            return owner.reflectedType().name() + "." + name.value();
         }
 
         /** Whether the class's initializer throws the exception, and fails. */

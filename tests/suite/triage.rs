@@ -52,6 +52,17 @@ fn a_finding_is_proved_or_names_its_condition() {
 }
 
 #[test]
+fn a_finding_is_not_proved_if_its_class_cannot_be_linked() {
+    let source = "class Optional extends Error {} class A { static int early = A.late, late = 1;
+        static void guard(Runnable work) { try { work.run(); } catch (Optional e) {} } }";
+    let sandbox = Sandbox::with(&[("A.java", source)]);
+    sandbox.compile("-d out A.java");
+    std::fs::remove_file(sandbox.path("out/Optional.class")).unwrap();
+    let report = sandbox.clinit(&["check", "out"]).stdout;
+    assert!(report.contains("\n  depends on linking A, which "), "{report}");
+}
+
+#[test]
 fn a_finding_names_its_jars() {
     let sandbox = Sandbox::with(&[("A.java", CYCLE)]);
     sandbox.compile("-d out A.java");

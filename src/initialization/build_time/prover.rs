@@ -61,7 +61,9 @@ fn obstacles_in(outcome: &Outcome) -> Vec<Obstacle> {
     };
     // What only follows from an earlier effect is no cause of its own.
     let effects = outcome.log.effects.iter().enumerate();
-    let effects = effects.filter(|(position, each)| *position == 0 || !is_consequence(&each.0));
+    let effects = effects.filter(|(position, (effect, _))| {
+        *position == 0 || !is_consequence(effect) && *effect != Effect::Unknown(Reason::Limit)
+    });
     let mut obstacles: Vec<Obstacle> = effects
         .map(|(_, (effect, stack))| Obstacle {
             is_consequence: is_consequence(effect),

@@ -6,6 +6,7 @@ mod stored;
 
 use super::optimize::{self, Optimizer};
 use super::program::{Class, Field, Instruction, Op, Program, type_name};
+use super::shards::in_shards;
 use super::simulator::{Goal, Incident, Settings, Simulator, Value};
 use super::sources::FirstStore;
 use super::text::{brief, default_literal, describe, literal, table};
@@ -52,17 +53,16 @@ impl Explanation {
         only: Option<&str>,
         optimizer: Option<&Optimizer>,
     ) -> Result<Explanation, String> {
-        let mut simulator =
-            Simulator::new(program, Settings { remembers: true, ..Settings::new(Goal::Facts) });
+        let settings = Settings { remembers: true, ..Settings::new(Goal::Facts) };
         let classes =
             program.inputs().filter(|class| only.is_none_or(|name| class.to_string() == name));
-        let stories = classes.map(|class| {
+        let start = || Simulator::new(program, settings);
+        let stories = in_shards(&Vec::from_iter(classes), &|_, _| {}, start, |simulator, class| {
             let optimizer = optimizer.filter(|_| class.initializer().is_some());
             let optimization =
                 optimizer.map(|each| each.changes_to(class.name).unwrap_or_default());
-            ClassStory { optimization, ..class_story(&mut simulator, sources, class) }
+            ClassStory { optimization, ..class_story(simulator, sources, class) }
         });
-        let stories: Vec<_> = stories.collect();
         match only {
             Some(name) if stories.is_empty() => Err(format!("class {name} is not in the input")),
             _ => Ok(Explanation(stories)),

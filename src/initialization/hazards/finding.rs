@@ -1,6 +1,7 @@
 //! What `check` reports.
 
 use crate::initialization::Sources;
+use crate::initialization::program::linking::Linker;
 use crate::initialization::program::{Class, Field, Method, Program};
 use crate::initialization::simulator::{Condition, Lock, Site, Stack};
 use std::fmt::{self, Display, Formatter};
@@ -13,7 +14,7 @@ pub(super) struct Finding {
     /// Each needs the next, and the last the first. Empty for a hazard within one class.
     pub cycle: Vec<Link>,
     /// `None` if it is proved.
-    pub condition: Option<Condition>,
+    pub condition: Option<String>,
     /// The classes in progress when it happens on one thread, the outermost first.
     pub in_progress: Vec<&'static Class>,
     /// The other deadlocks that have the same cause.
@@ -176,12 +177,28 @@ impl Hazard {
 impl Finding {
     pub fn new(hazard: Hazard, threads: Vec<Thread>, condition: Option<Condition>) -> Finding {
         let (cycle, in_progress, likewise, jars) = Default::default();
+        let condition = condition.as_ref().map(Condition::to_string);
         Finding { hazard, threads, cycle, condition, in_progress, likewise, jars }
     }
 
     /// Its own hazard, and those with the same cause.
     pub fn hazards(&self) -> impl Iterator<Item = &Hazard> {
         std::iter::once(&self.hazard).chain(&self.likewise)
+    }
+
+    /// A JVM gets no further than to a class that it cannot link.
+    pub fn doubt_if_unlinkable(&mut self, linker: &mut Linker) {
+        let classes = self.threads.iter().flat_map(|Thread { origin, stack, .. }| {
+            let callers = stack.to_vec().into_iter().map(|site| site.method.owner);
+            origin.after.iter().copied().chain([origin.first]).chain(callers)
+        });
+        let mut classes = classes.chain(self.hazard.classes().iter().copied());
+        let unlinkable = || {
+            classes.find_map(|class| {
+                Some(format!("linking {class}, which {}", linker.link_failure(class)?))
+            })
+        };
+        self.condition = self.condition.take().or_else(unlinkable);
     }
 
     pub fn find_jars(&mut self, program: &Program) {

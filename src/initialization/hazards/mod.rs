@@ -20,6 +20,7 @@ pub use super::simulator::HAZARD_STEPS as DEFAULT_BUDGET;
 pub use reach::Reach;
 pub use warnings::warnings;
 
+use super::program::linking::Linker;
 use super::program::{Class, Program};
 use super::{ShowProgress, Sources};
 use finding::Finding;
@@ -61,7 +62,11 @@ impl Hazards {
             |finding: &Finding| search.reach.as_ref().is_none_or(|it| it.meets(finding));
         findings.extend(incidents.filter(is_reached));
         let mut findings = causes::one_for_each(findings, search.sources);
-        findings.iter_mut().for_each(|finding| finding.find_jars(search.program));
+        let mut linker = Linker::new(search.program);
+        for finding in &mut findings {
+            finding.doubt_if_unlinkable(&mut linker);
+            finding.find_jars(search.program);
+        }
 
         let mut cut_short: Vec<&Class> = runs.into_iter().flat_map(|run| run.cut_short).collect();
         cut_short.sort_by_key(|class| class.name);

@@ -95,7 +95,8 @@ impl Finding {
 
     /// Whether it is proved, and where its classes lie.
     pub fn standing(&self) -> String {
-        let proof = self.condition.map_or("proved".to_owned(), |it| format!("depends on {it}"));
+        let proof =
+            self.condition.as_ref().map_or("proved".to_owned(), |it| format!("depends on {it}"));
         if self.jars.is_empty() { proof } else { format!("in {}; {proof}", listed(&self.jars)) }
     }
 
@@ -158,7 +159,7 @@ impl Finding {
             "message": self.message(),
             "fix": self.fix(),
             "proved": self.condition.is_none(),
-            "condition": self.condition.map(|condition| condition.to_string()),
+            "condition": self.condition,
             "jars": self.jars,
             "locks": names(self.hazard.locks()),
             "likewise": names(self.likewise_classes()),

@@ -34,8 +34,7 @@ pub struct Class {
     pub is_simulated: OnceLock<bool>,
     pub(super) members: OnceLock<Members>,
     pub(super) ancestry: OnceLock<Vec<&'static Class>>,
-    /// One for each entry of the pool.
-    pub(super) links: OnceLock<Box<[OnceLock<super::link::Link>]>>,
+    pub(super) links: OnceLock<super::link::Links>,
 }
 
 #[derive(Default)]
@@ -64,8 +63,8 @@ pub struct Method {
     /// The descriptors of its parameters and of its result.
     pub parameters: Vec<&'static str>,
     pub result: &'static str,
-    member: Option<Member>,
-    code: OnceLock<Option<Code>>,
+    member: Option<&'static Member>,
+    code: OnceLock<Option<Box<Code>>>,
 }
 
 pub fn width_of(descriptor: &str) -> Width {
@@ -207,7 +206,7 @@ impl Class {
                 }
             }
             members.methods.extend(file.methods.iter().map(|member| Method {
-                member: Some(*member),
+                member: Some(member),
                 ..Method::without_code(self, member.name, member.descriptor, member.access_flags)
             }));
             members
@@ -342,7 +341,7 @@ impl Method {
         let decode = || {
             Code::decode(self.owner.file.as_ref()?, self.member?.attributes.reader("Code")?).ok()
         };
-        self.code.get_or_init(decode).as_ref()
+        self.code.get_or_init(|| decode().map(Box::new)).as_deref()
     }
 
     /// Its operations, each with its index.

@@ -15,6 +15,13 @@ pub(super) enum Link {
     Broken,
 }
 
+/// Most entries of a pool are text, so only those that can be resolved have room for a link.
+pub(super) struct Links {
+    /// By the entry's index.
+    places: Box<[u16]>,
+    cells: Box<[OnceLock<Link>]>,
+}
+
 /// The entry of an `invokedynamic` instruction or of a dynamic constant (JVMS 4.4.10).
 pub struct CallSite {
     /// The class whose pool `arguments` index.
@@ -26,15 +33,36 @@ pub struct CallSite {
     pub result: &'static str,
 }
 
+impl Links {
+    fn of(class: &Class) -> Links {
+        let Some(file) = &class.file else { return Links { places: [].into(), cells: [].into() } };
+        let mut count = 0;
+        let places = (0..=file.pool.len() as u16).map(|index| match file.pool.get(index) {
+            None
+            | Some(PoolEntry::Utf8(_) | PoolEntry::NameAndType { .. } | PoolEntry::String(_)) => {
+                u16::MAX
+            }
+            Some(_) => {
+                count += 1;
+                count - 1
+            }
+        });
+        let places = places.collect();
+        Links { places, cells: vec![OnceLock::new(); count.into()].into() }
+    }
+
+    #[inline]
+    fn cell(&self, index: u16) -> Option<&OnceLock<Link>> {
+        self.cells.get(usize::from(*self.places.get(usize::from(index))?))
+    }
+}
+
 impl Program {
     #[inline]
     fn link(&self, class: &'static Class, index: u16) -> Link {
         let resolve = || self.resolve(class, index).unwrap_or(Link::Broken);
-        let links = class.links.get_or_init(|| {
-            let size = class.file.as_ref().map_or(0, |file| file.pool.len() + 1);
-            vec![OnceLock::new(); size].into()
-        });
-        links.get(usize::from(index)).map_or(Link::Broken, |link| *link.get_or_init(resolve))
+        let cell = class.links.get_or_init(|| Links::of(class)).cell(index);
+        cell.map_or(Link::Broken, |link| *link.get_or_init(resolve))
     }
 
     /// A member that cannot be found gets a stand-in of a missing class, whose effect is unknown.

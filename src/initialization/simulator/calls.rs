@@ -49,7 +49,8 @@ impl Simulator<'_> {
             return self.enter(target, arguments);
         }
         self.unmark_arguments(method, arguments);
-        self.invoke(dispatch, method, arguments)
+        let result = self.invoke(dispatch, method, arguments)?;
+        Ok(self.mark_result(method, result))
     }
 
     /// `arguments` has one value for each parameter, after the receiver. The class of a static

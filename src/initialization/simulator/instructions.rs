@@ -316,7 +316,8 @@ impl Simulator<'_> {
             }
             Op::CheckCast(index) => (self.check_cast(frame.pop(1), class_at(index)?)?, 1),
             Op::InstanceOf(index) => {
-                let (operand, tested) = (self.tested(frame.pop(1)), class_at(index)?);
+                let tested = class_at(index)?;
+                let operand = self.tested_for(frame.pop(1), tested);
                 self.note(tested, Incident::Passive(PassiveUse::TypeTest));
                 (compute(&[operand], self.test_type(operand, tested).map(Constant::Boolean)), 1)
             }

@@ -50,6 +50,8 @@ const MOST_SLOTS: usize = 16 << 20;
 /// A fork copies the state's index, which costs about this many instructions.
 const COST_OF_FORK: u64 = 200;
 const MOST_EFFECTS: usize = 200;
+/// A class with an effect is unsafe, so the rest of its run only looks for further causes.
+const STEPS_AFTER_EFFECT: u64 = 2_000_000;
 /// Fewer than for the other goals, since a library has thousands of first classes.
 pub const HAZARD_STEPS: u64 = 2_000_000;
 
@@ -292,9 +294,12 @@ impl<'a> Simulator<'a> {
             && effects.iter().all(|known| known.0 != effect)
         {
             self.log.effects.push((effect, self.current_stack()));
-            if self.settings.goal == Goal::Proof {
-                self.steps += self.settings.most_steps;
-            }
+            let left = match self.settings.goal {
+                Goal::Proof => return self.steps += self.settings.most_steps,
+                Goal::Safety => STEPS_AFTER_EFFECT,
+                Goal::Facts | Goal::Hazards => return,
+            };
+            self.steps = self.steps.max(self.settings.most_steps.saturating_sub(left));
         }
     }
 

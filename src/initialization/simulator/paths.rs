@@ -269,6 +269,7 @@ impl Simulator<'_> {
         let mut merge = Merge::default();
         into.frame.merge(&path.frame, &mut merge);
         merge.states(&mut into.state, &path.state, &self.shared.objects);
+        self.steps += merge.work as u64 / 16;
         std::mem::swap(&mut self.state, &mut into.state);
         self.escape(merge.lost.iter().copied().map(Value::Object));
         std::mem::swap(&mut self.state, &mut into.state);

@@ -68,6 +68,8 @@ pub struct State {
 #[derive(Default)]
 pub struct Merge {
     pub has_changed: bool,
+    /// How many values it compared.
+    pub work: usize,
     /// Objects that an unknown value may now refer to.
     pub lost: Vec<ObjectId>,
 }
@@ -105,6 +107,7 @@ impl Merge {
     }
 
     fn values(&mut self, into: &mut [Value], from: &[Value]) {
+        self.work += into.len() + 16;
         into.iter_mut().zip(from).for_each(|(value, &other)| self.value(value, other));
     }
 
@@ -120,16 +123,12 @@ impl Merge {
     }
 
     pub fn states(&mut self, into: &mut State, from: &State, shared: &[Object]) {
-        for index in into.own.differences(&from.own) {
-            match (into.own.get(index).is_some(), from.own.get(index)) {
-                (true, Some(other)) => {
-                    let object = into.own.get_or_insert(index, || other.clone());
-                    self.objects(ObjectId::Own(index as u32), object, other);
-                }
-                (false, Some(_)) => into.own.share(index, &from.own),
-                (_, None) => {}
+        for index in into.own.clashes(&from.own) {
+            if let Some((object, other)) = into.own.get_mut(index).zip(from.own.get(index)) {
+                self.objects(ObjectId::Own(index as u32), object, other);
             }
         }
+        into.own.fill_from(&from.own);
         for index in into.changed.differences(&from.changed) {
             let object = into.changed.get_or_insert(index, || shared[index].clone());
             let other = from.changed.get(index).unwrap_or(&shared[index]);

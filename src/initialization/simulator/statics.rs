@@ -63,7 +63,7 @@ impl Simulator<'_> {
 
     pub(super) fn get_static(&mut self, field: &'static Field) -> Value {
         let value = self.read_static(field);
-        self.used(value)
+        self.read_by_model(value)
     }
 
     /// It may give an `EarlyNull`.

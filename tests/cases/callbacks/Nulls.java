@@ -66,6 +66,29 @@ class BuildsWithNull {
     BuildsWithNull(BuildsWithNull parent) { depth = parent == null ? 0 : parent.depth + 1; }
 }
 
+// The scan meets the very field that it fills, and passes over it.
+class ScansForOthers {
+    static final String NAME = "name".trim();
+    static final List<String> ALL = scan(ScansForOthers.class);
+    static List<String> scan(Class<?> owner) {
+        List<String> all = new ArrayList<>();
+        try {
+            for (var field : owner.getDeclaredFields()) {
+                if (field.get(null) instanceof String name) all.add(name);
+            }
+        } catch (IllegalAccessException e) {
+            throw new AssertionError(e);
+        }
+        return all;
+    }
+}
+
+// finding: early-read ScansTooSoon.NAME
+class ScansTooSoon {
+    static final List<String> ALL = ScansForOthers.scan(ScansTooSoon.class);
+    static final String NAME = "name".trim();
+}
+
 // No value of the declared type takes the branch with the read.
 class StringAsNumber {
     static final int BY_TEST = weigh(System.getProperty("key", "none"));

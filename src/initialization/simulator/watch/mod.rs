@@ -24,6 +24,8 @@ pub(super) struct Watch {
     /// Each lock with the class whose initializer took it, and whether that was on a condition.
     seen_acquisitions: FxHashSet<(Lock, Option<&'static Class>, bool)>,
     overruns: overruns::Overruns,
+    /// The latest early `null` that a model read, unless it had been used before.
+    reflected_null: Option<u32>,
     sample: Option<bootstraps::Sample>,
 }
 

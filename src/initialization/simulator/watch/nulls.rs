@@ -4,6 +4,7 @@
 //! returned and tested. Anything else uses it, and leaves a plain `null`.
 
 use super::*;
+use crate::initialization::program::{Op, class_name_in};
 
 /// The JDK's methods that only test their first argument for `null`, by class and name.
 const NULL_TESTS: [(&str, &str); 6] = [
@@ -38,6 +39,34 @@ impl Simulator<'_> {
         self.log.accesses.get_mut(read as usize).into_iter().for_each(|read| read.is_tested = true);
         self.stack.last_mut().into_iter().for_each(|each| each.tested_null = Some(read));
         Value::Null
+    }
+
+    pub(crate) fn read_by_model(&mut self, value: Value) -> Value {
+        let is_unused =
+            |&read: &u32| self.log.accesses.get(read as usize).is_some_and(|it| !it.is_used);
+        let read = if let Value::EarlyNull(read) = value { Some(read) } else { None };
+        self.watch.reflected_null = read.filter(is_unused);
+        self.used(value)
+    }
+
+    /// Marks the result of a call again, if `Field.get` only handed on what it read.
+    pub(crate) fn mark_result(&mut self, method: &Method, result: Value) -> Value {
+        let is_getter = (method.owner.name, method.name) == ("java/lang/reflect/Field", "get");
+        let read = self.watch.reflected_null.take().filter(|_| is_getter && result == Value::Null);
+        let Some(read) = read else { return result };
+        self.log.accesses.get_mut(read as usize).into_iter().for_each(|read| read.is_used = false);
+        Value::EarlyNull(read)
+    }
+
+    /// `instanceof`. A scan that picks fields by their values' type misses one that is declared so.
+    pub(crate) fn tested_for(&mut self, value: Value, class: &'static Class) -> Value {
+        let Value::EarlyNull(read) = value else { return value };
+        let is_missed = self.log.accesses.get(read as usize).is_some_and(|read| {
+            let op = read.stack.last().and_then(|site| site.instruction()).map(|each| &each.op);
+            let declared = self.program.probe(class_name_in(read.field.descriptor));
+            !matches!(op, Some(Op::GetStatic(_))) && declared.is_subtype_of(class) == Some(true)
+        });
+        if is_missed { self.used(value) } else { self.tested(value) }
     }
 
     /// Before a call of anything but a plain method of the program.
