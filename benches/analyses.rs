@@ -1,5 +1,5 @@
 //! Measures the analyses and `--optimize-init` beside javac. Run it with
-//! `scripts/benchmark-analyses [samples] [check] [first-access] [study]`.
+//! `scripts/benchmark-analyses [samples] [check] [first-access] [study] [gradle]`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -12,8 +12,9 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const CLINIT: &str = env!("CARGO_BIN_EXE_clinit");
 const RUNS: usize = 5;
+const LONG_RUNS: usize = 3;
 const FIRST_ACCESSES: usize = 21;
-const FINDINGS_DRAWN: &str = "30";
+const FINDINGS_DRAWN: &str = "100";
 const SEED: &str = "1";
 
 struct Bench {
@@ -58,6 +59,10 @@ fn files_in(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     files.retain(|path| path.file_name().is_some_and(|name| is_wanted(&name.to_string_lossy())));
     files.sort();
     files
+}
+
+fn is_jar(name: &str) -> bool {
+    name.ends_with(".jar")
 }
 
 impl Bench {
@@ -135,27 +140,45 @@ impl Bench {
         Ok(())
     }
 
-    /// Draws findings in real libraries at random, and tries to show each on a JVM.
+    /// Against another build of clinit, such as the first release, on the jars of a Gradle.
+    fn gradle(&self) -> Outcome<()> {
+        let setting = |name| std::env::var_os(name).ok_or("set GRADLE_HOME and OTHER_CLINIT");
+        let mut jars = files_in(&Path::new(&setting("GRADLE_HOME")?).join("lib"), is_jar);
+        jars.retain(|jar| !jar.iter().any(|part| part == "plugins"));
+        println!("| On {} jars | Time | Memory |\n{}|", jars.len(), "| --- ".repeat(3));
+        for clinit in [CLINIT.into(), setting("OTHER_CLINIT")?] {
+            let Measurement { seconds, megabytes } =
+                measure(Command::new(&clinit).arg("check").args(&jars), LONG_RUNS)?;
+            println!("| {} | {seconds:.1} s | {megabytes} MB |", clinit.display());
+        }
+        Ok(())
+    }
+
+    /// Draws proved findings in real libraries at random, and tries to show each on a JVM.
     fn study(&self) -> Outcome<()> {
-        let jars = |start: &str| {
-            files_in(&self.libraries, |name| {
-                // The others are links to the same jars, or need a test runner.
-                let is_other = name.contains(".Final") || name.contains("test-framework");
-                name.starts_with(start) && name.ends_with(".jar") && !is_other
-            })
-        };
-        let libraries = ["guava.", "commons-lang3.", "netty-", "lucene-"].map(jars);
+        let folder = Command::new("scripts/study-libraries").stderr(Stdio::inherit()).output()?;
+        let libraries = std::fs::read_dir(str::from_utf8(&folder.stdout)?.trim())?;
+        let mut libraries: Vec<PathBuf> = libraries.flatten().map(|entry| entry.path()).collect();
+        libraries.sort();
         let mut show = self.tool("java");
-        show.current_dir(&self.scratch).arg(std::path::absolute("tests/java/ShowFindings.java")?);
-        show.arg(std::env::join_paths(libraries.concat())?).args([FINDINGS_DRAWN, SEED]);
-        for (index, inputs) in libraries.into_iter().chain([vec![self.java_base()?]]).enumerate() {
+        show.current_dir(&self.scratch).arg("-Dproved=true");
+        show.arg(std::path::absolute("tests/java/ShowFindings.java")?).args([FINDINGS_DRAWN, SEED]);
+        for (index, library) in libraries.iter().enumerate() {
+            let [own, dependencies] = ["own", "dependencies"].map(|part| {
+                let mut jars = files_in(&library.join(part).join("usr/share/java"), is_jar);
+                jars.retain(|jar| !jar.is_symlink());
+                jars
+            });
+            let class_path = std::env::join_paths([&own[..], &dependencies].concat())?;
             let mut check = Command::new(CLINIT);
-            let report = check.args(["check", "--format", "json"]).args(&inputs).output()?.stdout;
+            check.args(["check", "--format", "json", "-cp"]).arg(&class_path).args(&own);
+            let report = check.output()?.stdout;
             let parsed: serde_json::Value = serde_json::from_slice(&report)?;
-            let count = parsed["findings"].as_array().map_or(0, Vec::len);
-            println!("{count} findings in {}, ...", inputs[0].display());
+            let findings = parsed["findings"].as_array().ok_or("a report has no findings")?;
+            let proved = findings.iter().filter(|finding| finding["proved"] == true).count();
+            println!("{} findings, {proved} proved, in {}", findings.len(), library.display());
             std::fs::write(self.path(&format!("{index}.json")), report)?;
-            show.arg(format!("{index}.json"));
+            show.arg(class_path).arg(format!("{index}.json"));
         }
         show.status().map(drop).map_err(Into::into)
     }
@@ -175,6 +198,7 @@ fn main() -> Outcome<()> {
             "check" => bench.check()?,
             "first-access" => bench.first_access()?,
             "study" => bench.study()?,
+            "gradle" => bench.gradle()?,
             _ => return Err(format!("no part is named {part}").into()),
         }
         println!();
