@@ -93,13 +93,8 @@ impl Comparison {
         }
         for (doubt, classes) in groups {
             let number = count(classes.len(), "class", "classes");
-            text += &format!("\nCannot tell for {number}: each {}", doubt.reason());
-            if doubt == Doubt::NoTrace {
-                text += ". --format json lists them.\n";
-            } else {
-                text += ":\n";
-                text += &lines(classes.into_iter(), |class| format!("{class} cannot be cleared"));
-            }
+            text += &format!("\nCannot tell for {number}: each {}:\n", doubt.reason());
+            text += &lines(classes.into_iter(), |class| format!("{class} cannot be cleared"));
         }
         text
     }

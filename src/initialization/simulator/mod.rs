@@ -5,39 +5,27 @@
 //! JDK's code is interpreted too, but gives up at such a branch. Whatever is not followed is
 //! accounted for in `unfollowed`, so a value that is reported as known is right on every run.
 
-mod activation;
-mod bounds;
-mod calls;
-mod chain;
-mod frame;
-mod heap;
-mod initialize;
-mod inspect;
-mod instructions;
+mod interpreter;
 mod log;
 mod memory;
 mod models;
-mod paths;
+mod run;
 mod state;
-mod statics;
-mod table;
 mod unfollowed;
-mod value;
 mod watch;
 
-pub use chain::Chain;
 pub use log::*;
 pub use models::Reason;
-pub use value::{ObjectId, Value};
+pub use run::{Goal, HAZARD_STEPS, Outcome, Settings};
+pub use state::{Chain, ObjectId, Value};
 pub use watch::{Acquisition, Condition, Failure, HeldLock, Lock};
 
 use super::program::{Class, Field, Method, Program, Target};
-use activation::Activation;
-use bounds::Bound;
 use clinit_grammar::arena;
+use interpreter::{Activation, Arguments, Frame};
 use models::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use state::{Object, State, Statics, Status, Version};
+use state::{Bound, BoundNames, Merge, Object, State, Statics, Status, Table, Version};
 use unfollowed::Unfollowed;
 use watch::Doubt;
 
@@ -52,31 +40,6 @@ const COST_OF_FORK: u64 = 200;
 const MOST_EFFECTS: usize = 200;
 /// A class with an effect is unsafe, so the rest of its run only looks for further causes.
 const STEPS_AFTER_EFFECT: u64 = 2_000_000;
-/// Fewer than for the other goals, since a library has thousands of first classes.
-pub const HAZARD_STEPS: u64 = 2_000_000;
-
-/// What a simulation is for, which decides how it treats code that it cannot follow.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
-    /// Whatever it reports as known or certain is right on every run.
-    Facts,
-    /// Every effect, with its place. After the first, values are no longer sure to be right.
-    Safety,
-    /// It stops at the first effect, and logs every call of the JDK.
-    Proof,
-    /// As many paths as it can follow. It looks only a little way into the others.
-    Hazards,
-}
-
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub goal: Goal,
-    /// How many instructions one run may take.
-    pub most_steps: u64,
-    pub enables_assertions: bool,
-    /// A class that runs need is initialized once for all of them; see `memory`.
-    pub remembers: bool,
-}
 
 /// Why the current path does not go on to the next instruction.
 #[derive(Clone, Copy)]
@@ -101,7 +64,7 @@ struct Shared {
     models: models::Memory,
     trials: memory::Trials,
     bootstraps: watch::Bootstraps,
-    bound_names: bounds::BoundNames,
+    bound_names: BoundNames,
     /// By a class's number, its index among the statics of a state, or zero. Unlike the number, it
     /// does not depend on other threads.
     class_indices: Vec<u32>,
@@ -138,33 +101,6 @@ pub struct Simulator<'a> {
     allocated_slots: usize,
 }
 
-/// How a run ended.
-#[derive(Default)]
-pub struct Outcome {
-    pub log: Log,
-    /// For `Goal::Facts`: the classes that every path initializes, in order.
-    pub certain: Vec<&'static Class>,
-    pub can_complete: bool,
-    /// Some path ends the program.
-    pub can_exit: bool,
-    /// Some path throws, and not for a failed check.
-    has_rival: bool,
-    pub steps: u64,
-    /// The classes of the exceptions that end some path; `None` for an unknown one.
-    pub uncaught: Vec<Option<&'static Class>>,
-}
-
-impl Settings {
-    pub fn new(goal: Goal) -> Settings {
-        let most_steps = match goal {
-            Goal::Facts | Goal::Safety => 30_000_000,
-            Goal::Proof => 100_000_000,
-            Goal::Hazards => HAZARD_STEPS,
-        };
-        Settings { goal, most_steps, enables_assertions: false, remembers: false }
-    }
-}
-
 impl<'a> Simulator<'a> {
     pub fn new(program: &'a Program, settings: Settings) -> Simulator<'a> {
         Simulator {
@@ -187,85 +123,6 @@ impl<'a> Simulator<'a> {
             allocated_objects: 0,
             allocated_slots: 0,
         }
-    }
-
-    /// Initializes the classes in order, on a fresh JVM.
-    pub fn initialize_first(&mut self, classes: &[&'static Class]) -> Outcome {
-        self.run(|this| classes.iter().try_for_each(|class| this.initialize(class, Cause::First)))
-    }
-
-    /// Launches a program as `java` does (JLS 12.1).
-    pub fn launch(&mut self, class: &'static Class, main: &'static Method) -> Outcome {
-        self.run(|this| {
-            this.initialize(class, Cause::First)?;
-            let mut arguments = Vec::new();
-            if !main.flags.is_static() {
-                let constructor = class.declared_method("<init>", "()V").ok_or(Stop::Ended)?;
-                arguments.push(this.construct(constructor, &[])?);
-            }
-            arguments.extend(main.parameters.iter().map(|_| Value::unknown(&Reason::Arguments)));
-            this.call(main, &arguments).map(drop)
-        })
-    }
-
-    /// Calls a method with unknown arguments, on a fresh JVM. An instance method is called on what
-    /// `receiver` holds, if that is an instance.
-    pub fn call_first(
-        &mut self,
-        method: &'static Method,
-        receiver: Option<&'static Field>,
-    ) -> Outcome {
-        self.run(|this| {
-            // There are many such methods, and what they do under the lock comes soon.
-            this.steps = this.settings.most_steps - this.settings.most_steps / 16;
-            let argument = Value::Unknown(&Reason::Arguments, Bound::NOT_NULL);
-            let mut arguments = Vec::new();
-            this.initialize(method.owner, Cause::First)?;
-            if !method.flags.is_static() {
-                receiver.map_or(Ok(()), |field| this.initialize(field.owner, Cause::First))?;
-                let held = receiver.map(|field| this.stored(field));
-                let held = held.filter(|&held| this.is_instance(held, method.owner) == Some(true));
-                arguments.push(held.unwrap_or(argument));
-            }
-            arguments.extend(method.parameters.iter().map(|type_| this.declared(argument, type_)));
-            this.call(method, &arguments).map(drop)
-        })
-    }
-
-    fn run(&mut self, program: impl FnOnce(&mut Self) -> Step<()>) -> Outcome {
-        let shared = std::mem::take(&mut self.shared);
-        *self = Simulator { shared, ..Simulator::new(self.program, self.settings) };
-        self.finish(program)
-    }
-
-    /// Afterwards the state is that of the paths that complete, merged. If none does, for
-    /// `Goal::Facts` it is that of all paths.
-    fn finish(&mut self, program: impl FnOnce(&mut Self) -> Step<()>) -> Outcome {
-        let can_complete = program(self).is_ok();
-        let mut thrown = std::mem::take(&mut self.thrown);
-        if can_complete {
-            thrown.retain(|(_, state)| !state.is_speculative);
-        }
-        let uncaught = thrown.iter().map(|(exception, state)| self.class_in(state, *exception));
-        let mut outcome = Outcome {
-            can_complete,
-            can_exit: !self.exited.is_empty(),
-            has_rival: thrown.iter().any(|(exception, state)| self.is_rival(*exception, state)),
-            uncaught: uncaught.collect(),
-            ..Outcome::default()
-        };
-        if self.settings.goal == Goal::Facts {
-            let completed = can_complete.then(|| self.state.clone());
-            let ends = thrown.into_iter().map(|(_, state)| state).chain(self.exited.drain(..));
-            let ends: Vec<State> = ends.chain(completed.clone()).collect();
-            let order = self.merge_all(ends).ok().and(self.state.order.as_deref());
-            outcome.certain = order.cloned().unwrap_or_default();
-            self.log.scanned = self.unfollowed.scanned.clone();
-            if let Some(completed) = completed {
-                self.state = completed;
-            }
-        }
-        Outcome { log: std::mem::take(&mut self.log), steps: self.steps, ..outcome }
     }
 
     fn is_in_jdk_initializer(&self) -> bool {

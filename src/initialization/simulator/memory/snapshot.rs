@@ -1,6 +1,5 @@
 //! The final state of a trial, and how a run takes it over.
 
-use super::super::table::Table;
 use super::*;
 
 /// The fields and elements that one simulator keeps in snapshots.

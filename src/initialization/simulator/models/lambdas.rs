@@ -1,7 +1,6 @@
 //! Lambdas and method references, as `LambdaMetafactory` specifies them.
 
 use super::conversion::is_primitive;
-use super::frame::Arguments;
 use super::*;
 use crate::initialization::program::{CallSite, Dispatch, split_descriptor};
 

@@ -33,7 +33,6 @@ pub use reason::Reason;
 pub(super) use reflection::runs_any_code;
 pub(super) use threads::Threads;
 
-use super::frame::Frame;
 use super::*;
 
 const ANY_OBJECT: &str = "Ljava/lang/Object;";

@@ -4,7 +4,6 @@
 //! plain values, and leaves the classes in progress alone. Once that was seen twice, it is unknown
 //! code to every class that it did not initialize then.
 
-use super::super::table::Table;
 use super::*;
 
 /// A costly call takes this share of the budget.

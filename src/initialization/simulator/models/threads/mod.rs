@@ -163,8 +163,11 @@ impl Simulator<'_> {
                 let wait = self.end_of_thread(thread);
                 return self.wait_in(method, &wait);
             }
-            ("sleep" | "currentThread" | "holdsLock" | "setDaemon" | "setName" | "getName", _) => {}
-            ("join" | "interrupt" | "isAlive" | "onSpinWait" | "yield" | "setPriority", _) => {}
+            ("sleep" | "join" | "holdsLock" | "setDaemon" | "setName" | "setPriority", _) => {
+                return self.fallible(method);
+            }
+            ("currentThread" | "getName" | "interrupt" | "isAlive" | "onSpinWait" | "yield", _) => {
+            }
             _ => return None,
         }
         self.harmless(method)

@@ -1,68 +1,6 @@
-//! The heap and the statics on one path through the program. Copies share what they do not change.
+//! Joins the states of two paths into one that holds for both.
 
-use super::table::Table;
-use super::{Chain, Condition, HeldLock, Kind, ObjectId, Reason, Value};
-use crate::initialization::program::Class;
-use std::rc::Rc;
-
-#[derive(Clone)]
-pub struct Object {
-    pub class: &'static Class,
-    /// Fields, elements, or the values that a lambda or a task holds.
-    pub slots: Vec<Value>,
-    pub kind: Kind,
-    /// The class whose initializer created it.
-    pub creator: Option<&'static Class>,
-    /// Unknown code may hold it, so only its final fields can be trusted.
-    pub has_escaped: bool,
-    /// Nothing can change it: the array of a string, for one.
-    pub is_frozen: bool,
-    pub version: Version,
-}
-
-/// Who last changed something that outlives a run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Version {
-    /// It is as the initializer that made it left it.
-    First,
-    /// A remembered run, by its number.
-    Remembered(u32),
-    Current,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    InProgress,
-    Done,
-    Failed,
-    /// Done on some of the paths that were merged; its statics are those of these paths.
-    Maybe,
-}
-
-#[derive(Clone)]
-pub struct Statics {
-    pub status: Status,
-    pub values: Vec<Value>,
-    /// The run that initialized the class.
-    pub maker: Version,
-    pub version: Version,
-}
-
-#[derive(Clone, Default)]
-pub struct State {
-    pub own: Table<Object>,
-    /// This path's changes to shared objects.
-    pub changed: Table<Object>,
-    /// By the class's index; none if it is uninitialized.
-    pub statics: Table<Statics>,
-    /// The classes that are initialized on all merged paths, in an order that holds on all.
-    pub order: Option<Rc<Vec<&'static Class>>>,
-    pub locks: Chain<HeldLock>,
-    /// The path is taken only if unknown code throws.
-    pub is_speculative: bool,
-    /// What the path rests on, apart from the branches that are still open.
-    pub assumption: Option<Rc<Condition>>,
-}
+use super::*;
 
 /// What merging one state into another did.
 #[derive(Default)]
@@ -72,12 +10,6 @@ pub struct Merge {
     pub work: usize,
     /// Objects that an unknown value may now refer to.
     pub lost: Vec<ObjectId>,
-}
-
-impl Statics {
-    pub fn new(status: Status, values: Vec<Value>) -> Statics {
-        Statics { status, values, maker: Version::Current, version: Version::Current }
-    }
 }
 
 impl Version {

@@ -1,11 +1,9 @@
-//! Control flow within one method: forks, merges, loops and exception handlers.
+//! Control flow within one method: forks, merges and loops.
 //!
 //! Of the paths that wait in a method, the one furthest up goes first. Compilers lay out structured
 //! code from the top down, so the sides of a branch meet at the statement after it.
 
-use super::frame::Frame;
 use super::instructions::Next;
-use super::state::{Merge, State};
 use super::*;
 use crate::initialization::program::{Code, Target};
 use crate::symbols::Flags;
@@ -13,12 +11,10 @@ use std::collections::BTreeMap;
 
 /// For facts, a loop whose exit is unknown is unrolled this often before it is generalized.
 const UNROLLED_ITERATIONS: u32 = 6;
-/// More exceptions than this leave a method as one unknown exception.
-const MOST_EXCEPTIONS: usize = 8;
 
-struct Path {
-    frame: Frame,
-    state: State,
+pub(super) struct Path {
+    pub frame: Frame,
+    pub state: State,
 }
 
 #[derive(Default)]
@@ -30,17 +26,17 @@ struct Loop {
 }
 
 #[derive(Default)]
-struct Paths {
+pub(super) struct Paths {
     waiting: BTreeMap<Target, Path>,
     loops: FxHashMap<Target, Loop>,
     open_loop: watch::OpenLoop,
     /// With the result.
     returned: Option<(Value, State)>,
-    unhandled: Vec<(Value, State)>,
+    pub unhandled: Vec<(Value, State)>,
     /// Counts the paths that were set aside.
-    departures: u32,
+    pub departures: u32,
     /// One of the unhandled exceptions makes the remaining paths conditional.
-    has_thrown_rival: bool,
+    pub has_thrown_rival: bool,
     /// How many locks were held when the method began.
     outer_locks: usize,
 }
@@ -56,7 +52,7 @@ impl Paths {
 
 impl Simulator<'_> {
     /// Interprets a method on the current path, and continues with all paths that return, merged.
-    pub(super) fn interpret(
+    pub(crate) fn interpret(
         &mut self,
         method: &'static Method,
         code: &'static Code,
@@ -96,7 +92,7 @@ impl Simulator<'_> {
     }
 
     /// Where the paths have met again, the method no longer rests on its branches.
-    fn close_condition(&mut self, paths: &Paths) {
+    pub(super) fn close_condition(&mut self, paths: &Paths) {
         if let Some(activation) = self.stack.last_mut() {
             activation.condition.take_if(|_| !paths.has_rival());
         }
@@ -242,7 +238,7 @@ impl Simulator<'_> {
         is_uncertain && record.uncertain_iterations > unrolled
     }
 
-    fn wait_at(&mut self, target: Target, path: Path, paths: &mut Paths) {
+    pub(super) fn wait_at(&mut self, target: Target, path: Path, paths: &mut Paths) {
         let mut waiting = paths.waiting.remove(&target);
         self.merge_into(&mut waiting, path);
         paths.waiting.extend(waiting.map(|path| (target, path)));
@@ -277,82 +273,12 @@ impl Simulator<'_> {
     }
 
     /// Continues with all of `states`, merged.
-    pub(super) fn merge_all(&mut self, states: impl IntoIterator<Item = State>) -> Step<()> {
+    pub(crate) fn merge_all(&mut self, states: impl IntoIterator<Item = State>) -> Step<()> {
         let mut merged = None;
         for state in states {
             self.merge_into(&mut merged, Path { frame: Frame::default(), state });
         }
         self.state = merged.ok_or(Stop::Ended)?.state;
         Ok(())
-    }
-
-    /// Routes the exceptions that the latest instruction threw.
-    fn find_handlers(&mut self, first: usize, code: &Code, frame: &Frame, paths: &mut Paths) {
-        let Some(Site { method, index }) = self.stack.last().map(|each| each.site) else { return };
-        'paths: for (exception, state) in self.thrown.split_off(first) {
-            paths.departures += 1;
-            if !state.is_speculative {
-                self.open_condition(Doubt::Outcome);
-            }
-            let class = self.class_in(&state, exception);
-            for handler in code.handlers_at(index) {
-                let caught = self.program.class_at(method.owner, handler.class);
-                let matches = match caught.filter(|caught| caught.name != "java/lang/Throwable") {
-                    Some(caught) => class.and_then(|class| class.is_subtype_of(caught)),
-                    None => Some(true),
-                };
-                if matches != Some(false) {
-                    let path = Path { frame: frame.catching(exception), state: state.clone() };
-                    self.wait_at(handler.target, path, paths);
-                }
-                if matches == Some(true) {
-                    continue 'paths;
-                }
-            }
-            paths.has_thrown_rival |= self.seeks_hazards() && self.is_rival(exception, &state);
-            paths.unhandled.push((exception, state));
-        }
-        self.close_condition(paths);
-    }
-
-    /// Hands the caller the exceptions that leave a method.
-    fn pass_on(&mut self, mut unhandled: Vec<(Value, State)>, can_return: bool, method: &Method) {
-        if can_return && !unhandled.is_empty() && (method.is_initializer() || !self.is_guarded()) {
-            unhandled.retain(|(_, state)| !state.is_speculative);
-        }
-        if unhandled.len() > MOST_EXCEPTIONS
-            && self.merge_all(unhandled.drain(..).map(|(_, state)| state)).is_ok()
-        {
-            unhandled.push((Value::unknown(&Reason::Branch), std::mem::take(&mut self.state)));
-        }
-        self.thrown.append(&mut unhandled);
-    }
-
-    /// Unknown code is taken to return normally, unless the program is ready for it to throw.
-    pub(super) fn may_throw(&mut self, reason: &'static Reason) {
-        if !self.is_in_jdk_initializer() && self.is_guarded() {
-            self.steps += COST_OF_FORK;
-            let mut state = State { is_speculative: true, ..self.state.clone() };
-            state.assumption = self.condition_here(Doubt::Throws).map(std::rc::Rc::new);
-            self.thrown.push((Value::unknown(reason), state));
-        }
-    }
-
-    pub(super) fn throw_value(&mut self, exception: Value) -> Stop {
-        self.watch_throw(exception);
-        self.thrown.push((exception, std::mem::take(&mut self.state)));
-        Stop::Ended
-    }
-
-    pub(super) fn throw(&mut self, simple_name: &str) -> Stop {
-        let exception = self.new_jvm_exception(simple_name);
-        self.throw_value(exception)
-    }
-
-    /// An exception of `java.lang` that the JVM itself creates. Its message is left unknown.
-    pub(super) fn new_jvm_exception(&mut self, simple_name: &str) -> Value {
-        let class = self.program.class(&format!("java/lang/{simple_name}"));
-        let slots = vec![Value::UNSUPPORTED; class.members().layout.len()];
-        self.allocate(class, slots, Kind::Plain)
     }
 }

@@ -1,12 +1,11 @@
 //! What each instruction does to a frame (JVMS 6.5).
 
-use super::frame::Frame;
 use super::*;
 use crate::constant::Constant;
 use crate::initialization::program::{Comparand, Dispatch, Op, Target, Width, width_of};
 use clinit_grammar::ast::{BinaryOperator, Primitive, UnaryOperator};
 
-pub(super) enum Next {
+pub(crate) enum Next {
     Following,
     Jump(Target),
     /// `None` stands for the following instruction.
@@ -69,7 +68,7 @@ fn three_way(left: Value, right: Value, if_unordered: i32) -> Value {
 
 impl Simulator<'_> {
     #[inline]
-    pub(super) fn execute(
+    pub(crate) fn execute(
         &mut self,
         class: &'static Class,
         op: &Op,

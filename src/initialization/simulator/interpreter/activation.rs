@@ -4,7 +4,7 @@ use super::*;
 use std::cell::OnceCell;
 
 /// What it says of its callers cannot change while it runs, so that is worked out only once.
-pub(super) struct Activation {
+pub(crate) struct Activation {
     pub site: Site,
     pub has_forked: bool,
     /// How many of its callers have forked.
@@ -58,11 +58,11 @@ fn is_guarded(stack: &[Activation]) -> bool {
 
 impl Simulator<'_> {
     /// The innermost instruction of the program's own code.
-    pub(super) fn program_site(&self) -> Option<Site> {
+    pub(crate) fn program_site(&self) -> Option<Site> {
         self.stack.iter().rev().map(|each| each.site).find(|site| site.method.owner.is_program())
     }
 
-    pub(super) fn current_stack(&self) -> Stack {
+    pub(crate) fn current_stack(&self) -> Stack {
         let known = self.stack.iter().rposition(|each| each.callers.get().is_some()).unwrap_or(0);
         let mut stack = Stack::default();
         for Activation { site, callers, .. } in &self.stack[known..] {
@@ -74,7 +74,7 @@ impl Simulator<'_> {
         stack
     }
 
-    pub(super) fn is_guarded(&self) -> bool {
+    pub(crate) fn is_guarded(&self) -> bool {
         is_guarded(&self.stack)
     }
 }

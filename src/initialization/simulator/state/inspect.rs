@@ -32,7 +32,7 @@ impl Simulator<'_> {
         found
     }
 
-    pub(super) fn is_programs_object(&self, id: ObjectId) -> bool {
+    pub(crate) fn is_programs_object(&self, id: ObjectId) -> bool {
         let ObjectId::Shared(index) = id else { return true };
         self.shared.trials.has_made(index as usize)
     }
@@ -65,6 +65,12 @@ impl Simulator<'_> {
             }
         }
         Shape(parts)
+    }
+
+    /// Whether the initializer of this class created an object.
+    pub fn is_made_by(&self, value: Value, class: &'static Class) -> bool {
+        matches!(value, Value::Object(ObjectId::Own(_)))
+            && self.object(value).is_some_and(|object| object.creator == Some(class))
     }
 
     /// Why some value that can be reached from `roots` is unknown, if one is.

@@ -1,18 +1,17 @@
 //! The local variables and the operand stack of a method (JVMS 2.6).
 
-use super::state::Merge;
 use super::*;
 use crate::initialization::program::{Code, Width, width_of};
 use smallvec::SmallVec;
 
 /// The local variables, and above them the operand stack.
 #[derive(Default)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     slots: Vec<Value>,
     local_count: usize,
 }
 
-pub(super) type Arguments = SmallVec<[Value; 6]>;
+pub(crate) type Arguments = SmallVec<[Value; 6]>;
 
 impl Clone for Frame {
     /// The copy has room for its operands too.

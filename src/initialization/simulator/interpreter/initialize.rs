@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 impl Simulator<'_> {
     #[inline]
-    pub(super) fn initialize(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
+    pub(crate) fn initialize(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
         if !class.is_program() {
             if class.role == Role::Jdk && !self.shared.statics.contains_key(class) {
                 self.initialize_jdk_class(class);
@@ -60,7 +60,7 @@ impl Simulator<'_> {
     }
 
     /// Step 6.
-    pub(super) fn prepared_values(&mut self, class: &'static Class) -> Vec<Value> {
+    pub(crate) fn prepared_values(&mut self, class: &'static Class) -> Vec<Value> {
         let prepared = class.members().statics.iter().map(|field| match field.constant {
             Some(Constant::String(text)) => {
                 let units = JavaStr::from_mutf8(&text.bytes()).and_then(JavaStr::to_utf16);
@@ -72,7 +72,7 @@ impl Simulator<'_> {
     }
 
     /// A request that is sure to happen is of more use than an earlier one that only may.
-    pub(super) fn log_request(&mut self, class: &'static Class, cause: Cause, manner: Manner) {
+    pub(crate) fn log_request(&mut self, class: &'static Class, cause: Cause, manner: Manner) {
         let condition = self.condition();
         let is_sure = cause != Cause::Unfollowed && condition.is_none();
         match self.log.requested.get(class) {

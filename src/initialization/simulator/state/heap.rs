@@ -1,11 +1,9 @@
-//! Objects, arrays and strings.
+//! Objects and arrays.
 
-use super::value::ObjectId;
+use super::strings::STRING;
 use super::*;
 use crate::initialization::program::{Field, Role};
 
-const STRING: &str = "java/lang/String";
-const LATIN1: Value = Value::Int(0);
 /// In search of hazards, an array that would take a run past so many slots is unknown, unless it is
 /// small.
 const MOST_WATCHED_SLOTS: usize = 1 << 20;
@@ -13,7 +11,7 @@ const SMALL_ARRAY: usize = 1 << 10;
 
 impl Simulator<'_> {
     #[inline]
-    pub(super) fn object_in<'s>(&'s self, state: &'s State, value: Value) -> Option<&'s Object> {
+    pub(crate) fn object_in<'s>(&'s self, state: &'s State, value: Value) -> Option<&'s Object> {
         match value.object()? {
             ObjectId::Own(index) => state.own.get(index as usize),
             ObjectId::Shared(index) => {
@@ -23,11 +21,11 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(super) fn object(&self, value: Value) -> Option<&Object> {
+    pub(crate) fn object(&self, value: Value) -> Option<&Object> {
         self.object_in(&self.state, value)
     }
 
-    pub(super) fn class_in(&self, state: &State, value: Value) -> Option<&'static Class> {
+    pub(crate) fn class_in(&self, state: &State, value: Value) -> Option<&'static Class> {
         self.object_in(state, value).map(|object| object.class)
     }
 
@@ -35,12 +33,12 @@ impl Simulator<'_> {
         self.class_in(&self.state, value)
     }
 
-    pub(super) fn kind_of(&self, value: Value) -> Option<Kind> {
+    pub(crate) fn kind_of(&self, value: Value) -> Option<Kind> {
         self.object(value).map(|object| object.kind)
     }
 
     #[inline]
-    pub(super) fn object_mut(&mut self, value: Value) -> Option<&mut Object> {
+    pub(crate) fn object_mut(&mut self, value: Value) -> Option<&mut Object> {
         let Value::Object(ObjectId::Shared(index)) = value else {
             return self.object_to_mark(value);
         };
@@ -55,7 +53,7 @@ impl Simulator<'_> {
 
     /// Only to change its flags, which is no conflict with a remembered run.
     #[inline]
-    pub(super) fn object_to_mark(&mut self, value: Value) -> Option<&mut Object> {
+    pub(crate) fn object_to_mark(&mut self, value: Value) -> Option<&mut Object> {
         match value.object()? {
             ObjectId::Own(index) => self.state.own.get_mut(index as usize),
             ObjectId::Shared(index) if self.shared.depth > 0 => {
@@ -68,7 +66,7 @@ impl Simulator<'_> {
         }
     }
 
-    pub(super) fn allocate(
+    pub(crate) fn allocate(
         &mut self,
         class: &'static Class,
         slots: Vec<Value>,
@@ -88,32 +86,32 @@ impl Simulator<'_> {
     }
 
     /// Creates objects that outlive the path.
-    pub(super) fn sharing(&mut self, create: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub(crate) fn sharing(&mut self, create: impl FnOnce(&mut Self) -> Value) -> Value {
         self.shared.depth += 1;
         let value = create(self);
         self.shared.depth -= 1;
         value
     }
 
-    pub(super) fn reserve(&mut self, slots: usize) -> Step<()> {
+    pub(crate) fn reserve(&mut self, slots: usize) -> Step<()> {
         self.may_lack_memory(slots);
         let fits = self.allocated_slots + slots <= MOST_SLOTS || self.is_in_jdk_initializer();
         if fits { Ok(()) } else { Err(Stop::GiveUp(&Reason::Limit)) }
     }
 
-    pub(super) fn blank(&mut self, class: &'static Class, kind: Kind) -> Value {
+    pub(crate) fn blank(&mut self, class: &'static Class, kind: Kind) -> Value {
         let defaults =
             class.members().layout.iter().map(|field| Value::default_of(field.descriptor));
         self.allocate(class, defaults.collect(), kind)
     }
 
-    pub(super) fn instantiate(&mut self, class: &'static Class) -> Step<Value> {
+    pub(crate) fn instantiate(&mut self, class: &'static Class) -> Step<Value> {
         self.initialize(class, Cause::Instruction)?;
         self.reserve(0)?;
         Ok(self.blank(class, Kind::Plain))
     }
 
-    pub(super) fn new_array(&mut self, class: &'static Class, lengths: &[Value]) -> Step<Value> {
+    pub(crate) fn new_array(&mut self, class: &'static Class, lengths: &[Value]) -> Step<Value> {
         let (component, (&length, inner)) =
             class.component.zip(lengths.split_first()).ok_or(UNSUPPORTED)?;
         let element = std::iter::successors(Some(component), |each| each.component).last();
@@ -137,7 +135,7 @@ impl Simulator<'_> {
         Ok(self.allocate(class, slots, Kind::Plain))
     }
 
-    pub(super) fn duplicate_object(&mut self, original: Value) -> Step<Value> {
+    pub(crate) fn duplicate_object(&mut self, original: Value) -> Step<Value> {
         let Object { class, slots, kind, .. } = self.object(original).ok_or(UNSUPPORTED)?.clone();
         self.reserve(slots.len())?;
         self.steps += slots.len() as u64 / 16;
@@ -146,7 +144,7 @@ impl Simulator<'_> {
     }
 
     /// `None` if it cannot be told.
-    pub(super) fn is_instance(&self, value: Value, class: &'static Class) -> Option<bool> {
+    pub(crate) fn is_instance(&self, value: Value, class: &'static Class) -> Option<bool> {
         if value == Value::Null {
             return Some(false);
         }
@@ -155,7 +153,7 @@ impl Simulator<'_> {
 
     /// Throws for `null`; false if the reference is unknown.
     #[inline]
-    pub(super) fn dereference(&mut self, reference: Value) -> Step<bool> {
+    pub(crate) fn dereference(&mut self, reference: Value) -> Step<bool> {
         match reference {
             Value::Object(_) => return Ok(true),
             Value::Null => return Err(self.throw("NullPointerException")),
@@ -166,7 +164,7 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(super) fn read(&mut self, reference: Value, slot: usize, is_final: bool) -> Value {
+    pub(crate) fn read(&mut self, reference: Value, slot: usize, is_final: bool) -> Value {
         let Some(object) = self.object(reference) else { return Value::UNSUPPORTED };
         let value = object.slots.get(slot).copied().unwrap_or(Value::UNSUPPORTED);
         if !is_final && !object.is_frozen {
@@ -187,7 +185,7 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(super) fn write(&mut self, reference: Value, slot: usize, value: Value) {
+    pub(crate) fn write(&mut self, reference: Value, slot: usize, value: Value) {
         // The numbers of `java.math` change only to cache what they computed.
         let creator = self.object(reference).and_then(|each| self.foreign_creator(each));
         if let Some(creator) = creator.filter(|class| !class.name.starts_with("java/math/")) {
@@ -214,7 +212,7 @@ impl Simulator<'_> {
         object.creator.filter(|creator| self.held.last().is_some_and(|current| current != creator))
     }
 
-    pub(super) fn freeze(&mut self, value: Value) {
+    pub(crate) fn freeze(&mut self, value: Value) {
         if self.object(value).is_some_and(|object| !object.is_frozen)
             && let Some(object) = self.object_to_mark(value)
         {
@@ -222,7 +220,7 @@ impl Simulator<'_> {
         }
     }
 
-    pub(super) fn get_field(&mut self, reference: Value, field: &'static Field) -> Step<Value> {
+    pub(crate) fn get_field(&mut self, reference: Value, field: &'static Field) -> Step<Value> {
         if !self.dereference(reference)? {
             return Ok(Value::unknown(Value::first_reason(&[reference])));
         } else if field.owner.role == Role::Missing {
@@ -231,7 +229,7 @@ impl Simulator<'_> {
         Ok(self.read(reference, field.slot, field.flags.is_final()))
     }
 
-    pub(super) fn put_field(
+    pub(crate) fn put_field(
         &mut self,
         reference: Value,
         field: &'static Field,
@@ -253,7 +251,7 @@ impl Simulator<'_> {
         Ok(())
     }
 
-    pub(super) fn length(&mut self, array: Value) -> Step<Value> {
+    pub(crate) fn length(&mut self, array: Value) -> Step<Value> {
         self.dereference(array)?;
         let length = self.object(array).map(|array| Value::Int(array.slots.len() as i32));
         Ok(length.unwrap_or(Value::unknown(Value::first_reason(&[array]))))
@@ -275,7 +273,7 @@ impl Simulator<'_> {
         Ok(None)
     }
 
-    pub(super) fn load_element(&mut self, array: Value, index: Value) -> Step<Value> {
+    pub(crate) fn load_element(&mut self, array: Value, index: Value) -> Step<Value> {
         if let Some(slot) = self.element_slot(array, index)? {
             return Ok(self.read(array, slot, false));
         }
@@ -283,7 +281,7 @@ impl Simulator<'_> {
         Ok(Value::unknown(Value::first_reason(&[array, index])))
     }
 
-    pub(super) fn store_element(&mut self, array: Value, index: Value, value: Value) -> Step<()> {
+    pub(crate) fn store_element(&mut self, array: Value, index: Value, value: Value) -> Step<()> {
         let Some(slot) = self.element_slot(array, index)? else {
             self.escape([array, value]);
             return Ok(());
@@ -311,60 +309,12 @@ impl Simulator<'_> {
     }
 
     /// Writes a field by name, with no event.
-    pub(super) fn poke(&mut self, reference: Value, name: &str, value: Value) {
+    pub(crate) fn poke(&mut self, reference: Value, name: &str, value: Value) {
         if let Some(object) = self.object_mut(reference)
             && let Some(field) = object.class.find_field(name)
             && let Some(slot) = object.slots.get_mut(field.slot)
         {
             *slot = value;
         }
-    }
-
-    /// Laid out as the JDK's compact strings, so that its own code can work on it.
-    pub(super) fn new_string(&mut self, units: &[u16]) -> Value {
-        let is_latin1 = units.iter().all(|&unit| unit < 0x100);
-        let bytes = units
-            .iter()
-            .flat_map(|unit| unit.to_le_bytes().into_iter().take(2 - usize::from(is_latin1)));
-        let bytes = bytes.map(|byte| Value::Int((byte as i8).into())).collect();
-        let bytes = self.allocate(self.program.class("[B"), bytes, Kind::Plain);
-        let string = self.blank(self.program.class(STRING), Kind::Plain);
-        self.poke(string, "value", bytes);
-        self.poke(string, "coder", Value::truth(!is_latin1));
-        self.freeze(bytes);
-        self.freeze(string);
-        string
-    }
-
-    pub(super) fn intern(&mut self, units: Vec<u16>) -> Value {
-        self.shared.strings.get(&units).copied().unwrap_or_else(|| {
-            let string = self.sharing(|this| this.new_string(&units));
-            self.shared.strings.insert(units, string);
-            string
-        })
-    }
-
-    /// Whether the initializer of this class created an object.
-    pub fn is_made_by(&self, value: Value, class: &'static Class) -> bool {
-        matches!(value, Value::Object(ObjectId::Own(_)))
-            && self.object(value).is_some_and(|object| object.creator == Some(class))
-    }
-
-    pub(super) fn intern_text(&mut self, text: &str) -> Value {
-        self.intern(text.encode_utf16().collect())
-    }
-
-    pub fn string_units(&self, string: Value) -> Option<Vec<u16>> {
-        self.class_of(string).filter(|class| class.name == STRING)?;
-        let bytes = self.elements(self.peek(string, "value")?)?.iter();
-        let bytes: Vec<u8> = bytes.map(|byte| Some(byte.int()? as u8)).collect::<Option<_>>()?;
-        Some(match self.peek(string, "coder").filter(|coder| !coder.is_unknown())? {
-            LATIN1 => bytes.into_iter().map(u16::from).collect(),
-            _ => bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect(),
-        })
-    }
-
-    pub fn string(&self, string: Value) -> Option<String> {
-        self.string_units(string).map(|units| String::from_utf16_lossy(&units))
     }
 }

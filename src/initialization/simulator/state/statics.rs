@@ -6,11 +6,11 @@ use crate::symbols::Flags;
 impl Simulator<'_> {
     /// Where a state keeps the statics of a class; zero if no run has initialized it yet.
     #[inline]
-    pub(super) fn index_of(&self, class: &Class) -> usize {
+    pub(crate) fn index_of(&self, class: &Class) -> usize {
         self.shared.class_indices.get(class.number).map_or(0, |&index| index as usize)
     }
 
-    pub(super) fn assign_index(&mut self, class: &Class) -> usize {
+    pub(crate) fn assign_index(&mut self, class: &Class) -> usize {
         if self.index_of(class) == 0 {
             let indices = &mut self.shared.class_indices;
             indices.resize(indices.len().max(class.number + 1), 0);
@@ -21,23 +21,23 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(super) fn statics_of(&self, class: &Class) -> Option<&Statics> {
+    pub(crate) fn statics_of(&self, class: &Class) -> Option<&Statics> {
         self.state.statics.get(self.index_of(class))
     }
 
     #[inline]
-    pub(super) fn status(&self, class: &'static Class) -> Option<Status> {
+    pub(crate) fn status(&self, class: &'static Class) -> Option<Status> {
         self.statics_of(class).map(|statics| statics.status)
     }
 
-    pub(super) fn set_status(&mut self, class: &'static Class, status: Status) {
+    pub(crate) fn set_status(&mut self, class: &'static Class, status: Status) {
         if let Some(statics) = self.state.statics.get_mut(self.index_of(class)) {
             statics.status = status;
         }
     }
 
     /// To change a static of the program; `None` if its class is not initialized.
-    pub(super) fn static_slot(&mut self, field: &'static Field) -> Option<&mut Value> {
+    pub(crate) fn static_slot(&mut self, field: &'static Field) -> Option<&mut Value> {
         let index = self.index_of(field.owner);
         let statics = self.state.statics.get_mut(index)?;
         statics.version = Version::Current;
@@ -61,13 +61,13 @@ impl Simulator<'_> {
         }
     }
 
-    pub(super) fn get_static(&mut self, field: &'static Field) -> Value {
+    pub(crate) fn get_static(&mut self, field: &'static Field) -> Value {
         let value = self.read_static(field);
         self.read_by_model(value)
     }
 
     /// It may give an `EarlyNull`.
-    pub(super) fn read_static(&mut self, field: &'static Field) -> Value {
+    pub(crate) fn read_static(&mut self, field: &'static Field) -> Value {
         if !field.owner.is_program() {
             return self.get_library_static(field);
         }
@@ -95,7 +95,7 @@ impl Simulator<'_> {
         }
     }
 
-    pub(super) fn put_static(&mut self, field: &'static Field, value: Value) {
+    pub(crate) fn put_static(&mut self, field: &'static Field, value: Value) {
         if self.held.last().is_some_and(|&current| current != field.owner) {
             self.note_effect(Effect::Writes(field));
         }

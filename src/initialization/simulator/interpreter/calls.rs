@@ -1,6 +1,5 @@
 //! Method invocation.
 
-use super::frame::Frame;
 use super::*;
 use crate::initialization::program::{Dispatch, Role};
 use crate::symbols::Flags;
@@ -16,7 +15,7 @@ const SPECULATION_AS_FORKS: usize = 3;
 impl Simulator<'_> {
     /// The method that a virtual call reaches on an instance of a class.
     #[inline]
-    pub(super) fn select(
+    pub(crate) fn select(
         &mut self,
         class: &'static Class,
         resolved: &'static Method,
@@ -25,7 +24,7 @@ impl Simulator<'_> {
     }
 
     /// An invocation instruction of the program, in search of hazards.
-    pub(super) fn invoke_watched(
+    pub(crate) fn invoke_watched(
         &mut self,
         dispatch: Dispatch,
         method: &'static Method,
@@ -55,7 +54,7 @@ impl Simulator<'_> {
 
     /// `arguments` has one value for each parameter, after the receiver. The class of a static
     /// method must be initialized already.
-    pub(super) fn invoke(
+    pub(crate) fn invoke(
         &mut self,
         dispatch: Dispatch,
         method: &'static Method,
@@ -99,7 +98,7 @@ impl Simulator<'_> {
 
     /// Calls exactly this method.
     #[inline]
-    pub(super) fn call(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
+    pub(crate) fn call(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
         if !method.owner.is_program() {
             self.note_library_call(method);
             if let Some(result) = self.model(method, arguments) {
@@ -111,7 +110,7 @@ impl Simulator<'_> {
     }
 
     /// Its arguments and its result may be an `EarlyNull`.
-    pub(super) fn enter(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
+    pub(crate) fn enter(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
         let is_program = method.owner.is_program();
         let is_simulated = is_program || models::is_simulated(method.owner);
         let Some(code) = is_simulated.then(|| method.code()).flatten() else {
@@ -154,7 +153,7 @@ impl Simulator<'_> {
         (uncertain.count() >= MOST_UNCERTAIN_RECURSION).then_some(&Reason::Branch)
     }
 
-    pub(super) fn construct(
+    pub(crate) fn construct(
         &mut self,
         constructor: &'static Method,
         arguments: &[Value],
@@ -165,7 +164,7 @@ impl Simulator<'_> {
     }
 
     /// Calls a method of the JDK by name.
-    pub(super) fn call_library(
+    pub(crate) fn call_library(
         &mut self,
         (class, name, descriptor): (&str, &str, &str),
         arguments: &[Value],
@@ -181,7 +180,7 @@ impl Simulator<'_> {
     }
 
     /// String conversion (JLS 5.1.11) of a value of this type; `None` if the result is unknown.
-    pub(super) fn convert_to_units(
+    pub(crate) fn convert_to_units(
         &mut self,
         value: Value,
         descriptor: &str,
@@ -205,7 +204,7 @@ impl Simulator<'_> {
     }
 
     /// What `Double.toString` or `Float.toString` gives.
-    pub(super) fn decimal_text(&mut self, number: Value) -> Option<String> {
+    pub(crate) fn decimal_text(&mut self, number: Value) -> Option<String> {
         let double = self.program.class("java/lang/Double");
         self.note_library_call(double.declared_method("toString", "(D)Ljava/lang/String;")?);
         Some(number.number()?.to_string())
@@ -223,7 +222,7 @@ impl Simulator<'_> {
     }
 
     /// As `Arrays.deepToString` converts an element. `open` has the arrays around it.
-    pub(super) fn deep_units(
+    pub(crate) fn deep_units(
         &mut self,
         value: Value,
         descriptor: &str,

@@ -9,7 +9,7 @@ pub struct Bound(u32);
 
 /// The names of the types. Few are ever tested, so the others are not loaded.
 #[derive(Default)]
-pub(super) struct BoundNames {
+pub(crate) struct BoundNames {
     names: Vec<&'static str>,
     indices: FxHashMap<&'static str, u32>,
 }
@@ -62,13 +62,13 @@ impl Simulator<'_> {
     }
 
     /// The declared type of an unknown reference.
-    pub(super) fn bound_of(&self, value: Value) -> Option<&'static Class> {
+    pub(crate) fn bound_of(&self, value: Value) -> Option<&'static Class> {
         self.bound_name(value).map(|name| self.program.probe(name))
     }
 
     /// A value that a field, a method or an array of this type gave.
     #[inline]
-    pub(super) fn declared(&mut self, value: Value, descriptor: &'static str) -> Value {
+    pub(crate) fn declared(&mut self, value: Value, descriptor: &'static str) -> Value {
         let is_untyped = value.is_unknown() && value.bound().index().is_none();
         if is_untyped && descriptor.len() > 1 && descriptor != "Ljava/lang/Object;" {
             return self.with_bound(value, class_name_in(descriptor));
@@ -77,7 +77,7 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(super) fn declared_element(&mut self, element: Value, array: Value) -> Value {
+    pub(crate) fn declared_element(&mut self, element: Value, array: Value) -> Value {
         if !element.is_unknown() {
             return element;
         }
@@ -87,7 +87,7 @@ impl Simulator<'_> {
     }
 
     /// `checkcast`
-    pub(super) fn check_cast(&mut self, value: Value, class: &'static Class) -> Step<Value> {
+    pub(crate) fn check_cast(&mut self, value: Value, class: &'static Class) -> Step<Value> {
         match (value, self.is_instance(value, class)) {
             (Value::Null | Value::EarlyNull(_), _) | (_, Some(true)) => return Ok(value),
             (_, Some(false)) => return Err(self.throw("ClassCastException")),
@@ -101,7 +101,7 @@ impl Simulator<'_> {
     }
 
     /// `instanceof`, also of an unknown reference; `None` if it cannot be told.
-    pub(super) fn test_type(&self, value: Value, class: &'static Class) -> Option<bool> {
+    pub(crate) fn test_type(&self, value: Value, class: &'static Class) -> Option<bool> {
         let Some(bound) = self.bound_of(value) else { return self.is_instance(value, class) };
         if are_disjoint(bound, class) {
             return Some(false);
@@ -110,7 +110,7 @@ impl Simulator<'_> {
     }
 
     /// The labels of a pattern switch that an unknown selector can take, by their indices.
-    pub(super) fn possible_cases(&self, site: &CallSite, arguments: &[Value]) -> Option<Vec<i32>> {
+    pub(crate) fn possible_cases(&self, site: &CallSite, arguments: &[Value]) -> Option<Vec<i32>> {
         let (&[selector, Value::Int(restart)], "typeSwitch") = (arguments, site.bootstrap.name)
         else {
             return None;
