@@ -64,6 +64,14 @@ public class ShowFindings {
                         Field field = Class.forName(lock.substring(0, dot))
                                 .getDeclaredField(lock.substring(dot + 1).split("\\\\.")[0]);
                         field.setAccessible(true);
+                        for (Method getter : field.getDeclaringClass().getDeclaredMethods()) {
+                            if (field.get(null) == null && getter.getReturnType() == field.getType()
+                                    && getter.getParameterCount() == 0
+                                    && Modifier.isStatic(getter.getModifiers())) {
+                                getter.setAccessible(true);
+                                getter.invoke(null);
+                            }
+                        }
                         if (owner.isInstance(field.get(null))) return field.get(null);
                     } catch (ClassNotFoundException | NoSuchFieldException notThisPrefix) {
                         continue;

@@ -32,10 +32,12 @@ fn a_long_cycle_is_one_deadlock_with_abridged_paths() {
 }
 
 #[test]
-fn the_report_on_a_chain_grows_with_its_length() {
-    let size = |length| chain(length, "", "1").clinit(&["build-time", "A.java"]).stdout.len();
-    let (short, long) = (size(100), size(400));
-    assert!(long < 5 * short, "{short} and {long} bytes");
+fn the_report_on_a_chain_or_a_cycle_grows_with_its_length() {
+    for end in ["1", "C0.v"] {
+        let size = |length| chain(length, "", end).clinit(&["build-time", "A.java"]).stdout.len();
+        let (short, long) = (size(100), size(400));
+        assert!(long < 5 * short && long < 5_000_000, "{short} and {long} bytes");
+    }
 }
 
 #[test]

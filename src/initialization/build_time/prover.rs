@@ -8,7 +8,14 @@ use crate::initialization::program::linking::Linker;
 use crate::initialization::program::{Class, Field, Program};
 use crate::initialization::simulator::*;
 use crate::symbols::Flags;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A class lists the causes within the other initializers of its run while their paths have no more
+/// calls than this in all.
+const MOST_FOREIGN_CALLS: usize = 200;
+/// Each class of a cycle runs all of it, which is quadratic. Once a shard has initialized so many
+/// classes for an unsafe cycle, its other members only name one that was examined.
+const MOST_SPENT_ON_CYCLE: usize = 20_000;
 
 type Values = Vec<(&'static Field, String)>;
 
@@ -42,6 +49,8 @@ pub(super) struct Prover<'a> {
     linker: Linker<'a>,
     configuration: &'a Configuration,
     examined_libraries: FxHashSet<&'static Class>,
+    /// By the class that stands for an unsafe cycle: what it has cost, and why it is unsafe.
+    unsafe_cycles: FxHashMap<&'static Class, (usize, String)>,
 }
 
 /// A primitive, a `String`, or an array of those.
@@ -108,6 +117,7 @@ impl<'a> Prover<'a> {
             linker: Linker::new(program),
             configuration,
             examined_libraries: FxHashSet::default(),
+            unsafe_cycles: FxHashMap::default(),
         }
     }
 
@@ -128,6 +138,12 @@ impl<'a> Prover<'a> {
     }
 
     fn examine(&mut self, class: &'static Class) -> Examination {
+        if let Some((MOST_SPENT_ON_CYCLE.., cause)) =
+            self.unsafe_cycles.get(self.simulator.cycle_of(class))
+        {
+            let obstacles = vec![unplaced(cause.clone())];
+            return Examination { obstacles, proof: Proof::default(), recalled: Vec::new() };
+        }
         let outcome = self.simulator.initialize_first(&[class]);
         let recalled = outcome.log.requests.iter().filter(|each| each.manner == Manner::Recalled);
         let recalled = recalled.map(|request| Recalled {
@@ -136,10 +152,24 @@ impl<'a> Prover<'a> {
             path: CallPath::of(&request.stack),
         });
         let recalled = recalled.collect();
-        match self.prove(class, &outcome) {
-            Ok(proof) => Examination { obstacles: Vec::new(), proof, recalled },
-            Err(obstacles) => Examination { obstacles, proof: Proof::default(), recalled },
+        let mut obstacles = match self.prove(class, &outcome) {
+            Ok(proof) => return Examination { obstacles: Vec::new(), proof, recalled },
+            Err(obstacles) => obstacles,
+        };
+        if let Some(first) = obstacles.first().filter(|_| outcome.log.requests.len() > 1) {
+            let cause = || (0, format!("needs {class}, which {}", first.text));
+            let cycle = self.unsafe_cycles.entry(self.simulator.cycle_of(class));
+            cycle.or_insert_with(cause).0 += outcome.log.requests.len();
         }
+        let mut foreign_calls = 0;
+        obstacles.retain(|Obstacle { path, .. }| {
+            let is_foreign = path.sites.iter().skip(1).any(|site| site.method.is_initializer());
+            let has_room = foreign_calls < MOST_FOREIGN_CALLS;
+            foreign_calls += if is_foreign { path.sites.len() } else { 0 };
+            has_room || !is_foreign
+        });
+        obstacles.shrink_to_fit();
+        Examination { obstacles, proof: Proof::default(), recalled }
     }
 
     fn kept_for_run_time(&self, class: &Class) -> Option<String> {

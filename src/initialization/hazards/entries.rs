@@ -12,7 +12,8 @@ use rustc_hash::FxHashSet;
 /// Through how many classes a way in may lead, and how many ways to one class are tried.
 const LONGEST_WAY: usize = 4;
 const MOST_WAYS: usize = 4;
-/// How many methods that take one lock are run.
+/// How many classes are searched for methods that take one lock, and how many of these are run.
+const MOST_USERS: usize = 100;
 const MOST_LOCKERS: usize = 40;
 
 fn is_usable(flags: Flags) -> bool {
@@ -134,7 +135,7 @@ impl Finder<'_> {
     }
 
     /// The methods that ordinary code can call and that may take a lock. They are sought in the
-    /// lock's class, in the class that was seen to take it, and in the package.
+    /// lock's class, in the class that was seen to take it, and among the users of the former.
     fn lockers(&self, lock: Lock, taker: &'static Class) -> Vec<Entry> {
         let (owner, field) = (lock.owner(), lock.field());
         let mut classes = vec![taker, owner];
@@ -151,10 +152,15 @@ impl Finder<'_> {
                 _ => false,
             })
         };
-        let others = self.neighbours.of(self.program, owner).into_iter();
-        let others = others.filter(|class| !classes.contains(class));
+        let others = match field {
+            Some(field) if !field.flags.intersects(Flags::PUBLIC | Flags::PROTECTED) => {
+                self.neighbours.of(self.program, owner)
+            }
+            _ => self.program.users_of(owner).take(MOST_USERS).collect(),
+        };
+        let others = others.into_iter().filter(|class| !classes.contains(class));
         let others = others.flat_map(|class| self.locking_methods(class, &names_lock));
-        own.chain(others).take(MOST_LOCKERS).map(|method| Entry::Call(method, field)).collect()
+        own.chain(others).take(MOST_LOCKERS).map(|method| Entry::Call(method, lock)).collect()
     }
 
     /// The usable methods of a class that take some lock, or call a hidden one of it that does.

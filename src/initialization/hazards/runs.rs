@@ -2,9 +2,9 @@
 
 use super::Search;
 use super::entries::{initializers, is_open};
-use super::finding::{Finding, Link, Origin, Resource, Thread};
+use super::finding::{Finding, Link, Origin, Resource, Rule, Thread};
 use super::incidents::Incidents;
-use crate::initialization::program::{Class, Field, Method};
+use crate::initialization::program::{Class, Method};
 use crate::initialization::simulator::*;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -19,8 +19,8 @@ pub(super) enum Entry {
     Alone(&'static Class),
     /// An open class, and then each hidden one that the methods of the one before use.
     Way(Vec<&'static Class>),
-    /// With the static that may hold its receiver.
-    Call(&'static Method, Option<&'static Field>),
+    /// With the lock that it may take.
+    Call(&'static Method, Lock),
 }
 
 pub(super) struct Run {
@@ -177,7 +177,7 @@ impl<'a> Runner<'a> {
         let outcome = match entry {
             Entry::Alone(class) => self.simulator.outcome_alone(class),
             Entry::Way(classes) => Rc::new(self.simulator.initialize_first(classes)),
-            Entry::Call(method, receiver) => Rc::new(self.simulator.call_first(method, *receiver)),
+            Entry::Call(method, lock) => Rc::new(self.simulator.call_first(method, *lock)),
         };
         let needs = Need::all_in(&outcome.log);
         *self.spent_on_cycle.entry(self.simulator.cycle_of(member)).or_default() +=
@@ -215,8 +215,7 @@ pub(super) fn trace_to_open_classes(runs: &mut [Run]) {
             };
             // A class that always throws is never recalled.
             let mut incidents = runs[used].incidents.iter();
-            let always_throws =
-                incidents.any(|it| it.hazard.rule() == super::finding::Rule::AlwaysThrows);
+            let always_throws = incidents.any(|it| it.hazard.rule() == Rule::AlwaysThrows);
             if (need.is_recalled || always_throws) && runs[used].origin.is_none() {
                 let mut origin = runs[user].origin_at(&need.held);
                 origin.stack = origin.stack.followed_by(&need.stack);

@@ -27,8 +27,9 @@ struct Outline {
     name: &'static str,
     supertypes: Vec<&'static str>,
     may_have_initializer: bool,
-    /// A hash of each class of its own package that its pool names.
-    neighbours: Vec<u64>,
+    /// A hash of each class of its own package that its pool names, and of each other class.
+    neighbours: Box<[u64]>,
+    strangers: Box<[u64]>,
 }
 
 /// Tells which inputs name a class of their own package.
@@ -83,8 +84,10 @@ impl Outline {
             PoolEntry::Class(index) => Some(pool.try_get_utf8(index).ok()?.to_str_lossy()),
             _ => None,
         });
-        let named = named.filter(|other| package(other) == package(name) && other != name);
-        outline.neighbours = named.map(|other| hash(&other)).collect();
+        let (neighbours, strangers): (Vec<_>, Vec<_>) =
+            named.filter(|other| other != name).partition(|other| package(other) == package(name));
+        outline.neighbours = neighbours.iter().map(|other| hash(other)).collect();
+        outline.strangers = strangers.iter().map(|other| hash(other)).collect();
         Ok(outline)
     }
 }
@@ -193,6 +196,17 @@ impl Program {
         let names = self.inputs.values().flat_map(|input| &input.outline().supertypes);
         let names = names.filter(|&&name| seen.insert(name) && !self.inputs.contains_key(name));
         names.map(|name| self.class(name)).collect()
+    }
+
+    /// The inputs that name a class, those of its package first.
+    pub fn users_of(&self, class: &Class) -> impl Iterator<Item = &'static Class> {
+        let hash = hash(class.name);
+        let naming = move |part: fn(&Outline) -> &[u64]| {
+            self.inputs.iter().filter(move |(_, input)| part(input.outline()).contains(&hash))
+        };
+        let users =
+            naming(|outline| &outline.neighbours).chain(naming(|outline| &outline.strangers));
+        users.map(|(name, _)| self.class(name))
     }
 
     pub fn neighbours(&self) -> Neighbours {

@@ -136,6 +136,8 @@ pub struct Log {
     /// For `Goal::Facts`: the objects that each instruction of the outermost initializer changed.
     pub changed_objects: FxHashSet<(Site, ObjectId)>,
     pub effects: Vec<(Effect, Stack)>,
+    /// Some effect, logged or not, was more than a read of the program's state.
+    pub(super) has_lasting_effect: bool,
     /// For `Goal::Facts`: the methods that unfollowed code may call.
     pub scanned: FxHashSet<&'static Method>,
     /// Not for `Goal::Hazards`.

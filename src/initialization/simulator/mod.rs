@@ -143,6 +143,8 @@ impl<'a> Simulator<'a> {
 
     /// What the JDK does to start itself is not the program's doing.
     fn note_effect(&mut self, effect: Effect) {
+        self.log.has_lasting_effect |= !self.is_in_jdk_initializer()
+            && matches!(effect, Effect::Unknown(_) | Effect::Writes(_) | Effect::WritesObjectOf(_));
         let effects = &self.log.effects;
         if self.seeks_hazards() {
             self.watch_effect(effect);

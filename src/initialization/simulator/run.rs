@@ -75,13 +75,8 @@ impl Simulator<'_> {
         })
     }
 
-    /// Calls a method with unknown arguments, on a fresh JVM. An instance method is called on what
-    /// `receiver` holds, if that is an instance.
-    pub fn call_first(
-        &mut self,
-        method: &'static Method,
-        receiver: Option<&'static Field>,
-    ) -> Outcome {
+    /// Calls a method that may take a lock with unknown arguments, on a fresh JVM.
+    pub fn call_first(&mut self, method: &'static Method, lock: Lock) -> Outcome {
         self.run(|this| {
             // There are many such methods, and what they do under the lock comes soon.
             this.steps = this.settings.most_steps - this.settings.most_steps / 16;
@@ -89,10 +84,7 @@ impl Simulator<'_> {
             let mut arguments = Vec::new();
             this.initialize(method.owner, Cause::First)?;
             if !method.flags.is_static() {
-                receiver.map_or(Ok(()), |field| this.initialize(field.owner, Cause::First))?;
-                let held = receiver.map(|field| this.stored(field));
-                let held = held.filter(|&held| this.is_instance(held, method.owner) == Some(true));
-                arguments.push(held.unwrap_or(argument));
+                arguments.push(this.receiver_near(lock, method.owner)?.unwrap_or(argument));
             }
             arguments.extend(method.parameters.iter().map(|type_| this.declared(argument, type_)));
             this.call(method, &arguments).map(drop)

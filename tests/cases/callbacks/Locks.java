@@ -61,6 +61,23 @@ class Volume {
     static { Catalogue.INSTANCE.add(); }
 }
 
+class OnDemand {
+    private static OnDemand instance;
+    static OnDemand get() {
+        if (instance == null) instance = new OnDemand();
+        return instance;
+    }
+    synchronized void register() {}
+    synchronized Object standard() {
+        return new Standard();
+    }
+}
+
+// finding: init-deadlock Standard
+class Standard {
+    static { OnDemand.get().register(); }
+}
+
 class Guard {
     static final Object MONITOR = new Object();
 }

@@ -94,8 +94,13 @@ class StringAsNumber {
     static final int BY_TEST = weigh(System.getProperty("key", "none"));
     static final int BY_SWITCH = choose(System.getProperty("key", "none"));
     static final int BY_ELEMENT = weigh(System.getProperty("key", "none").split(",")[0]);
+    static final int BY_MERGE = weigh(System.nanoTime() > 0 ? "one" : System.getenv("other"));
+    static final int BY_CLASS = classify(System.getProperty("key", "none"));
     static int late = Integer.parseInt("7");
     static int weigh(Object value) { return value instanceof Number ? late : 1; }
+    static int classify(Object value) {
+        return value.getClass() == Integer.class || Number.class.isInstance(value) ? late : 1;
+    }
     static int choose(Object value) {
         return switch (value) { case Runnable task -> late; case String text -> 1; default -> late; };
     }

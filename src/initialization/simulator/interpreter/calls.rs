@@ -68,6 +68,12 @@ impl Simulator<'_> {
         }
         let Some(&Object { class, kind, .. }) = self.object(receiver) else {
             let only_class = self.bound_of(receiver).filter(|class| class.flags.is_final());
+            if let Some(class) = only_class
+                .filter(|_| (method.owner.name, method.name) == ("java/lang/Object", "getClass"))
+            {
+                self.dereference(receiver)?;
+                return Ok(self.mirror(class));
+            }
             let selected = only_class.filter(|_| dispatch == Dispatch::Virtual);
             let selected = selected.and_then(|class| self.select(class, method));
             let method = selected.filter(|found| found.code().is_some()).unwrap_or(method);

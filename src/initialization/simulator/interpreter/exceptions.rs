@@ -30,7 +30,8 @@ impl Simulator<'_> {
                     None => Some(true),
                 };
                 if matches != Some(false) {
-                    let path = Path { frame: frame.catching(exception), state: state.clone() };
+                    let typed = caught.map_or(exception, |it| self.with_bound(exception, it.name));
+                    let path = Path { frame: frame.catching(typed), state: state.clone() };
                     self.wait_at(handler.target, path, paths);
                 }
                 if matches == Some(true) {

@@ -52,12 +52,17 @@ impl Frame {
     }
 
     /// A local that one path never assigned is dead, so the other path's value is not lost.
-    pub fn merge(&mut self, other: &Frame, merge: &mut Merge) {
+    pub fn merge(
+        &mut self,
+        other: &Frame,
+        merge: &mut Merge,
+        mut common_bound: impl FnMut(Value, Value) -> Bound,
+    ) {
         for (value, &other) in self.slots.iter_mut().zip(&other.slots) {
-            if value.is_assigned() && other.is_assigned() {
-                merge.value(value, other);
-            } else {
+            if !value.is_assigned() || !other.is_assigned() {
                 *value = Value::Unset;
+            } else if *value != other {
+                merge.value(value, other, common_bound(*value, other));
             }
         }
     }

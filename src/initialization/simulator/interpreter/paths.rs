@@ -263,7 +263,9 @@ impl Simulator<'_> {
             return true;
         };
         let mut merge = Merge::default();
-        into.frame.merge(&path.frame, &mut merge);
+        into.frame.merge(&path.frame, &mut merge, |ours, theirs| {
+            self.common_bound((ours, &into.state), (theirs, &path.state))
+        });
         merge.states(&mut into.state, &path.state, &self.shared.objects);
         self.steps += merge.work as u64 / 16;
         std::mem::swap(&mut self.state, &mut into.state);

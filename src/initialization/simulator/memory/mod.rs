@@ -95,11 +95,11 @@ impl Simulator<'_> {
             return Some(Err(Stop::Ended));
         }
         let is_on_cycle = self.held.last().is_some_and(|&user| cycles.are_joined(user, class));
-        // What unknown code may have done is not part of a snapshot.
+        // A snapshot is exact only where no run has changed what another made.
         let needs_all_effects = self.settings.goal == Goal::Facts;
         if is_on_cycle
             || class.initializer().is_none()
-            || needs_all_effects && !self.log.effects.is_empty()
+            || needs_all_effects && self.log.has_lasting_effect
             || self.nesting.calls + self.stack.len() >= DEEPEST_NESTING
         {
             return None;

@@ -144,7 +144,7 @@ impl Simulator<'_> {
             changed,
             used_classes: uses.classes,
             used_objects: uses.objects,
-            is_pure: outcome.log.effects.is_empty(),
+            is_pure: !outcome.log.has_lasting_effect,
             has_redirected_console: self.unfollowed.has_redirected_console,
             has_changed_assertions: self.unfollowed.has_changed_assertions,
             assumption,

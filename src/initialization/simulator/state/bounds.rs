@@ -47,7 +47,7 @@ fn are_disjoint(one: &'static Class, other: &'static Class) -> bool {
 }
 
 impl Simulator<'_> {
-    fn with_bound(&mut self, value: Value, name: &'static str) -> Value {
+    pub(crate) fn with_bound(&mut self, value: Value, name: &'static str) -> Value {
         let Value::Unknown(reason, bound) = value else { return value };
         let BoundNames { names, indices } = &mut self.shared.bound_names;
         let index = *indices.entry(name).or_insert_with(|| {
@@ -69,7 +69,8 @@ impl Simulator<'_> {
     /// A value that a field, a method or an array of this type gave.
     #[inline]
     pub(crate) fn declared(&mut self, value: Value, descriptor: &'static str) -> Value {
-        let is_untyped = value.is_unknown() && value.bound().index().is_none();
+        let is_untyped =
+            value.is_unknown() && self.bound_name(value).is_none_or(|it| it == "java/lang/Object");
         if is_untyped && descriptor.len() > 1 && descriptor != "Ljava/lang/Object;" {
             return self.with_bound(value, class_name_in(descriptor));
         }
@@ -84,6 +85,31 @@ impl Simulator<'_> {
         let array = self.class_of(array).map(|class| class.name).or(self.bound_name(array));
         let component = array.and_then(|name| name.strip_prefix('['));
         component.map_or(element, |descriptor| self.declared(element, descriptor))
+    }
+
+    /// What holds of two references, each in the state of its path.
+    pub(crate) fn common_bound(&mut self, one: (Value, &State), other: (Value, &State)) -> Bound {
+        let not_null = Bound(one.0.bound().0 & other.0.bound().0 & 1);
+        let name = |(value, state)| {
+            self.class_in(state, value).map(|it| it.name).or(self.bound_name(value))
+        };
+        let is_null = |value| matches!(value, Value::Null | Value::EarlyNull(_));
+        let common = match (name(one), name(other)) {
+            (Some(name), None) if is_null(other.0) => Some(name),
+            (None, Some(name)) if is_null(one.0) => Some(name),
+            (Some(one), Some(other)) if one == other => Some(one),
+            (Some(one), Some(other)) => {
+                let (one, other) = (self.program.probe(one), self.program.probe(other));
+                let mut above = std::iter::once(other).chain(one.superclasses());
+                let is_common = |each: &&'static Class| {
+                    [one, other].iter().all(|class| class.is_subtype_of(each) == Some(true))
+                };
+                above.find(is_common).map(|class| class.name)
+            }
+            _ => None,
+        };
+        let unknown = Value::Unknown(&Reason::Branch, not_null);
+        common.map_or(unknown, |name| self.with_bound(unknown, name)).bound()
     }
 
     /// `checkcast`

@@ -21,13 +21,9 @@ impl Version {
 }
 
 impl Merge {
-    #[inline]
-    pub fn value(&mut self, value: &mut Value, other: Value) {
-        if *value == other {
-            return;
-        }
+    /// Of two values that differ.
+    pub fn value(&mut self, value: &mut Value, other: Value, bound: Bound) {
         self.lost.extend([*value, other].into_iter().filter_map(Value::object));
-        let bound = value.bound().merged(other.bound());
         let merged = match (*value, other) {
             (Value::Null | Value::EarlyNull(_), Value::Null | Value::EarlyNull(_)) => Value::Null,
             (Value::Unknown(reason, _), _) | (_, Value::Unknown(reason, _)) => {
@@ -40,7 +36,10 @@ impl Merge {
 
     fn values(&mut self, into: &mut [Value], from: &[Value]) {
         self.work += into.len() + 16;
-        into.iter_mut().zip(from).for_each(|(value, &other)| self.value(value, other));
+        for (value, &other) in into.iter_mut().zip(from).filter(|(value, other)| **value != **other)
+        {
+            self.value(value, other, value.bound().merged(other.bound()));
+        }
     }
 
     fn objects(&mut self, id: ObjectId, into: &mut Object, from: &Object) {

@@ -71,8 +71,12 @@ impl Simulator<'_> {
         } else if let Some(&known) = self.watch.lock_names.get(&id) {
             return Some(known);
         }
-        let statics = object.creator.filter(|class| class.is_program())?.members().statics.iter();
-        let mut places: Vec<(Value, Lock)> = (statics.take(MOST_SEARCHED))
+        // A singleton that is made on demand lies in its own class, whoever asked for it first.
+        let holders =
+            [object.creator, Some(object.class), self.program_site().map(|it| it.method.owner)];
+        let holders = holders.into_iter().flatten().filter(|class| class.is_program());
+        let statics = holders.flat_map(|class| class.members().statics.iter().take(MOST_SEARCHED));
+        let mut places: Vec<(Value, Lock)> = statics
             .map(|field| (self.stored(field), Lock::Static(field, [None; DEEPEST_LOCK])))
             .collect();
         for depth in 0..DEEPEST_LOCK {
@@ -97,6 +101,30 @@ impl Simulator<'_> {
                 (value, Lock::Static(root, below))
             });
         places.collect()
+    }
+
+    /// The instance of a class on the way from a lock's static to the lock. If the static is still
+    /// empty, a getter of its type is asked to fill it.
+    pub(crate) fn receiver_near(
+        &mut self,
+        lock: Lock,
+        class: &'static Class,
+    ) -> Step<Option<Value>> {
+        let Lock::Static(field, below) = lock else { return Ok(None) };
+        self.initialize(field.owner, Cause::First)?;
+        let getter = field.owner.members().methods.iter().find(|method| {
+            method.flags.is_static()
+                && method.parameters.is_empty()
+                && method.result == field.descriptor
+        });
+        if let Some(getter) = getter.filter(|_| self.static_value(field) == Value::Null) {
+            self.call(getter, &[])?;
+        }
+        let mut way = vec![self.stored(field)];
+        for field in below.into_iter().flatten() {
+            way.extend(way.last().and_then(|&holder| self.peek(holder, field.name)));
+        }
+        Ok(way.into_iter().rfind(|&each| self.is_instance(each, class) == Some(true)))
     }
 
     pub(crate) fn enter_monitor(&mut self, monitor: Value) {
