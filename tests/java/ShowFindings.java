@@ -29,6 +29,8 @@ public class ShowFindings {
 
         public class Driver {
             public static void main(String[] args) throws Exception {
+                // The debugger sets breakpoints in it.
+                Class.forName("java.lang.reflect.Field");
                 var in = new java.io.BufferedReader(new java.io.InputStreamReader(System.in));
                 for (String line; (line = in.readLine()) != null; ) {
                     String[] parts = line.split("\\t");
