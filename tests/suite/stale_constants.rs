@@ -78,7 +78,7 @@ fn no_class_that_javac_would_change_is_reported_clean() {
         let has_value = HOLDERS.contains(&format!(" {class} ")) || class == "Component";
         assert_eq!(holders.contains(&&json!(class)), has_value, "{class}");
         assert_eq!(undecided(&report).contains(&class), !has_value, "{class}");
-        assert_eq!(text.contains(&format!(" {class} ")), class != "Local", "{class}:\n{text}");
+        assert!(text.contains(&format!(" {class} ")), "{class}:\n{text}");
     }
     assert!(!undecided(&report).contains(&"Empty"));
     assert_eq!(since(&sandbox, "whole").0, 0);
