@@ -23,6 +23,8 @@ const DIFFERS_BETWEEN_JDKS: &[(&str, &str)] = &[
     ("java/time/", ""),
     ("java/util/Locale", "to"),
     ("java/util/Optional", "toString"),
+    ("jdk/internal/math/DoubleToDecimal", ""),
+    ("jdk/internal/math/FloatToDecimal", ""),
     // Which of its subclasses is thrown.
     ("java/lang/IndexOutOfBoundsException", "<init>"),
     // Roundings.
@@ -55,8 +57,6 @@ const DIFFERS_BETWEEN_JDKS: &[(&str, &str)] = &[
     ("java/util/PriorityQueue$", ""),
     ("java/util/concurrent/ConcurrentHashMap$Traverser", ""),
     // Capacities, and how much of a stream is evaluated.
-    ("java/lang/AbstractStringBuilder", "capacity"),
-    ("java/lang/StringBuffer", "capacity"),
     ("java/util/BitSet", "size"),
     ("java/util/", "trySplit"),
     ("java/util/stream/", "count"),

@@ -1,5 +1,6 @@
 //! Constants, and the `invokedynamic` sites that javac writes.
 
+use super::conversion::is_primitive;
 use super::*;
 use crate::initialization::program::CallSite;
 use ristretto_classfile::Constant as PoolEntry;
@@ -65,6 +66,7 @@ impl Simulator<'_> {
         let constants = site.arguments.iter().map(|&index| self.load_constant(site.class, index));
         let mut constants = constants.collect::<Vec<_>>().into_iter();
         let recipe = constants.next().and_then(|recipe| self.string_units(recipe));
+        let is_bare = recipe.as_deref() == Some(&[ARGUMENT_TAG]);
         let mut operands = arguments.iter().copied().zip(site.parameters.iter().copied());
         let mut text = Some(Vec::new());
         for unit in recipe.ok_or(UNSUPPORTED)? {
@@ -81,7 +83,12 @@ impl Simulator<'_> {
         let Some(text) = text else { return Ok(Value::unknown(Value::first_reason(arguments))) };
         self.reserve(text.len())?;
         self.steps += text.len() as u64 / 4;
-        Ok(self.new_string(&text))
+        // The JLS asks for a new string, but for `"" + number` the JDK calls `String.valueOf`.
+        Ok(match site.parameters[..] {
+            ["Z"] if is_bare => self.reused_string(text),
+            [only] if is_bare && is_primitive(only) => self.new_reusable_string(&text),
+            _ => self.new_string(&text),
+        })
     }
 
     /// The index of the first label from `restart` on that matches, as `SwitchBootstraps` gives it.

@@ -112,7 +112,13 @@ impl Simulator<'_> {
                 return Some(Reason::Interning);
             }
 
-            kinds != [Kind::Plain; 2]
+            // What the program itself creates is no earlier string.
+            match (left.object()?, right.object()?) {
+                (ObjectId::Own(one), ObjectId::Own(other)) => {
+                    kinds[usize::from(one < other)] != Kind::Plain
+                }
+                _ => kinds != [Kind::Plain; 2],
+            }
         } else if is_box(class) {
             let numbers = [self.peek(left, "value")?, self.peek(right, "value")?];
             let is_vague = numbers.iter().any(|each| each.is_unknown() || each.is_nan());

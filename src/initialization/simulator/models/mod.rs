@@ -102,7 +102,9 @@ impl Simulator<'_> {
             "ThreadLocal" => self.model_of_thread_local(method, arguments),
             "Throwable" => self.model_of_throwable(method, arguments),
             "StringUTF16" if method.name == "isBigEndian" => Some(Ok(Value::truth(false))),
-            "String" | "AbstractStringBuilder" => self.model_of_string(method, arguments),
+            "String" | "AbstractStringBuilder" | "StringBuffer" => {
+                self.model_of_string(method, arguments)
+            }
             "Math" | "StrictMath" => self.model_of_math(method, arguments).map(Ok),
             "Boolean" | "Byte" | "Short" | "Character" | "Integer" | "Long" | "Float"
             | "Double" => self.model_of_box(method, arguments),
@@ -120,6 +122,7 @@ impl Simulator<'_> {
             "java/util/Arrays" | "java/util/Locale" | "java/util/Objects" => {
                 self.model_of_utility(method, arguments)
             }
+            _ if class.ends_with("Pipeline") => self.model_of_pipeline(method, arguments),
             _ if class.starts_with("java/") => None,
             _ => self.model_of_internals(method, arguments).map(Ok),
         }

@@ -28,7 +28,9 @@ impl Simulator<'_> {
                 self.note_who_creates(this);
                 return None;
             }
-            ("append", &[this, number @ (Value::Float(_) | Value::Double(_))]) => {
+            ("append", &[this, number @ (Value::Float(_) | Value::Double(_))])
+                if method.owner.flags.is_abstract() =>
+            {
                 let text = self.decimal_text(number)?;
                 let text = self.intern_text(&text);
                 let descriptor = "(Ljava/lang/String;)Ljava/lang/AbstractStringBuilder;";
@@ -46,6 +48,8 @@ impl Simulator<'_> {
                 }
                 interned
             }
+            // It grows otherwise without compact strings.
+            ("capacity", _) if !self.follows_hotspot() => return self.harmless(method),
             ("format" | "formatted", _) => return self.format(method, arguments),
             _ => return None,
         }))
@@ -68,8 +72,36 @@ impl Simulator<'_> {
 
     /// The name of a class or a member, which HotSpot interns.
     pub(super) fn reflected_name(&mut self, name: &str) -> Value {
-        let interned = self.intern_text(name);
+        self.reused_string(name.encode_utf16().collect())
+    }
+
+    /// A string for which HotSpot hands out the interned one.
+    pub(super) fn reused_string(&mut self, units: Vec<u16>) -> Value {
+        let interned = self.intern(units);
         self.with_open_identity(interned)
+    }
+
+    /// `codePoints` knows its size only for a compact string, and `count` then skips the stages.
+    pub(super) fn model_of_pipeline(
+        &mut self,
+        method: &'static Method,
+        arguments: &[Value],
+    ) -> Modelled {
+        const SIZE_FLAGS: i32 = 0xc0;
+        const SIZED: i32 = 0x40;
+        let &[stream] = arguments else { return None };
+        let shows_size = match method.name {
+            _ if self.follows_hotspot() => false,
+            "count" => self.peek(stream, "depth")?.int()? > 0,
+            "spliterator" => self.is_called_by_program(),
+            _ => false,
+        };
+        if !shows_size || self.peek(stream, "combinedFlags")?.int()? & SIZE_FLAGS != SIZED {
+            return None;
+        }
+        let source = self.peek(self.peek(stream, "sourceStage")?, "sourceSpliterator")?;
+        (self.class_of(source)?.name == "java/lang/StringLatin1$CharsSpliterator")
+            .then(|| Ok(self.give_up(method, arguments, &Reason::Unsupported)))
     }
 
     /// That `substring(0)` returns its receiver, or `toString` a literal, is not specified.
