@@ -1,8 +1,9 @@
 //! A precomputed result must hold on every JDK, and the simulation has read only one.
 
-use crate::initialization::program::Method;
+use crate::initialization::program::{Method, Op, Program};
 use crate::initialization::simulator::Log;
 use crate::symbols::Flags;
+use rustc_hash::FxHashSet;
 
 /// The JDK's code whose results its specification leaves open, or that follow Unicode. Each is the
 /// start of a class's name and of a method's.
@@ -11,6 +12,7 @@ const DIFFERS_BETWEEN_JDKS: &[(&str, &str)] = &[
     ("java/lang/Character$", "of"),
     ("java/lang/Character$Unicode", ""),
     ("java/lang/Character", "isEmoji"),
+    ("java/lang/Character", "isUnicodeIdentifier"),
     ("java/lang/CharacterData0", ""),
     ("java/lang/CharacterDataUndefined", ""),
     ("java/util/regex/", ""),
@@ -77,14 +79,57 @@ const ERRORS_OF_THE_JVM: [&str; 9] = [
     "java/lang/VirtualMachineError",
 ];
 
+/// The JDK's collections call these as often as they like.
+const COMPARISONS: [&str; 4] = ["compare", "compareTo", "equals", "hashCode"];
+/// How the names of the JDK's methods that count or record something begin.
+const MUTATORS: [&str; 7] = ["add", "decrement", "getAnd", "increment", "put", "remove", "set"];
+
 /// Why another JVM might compute another result.
-pub(super) fn obstacle(log: &Log) -> Option<String> {
+pub(super) fn obstacle(program: &Program, log: &Log) -> Option<String> {
     if let Some(error) = log.executed.iter().filter_map(|method| caught_error(method)).min() {
         return Some(format!("it catches {}, which depends on the JVM", error.replace('/', ".")));
+    }
+    let comparisons = log.executed.iter().flat_map(|method| comparisons_in(program, method));
+    let impure = comparisons.filter(|method| has_effect(program, method, log));
+    if let Some(first) = impure.map(Method::to_string).min() {
+        return Some(format!("{first} has an effect, and JDKs differ in how often they call it"));
     }
     let unstable = log.library_calls.iter().filter(|method| differs_between_jdks(method));
     let first = unstable.map(|method| method.to_string()).min()?;
     Some(format!("it relies on {first}, which may differ on another JDK"))
+}
+
+/// The method itself if it is a comparison, and the bodies of the comparators that it creates.
+fn comparisons_in(program: &Program, method: &'static Method) -> Vec<&'static Method> {
+    let lambdas = method.ops().filter_map(|(_, op)| {
+        let &Op::InvokeDynamic(index) = op else { return None };
+        let site = program.call_site_at(method.owner, index)?;
+        Some(site.implementation(program).filter(|_| site.name == "compare")?.1)
+    });
+    lambdas.chain(COMPARISONS.contains(&method.name).then_some(method)).collect()
+}
+
+/// Whether a method ran, and it or one that it calls stores anything outside a constructor.
+fn has_effect(program: &Program, method: &'static Method, log: &Log) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![method]);
+    while let Some(method) = pending.pop() {
+        if !method.owner.is_program() && MUTATORS.iter().any(|verb| method.name.starts_with(verb)) {
+            return true;
+        } else if !log.executed.contains(method) || !seen.insert(method) {
+            continue;
+        }
+        for (_, op) in method.ops() {
+            match *op {
+                Op::PutField(_) if method.name == "<init>" => {}
+                // It is taken to fill the array for a call such as `Objects.hash`.
+                Op::ArrayStore(_) if method.ops().any(|(_, op)| matches!(op, Op::NewArray(_))) => {}
+                Op::PutStatic(_) | Op::PutField(_) | Op::ArrayStore(_) => return true,
+                Op::Invoke(_, index) => pending.extend(program.method_at(method.owner, index)),
+                _ => {}
+            }
+        }
+    }
+    false
 }
 
 fn caught_error(method: &Method) -> Option<&'static str> {

@@ -69,7 +69,8 @@ fn simulate(
     let settings = Settings { enables_assertions, ..Settings::new(Goal::Proof) };
     let mut simulator = Simulator::new(program, settings);
     let outcome = simulator.initialize_first(&[class]);
-    if let Some(obstacle) = obstacle(class, &outcome) {
+    let obstacle = obstacle(class, &outcome);
+    if let Some(obstacle) = obstacle.or_else(|| portability::obstacle(program, &outcome.log)) {
         return Err(obstacle);
     }
     let by_initializer =
@@ -105,7 +106,7 @@ fn obstacle(class: &'static Class, outcome: &Outcome) -> Option<String> {
             return Some(format!("{other} has a finalizer"));
         }
     }
-    portability::obstacle(log)
+    None
 }
 
 fn cost_of_running(outcome: &Outcome) -> u64 {

@@ -119,7 +119,15 @@ impl Simulator<'_> {
             return None;
         }
         Some(self.interpret_unmodelled(method, arguments)?.map(|result| {
-            if !is_split {
+            // Some JDKs return the only part that there is to join.
+            let is_join = method.name == "join" || method.owner.name == "java/util/StringJoiner";
+            if is_join
+                && self
+                    .string_units(result)
+                    .is_some_and(|text| self.shared.strings.contains_key(&text))
+            {
+                return self.with_open_identity(result);
+            } else if !is_split {
                 return self.unless_created(result, arguments);
             }
             let parts = self.elements(result).map(<[Value]>::to_vec).unwrap_or_default();

@@ -23,7 +23,8 @@ impl Simulator<'_> {
                 let class = self.mirrored(mirror)?;
                 let is_beside =
                     caller.is_some_and(|caller| package_of(caller) == package_of(class));
-                if !is_beside && !(class.is_program() && class.flags.contains(Flags::PUBLIC)) {
+                let is_public = class.is_program() && class.flags.contains(Flags::PUBLIC);
+                if !is_beside && !is_public {
                     self.fallible(method);
                 }
                 Some(self.initialize(class, Cause::Reflection).map(|()| mirror))
