@@ -12,9 +12,7 @@ const RENAMED_LANGUAGES: [&str; 6] = ["he", "iw", "id", "in", "ji", "yi"];
 impl Simulator<'_> {
     /// Whether the program itself asks for offsets, the byte order or the like.
     pub(super) fn calls_into_internals(&self, owner: &Class) -> bool {
-        owner.name.starts_with("jdk/internal/misc/")
-            && !self.follows_hotspot()
-            && self.is_called_by_program()
+        owner.name.starts_with("jdk/internal/misc/") && self.is_called_by_program()
     }
 
     pub(super) fn model_of_internals(
