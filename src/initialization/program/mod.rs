@@ -25,7 +25,7 @@ use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 /// That of Java 25.
 const NEWEST_CLASS_VERSION: u16 = 69;
 /// A deeper hierarchy is taken to be a cycle.
-const DEEPEST_HIERARCHY: u32 = 300;
+const DEEPEST_HIERARCHY: u32 = 5000;
 
 /// The packages that a JVM starts with, or on which the simulation of any program relies.
 const CORE_PACKAGES: [&str; 19] = [

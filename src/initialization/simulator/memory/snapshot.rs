@@ -2,8 +2,11 @@
 
 use super::*;
 
-/// The fields and elements that one simulator keeps in snapshots.
-const MOST_KEPT_SLOTS: usize = 16 << 20;
+/// Once a simulator keeps so many fields and elements in snapshots, it takes only those that are
+/// small, or that spare so many steps for each slot.
+const MOST_KEPT_SLOTS: usize = 4 << 20;
+const SMALL_SNAPSHOT: usize = 1 << 14;
+const STEPS_FOR_SLOT: usize = 4;
 /// A snapshot tells its users of so many locks, if the calls to them are no deeper than this.
 const MOST_LOCKS: usize = 8;
 const DEEPEST_LOCK: usize = 64;
@@ -16,6 +19,8 @@ pub(crate) struct Uses {
     objects: Table<()>,
     changed_classes: Table<()>,
     changed_objects: Table<()>,
+    /// The size of the shared objects that it has copied to change them.
+    pub copied_slots: usize,
 }
 
 pub(super) struct Snapshot {
@@ -102,7 +107,9 @@ fn is_as_used(ours: Version, theirs: Version) -> bool {
 impl Simulator<'_> {
     pub(super) fn take_snapshot(&mut self, outcome: &Outcome) -> Option<Snapshot> {
         let leaves_identity_open = !self.seeks_hazards() && !self.identities.is_empty();
-        if leaves_identity_open || self.shared.trials.kept_slots > MOST_KEPT_SLOTS {
+        let size = self.allocated_slots + self.uses.copied_slots;
+        let is_large = size > SMALL_SNAPSHOT.max(outcome.steps as usize / STEPS_FOR_SLOT);
+        if leaves_identity_open || is_large && self.shared.trials.kept_slots > MOST_KEPT_SLOTS {
             return None;
         }
         for field in self.unfollowed.written_fields() {
@@ -133,7 +140,7 @@ impl Simulator<'_> {
             object.version = version;
             uses.read_object(index);
         }
-        self.shared.trials.kept_slots += mover.finish(first);
+        self.shared.trials.kept_slots += mover.finish(first) + uses.copied_slots;
         self.shared.trials.made.push(first..self.shared.objects.len());
         let mut locks = FxHashSet::default();
         let acquisitions = outcome.log.acquisitions.iter();

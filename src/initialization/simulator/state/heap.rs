@@ -61,7 +61,10 @@ impl Simulator<'_> {
             }
             ObjectId::Shared(index) => {
                 let original = self.shared.objects.get(index as usize)?;
-                Some(self.state.changed.get_or_insert(index as usize, || original.clone()))
+                Some(self.state.changed.get_or_insert(index as usize, || {
+                    self.uses.copied_slots += original.slots.len();
+                    original.clone()
+                }))
             }
         }
     }
