@@ -154,7 +154,9 @@ fn a_probe_for_an_optional_jar_or_a_newer_member_is_unknown() {
         probe("ByName", "Class.forName(\"Extra\")", "ClassNotFoundException"),
         probe("ByLiteral", "Extra.class.getName()", "NoClassDefFoundError"),
         probe("ByUse", "new Extra()", "Throwable"),
-        probe("ByMember", "\"\".isBlank()", "NoSuchMethodError"),
+        probe("ByMember", "Math.clamp(1, 2, 3)", "NoSuchMethodError"),
+        probe("ByNewName", "Class.forName(\"java.lang.Record\")", "ClassNotFoundException"),
+        probe("OldMember", "\"\".isBlank(); Class.forName(\"java.lang.Module\")", "Throwable"),
         probe("NoProbe", "new Extra()", "RuntimeException"),
     ];
     let sandbox = Sandbox::with(&[
@@ -162,7 +164,10 @@ fn a_probe_for_an_optional_jar_or_a_newer_member_is_unknown() {
         ("Probes.java", &source.concat()),
     ]);
     sandbox.compile("-d lib Extra.java");
-    sandbox.compile("--release 11 -d out Extra.java Probes.java");
+    sandbox.compile("-source 11 -target 11 -d out Extra.java Probes.java");
     std::fs::remove_file(sandbox.path("out/Extra.class")).unwrap();
-    assert_eq!(run_time_classes(&sandbox, "-cp lib out"), "ByLiteral ByMember ByName ByUse");
+    assert_eq!(
+        run_time_classes(&sandbox, "-cp lib out"),
+        "ByLiteral ByMember ByName ByNewName ByUse"
+    );
 }

@@ -5,6 +5,7 @@ mod code;
 mod inputs;
 mod link;
 pub mod linking;
+mod releases;
 mod services;
 
 pub use class::*;
@@ -64,6 +65,7 @@ pub struct Program {
     services: services::Services,
     class_path: Vec<Location>,
     jdk: Vec<Location>,
+    releases: releases::Releases,
     classes: RwLock<FxHashMap<&'static str, &'static Class>>,
     count: AtomicUsize,
     warnings: Mutex<BTreeSet<String>>,
@@ -77,6 +79,7 @@ impl Program {
             inputs: BTreeMap::new(),
             class_path: classpath::open_class_path(&paths.class_path, paths.release)?,
             jdk: jdk.collect(),
+            releases: releases::Releases::new(&paths.jdk),
             services: services::Services::default(),
             classes: RwLock::default(),
             count: AtomicUsize::new(0),

@@ -1,6 +1,6 @@
 //! Class loaders, and `Class.forName`.
 
-use super::presence::{element_type, is_always_present};
+use super::presence::element_type;
 use super::*;
 use crate::initialization::program::Role;
 use ristretto_classfile::Constant as PoolEntry;
@@ -97,8 +97,10 @@ impl Simulator<'_> {
         }
         let is_beside = |caller: &Class| package_of(caller) == package_of(element);
         let is_jdks_own = element.role == Role::Jdk && self.caller().is_some_and(is_beside);
-        if !is_jdks_own && !(is_always_present(class) && self.sees_program(loader)) {
-            self.may_not_find(class);
+        if element.is_program() && !self.sees_program(loader) {
+            self.fallible(method);
+        } else if !is_jdks_own {
+            self.may_not_find(class, None);
         }
         if !initializes {
             self.note(class, Incident::Passive(PassiveUse::LoadedOnly));

@@ -1,8 +1,7 @@
 //! Probes for what the JVM of a run may lack: a module, a jar, a newer member, or memory.
 
-use super::conversion::is_box;
 use super::*;
-use crate::initialization::program::Role;
+use crate::initialization::program::{Op, Role};
 use crate::symbols::Flags;
 
 /// What a handler catches if it is ready for a class or a member to be absent.
@@ -30,79 +29,75 @@ pub(super) fn element_type(class: &'static Class) -> &'static Class {
     std::iter::successors(Some(class), |array| array.component).last().unwrap_or(class)
 }
 
-/// Whether every JVM that runs the input has a class.
-pub(super) fn is_always_present(class: &'static Class) -> bool {
-    let class = element_type(class);
-    matches!(class.role, Role::Input | Role::BuiltIn)
-        || matches!(class.name, "java/lang/Object" | STRING)
-        || is_box(class)
-}
-
 fn version_of(class: &Class) -> u16 {
     class.file.as_ref().map_or(0, |file| file.major_version)
+}
+
+fn catches(site: Site, errors: &[&str]) -> bool {
+    let class = site.method.owner;
+    // The table for a switch on an enum has handlers, but means the same without a constant.
+    let is_written = class.is_program() && !class.flags.contains(Flags::SYNTHETIC);
+    let Some(file) = class.file.as_ref().filter(|_| is_written) else { return false };
+    let mut handlers = site.method.code().into_iter().flat_map(|code| code.handlers_at(site.index));
+    handlers.any(|handler| file.name_at(handler.class).is_ok_and(|name| errors.contains(&name)))
 }
 
 impl Simulator<'_> {
     /// Whether the program is ready to catch one of these here.
     fn expects(&self, errors: &[&str]) -> bool {
-        // The table for a switch on an enum has handlers, but means the same without a constant.
-        let is_written = |site: &Site| {
-            let class = site.method.owner;
-            class.is_program() && !class.flags.contains(Flags::SYNTHETIC)
-        };
-        self.stack.iter().map(|activation| activation.site).filter(is_written).any(
-            |Site { method, index }| {
-                let mut handlers =
-                    method.code().into_iter().flat_map(|code| code.handlers_at(index));
-                handlers.any(|handler| {
-                    let caught = method.owner.file.as_ref().map(|file| file.name_at(handler.class));
-                    matches!(caught, Some(Ok(name)) if errors.contains(&name))
-                })
-            },
-        )
+        self.stack.iter().any(|activation| catches(activation.site, errors))
     }
 
-    /// Whether the running code needs a JVM that is at least as new as this class of the JDK.
-    fn is_as_new_as(&self, class: &Class) -> bool {
-        self.caller().is_none_or(|caller| version_of(caller) >= version_of(class))
+    /// Whether every JVM that gets this far has a class, and this member of it.
+    pub(super) fn is_present(&self, class: &'static Class, member: Option<Member>) -> bool {
+        let class = element_type(class);
+        match (class.role, self.program_site()) {
+            (Role::Input | Role::BuiltIn, _) => true,
+            (Role::Jdk, Some(site)) => {
+                let member = member.map(Member::name_and_descriptor);
+                self.program.is_promised(site.method.owner, class, member)
+            }
+            _ => self.stack.iter().any(|activation| activation.site.method.owner == class),
+        }
     }
 
     /// Where the running code names a class.
     pub(crate) fn may_lack_class(&mut self, class: &'static Class) {
-        if self.follows_hotspot() || !self.is_called_by_program() || is_always_present(class) {
-            return;
-        }
-        let class = element_type(class);
-        // All that is simulated lies in `java.base`.
-        let is_in_base = class.role == Role::Jdk && is_simulated(class);
-        let is_own = self.stack.iter().any(|activation| activation.site.method.owner == class);
-        if is_own || is_in_base && self.is_as_new_as(class) {
+        if self.follows_hotspot() || class.is_input() || !self.is_called_by_program() {
             return;
         }
         // A precomputed result would not fail where the computation does.
-        let must_fail_alike = self.settings.goal == Goal::Proof && !is_in_base;
-        if must_fail_alike || self.expects(&LINKAGE_ERRORS) {
-            self.doubt(Reason::Presence(class));
+        let is_probe = self.settings.goal == Goal::Proof || self.expects(&LINKAGE_ERRORS);
+        if is_probe && !self.is_present(class, None) {
+            self.doubt(Reason::Presence(element_type(class)));
         }
     }
 
-    /// Where the running code names a member of a class of the JDK.
+    /// Where the running instruction has led into a class of the JDK.
     pub(super) fn may_lack_member_of(&mut self, class: &'static Class) {
-        // A compiler calls these of its own accord.
-        let is_basic = || matches!(class.name, "java/lang/Object" | "java/lang/StringBuilder");
-        if !self.follows_hotspot()
-            && self.is_called_by_program()
-            && !self.is_as_new_as(class)
-            && !is_basic()
-            && self.expects(&LINKAGE_ERRORS)
+        let Some(site) = self.stack.last().map(|activation| activation.site) else { return };
+        let user = site.method.owner;
+        // All that is simulated lies in `java.base`, and the rest is unknown anyway.
+        if !user.is_program()
+            || self.follows_hotspot()
+            || version_of(user) >= version_of(class)
+            || !self.expects(&LINKAGE_ERRORS)
         {
-            self.doubt(Reason::Presence(class));
+            return;
+        }
+        let named = site.instruction().and_then(|instruction| match instruction.op {
+            Op::Invoke(_, index) => self.program.method_at(user, index).map(Member::Method),
+            Op::GetStatic(index) => self.program.field_at(user, index).map(Member::Field),
+            _ => None,
+        });
+        if let Some(member) = named.filter(|member| member.owner().role == Role::Jdk) {
+            self.may_not_find(member.owner(), Some(member));
         }
     }
 
-    /// Where a class, or a member of it, is found by its name.
-    pub(super) fn may_not_find(&mut self, class: &'static Class) {
-        if !self.follows_hotspot() {
+    /// Where a class, or a member of it, is asked for.
+    pub(super) fn may_not_find(&mut self, class: &'static Class, member: Option<Member>) {
+        if !self.follows_hotspot() && !self.is_present(class, member) {
             self.doubt(Reason::Presence(element_type(class)));
         }
     }

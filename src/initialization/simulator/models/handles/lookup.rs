@@ -77,7 +77,7 @@ impl Simulator<'_> {
             });
         };
         if !member.owner().is_program() && caller.is_none_or(Class::is_program) {
-            self.may_not_find(member.owner());
+            self.may_not_find(member.owner(), Some(member));
         }
         let has_right_kind = finder.contains("Static") == member.flags().is_static();
         self.handle_for(finder, class, member, has_right_kind && has_access(caller, class, member)?)

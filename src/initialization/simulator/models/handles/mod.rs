@@ -49,7 +49,7 @@ impl Simulator<'_> {
                 let target = self.mirrored(target).filter(|class| class.is_program())?;
                 let Kind::Lookup(Some(_)) = self.kind_of(lookup)? else { return None };
                 if !target.is_input() {
-                    self.may_not_find(target);
+                    self.fallible(method);
                 }
                 self.new_lookup(Some(target))
             }

@@ -44,7 +44,7 @@ impl Simulator<'_> {
         Some(match (found.or(candidates.first()), foreign) {
             (Some(&member), _) => {
                 if !member.owner().is_program() {
-                    self.may_not_find(member.owner());
+                    self.may_not_find(member.owner(), Some(member));
                 }
                 Ok(self.reflect(member))
             }
