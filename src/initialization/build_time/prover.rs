@@ -144,7 +144,7 @@ impl<'a> Prover<'a> {
             let obstacles = vec![unplaced(cause.clone())];
             return Examination { obstacles, proof: Proof::default(), recalled: Vec::new() };
         }
-        let outcome = self.simulator.initialize_first(&[class]);
+        let outcome = self.simulator.initialize_below_superclass(class);
         let recalled = outcome.log.requests.iter().filter(|each| each.manner == Manner::Recalled);
         let recalled = recalled.map(|request| Recalled {
             class: request.class,
@@ -203,7 +203,8 @@ impl<'a> Prover<'a> {
         self.check_other_orders(class, &outcome.log)?;
         let requests = outcome.log.requests.iter().filter(|each| each.held.last() == Some(&class));
         let needs = requests.map(|each| each.class).chain(held.iter().map(|each| each.class));
-        Ok(Proof { values, needs: needs.collect(), held })
+        let supertypes = class.initialized_supertypes().into_iter().filter(|it| it.is_program());
+        Ok(Proof { values, needs: needs.chain(supertypes).collect(), held })
     }
 
     /// What is wrong with a class that is initialized, as far as no run shows it.
@@ -228,7 +229,7 @@ impl<'a> Prover<'a> {
     }
 
     fn check_with_assertions(&mut self, class: &'static Class) -> Result<(), Vec<Obstacle>> {
-        let mut obstacles = obstacles_in(&self.asserting.initialize_first(&[class]));
+        let mut obstacles = obstacles_in(&self.asserting.initialize_below_superclass(class));
         obstacles.iter_mut().for_each(|obstacle| obstacle.text += " if assertions are enabled");
         let [plain, asserting] = [&self.simulator, &self.asserting].map(|simulator| {
             let statics = class.members().statics.iter().filter(|field| !field.is_assertion_flag());

@@ -12,6 +12,8 @@ use std::rc::Rc;
 /// Each class of a cycle runs all of it, which is quadratic. So with the default budget, one shard
 /// stops running them after so many initializations.
 const MOST_SPENT_ON_CYCLE: u64 = 100_000;
+/// Those of a run count once more for each so many that it has.
+const LONG_RUN: usize = 1000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Entry {
@@ -181,7 +183,7 @@ impl<'a> Runner<'a> {
         };
         let needs = Need::all_in(&outcome.log);
         *self.spent_on_cycle.entry(self.simulator.cycle_of(member)).or_default() +=
-            needs.len() as u64;
+            (needs.len() * (1 + needs.len() / LONG_RUN)) as u64;
         // Ordinary methods are run only for the locks that they hold.
         let (incidents, cut_short) = match entry {
             Entry::Call(..) => Default::default(),

@@ -29,7 +29,7 @@ use state::{Bound, BoundNames, Merge, Object, State, Statics, Status, Table, Ver
 use unfollowed::Unfollowed;
 use watch::Doubt;
 
-/// Where initializers are remembered, it counts from the innermost one.
+/// In search of hazards, it counts from the innermost initializer.
 const DEEPEST_CALL: usize = 400;
 /// Calls within calls, through all initializers. A JVM's stack overflows long before.
 const DEEPEST_NESTING: usize = 10_000;

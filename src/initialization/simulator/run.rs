@@ -61,6 +61,23 @@ impl Simulator<'_> {
         self.run(|this| classes.iter().try_for_each(|class| this.initialize(class, Cause::First)))
     }
 
+    /// Like `initialize_first`. But a class that only passes its superclass's initialization on is
+    /// not held meanwhile, so that can be recalled even where it creates an instance of the class.
+    pub fn initialize_below_superclass(&mut self, class: &'static Class) -> Outcome {
+        let adds_nothing = |class: &&'static Class| {
+            let interfaces =
+                class.initialized_supertypes().into_iter().filter(|it| it.is_interface());
+            class.is_program() && interfaces.chain([*class]).all(|it| it.initializer().is_none())
+        };
+        let above = class.superclasses().find(|class| !adds_nothing(class));
+        self.run(|this| {
+            if let Some(above) = above.filter(|&above| above != class) {
+                this.initialize(above, Cause::SupertypeOf(class))?;
+            }
+            this.initialize(class, Cause::First)
+        })
+    }
+
     /// Launches a program as `java` does (JLS 12.1).
     pub fn launch(&mut self, class: &'static Class, main: &'static Method) -> Outcome {
         self.run(|this| {

@@ -136,7 +136,8 @@ impl Simulator<'_> {
 
     fn reason_to_skip(&self, method: &'static Method) -> Option<&'static Reason> {
         let caller = self.stack.last()?;
-        let depth = match self.settings.remembers {
+        // A cycle that is to be found may be longer than any chain of calls.
+        let depth = match self.seeks_hazards() {
             true if method.is_initializer() => 0,
             true => caller.depth_in_initializer,
             false => self.stack.len(),
