@@ -17,7 +17,13 @@ pub(super) fn load(
     paths: &[PathBuf],
     optimizer: Option<&Optimizer>,
 ) -> Result<(Program, Sources), Failure> {
-    let files = inputs::files(paths, &[["java", "class"], ARCHIVES].concat())?;
+    let extensions = [["java", "class"], ARCHIVES].concat();
+    let has_only_resources = |path: &PathBuf| {
+        path.join("META-INF/services").is_dir()
+            && inputs::files(std::slice::from_ref(path), &extensions).is_err()
+    };
+    let with_code = paths.iter().filter(|path| paths.len() == 1 || !has_only_resources(path));
+    let files = inputs::files(&Vec::from_iter(with_code.cloned()), &extensions)?;
     let (java, binary): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| has_extension(file, "java"));
     let mut program = Program::new(&session.paths)?;

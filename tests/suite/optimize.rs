@@ -44,6 +44,17 @@ fn each_class_gets_what_its_comment_says_and_behaves_the_same() {
 }
 
 #[test]
+fn a_precomputed_string_can_still_become_the_interned_one() {
+    let source = "class H { static final String S; static { int n = 0;
+        for (int i = 0; i < 30000; i++) n += i % 7; S = \"u\" + n; } }
+        class M { void main() { System.out.print(H.S.intern() == H.S); } }";
+    let sandbox = Sandbox::with(&[("M.java", source)]);
+    let story = sandbox.clinit(&["explain", "--optimize-init", "M.java"]).stdout;
+    assert!(story.contains("--optimize-init: precomputed"), "{story}");
+    assert_eq!(sandbox.clinit(&["run", "--optimize-init", "M.java"]).succeeded().stdout, "true");
+}
+
+#[test]
 fn classes_are_initialized_in_the_same_order() {
     let source = "public class M { static int sum = B.on(1) + A.N; \
         static class A { static final int N = B.on(2); } \

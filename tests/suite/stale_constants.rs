@@ -85,6 +85,22 @@ fn no_class_that_javac_would_change_is_reported_clean() {
 }
 
 #[test]
+fn a_new_field_that_hides_a_constant_is_a_change() {
+    let base = "class Base { static final int MAX = 100; }";
+    let sandbox = Sandbox::with(&[
+        ("A.java", &format!("{base} class Lib extends Base {{}}")),
+        ("B.java", &format!("{base} class Lib extends Base {{ static final int MAX = 200; }}")),
+        ("R.java", READER),
+    ]);
+    for call in ["-d old A.java", "-d new B.java", "-d app -cp old R.java"] {
+        sandbox.compile(call);
+    }
+    let finished = sandbox.clinit(&words("constants app new --since old"));
+    let expected = "Base.MAX is 100, and is now hidden by Lib.MAX\n    Reader holds the old value";
+    assert!(finished.code == 1 && finished.stdout.starts_with(expected), "{}", finished.stdout);
+}
+
+#[test]
 fn every_kind_of_change_is_seen_in_the_input_and_on_the_class_path() {
     let changes = [
         ("class Lib { static final int MAX = 200; }", "changed from 100 to 200"),

@@ -69,6 +69,35 @@ fn a_failure_is_shown_with_its_consequence() {
 }
 
 #[test]
+fn nothing_is_certain_that_a_missing_argument_or_a_library_decides() {
+    let cases = [
+        ("String first = args[0]; A.n++;", "2?  A"),
+        ("int share = 1 / args.length; A.n++;", "2?  A"),
+        ("String first = args.length > 0 ? args[0] : null; A.n++;", "2  A"),
+        ("try { Thread.sleep(1); } catch (InterruptedException e) { A.n++; }", "2?  A"),
+        (
+            "try { new FutureTask<>(() -> 1).get(); } catch (ExecutionException e) { A.n++; }",
+            "?  A ",
+        ),
+        (
+            "try { CompletableFuture.runAsync(() -> {}).join(); } catch (Error e) { A.n++; }",
+            "?  A ",
+        ),
+        ("Runtime.getRuntime().addShutdownHook(new Thread(() -> A.n++));", "?  A "),
+        ("enum K { P { void go() { A.n++; } }; void go() {} } K.valueOf(args[0]).go();", "?  A "),
+        ("java.beans.Beans.instantiate(null, \"A\");", "2?  A"),
+    ];
+    for (body, row) in cases {
+        let source = format!(
+            "import java.util.concurrent.*; class A {{ static int n; }}
+            class M {{ void main(String[] args) throws Exception {{ {body} }} }}"
+        );
+        let trace = Sandbox::with(&[("M.java", &source)]).clinit(&["trace", "M.java"]).stdout;
+        assert!(trace.contains(row), "{body}:\n{trace}");
+    }
+}
+
+#[test]
 fn assertions_are_off_unless_asked_for() {
     let source = "class A { static int n; } class M { void main() { assert A.n == 0; } }";
     let sandbox = Sandbox::with(&[("M.java", source)]);

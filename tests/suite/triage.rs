@@ -151,6 +151,20 @@ fn sarif_has_what_code_scanning_requires_even_without_line_tables() {
 }
 
 #[test]
+fn the_providers_may_lie_in_a_folder_of_resources() {
+    let source =
+        "public class Zip implements Runnable { public void run() {} static int n = A.late; }
+        class A { static { java.util.ServiceLoader.load(Runnable.class).findFirst(); }
+        static int late = 1; }";
+    let sandbox = Sandbox::with(&[
+        ("java/Zip.java", source),
+        ("resources/META-INF/services/java.lang.Runnable", "# comment\r\nZip # own\r\n"),
+    ]);
+    let found = findings_with(&sandbox, &["java", "resources"]);
+    assert_eq!(found, ["early-read A.late", "init-deadlock A Zip"]);
+}
+
+#[test]
 fn a_class_that_the_jdk_hides_is_not_judged() {
     let own = "package javax.xml.namespace; public class QName { static int a = QName.b, b = 1; }";
     let sandbox = Sandbox::with(&[("src/QName.java", own), ("A.java", CYCLE)]);

@@ -24,6 +24,8 @@ pub(super) struct Stale {
     pub old: Constant,
     /// `None` if it is gone.
     pub now: Option<&'static Field>,
+    /// It is still there, but `now` is a new field of a subtype.
+    pub is_hidden: bool,
     pub holders: Vec<Copy>,
 }
 
@@ -81,8 +83,8 @@ impl Builds<'_> {
         let replaced: Vec<Evidence> = replaced.filter_map(Evidence::gather).collect();
         let mut comparison =
             Comparison { changes: Vec::new(), undecided: BTreeMap::new(), is_unsettled: false };
-        for mut stale in self.earlier.inputs().flat_map(fields_of).filter_map(|it| self.change(it))
-        {
+        let changed = self.earlier.inputs().flat_map(fields_of).filter_map(|it| self.change(it));
+        for mut stale in changed.chain(self.earlier.inputs().flat_map(|it| self.hidden_in(it))) {
             self.add_holders_in_sources(&mut stale);
             self.search_class_files(&mut stale, &replaced, &mut comparison);
             comparison.changes.push(stale);
@@ -116,10 +118,18 @@ impl Builds<'_> {
             && self.finder.evidence.is_empty()
             && self.current.bytes_of(top_level(owner.name)).is_none();
         let now = owner.find_field(field.name);
-        let is_unchanged = now.is_some_and(|now| {
-            now.descriptor == field.descriptor && now.constant.is_some_and(|new| is_same(old, new))
+        let stale = Stale { field, old, now, is_hidden: false, holders: Vec::new() };
+        Some(stale).filter(|stale| !is_left_over && !stale.is_unchanged())
+    }
+
+    /// The constants that a class inherited, and whose names now mean fields of its own.
+    fn hidden_in(&self, class: &'static Class) -> impl Iterator<Item = Stale> {
+        let hidden = fields_of(self.current.probe(class.name)).filter_map(move |now| {
+            let field = class.find_field(now.name).filter(|field| field.owner != class)?;
+            let old = field.constant.filter(|_| can_name(class, field))?;
+            Some(Stale { field, old, now: Some(now), is_hidden: true, holders: Vec::new() })
         });
-        (!is_left_over && !is_unchanged).then_some(Stale { field, old, now, holders: Vec::new() })
+        hidden.filter(|stale| !stale.is_unchanged())
     }
 
     /// The earlier build's classes whose sources name the field.
@@ -145,7 +155,7 @@ impl Builds<'_> {
     }
 
     fn wanted(&self, stale: &Stale) -> Wanted {
-        let owner = stale.field.owner.name;
+        let owner = stale.now.filter(|_| stale.is_hidden).unwrap_or(stale.field).owner.name;
         let classes = self.earlier.inputs().chain(self.current.inputs());
         let heirs = classes.filter(|class| class.ancestry().any(|each| each.name == owner));
         let owners = heirs.map(|class| class.name).collect();
@@ -240,6 +250,11 @@ impl Builds<'_> {
 }
 
 impl Stale {
+    fn is_unchanged(&self) -> bool {
+        self.now.is_some_and(|now| now.descriptor == self.field.descriptor)
+            && self.new_value().is_some_and(|new| is_same(self.old, new))
+    }
+
     pub fn new_value(&self) -> Option<Constant> {
         self.now?.constant
     }

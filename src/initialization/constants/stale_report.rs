@@ -54,6 +54,9 @@ impl Stale {
     fn change(&self) -> String {
         let old = brief(&literal(self.old));
         let Some(now) = self.now else { return format!("was {old}, and is gone") };
+        if self.is_hidden {
+            return format!("is {old}, and is now hidden by {now}");
+        }
         let Some(new) = now.constant else { return format!("changed from {old} to no constant") };
         let new = brief(&literal(new));
         if now.descriptor == self.field.descriptor {

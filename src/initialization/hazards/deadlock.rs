@@ -5,6 +5,7 @@ use super::finding::{Finding, Hazard, Link, Resource, Thread};
 use super::graph::Components;
 use super::runs::{Need, Run};
 use crate::initialization::program::Class;
+use crate::initialization::simulator::{HeldLock, Lock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 
@@ -49,9 +50,16 @@ impl Wait<'_> {
             let first = self.run.first_need(Resource::Class(class));
             first.is_some_and(|first| first.position < self.need.position)
         };
-        let mut locks = self.need.locks.backwards().filter_map(|held| held.lock);
+        let is_excluded =
+            |held: HeldLock| held.lock.is_some_and(|it| other.excludes(it, held.is_shared));
         !other.need.held.backwards().any(is_needed_earlier)
-            && !locks.any(|lock| other.need.locks.backwards().any(|held| held.lock == Some(lock)))
+            && !self.need.locks.backwards().any(is_excluded)
+    }
+
+    /// Whether it keeps another thread from a lock. Readers do not exclude each other.
+    fn excludes(self, lock: Lock, is_shared: bool) -> bool {
+        let mut locks = self.need.locks.backwards();
+        locks.any(|held| held.lock == Some(lock) && !(held.is_shared && is_shared))
     }
 
     /// What it went on to from that which the other thread needs.
@@ -103,8 +111,9 @@ fn waits_of<'a>(runs: &'a [IndexedRun<'a>]) -> FxHashMap<(Resource, Resource), W
 
 /// `None` if the two cannot happen together, or concern no class of the input.
 fn deadlock<'a>(one: Wait<'a>, other: Wait<'a>, reach: Option<&Reach>) -> Option<Finding> {
-    let holds_needed = |holder: Wait, waiter: Wait| {
-        waiter.need.resource.class().is_none_or(|class| holder.need.held.contains(&class))
+    let holds_needed = |holder: Wait, waiter: Wait| match waiter.need.resource {
+        Resource::Class(class) => holder.need.held.contains(&class),
+        Resource::Lock(lock) => holder.excludes(lock, waiter.need.is_shared),
     };
     let is_possible =
         |one: Wait<'a>, other| one.is_reached_beside(other) && holds_needed(one, other);

@@ -42,6 +42,8 @@ pub(super) struct Need {
     /// How many requests for classes came before it.
     pub position: usize,
     pub is_supertype: bool,
+    /// It needs a lock only for reading.
+    pub is_shared: bool,
     is_recalled: bool,
     pub stack: Stack,
     pub held: Chain<&'static Class>,
@@ -87,6 +89,7 @@ impl Need {
             resource: Resource::Class(request.class),
             position,
             is_supertype: matches!(request.cause, Cause::SupertypeOf(_)),
+            is_shared: false,
             is_recalled: request.manner == Manner::Recalled,
             stack: request.stack.clone(),
             held: request.held.clone(),
@@ -97,6 +100,7 @@ impl Need {
             resource: Resource::Lock(acquisition.lock),
             position: acquisition.position,
             is_supertype: false,
+            is_shared: acquisition.is_shared,
             is_recalled: false,
             stack: acquisition.stack.clone(),
             held: acquisition.held.clone(),
@@ -117,7 +121,7 @@ impl Need {
     pub fn holdings(&self) -> Vec<Resource> {
         let mut holdings: Vec<Resource> =
             self.held.to_vec().into_iter().map(Resource::Class).collect();
-        for HeldLock { lock, classes_held } in self.locks.backwards() {
+        for HeldLock { lock, classes_held, .. } in self.locks.backwards() {
             if let Some(lock) = lock.map(Resource::Lock) {
                 holdings.retain(|&later| later != lock);
                 holdings.insert(classes_held.min(holdings.len()), lock);

@@ -46,6 +46,9 @@ const DIFFERS_BETWEEN_JDKS: &[(&str, &str)] = &[
     ("java/util/UUID", "hashCode"),
     ("java/util/random/RandomGenerator", "next"),
     ("jdk/internal/util/random/", ""),
+    // Which of several equal elements is found.
+    ("java/util/Arrays", "binarySearch"),
+    ("java/util/Collections", "binarySearch"),
     // The order of iteration.
     ("java/util/HashMap", "forEach"),
     ("java/util/HashMap", "keysToArray"),

@@ -141,7 +141,12 @@ impl Builder<'_, '_> {
         match &object.contents {
             Contents::Nothing => new("()V", Vec::new()),
             Contents::Text(units) if object.is_canonical => self.string(units),
-            Contents::Text(units) => new("(Ljava/lang/String;)V", vec![self.string(units)]),
+            Contents::Text(units) if units.is_empty() => new("()V", Vec::new()),
+            // A literal with the same text would be interned, and `intern` would then return that.
+            Contents::Text(units) => {
+                let substring = MemberRef::library(class, "substring", "(I)Ljava/lang/String;");
+                at.call(substring, vec![self.string(&[&[0], &units[..]].concat()), at.int(1)], ty)
+            }
             Contents::Boxed(value, primitive) => {
                 let descriptor = format!("({primitive})L{class};");
                 let number = self.number(*value, self.editor.described_type(primitive));

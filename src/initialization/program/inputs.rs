@@ -174,6 +174,10 @@ impl Program {
         self.inputs.get(class.name)?.file?.archive()
     }
 
+    pub fn input(&self, name: &str) -> Option<&'static Class> {
+        self.inputs.contains_key(name).then(|| self.class(name))
+    }
+
     pub fn has_inputs(&self) -> bool {
         !self.inputs.is_empty()
     }

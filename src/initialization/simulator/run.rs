@@ -1,6 +1,7 @@
 //! What a run is for, where it starts, and how it ends.
 
 use super::*;
+use crate::initialization::program::class_name_in;
 
 /// Fewer than for the other goals, since a library has thousands of first classes.
 pub const HAZARD_STEPS: u64 = 2_000_000;
@@ -103,7 +104,14 @@ impl Simulator<'_> {
             if !method.flags.is_static() {
                 arguments.push(this.receiver_near(lock, method.owner)?.unwrap_or(argument));
             }
-            arguments.extend(method.parameters.iter().map(|type_| this.declared(argument, type_)));
+            for descriptor in &method.parameters {
+                // The caller could not have an instance of a class that is not initialized.
+                let class = this.program.probe(class_name_in(descriptor));
+                if class.is_program() && !class.is_interface() {
+                    this.initialize(class, Cause::Instruction)?;
+                }
+                arguments.push(this.declared(argument, descriptor));
+            }
             this.call(method, &arguments).map(drop)
         })
     }

@@ -120,7 +120,11 @@ impl Report for Trace {
                 "  ",
                 rows.map(|each| {
                     [
-                        format!("{}:{}", each.file, each.line),
+                        if each.line == 0 {
+                            each.file.clone()
+                        } else {
+                            format!("{}:{}", each.file, each.line)
+                        },
                         each.class.clone(),
                         each.reason.clone(),
                     ]

@@ -16,6 +16,9 @@ class BadPattern { static final Pattern WORD = Pattern.compile("[a-z"); }
 // finding: always-throws TwiceInMap
 class TwiceInMap { static final Map<String, Integer> CODES = Map.of("a", 1, "a", 2); }
 
+// finding: always-throws BadUnit
+class BadUnit { static final Object UNIT = java.util.concurrent.TimeUnit.valueOf("SECOND"); }
+
 // finding: always-throws NeverCreated
 class NeverCreated {
     static List<String> names;
@@ -42,6 +45,27 @@ class Configured { static String name; }
 
 // It works once the program has set the name.
 class NeedsConfiguration { static final int LENGTH = Configured.name.length(); }
+
+class NeedsProvider { static final Runnable FIRST = ServiceLoader.load(Runnable.class).findFirst().get(); }
+
+class NeedsAssertions {
+    static { boolean isOn = false; assert isOn = true; if (!isOn) throw new Error(); }
+    static void use() {}
+}
+
+class FilledByPlugin {
+    static final List<String> NAMES = new ArrayList<>();
+    static {
+        try { Class.forName(System.getProperty("plugin")); } catch (ClassNotFoundException e) {}
+        NAMES.get(0);
+    }
+}
+
+class FilledByConstant {
+    enum Mode { ONE { void fill() { name = "one"; } }; abstract void fill(); }
+    static String name;
+    static { Mode.valueOf(System.getProperty("mode", "ONE")).fill(); name.length(); }
+}
 
 // The read is the cause, and the exception only follows.
 // finding: early-read ThrowsForEarlyRead.LATE

@@ -131,6 +131,31 @@ class ReadsToo {
     static void use() {}
 }
 
+class Writers {
+    static final ReadWriteLock LOCK = new ReentrantReadWriteLock();
+    static void write() {
+        LOCK.writeLock().lock();
+        ReadsAfterWriter.use();
+        LOCK.writeLock().unlock();
+    }
+}
+
+// finding: init-deadlock ReadsAfterWriter
+class ReadsAfterWriter {
+    static { Writers.LOCK.readLock().lock(); Writers.LOCK.readLock().unlock(); }
+    static void use() {}
+}
+
+// Whoever has an instance to pass has initialized its class.
+class TakesInstance {
+    static synchronized void use(Passed passed) { if (passed != null) Passed.use(); }
+}
+
+class Passed {
+    static { TakesInstance.use(null); }
+    static void use() {}
+}
+
 class FreshMonitor {
     static void run() {
         synchronized (new Object()) { UsesFreshMonitor.use(); }

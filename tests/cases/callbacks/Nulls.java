@@ -31,6 +31,49 @@ class TestsByLibrary {
     static final String LATE = "late".trim();
 }
 
+class TestsByLambda {
+    static final java.util.function.Supplier<String> GETTER = () -> TestsByLambda.LATE;
+    static final java.util.function.Predicate<Object> IS_UNSET = Objects::isNull;
+    static final boolean IS_EARLY = GETTER.get() == null && IS_UNSET.test(TestsByLambda.LATE);
+    static {
+        String copy = TestsByLambda.LATE;
+        Runnable measure = () -> { if (copy != null) copy.length(); };
+        measure.run();
+    }
+    static final String LATE = "late".trim();
+}
+
+class TestsEachArgument {
+    static final boolean IS_EARLY = anyNull("first", TestsEachArgument.LATE);
+    static final String LATE = "late".trim();
+    static boolean anyNull(Object... values) {
+        for (Object value : values) if (value == null) return true;
+        return false;
+    }
+}
+
+// finding: early-read KeepsArguments.LATE
+class KeepsArguments {
+    static final Object[] ALL = checked("first", KeepsArguments.LATE);
+    static final String LATE = "late".trim();
+    static Object[] checked(Object... values) {
+        TestsEachArgument.anyNull(values);
+        return values;
+    }
+}
+
+// finding: early-read KeepsCapture.LATE
+class KeepsCapture {
+    static final Runnable MEASURE;
+    static {
+        String copy = KeepsCapture.LATE;
+        Runnable measure = () -> { if (copy != null) copy.length(); };
+        measure.run();
+        MEASURE = measure;
+    }
+    static final String LATE = "late".trim();
+}
+
 class TestsByPattern {
     static final int LENGTH = TestsByPattern.LATE instanceof String text ? text.length() : 0;
     static final int KIND = switch (TestsByPattern.LATE) { case null -> 0; default -> 1; };

@@ -123,6 +123,16 @@ class Interns {
     static final String MADE = "x".repeat(99), INTERNED = MADE.intern();
 }
 
+// not precomputed: it depends on whether the JVM reuses an object
+class ComparesBoxes {
+    static final int ORDER = Objects.compare(Integer.valueOf(1000), Integer.valueOf(1000), (a, b) -> 7);
+}
+
+// not precomputed: it depends on the class of a collection of the JDK
+class TestsList {
+    static final boolean IS_ARRAY = Collections.nCopies(1, "a") instanceof RandomAccess;
+}
+
 // not precomputed: it calls java.lang.Math.sin
 class Sines {
     static double sum;

@@ -23,35 +23,6 @@ impl Simulator<'_> {
         *self.shared.selected.entry((class, resolved)).or_insert_with(|| class.select(resolved))
     }
 
-    /// An invocation instruction of the program, in search of hazards.
-    pub(crate) fn invoke_watched(
-        &mut self,
-        dispatch: Dispatch,
-        method: &'static Method,
-        arguments: &mut [Value],
-    ) -> Step<Value> {
-        let receiver = arguments.first().and_then(|&receiver| self.object(receiver));
-        let target = match (dispatch, receiver.filter(|object| object.kind == Kind::Plain)) {
-            (Dispatch::Static, _) | (Dispatch::Special, Some(_)) => Some(method),
-            (Dispatch::Virtual, Some(&Object { class, .. })) => self.select(class, method),
-            _ => None,
-        };
-        if dispatch == Dispatch::Virtual {
-            self.watch_lock_call(method, arguments);
-        }
-        // A constructor that is given a `null` builds something else than was meant.
-        if let Some(target) = target.filter(|it| it.owner.is_program() && it.name != "<init>") {
-            let is_other_class = self.held.last().is_some_and(|&class| class != target.owner);
-            if dispatch == Dispatch::Static && is_other_class && self.settings.remembers {
-                return self.call_other_class(target, arguments);
-            }
-            return self.enter(target, arguments);
-        }
-        self.unmark_arguments(method, arguments);
-        let result = self.invoke(dispatch, method, arguments)?;
-        Ok(self.mark_result(method, result))
-    }
-
     /// `arguments` has one value for each parameter, after the receiver. The class of a static
     /// method must be initialized already.
     pub(crate) fn invoke(

@@ -72,6 +72,17 @@ impl Simulator<'_> {
         }
     }
 
+    /// For an index or a divisor that is unknown. A program that uses its arguments before it has
+    /// tested anything fails for real when it is started without them.
+    pub(crate) fn may_be_out_of_range(&mut self, reason: &'static Reason) {
+        let is_untested = self.stack.last().is_some_and(|activation| activation.forks() == 0);
+        if *reason == Reason::Arguments && is_untested && self.settings.goal == Goal::Facts {
+            self.thrown.push((Value::unknown(reason), self.state.clone()));
+        } else {
+            self.may_throw(reason);
+        }
+    }
+
     pub(crate) fn throw_value(&mut self, exception: Value) -> Stop {
         self.watch_throw(exception);
         self.thrown.push((exception, std::mem::take(&mut self.state)));

@@ -139,7 +139,7 @@ impl Simulator<'_> {
                     Comparand::Operand => frame.pop(1),
                 };
                 let left = frame.pop(1);
-                let holds = self.test(class, operator, left, right);
+                let holds = self.test(operator, left, right);
                 return Ok(match holds {
                     Value::Int(0) => Next::Following,
                     Value::Int(_) => Next::Jump(target),
@@ -172,27 +172,21 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    fn test(
-        &mut self,
-        class: &'static Class,
-        operator: BinaryOperator,
-        left: Value,
-        right: Value,
-    ) -> Value {
+    fn test(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Value {
         let are_same = match (left, right) {
             (Value::Int(_), _) => return binary(operator, left, right),
             (early @ Value::EarlyNull(_), Value::Null)
             | (Value::Null, early @ Value::EarlyNull(_)) => Ok(self.tested(early) == Value::Null),
             (Value::EarlyNull(_), _) | (_, Value::EarlyNull(_)) => {
                 let (left, right) = (self.used(left), self.used(right));
-                return self.test(class, operator, left, right);
+                return self.test(operator, left, right);
             }
             (Value::Unknown(_, bound), Value::Null) | (Value::Null, Value::Unknown(_, bound))
                 if bound.is_not_null() =>
             {
                 Ok(false)
             }
-            (Value::Object(_), Value::Object(_)) => self.are_same(class, left, right),
+            (Value::Object(_), Value::Object(_)) => self.are_same(left, right),
             (Value::Null | Value::Object(_), Value::Null | Value::Object(_)) => Ok(left == right),
             _ => return binary(operator, left, right),
         };
@@ -206,7 +200,7 @@ impl Simulator<'_> {
         if matches!(operator, BinaryOperator::Divide | BinaryOperator::Remainder) {
             match right {
                 Value::Int(0) | Value::Long(0) => return Err(self.throw("ArithmeticException")),
-                Value::Unknown(reason, _) => self.may_throw(reason),
+                Value::Unknown(reason, _) => self.may_be_out_of_range(reason),
                 _ => {}
             }
         }
@@ -222,8 +216,13 @@ impl Simulator<'_> {
         let site = self.program.call_site_at(class, index).ok_or(UNSUPPORTED)?;
         let mut arguments = frame.pop_arguments(&site.parameters, false);
         let is_switch = site.bootstrap.name.ends_with("Switch");
+        let captured = site.implementation(self.program).map(|_| arguments.clone());
         for argument in &mut arguments {
-            *argument = if is_switch { self.tested(*argument) } else { self.used(*argument) };
+            *argument = match *argument {
+                Value::EarlyNull(_) if captured.is_some() => Value::Null,
+                value if is_switch => self.tested(value),
+                value => self.used(value),
+            };
         }
         let following =
             self.stack.last().map(|each| Site { index: each.site.index + 1, ..each.site });
@@ -241,6 +240,9 @@ impl Simulator<'_> {
             });
         }
         let result = self.invoke_dynamic(site, &arguments)?;
+        for (slot, value) in captured.into_iter().flatten().enumerate() {
+            self.carry(result, slot, value);
+        }
         frame.push(self.declared(result, site.result), width_of(site.result));
         Ok(Next::Following)
     }
@@ -251,17 +253,25 @@ impl Simulator<'_> {
         let field_at = |index| program.field_at(class, index).ok_or(UNSUPPORTED);
         let (result, width) = match *op {
             Op::ArrayLoad(width) => {
-                let (index, array) = (frame.pop(1), self.used(frame.pop(1)));
+                let (index, array) = (frame.pop(1), self.dereferenced(frame.pop(1)));
                 let element = self.load_element(array, index)?;
-                (self.declared_element(element, array), width)
+                (self.declared_element(self.carried(array, index, element), array), width)
             }
             Op::ArrayStore(width) => {
-                let (value, index) = (self.used(frame.pop(width)), frame.pop(1));
-                let array = self.used(frame.pop(1));
+                let (value, index) = (frame.pop(width), frame.pop(1));
+                let array = self.dereferenced(frame.pop(1));
+                // An array that stays on the stack is being filled, as for variable arguments.
+                if let (Value::EarlyNull(_), Value::Int(slot)) = (value, index)
+                    && frame.values().last() == Some(&array)
+                {
+                    self.carry(array, slot as usize, value);
+                    return self.store_element(array, index, Value::Null);
+                }
+                let value = self.used(value);
                 return self.store_element(array, index, value);
             }
             Op::ArrayLength => {
-                let array = self.used(frame.pop(1));
+                let array = self.dereferenced(frame.pop(1));
                 (self.length(array)?, 1)
             }
             Op::GetStatic(index) => {
@@ -318,6 +328,7 @@ impl Simulator<'_> {
                 let tested = class_at(index)?;
                 let operand = self.tested_for(frame.pop(1), tested);
                 self.note(tested, Incident::Passive(PassiveUse::TypeTest));
+                self.asks_for_class_of(operand);
                 (compute(&[operand], self.test_type(operand, tested).map(Constant::Boolean)), 1)
             }
             _ => return Err(UNSUPPORTED),

@@ -152,8 +152,8 @@ impl Simulator<'_> {
         self.log.asks_assertion_status |= outcome.log.asks_assertion_status;
         self.unfollowed.has_redirected_console |= snapshot.has_redirected_console;
         self.unfollowed.has_changed_assertions |= snapshot.has_changed_assertions;
-        for Acquisition { lock, stack, condition, .. } in &snapshot.acquisitions {
-            self.log_acquisition(*lock, stack, *condition);
+        for Acquisition { lock, is_shared, stack, condition, .. } in &snapshot.acquisitions {
+            self.log_acquisition((*lock, *is_shared), stack, *condition);
         }
         if !outcome.uncaught.is_empty() {
             self.may_throw(&Reason::Branch);

@@ -144,8 +144,9 @@ impl Simulator<'_> {
         self.shared.trials.made.push(first..self.shared.objects.len());
         let mut locks = FxHashSet::default();
         let acquisitions = outcome.log.acquisitions.iter();
-        let acquisitions =
-            acquisitions.filter(|each| each.stack.len() < DEEPEST_LOCK && locks.insert(each.lock));
+        let acquisitions = acquisitions.filter(|each| {
+            each.stack.len() < DEEPEST_LOCK && locks.insert((each.lock, each.is_shared))
+        });
         Some(Snapshot {
             statics,
             changed,

@@ -16,9 +16,15 @@ pub(crate) struct Identities {
     pub has_set_context_loader: bool,
 }
 
-/// The JDK's other code compares values with `==` only to spare a call of `equals`.
-fn relies_on_identity(class: &Class) -> bool {
-    class.is_program() || class.name.starts_with("java/util/concurrent/atomic/")
+/// The JDK's other code compares values with `==` only to spare a call of `equals`. One that spares
+/// a call of a comparator shows, and so does one that spares a copy.
+fn relies_on_identity(method: &Method) -> bool {
+    let class = method.owner;
+    let is_helper = matches!(class.name, "java/util/Arrays" | "java/util/Objects");
+    class.is_program()
+        || class.name.starts_with("java/util/concurrent/atomic/")
+        || (class.name, method.name) == ("java/util/concurrent/CopyOnWriteArrayList", "set")
+        || is_helper && method.parameters.contains(&"Ljava/util/Comparator;")
 }
 
 /// Whether the JDK decides when to create an instance: `Optional`, `List.of`, a map's key set.
@@ -39,13 +45,8 @@ impl Identities {
 }
 
 impl Simulator<'_> {
-    /// `==` on two objects, in the code of `class`. `Err` tells why it is unknown.
-    pub(crate) fn are_same(
-        &mut self,
-        class: &'static Class,
-        left: Value,
-        right: Value,
-    ) -> Result<bool, Reason> {
+    /// `==` on two objects, in the running code. `Err` tells why it is unknown.
+    pub(crate) fn are_same(&mut self, left: Value, right: Value) -> Result<bool, Reason> {
         let Some((first, second)) = self.object(left).zip(self.object(right)) else {
             return Ok(left == right);
         };
@@ -60,7 +61,9 @@ impl Simulator<'_> {
             (one, other) if !one.has_real_class() || !other.has_real_class() => {
                 (left == right || self.follows_hotspot()).then_some(left == right)
             }
-            _ if !relies_on_identity(class) => Some(left == right),
+            _ if self.stack.last().is_some_and(|it| !relies_on_identity(it.site.method)) => {
+                Some(left == right)
+            }
             _ => {
                 let doubt = self.doubt_of_identity(left, right);
                 let site = self.stack.last().map(|activation| activation.site);
@@ -76,7 +79,7 @@ impl Simulator<'_> {
     /// Like `are_same`, for any two values that the running code compares and swaps.
     pub(super) fn are_identical(&mut self, left: Value, right: Value) -> Option<bool> {
         match (left, right) {
-            (Value::Object(_), Value::Object(_)) => self.are_same(self.caller()?, left, right).ok(),
+            (Value::Object(_), Value::Object(_)) => self.are_same(left, right).ok(),
             _ if [left, right].iter().any(|each| each.is_unknown() || each.is_nan()) => None,
             _ => Some(left == right),
         }
@@ -159,6 +162,22 @@ impl Simulator<'_> {
         let copy = self.allocate(original.class, original.slots.clone(), Kind::Reused);
         self.freeze(copy);
         copy
+    }
+
+    /// At a type test or `getClass`. Which class `Collectors.toList` and its like give is not fixed,
+    /// so a result that is to last on other JDKs must not rest on it.
+    pub(crate) fn asks_for_class_of(&mut self, value: Value) {
+        let is_collection = |class: &'static Class| {
+            let mut supertypes = class.ancestry().map(|each| each.name);
+            class.role == Role::Jdk
+                && supertypes.any(|it| matches!(it, "java/util/Collection" | "java/util/Map"))
+        };
+        if self.settings.goal == Goal::Proof
+            && self.is_called_by_program()
+            && self.class_of(value).is_some_and(is_collection)
+        {
+            self.unknown(Reason::Implementation);
+        }
     }
 
     /// Whether the JDK created a string or a box, so that no constructor of the program's did.

@@ -57,7 +57,7 @@ impl Simulator<'_> {
     /// Without a model, a method is interpreted if it is simulated, and else not followed.
     pub(crate) fn model(&mut self, method: &'static Method, arguments: &[Value]) -> Modelled {
         self.may_lack_member_of(method.owner);
-        if self.calls_into_internals(method.owner) {
+        if self.calls_into_internals(method.owner) || self.may_fail_spuriously(method) {
             return Some(Ok(self.give_up(method, arguments, &Reason::Unsupported)));
         }
         self.model_by_receiver(method, arguments)
@@ -126,6 +126,12 @@ impl Simulator<'_> {
             _ if class.starts_with("java/") => None,
             _ => self.model_of_internals(method, arguments).map(Ok),
         }
+    }
+
+    fn may_fail_spuriously(&self, method: &Method) -> bool {
+        method.name.starts_with("weakCompareAndSet")
+            && !self.follows_hotspot()
+            && self.is_called_by_program()
     }
 
     /// Whether to take what HotSpot does by default for what every JVM does.

@@ -29,6 +29,7 @@ impl Simulator<'_> {
                 return self.model_of_threads(method, arguments).or_else(|| self.fallible(method));
             }
             "getClass" if self.kind_of(this).is_some_and(Kind::has_real_class) => {
+                self.asks_for_class_of(this);
                 self.mirror(self.class_of(this)?)
             }
             "getClass" => return self.harmless(method),

@@ -12,6 +12,7 @@ pub enum Reason {
     Identity,
     /// The JVM of a run may lack the class, or have it with other members.
     Presence(&'static Class),
+    Implementation,
     Memory,
     CallbackOrder,
     MemberOrder(&'static Class),
@@ -36,6 +37,9 @@ impl Display for Reason {
             Reason::Interning => write!(out, "depends on which strings were interned before"),
             Reason::Identity => write!(out, "depends on whether the JVM reuses an object"),
             Reason::Presence(class) => write!(out, "probes for {class} or a member of it"),
+            Reason::Implementation => {
+                write!(out, "depends on the class of a collection of the JDK")
+            }
             Reason::Memory => write!(out, "depends on how much memory the JVM has"),
             Reason::CallbackOrder => write!(out, "depends on the order of the JDK's callbacks"),
             Reason::MemberOrder(class) => write!(out, "lists the members of {class}, in any order"),

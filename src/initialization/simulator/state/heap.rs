@@ -122,7 +122,10 @@ impl Simulator<'_> {
         let length = match length {
             Value::Int(..0) => return Err(self.throw("NegativeArraySizeException")),
             Value::Int(length) => length as usize,
-            unknown => return Ok(Value::Unknown(Value::first_reason(&[unknown]), Bound::NOT_NULL)),
+            unknown => {
+                self.may_throw(Value::first_reason(&[unknown]));
+                return Ok(Value::Unknown(Value::first_reason(&[unknown]), Bound::NOT_NULL));
+            }
         };
         let is_huge =
             length > MOST_WATCHED_SLOTS.saturating_sub(self.allocated_slots).max(SMALL_ARRAY);
@@ -206,7 +209,7 @@ impl Simulator<'_> {
             *slot = value;
         }
         if object.has_escaped {
-            self.escape([value]);
+            self.publish(value);
         }
     }
 
@@ -270,8 +273,8 @@ impl Simulator<'_> {
             (Value::Int(_), Value::Int(_)) => {
                 return Err(self.throw("ArrayIndexOutOfBoundsException"));
             }
-            (Value::Int(_), _) => self.may_throw(Value::first_reason(&[index])),
-            _ => {}
+            (Value::Int(_), _) => self.may_be_out_of_range(Value::first_reason(&[index])),
+            _ => self.may_be_out_of_range(Value::first_reason(&[array])),
         }
         Ok(None)
     }

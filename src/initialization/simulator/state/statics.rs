@@ -119,7 +119,7 @@ impl Simulator<'_> {
             None => self.escape([value]),
         }
         if self.unfollowed.may_touch(field) {
-            self.escape([value]);
+            self.publish(value);
         }
     }
 

@@ -96,6 +96,7 @@ impl Simulator<'_> {
                 continue;
             }
             pending.extend(object.slots.iter().filter(|slot| slot.object().is_some()));
+            pending.extend(self.threads.target_of(value).filter(|&target| target != value));
             let size = object.slots.len();
             // The mark of an array of references also keeps it from being searched again.
             let holds_references = object.class.component.is_some_and(|each| each.name != "byte");
@@ -106,12 +107,35 @@ impl Simulator<'_> {
                 kind if let Some(member) = kind.member() => Some(Receiver::Member(member)),
                 _ => Some(Receiver::Instance(object.class)).filter(|_| object.class.is_program()),
             };
-            receiver.into_iter().for_each(|receiver| self.unfollowed.add_receiver(receiver));
+            let receivers = receiver.into_iter().chain(self.named_by(value).into_iter().flatten());
+            receivers.for_each(|receiver| self.unfollowed.add_receiver(receiver));
             self.steps += size as u64 / 8;
             if !is_frozen && let Some(object) = self.object_to_mark(value) {
                 object.has_escaped = true;
             }
         }
+    }
+
+    /// A value is stored where unknown code can get it. Another thread may do so at once.
+    pub(super) fn publish(&mut self, value: Value) {
+        self.escape([value]);
+        if self.threads.has_started_any() {
+            self.meet_unknown_code();
+        }
+    }
+
+    /// A library that is handed the name of a class may initialize it and create an instance.
+    fn named_by(&self, value: Value) -> Option<Vec<Receiver>> {
+        let name = (self.settings.goal == Goal::Facts).then(|| self.string(value))??;
+        let class = self.program.input(&name.replace('.', "/"))?;
+        let constructor = class.declared_method("<init>", "()V").map(Member::Method);
+        Some(
+            constructor
+                .map(Receiver::Member)
+                .into_iter()
+                .chain([Receiver::Mirror(class)])
+                .collect(),
+        )
     }
 
     /// Skips all or the rest of a method, whose frame holds `values`, and stands in for its result.

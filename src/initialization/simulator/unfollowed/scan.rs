@@ -2,13 +2,16 @@
 
 use super::*;
 use crate::initialization::program::Op;
+use crate::symbols::Flags;
+
+/// The JDK calls these by reflection, although no supertype declares them.
+const SERIALIZATION_HOOKS: [&str; 4] = ["readObject", "readResolve", "writeObject", "writeReplace"];
 
 impl Simulator<'_> {
     /// Libraries call the methods that they declare; the program calls those that it was seen to.
     pub(super) fn offer(&mut self, receiver: Receiver) {
         let class = match receiver {
-            // A library that is handed a class may initialize it, as serialization does.
-            Receiver::Mirror(class) => return self.may_initialize(class),
+            Receiver::Mirror(class) => return self.may_reflect_on(class),
             Receiver::Member(member) => return self.may_use(member),
             Receiver::Instance(class) => class,
             Receiver::Lambda(site) => self.program.class_of_descriptor(site.result),
@@ -18,9 +21,21 @@ impl Simulator<'_> {
             let is_called = has_missing
                 || !method.owner.is_program()
                 || self.unfollowed.selector_names.contains(method.name);
-            if is_called && !method.flags.is_static() && method.name != "<init>" {
+            if SERIALIZATION_HOOKS.contains(&method.name) {
+                self.unfollowed.may_run(method);
+            } else if is_called && !method.flags.is_static() && method.name != "<init>" {
                 self.may_dispatch(receiver, method);
             }
+        }
+    }
+
+    /// A library that is handed a class may initialize it, and take an enum's constants.
+    fn may_reflect_on(&mut self, class: &'static Class) {
+        self.may_initialize(class);
+        if class.is_program() && class.flags.contains(Flags::ENUM) {
+            let statics = class.members().statics.iter();
+            let constants = statics.filter(|field| field.flags.contains(Flags::ENUM));
+            constants.for_each(|field| self.may_access(field, false));
         }
     }
 
@@ -159,9 +174,11 @@ impl Simulator<'_> {
 
     /// Reflection on something unknown can reach any member of the program.
     pub(super) fn scan_reflection(&mut self, method: &'static Method) {
-        if models::runs_any_code(method)
-            && !self.is_in_jdk_initializer()
-            && self.settings.goal == Goal::Facts
+        if !models::runs_any_code(method) || self.is_in_jdk_initializer() {
+            return;
+        }
+        self.watch_unknown_reflection();
+        if self.settings.goal == Goal::Facts
             && !std::mem::replace(&mut self.unfollowed.reflects_on_all, true)
         {
             self.unfollowed.user = None;

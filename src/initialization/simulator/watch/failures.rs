@@ -22,18 +22,34 @@ pub(super) struct Throws {
     rests_on_others: bool,
     /// The statics that were computed from such things.
     derived: FxHashSet<&'static Field>,
+    /// Any code of the program may have run, and changed what the statics hold.
+    has_reflected: bool,
 }
 
 impl Simulator<'_> {
     pub(crate) fn watch_effect(&mut self, effect: Effect) {
-        self.watch.throws.rests_on_others |=
-            matches!(effect, Effect::ReadsMutable(_) | Effect::ReadsObjectOf(_));
+        self.watch.throws.rests_on_others |= match effect {
+            Effect::ReadsMutable(_) | Effect::ReadsObjectOf(_) => true,
+            // How the program is launched decides what these give.
+            Effect::Unknown(Reason::Call(method)) => {
+                method.owner.name == "java/util/ServiceLoader"
+                    || method.name.ends_with("ClassLoader")
+            }
+            _ => false,
+        };
+    }
+
+    pub(crate) fn watch_unknown_reflection(&mut self) {
+        self.watch.throws.has_reflected = true;
     }
 
     #[inline]
     pub(crate) fn watch_read(&mut self, field: &'static Field) {
         let throws = &mut self.watch.throws;
-        throws.rests_on_others |= !throws.derived.is_empty() && throws.derived.contains(field);
+        let is_plain = || field.descriptor.len() == 1 || field.descriptor == "Ljava/lang/String;";
+        throws.rests_on_others |= field.is_assertion_flag()
+            || throws.has_reflected && !(field.flags.is_final() && is_plain())
+            || !throws.derived.is_empty() && throws.derived.contains(field);
     }
 
     pub(crate) fn watch_store(&mut self, field: &'static Field) {

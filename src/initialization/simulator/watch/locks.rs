@@ -7,6 +7,7 @@ use std::fmt::{self, Display, Formatter};
 const MOST_SEARCHED: usize = 100;
 /// `LOCKS.table.writeLock()` lies two fields below its static.
 const DEEPEST_LOCK: usize = 2;
+const READ_WRITE_LOCK: &str = "java/util/concurrent/locks/ReentrantReadWriteLock";
 const LOCK: &str = "java/util/concurrent/locks/Lock";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,12 +24,15 @@ pub struct HeldLock {
     pub lock: Option<Lock>,
     /// How many classes the thread was initializing when it took the lock.
     pub classes_held: usize,
+    /// It is held for reading, which excludes only writers.
+    pub is_shared: bool,
 }
 
 /// A thread takes a lock that it does not hold yet.
 #[derive(Clone)]
 pub struct Acquisition {
     pub lock: Lock,
+    pub is_shared: bool,
     /// How many requests for classes came before it.
     pub position: usize,
     pub stack: Stack,
@@ -129,25 +133,30 @@ impl Simulator<'_> {
 
     pub(crate) fn enter_monitor(&mut self, monitor: Value) {
         let lock = self.lock_name(monitor);
+        self.take_lock(lock, false);
+    }
+
+    fn take_lock(&mut self, lock: Option<Lock>, is_shared: bool) {
         if let Some(lock) = lock {
-            self.log_acquisition(lock, &Stack::default(), None);
+            self.log_acquisition((lock, is_shared), &Stack::default(), None);
         }
-        self.state.locks.push(HeldLock { lock, classes_held: self.held.len() });
+        self.state.locks.push(HeldLock { lock, classes_held: self.held.len(), is_shared });
     }
 
     /// `rest` continues the current stack, and `condition` is what that part rests on.
     pub(crate) fn log_acquisition(
         &mut self,
-        lock: Lock,
+        (lock, is_shared): (Lock, bool),
         rest: &Stack,
         condition: Option<Condition>,
     ) {
         let condition = self.condition().or(condition);
-        let key = (lock, self.held.last().copied(), condition.is_some());
+        let key = (lock, self.held.last().copied(), [is_shared, condition.is_some()]);
         let is_held = self.state.locks.backwards().any(|held| held.lock == Some(lock));
         if !is_held && self.watch.seen_acquisitions.insert(key) {
             self.log.acquisitions.push(Acquisition {
                 lock,
+                is_shared,
                 position: self.log.requests.len(),
                 stack: self.current_stack().followed_by(rest),
                 held: self.held.clone(),
@@ -157,20 +166,24 @@ impl Simulator<'_> {
         }
     }
 
-    /// At a call by the program of what may be a method of `Lock`. Readers do not exclude each other.
+    /// At a call by the program of what may be a method of `Lock`.
     pub(crate) fn watch_lock_call(&mut self, method: &Method, arguments: &[Value]) {
         let (&[receiver], "lock" | "lockInterruptibly" | "unlock") = (arguments, method.name)
         else {
             return;
         };
-        let is_exclusive = |class: &'static Class| {
-            class.ancestry().any(|each| each.name == LOCK) && !class.name.contains("ReadLock")
-        };
-        match self.class_of(receiver) {
-            Some(class) if !is_exclusive(class) => {}
-            Some(_) if method.name == "unlock" => self.state.locks.pop(),
-            Some(_) => self.enter_monitor(receiver),
-            None => {}
+        let is_lock = |class: &&'static Class| class.ancestry().any(|each| each.name == LOCK);
+        let Some(class) = self.class_of(receiver).filter(is_lock) else { return };
+        if method.name == "unlock" {
+            return self.state.locks.pop();
         }
+        // The two locks of a pair have their state in common, and go by the pair's name.
+        let common =
+            self.peek(receiver, "sync").filter(|_| class.name.starts_with(READ_WRITE_LOCK));
+        let mut lock = self.lock_name(common.unwrap_or(receiver));
+        if let (Some(Lock::Static(_, below)), Some(_)) = (&mut lock, common) {
+            below.iter_mut().rfind(|field| field.is_some()).map(Option::take);
+        }
+        self.take_lock(lock, class.name.ends_with("$ReadLock"));
     }
 }

@@ -1,6 +1,7 @@
 //! What only the search for hazards keeps track of.
 
 mod bootstraps;
+mod calls;
 mod checks;
 mod conditions;
 mod failures;
@@ -21,11 +22,13 @@ use super::*;
 pub(super) struct Watch {
     throws: failures::Throws,
     lock_names: FxHashMap<ObjectId, Lock>,
-    /// Each lock with the class whose initializer took it, and whether that was on a condition.
-    seen_acquisitions: FxHashSet<(Lock, Option<&'static Class>, bool)>,
+    /// Each lock with the class whose initializer took it, whether for reading, and whether on a condition.
+    seen_acquisitions: FxHashSet<(Lock, Option<&'static Class>, [bool; 2])>,
     overruns: overruns::Overruns,
     /// The latest early `null` that a model read, unless it had been used before.
     reflected_null: Option<u32>,
+    /// The arrays and lambdas that hold early `null`s: each slot, with its read.
+    carriers: FxHashMap<ObjectId, Vec<(usize, u32)>>,
     sample: Option<bootstraps::Sample>,
 }
 

@@ -1,7 +1,8 @@
 //! Follows a `null` that was read too early, to tell whether the code expects it.
 //!
-//! It is marked only while it lies in the frames of the program. There it may be copied, passed,
-//! returned and tested. Anything else uses it, and leaves a plain `null`.
+//! It is marked only while it lies in the frames of the program, or in an array or a lambda that they
+//! have just made. There it may be copied, passed, returned and tested. Anything else uses it, and
+//! leaves a plain `null`.
 
 use super::*;
 use crate::initialization::program::{Op, class_name_in};
@@ -26,11 +27,49 @@ fn only_tests(method: &Method, arguments: &[Value], position: usize) -> bool {
 }
 
 impl Simulator<'_> {
+    /// Uses a value, with what it carries.
     #[inline]
     pub(crate) fn used(&mut self, value: Value) -> Value {
+        for (_, read) in self.carried_by(value) {
+            self.dereferenced(Value::EarlyNull(read));
+        }
+        self.dereferenced(value)
+    }
+
+    /// Uses only the reference itself.
+    #[inline]
+    pub(crate) fn dereferenced(&mut self, value: Value) -> Value {
         let Value::EarlyNull(read) = value else { return value };
         self.log.accesses.get_mut(read as usize).into_iter().for_each(|read| read.is_used = true);
         Value::Null
+    }
+
+    /// Each slot with the read that gave its `null`.
+    #[inline]
+    pub(super) fn carried_by(&self, holder: Value) -> Vec<(usize, u32)> {
+        let id = holder.object().filter(|_| !self.watch.carriers.is_empty());
+        id.and_then(|id| self.watch.carriers.get(&id)).cloned().unwrap_or_default()
+    }
+
+    /// Notes that a slot of a new array or lambda holds this value.
+    pub(crate) fn carry(&mut self, holder: Value, slot: usize, value: Value) {
+        match (holder, value) {
+            (Value::Object(id), Value::EarlyNull(read)) => {
+                self.watch.carriers.entry(id).or_default().push((slot, read));
+            }
+            _ => drop(self.used(value)),
+        }
+    }
+
+    /// What was loaded from a slot, with its mark.
+    #[inline]
+    pub(crate) fn carried(&self, holder: Value, slot: Value, value: Value) -> Value {
+        let is_loaded =
+            |each: &(usize, u32)| slot == Value::Int(each.0 as i32) && value == Value::Null;
+        self.carried_by(holder)
+            .into_iter()
+            .find(is_loaded)
+            .map_or(value, |it| Value::EarlyNull(it.1))
     }
 
     #[inline]
@@ -50,7 +89,7 @@ impl Simulator<'_> {
     }
 
     /// Marks the result of a call again, if `Field.get` only handed on what it read.
-    pub(crate) fn mark_result(&mut self, method: &Method, result: Value) -> Value {
+    pub(super) fn mark_result(&mut self, method: &Method, result: Value) -> Value {
         let is_getter = (method.owner.name, method.name) == ("java/lang/reflect/Field", "get");
         let read = self.watch.reflected_null.take().filter(|_| is_getter && result == Value::Null);
         let Some(read) = read else { return result };
@@ -72,10 +111,10 @@ impl Simulator<'_> {
     /// Before a call of anything but a plain method of the program.
     pub(crate) fn unmark_arguments(&mut self, method: &Method, arguments: &mut [Value]) {
         for position in 0..arguments.len() {
-            if let value @ Value::EarlyNull(_) = arguments[position] {
-                let is_test = only_tests(method, arguments, position);
-                arguments[position] = if is_test { self.tested(value) } else { self.used(value) };
-            }
+            let value = arguments[position];
+            let is_test =
+                matches!(value, Value::EarlyNull(_)) && only_tests(method, arguments, position);
+            arguments[position] = if is_test { self.tested(value) } else { self.used(value) };
         }
     }
 }

@@ -133,7 +133,7 @@ impl Simulator<'_> {
             }
         } else if let Some(field) = named {
             return has_name(self, field).map(Ok);
-        } else if class.role == Role::Jdk {
+        } else if class.role == Role::Jdk && !self.follows_hotspot() {
             return Some(Ok(self.doubt(Reason::Presence(class))));
         } else {
             constants.into_iter().try_for_each(|field| has_name(self, field).map(drop))?;

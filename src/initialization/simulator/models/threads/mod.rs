@@ -16,6 +16,7 @@ use gates::Gate;
 use waiting::Wait;
 
 const THREAD: &str = "java/lang/Thread";
+const NEVER_FAIL: [&str; 5] = ["countDown", "currentThread", "getName", "isAlive", "run"];
 /// A wait with a timeout of one of these is as good as a hang.
 const LONG_UNITS: [&str; 2] = ["HOURS", "DAYS"];
 
@@ -61,7 +62,11 @@ impl Threads {
         self.held_by_waiter.contains(&class)
     }
 
-    fn target_of(&self, runner: Value) -> Option<Value> {
+    pub fn has_started_any(&self) -> bool {
+        !self.started.is_empty()
+    }
+
+    pub fn target_of(&self, runner: Value) -> Option<Value> {
         self.targets.get(&runner.object()?).copied()
     }
 
@@ -82,6 +87,15 @@ impl Simulator<'_> {
         method: &'static Method,
         arguments: &[Value],
     ) -> Option<Step<Value>> {
+        let result = self.model_without_failure(method, arguments)?;
+        // The work may throw or be rejected, and a wait may be interrupted.
+        if result.is_ok() && !self.follows_hotspot() && !NEVER_FAIL.contains(&method.name) {
+            self.doubt(Reason::Call(method));
+        }
+        Some(result)
+    }
+
+    fn model_without_failure(&mut self, method: &'static Method, arguments: &[Value]) -> Modelled {
         let (class, name) = (method.owner.name, method.name);
         let (receiver, given) = match arguments {
             [receiver, given @ ..] if !method.flags.is_static() => (*receiver, given),
@@ -163,11 +177,8 @@ impl Simulator<'_> {
                 let wait = self.end_of_thread(thread);
                 return self.wait_in(method, &wait);
             }
-            ("sleep" | "join" | "holdsLock" | "setDaemon" | "setName" | "setPriority", _) => {
-                return self.fallible(method);
-            }
-            ("currentThread" | "getName" | "interrupt" | "isAlive" | "onSpinWait" | "yield", _) => {
-            }
+            ("sleep" | "currentThread" | "holdsLock" | "setDaemon" | "setName" | "getName", _) => {}
+            ("join" | "interrupt" | "isAlive" | "onSpinWait" | "yield" | "setPriority", _) => {}
             _ => return None,
         }
         self.harmless(method)

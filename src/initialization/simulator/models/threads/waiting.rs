@@ -68,7 +68,7 @@ impl Simulator<'_> {
     /// The result of a method that only waits.
     pub(super) fn wait_in(&mut self, method: &'static Method, wait: &Wait) -> Option<Step<Value>> {
         match self.wait(wait) {
-            Ok(()) => self.fallible(method),
+            Ok(()) => self.harmless(method),
             Err(stop) => Some(Err(stop)),
         }
     }
