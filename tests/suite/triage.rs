@@ -128,7 +128,8 @@ fn with_a_main_class_only_what_it_can_run_into_is_kept() {
 #[test]
 fn sarif_has_what_code_scanning_requires_even_without_line_tables() {
     let source = format!(
-        "package p; {CYCLE} class Top {{ static Top it = new In(); static class In extends Top {{}} }}"
+        "package p; {CYCLE}
+        class Top {{ static Top it = new In(); static class In extends Top {{}} }}"
     );
     let sandbox = Sandbox::with(&[("A.java", &source)]);
     sandbox.compile("-g:none -d out A.java");

@@ -139,8 +139,8 @@ impl Splitter<'_> {
         steps
     }
 
-    /// Lines cannot part a block from a field that is declared on its last line. The block then ends
-    /// with the last store or call before that field's own store.
+    /// Lines cannot part a block from a field that is declared on its last line. The block then
+    /// ends with the last store or call before that field's own store.
     fn without_later_fields(
         &self,
         block: Range<Target>,

@@ -11,7 +11,8 @@ fn rank(finding: &Finding) -> (bool, usize) {
 }
 
 /// What has to change to end a deadlock: its locks, or else the initializers on its cycle. A class
-/// cannot help needing its supertypes, so five subclasses that one initializer creates are one cause.
+/// cannot help needing its supertypes, so five subclasses that one initializer creates are one
+/// cause.
 fn cause(finding: &Finding) -> Vec<String> {
     let mut culprits: Vec<Resource> =
         finding.hazard.locks().iter().copied().map(Resource::Lock).collect();

@@ -43,10 +43,11 @@ impl Thread {
 
     fn to_json(&self) -> Value {
         let held = self.held.iter().copied();
+        let calls = self.origin.calls.map(|method| format!("{}{}", method.name, method.descriptor));
         json!({
             "first": self.origin.first.to_string(),
             "after": names(&self.origin.after),
-            "calls": self.origin.calls.map(|method| format!("{}{}", method.name, method.descriptor)),
+            "calls": calls,
             "holds": names(held.clone().filter_map(Resource::class)),
             "holds_locks": names(held.filter_map(Resource::lock)),
             "needs": self.needs.and_then(Resource::class).map(Class::to_string),

@@ -55,8 +55,8 @@ impl Rule {
     }
 }
 
-/// A source's path, from the working folder if it lies in there. For a class file, the path from the
-/// root of its sources, which without a `SourceFile` is taken from its top-level class.
+/// A source's path, from the working folder if it lies in there. For a class file, the path from
+/// the root of its sources, which without a `SourceFile` is taken from its top-level class.
 fn uri(class: &Class, sources: &Sources) -> String {
     let path = match sources.file_of(class) {
         Some(file) => {

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-/// No string constant can be longer than 65,535 bytes, and a unit takes up to three. One more unit is put
-/// before the text.
+/// No string constant can be longer than 65,535 bytes, and a unit takes up to three. One more unit
+/// is put before the text.
 const LONGEST_STRING: usize = 21_844;
 /// `valueOf` gives the same box for these each time (JLS 5.1.7).
 const CACHED: RangeInclusive<i64> = -128..=127;

@@ -87,9 +87,9 @@ impl Program {
         })
     }
 
-    /// Drops the inputs for which a JVM takes the JDK's own class. Where the input is the JDK itself,
-    /// those are only the ones that a JVM has set up before any program runs, which the simulation
-    /// needs as its library.
+    /// Drops the inputs for which a JVM takes the JDK's own class. Where the input is the JDK
+    /// itself, those are only the ones that a JVM has set up before any program runs, which the
+    /// simulation needs as its library.
     pub fn leave_core_to_jdk(&mut self) {
         let may_be_in_jdk = |name: &&str| JDK_ROOTS.iter().any(|root| name.starts_with(root));
         let names = self.inputs.keys().copied().filter(may_be_in_jdk);

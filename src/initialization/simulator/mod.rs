@@ -1,5 +1,5 @@
-//! Interprets bytecode over known and unknown values, with the JVM's initialization states. It never
-//! runs anything for real.
+//! Interprets bytecode over known and unknown values, with the JVM's initialization states. It
+//! never runs anything for real.
 //!
 //! The program's code takes both sides of an unknown branch, and merges them where they rejoin. The
 //! JDK's code is interpreted too, but gives up at such a branch. Whatever is not followed is

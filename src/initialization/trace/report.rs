@@ -83,7 +83,11 @@ impl Report for Trace {
             json!({"class": each.class, "file": each.file, "line": each.line, "reason": each.reason})
         });
         let events = self.events.iter().map(|event| {
-            json!({"class": event.class.to_string(), "message": describe(event), "path": CallPath::of(&event.stack).to_json()})
+            json!({
+                "class": event.class.to_string(),
+                "message": describe(event),
+                "path": CallPath::of(&event.stack).to_json(),
+            })
         });
         json!({
             "initializations": initializations.collect::<Value>(),

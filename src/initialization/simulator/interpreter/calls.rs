@@ -188,8 +188,8 @@ impl Simulator<'_> {
         Some(number.number()?.to_string())
     }
 
-    /// What `String.valueOf` or `Arrays.deepToString` would print, if that is the same on every run.
-    /// It leaves the state as it was.
+    /// What `String.valueOf` or `Arrays.deepToString` would print, if that is the same on every
+    /// run. It leaves the state as it was.
     pub fn printed(&mut self, value: Value, descriptor: &str) -> Option<String> {
         let (state, unfollowed) = (self.state.clone(), self.unfollowed.clone());
         self.steps = self.settings.most_steps - self.settings.most_steps / 8;

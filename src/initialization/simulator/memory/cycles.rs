@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(super) struct Cycles {
-    /// The classes in progress in all nested trials, the outermost first, each with its trial's level.
+    /// The classes in progress in all nested trials, the outermost first, each with its trial's
+    /// level.
     in_progress: Vec<(&'static Class, usize)>,
     positions: FxHashMap<&'static Class, usize>,
     /// Leads from each class of a cycle towards the one that stands for it.

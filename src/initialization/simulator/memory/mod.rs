@@ -14,8 +14,8 @@ pub(super) use snapshot::Uses;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// In search of hazards, an initializer that took this share of the budget is not run again only for
-/// the sake of its values.
+/// In search of hazards, an initializer that took this share of the budget is not run again only
+/// for the sake of its values.
 const COSTLY_SHARE: u64 = 40;
 
 #[derive(Default)]

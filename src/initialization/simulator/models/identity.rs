@@ -164,8 +164,8 @@ impl Simulator<'_> {
         copy
     }
 
-    /// At a type test or `getClass`. Which class `Collectors.toList` and its like give is not fixed,
-    /// so a result that is to last on other JDKs must not rest on it.
+    /// At a type test or `getClass`. Which class `Collectors.toList` and its like give is not
+    /// fixed, so a result that is to last on other JDKs must not rest on it.
     pub(crate) fn asks_for_class_of(&mut self, value: Value) {
         let is_collection = |class: &'static Class| {
             let mut supertypes = class.ancestry().map(|each| each.name);

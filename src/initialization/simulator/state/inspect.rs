@@ -57,7 +57,8 @@ impl Simulator<'_> {
             let next = numbers.len();
             let number = *numbers.entry(id).or_insert(next);
             parts.push(Part::Object(number, object.class, object.kind));
-            // What the JDK's own objects refer to may be a cache, which tells only what else has run.
+            // What the JDK's own objects refer to may be a cache, which tells only what else has
+            // run.
             let mut fields = object.class.members().layout.iter();
             let is_plain = fields.all(|field| !field.descriptor.starts_with('L'));
             if number == next && (is_plain || self.is_programs_object(id)) {

@@ -102,7 +102,8 @@ impl Simulator<'_> {
         }
     }
 
-    /// Only facts depend on when that happens. The other goals initialize a class where they meet it.
+    /// Only facts depend on when that happens. The other goals initialize a class where they meet
+    /// it.
     fn may_initialize(&mut self, class: &'static Class) {
         if self.settings.goal == Goal::Facts && class.is_program() {
             self.may_initialize_after(class, self.unfollowed.user);

@@ -1,5 +1,5 @@
-//! Code checks its arguments all the time. An unknown value is taken to pass, just as unknown code is
-//! taken to return.
+//! Code checks its arguments all the time. An unknown value is taken to pass, just as unknown code
+//! is taken to return.
 
 use super::*;
 use crate::initialization::program::{Dispatch, Op, Target};
@@ -48,8 +48,8 @@ fn fails_check(program: &Program, Site { method, index }: Site, calls: u32) -> b
 }
 
 impl Simulator<'_> {
-    /// At an unknown branch of the program: where it goes on, if its other side fails a check that no
-    /// handler waits for.
+    /// At an unknown branch of the program: where it goes on, if its other side fails a check that
+    /// no handler waits for.
     pub(crate) fn side_that_passes(
         &mut self,
         method: &'static Method,

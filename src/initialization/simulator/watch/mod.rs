@@ -22,7 +22,8 @@ use super::*;
 pub(super) struct Watch {
     throws: failures::Throws,
     lock_names: FxHashMap<ObjectId, Lock>,
-    /// Each lock with the class whose initializer took it, whether for reading, and whether on a condition.
+    /// Each lock with the class whose initializer took it, whether for reading, and whether on a
+    /// condition.
     seen_acquisitions: FxHashSet<(Lock, Option<&'static Class>, [bool; 2])>,
     overruns: overruns::Overruns,
     /// The latest early `null` that a model read, unless it had been used before.

@@ -1,8 +1,8 @@
 //! Follows a `null` that was read too early, to tell whether the code expects it.
 //!
-//! It is marked only while it lies in the frames of the program, or in an array or a lambda that they
-//! have just made. There it may be copied, passed, returned and tested. Anything else uses it, and
-//! leaves a plain `null`.
+//! It is marked only while it lies in the frames of the program, or in an array or a lambda that
+//! they have just made. There it may be copied, passed, returned and tested. Anything else uses it,
+//! and leaves a plain `null`.
 
 use super::*;
 use crate::initialization::program::{Op, class_name_in};

@@ -1,7 +1,7 @@
 //! Keeps one costly piece of an initializer from hiding the rest of it.
 //!
-//! A long loop is generalized like one whose end is unknown. A call that uses up the budget is given
-//! up, and its initializer goes on. Either gets steps back, fewer each time.
+//! A long loop is generalized like one whose end is unknown. A call that uses up the budget is
+//! given up, and its initializer goes on. Either gets steps back, fewer each time.
 
 use super::*;
 use crate::initialization::program::Target;
