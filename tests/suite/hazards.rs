@@ -102,6 +102,26 @@ fn findings_behind_callbacks_and_threads_are_exact_and_show_on_a_jvm() {
 }
 
 #[test]
+fn findings_do_not_show_on_a_jvm_once_they_are_fixed() {
+    let source = "class A { static int early = A.late, late = 1; static void m() {} }
+        class P { static Object it = new Q(); } class Q extends P {}
+        class T { static int port = Integer.parseInt(\"x\"); }";
+    let sandbox = Sandbox::with(&[("A.java", source)]);
+    sandbox.write("report.json", sandbox.clinit(&["check", "A.java", "--format", "json"]).stdout);
+    let fixes = [("A.late,", "0,"), ("new Q()", "new Object()"), ("\"x\"", "\"1\"")];
+    sandbox.write("A.java", fixes.iter().fold(source.to_owned(), |it, (a, b)| it.replace(a, b)));
+    sandbox.compile("-d out A.java");
+    let prover = text(&project("tests/java/ShowFindings.java"));
+    let verdicts =
+        sandbox.tool("java", &[&prover, "9", "0", "out", "report.json"]).succeeded().stdout;
+    assert_eq!(
+        verdicts.lines().filter(|it| it.starts_with("not shown: ")).count(),
+        3,
+        "{verdicts}"
+    );
+}
+
+#[test]
 fn a_multi_release_jar_is_checked_as_its_release_sees_it() {
     let sandbox = Sandbox::with(&[("old/A.java", "class A {}"), ("new/A.java", EARLY_READ)]);
     for folder in ["old", "new"] {

@@ -86,6 +86,30 @@ fn the_subclasses_that_one_initializer_creates_are_one_finding() {
 }
 
 #[test]
+fn one_initializer_that_reads_several_subclasses_or_locks_several_objects_is_one_cause() {
+    let source = "class Base { static Object[] all = {One.IT, Two.IT}; }
+        class One extends Base { static final Object IT = new Object(); }
+        class Two extends Base { static final Object IT = new Object(); }
+        enum Kind { A, B; synchronized Object id() { return new Id(); } }
+        class Id { static Object a = Kind.A.id(), b = Kind.B.id(); }";
+    let sandbox = Sandbox::with(&[
+        ("A.java", source),
+        ("known.json", r#"{"version": 1, "findings": ["early-read One.IT"]}"#),
+    ]);
+    let deadlocks = ["init-deadlock Base One", "init-deadlock Id"];
+    assert_eq!(
+        findings_with(&sandbox, &["A.java"]),
+        [&["early-read One.IT"], &deadlocks[..]].concat()
+    );
+    assert_eq!(
+        findings_with(&sandbox, &["A.java", "--baseline", "known.json"])[0],
+        "early-read Two.IT"
+    );
+    sandbox.clinit(&["check", "A.java", "--write-baseline", "known.json"]).succeeded();
+    sandbox.clinit(&["check", "A.java", "--baseline", "known.json"]).succeeded();
+}
+
+#[test]
 fn a_baseline_of_the_first_release_accepts_what_it_accepted() {
     let sandbox = Sandbox::new();
     let [source, baseline] = ["Naming.java", "baseline.json"]

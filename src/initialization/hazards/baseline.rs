@@ -16,7 +16,18 @@ fn has_listed_cause(finding: &Finding, listed_cycles: &[Vec<&str>]) -> bool {
         let is_within = |cycle: &Vec<String>| cycle.iter().all(|it| listed.contains(&it.as_str()));
         listed.iter().all(|member| members.contains(member)) || cycles.iter().any(is_within)
     };
-    members.len() > 1 && listed_cycles.iter().any(is_same)
+    finding.hazard.rule() == Rule::Deadlock
+        && members.len() > 1
+        && listed_cycles.iter().any(is_same)
+}
+
+/// Each field is accepted by itself, and the first that is not stands for the rest.
+fn without_listed(mut finding: Finding, keys: &FxHashSet<&str>) -> Option<Finding> {
+    let likewise = std::mem::take(&mut finding.likewise);
+    let all = std::iter::once(finding).chain(likewise);
+    let mut new = all.filter(|each| !keys.contains(each.hazard.key().as_str()));
+    let first = new.next()?;
+    Some(Finding { likewise: new.collect(), ..first })
 }
 
 impl Hazards {
@@ -41,9 +52,9 @@ impl Hazards {
         let cycles = deadlocks.map(|members| members.split_whitespace().collect::<Vec<_>>());
         let cycles: Vec<_> = cycles.filter(|members| members.len() > 1).collect();
         let before = self.findings.len();
-        self.findings.retain(|finding| {
-            !keys.contains(finding.hazard.key().as_str()) && !has_listed_cause(finding, &cycles)
-        });
+        let findings = std::mem::take(&mut self.findings).into_iter();
+        let findings = findings.filter(|finding| !has_listed_cause(finding, &cycles));
+        self.findings = findings.filter_map(|finding| without_listed(finding, &keys)).collect();
         self.accepted += before - self.findings.len();
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use super::finding::{Finding, Hazard, Resource};
 use crate::initialization::Sources;
+use crate::initialization::simulator::{Lock, Site};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -10,21 +11,41 @@ fn rank(finding: &Finding) -> (bool, usize) {
     (finding.condition.is_some(), finding.threads.iter().map(|thread| thread.stack.len()).sum())
 }
 
-/// What has to change to end a deadlock: its locks, or else the initializers on its cycle. A class
-/// cannot help needing its supertypes, so five subclasses that one initializer creates are one
-/// cause.
-fn cause(finding: &Finding) -> Vec<String> {
-    let mut culprits: Vec<Resource> =
-        finding.hazard.locks().iter().copied().map(Resource::Lock).collect();
-    if culprits.is_empty() {
-        let links = finding.cycle.iter().zip(finding.cycle.iter().cycle().skip(1));
-        culprits.extend(links.filter(|(_, to)| to.site.is_some()).map(|(from, _)| from.resource));
+/// What has to change to end a finding.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Cause {
+    Lock(Lock),
+    /// The code that takes a lock, which may be that of many objects.
+    Locking(Site),
+    /// The initializers on a cycle, by name. A class cannot help needing its supertypes, so five
+    /// subclasses that one initializer creates are one cause.
+    Cycle(Vec<String>),
+    /// This class's initializer reads the statics of its subtypes.
+    ReadsOfSubtypes(Resource),
+}
+
+/// The members of a finding's cycle that need the next for more than a supertype.
+fn culprits(finding: &Finding) -> Vec<Resource> {
+    let links = finding.cycle.iter().zip(finding.cycle.iter().cycle().skip(1));
+    links.filter(|(_, to)| to.site.is_some()).map(|(from, _)| from.resource).collect()
+}
+
+/// Two findings are one if they have any of these in common.
+fn causes(finding: &Finding) -> Vec<Cause> {
+    match (&finding.hazard, &culprits(finding)[..]) {
+        (Hazard::Deadlock(_, locks), _) if !locks.is_empty() => {
+            let to_locks = finding.cycle.iter().filter(|link| link.resource.lock().is_some());
+            let sites = to_locks.filter_map(|link| link.site).map(Cause::Locking);
+            locks.iter().copied().map(Cause::Lock).chain(sites).collect()
+        }
+        (Hazard::Deadlock(..), culprits) if finding.cycle.len() > 1 => {
+            let mut names: Vec<String> = culprits.iter().map(Resource::to_string).collect();
+            names.sort();
+            vec![Cause::Cycle(names)]
+        }
+        (Hazard::EarlyRead(..), &[reader]) => vec![Cause::ReadsOfSubtypes(reader)],
+        _ => Vec::new(),
     }
-    let mut names: Vec<String> = culprits.iter().map(Resource::to_string).collect();
-    // An initializer that waits for a thread has a fault of its own.
-    names.extend((finding.cycle.len() == 1).then(String::new));
-    names.sort();
-    names
 }
 
 /// In the order of their keys.
@@ -42,13 +63,22 @@ pub(super) fn one_for_each(findings: Vec<Finding>, sources: &Sources) -> Vec<Fin
 
     let (mut kept, mut by_cause) = (Vec::<Finding>::new(), FxHashMap::default());
     for finding in findings {
-        let is_deadlock = matches!(finding.hazard, Hazard::Deadlock(..));
-        let place = is_deadlock.then(|| *by_cause.entry(cause(&finding)).or_insert(kept.len()));
-        match place.and_then(|place| kept.get_mut(place)) {
-            Some(first) => first.likewise.push(finding.hazard),
+        let causes = causes(&finding);
+        let place = causes.iter().find_map(|cause| by_cause.get(cause).copied());
+        by_cause.extend(causes.into_iter().map(|cause| (cause, place.unwrap_or(kept.len()))));
+        match place {
+            Some(place) => kept[place].likewise.push(finding),
             None => kept.push(finding),
         }
     }
+    // Within one class, each field can be moved by itself.
+    let of_one_class = kept.iter_mut().filter(|first| {
+        let is_alike = |other: &Hazard| other.classes() == first.hazard.classes();
+        first.hazard.field().is_some() && first.hazards().all(is_alike)
+    });
+    let apart: Vec<Finding> =
+        of_one_class.flat_map(|it| std::mem::take(&mut it.likewise)).collect();
+    kept.extend(apart);
     kept.sort_by_cached_key(|finding| finding.hazard.key());
     kept
 }

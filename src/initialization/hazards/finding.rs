@@ -17,8 +17,8 @@ pub(super) struct Finding {
     pub condition: Option<String>,
     /// The classes in progress when it happens on one thread, the outermost first.
     pub in_progress: Vec<&'static Class>,
-    /// The other deadlocks that have the same cause.
-    pub likewise: Vec<Hazard>,
+    /// The others that have the same cause.
+    pub likewise: Vec<Finding>,
     pub jars: Vec<String>,
 }
 
@@ -183,11 +183,18 @@ impl Finding {
 
     /// Its own hazard, and those with the same cause.
     pub fn hazards(&self) -> impl Iterator<Item = &Hazard> {
-        std::iter::once(&self.hazard).chain(&self.likewise)
+        std::iter::once(&self.hazard).chain(self.likewise.iter().map(|other| &other.hazard))
+    }
+
+    /// Adds what the program as a whole tells of it.
+    pub fn place_in(&mut self, program: &Program, linker: &mut Linker) {
+        self.doubt_if_unlinkable(linker);
+        self.find_jars(program);
+        self.likewise.iter_mut().for_each(|other| other.place_in(program, linker));
     }
 
     /// A JVM gets no further than to a class that it cannot link.
-    pub fn doubt_if_unlinkable(&mut self, linker: &mut Linker) {
+    fn doubt_if_unlinkable(&mut self, linker: &mut Linker) {
         let classes = self.threads.iter().flat_map(|Thread { origin, stack, .. }| {
             let callers = stack.to_vec().into_iter().map(|site| site.method.owner);
             origin.after.iter().copied().chain([origin.first]).chain(callers)
@@ -201,7 +208,7 @@ impl Finding {
         self.condition = self.condition.take().or_else(unlinkable);
     }
 
-    pub fn find_jars(&mut self, program: &Program) {
+    fn find_jars(&mut self, program: &Program) {
         let jars = self.hazard.classes().iter().filter_map(|class| program.jar_of(class));
         self.jars = jars.map(|jar| jar.display().to_string()).collect();
         self.jars.sort();

@@ -63,10 +63,7 @@ impl Hazards {
         findings.extend(incidents.filter(is_reached));
         let mut findings = causes::one_for_each(findings, search.sources);
         let mut linker = Linker::new(search.program);
-        for finding in &mut findings {
-            finding.doubt_if_unlinkable(&mut linker);
-            finding.find_jars(search.program);
-        }
+        findings.iter_mut().for_each(|finding| finding.place_in(search.program, &mut linker));
 
         let mut cut_short: Vec<&Class> = runs.into_iter().flat_map(|run| run.cut_short).collect();
         cut_short.sort_by_key(|class| class.name);

@@ -132,9 +132,9 @@ impl Finding {
         }
     }
 
-    /// The classes that only the other cycles of its cause have.
+    /// The classes that only the other findings of its cause have.
     fn likewise_classes(&self) -> Vec<&'static Class> {
-        let classes = self.likewise.iter().flat_map(Hazard::classes).copied();
+        let classes = self.hazards().flat_map(Hazard::classes).copied();
         let mut classes: Vec<_> =
             classes.filter(|it| !self.hazard.classes().contains(it)).collect();
         classes.sort_by_key(|class| class.name);
@@ -167,7 +167,10 @@ impl Finding {
             "threads": self.threads.iter().map(Thread::to_json).collect::<Value>(),
         });
         match self.hazard.field() {
-            Some(field) => finding["field"] = field.to_string().into(),
+            Some(field) => {
+                finding["field"] = field.to_string().into();
+                finding["fields"] = names(self.hazards().filter_map(Hazard::field)).into();
+            }
             None => finding["classes"] = names(self.hazard.classes()).into(),
         }
         if let Hazard::AlwaysThrows { thrown, .. } = self.hazard {
