@@ -1,28 +1,20 @@
 //! A Java compiler that writes javac's class files and explains class initialization.
 
 mod allocator;
-mod bit_set;
-mod classpath;
-mod constant;
-mod declare;
-mod diagnostic;
-mod emit;
-mod flow;
-mod initialization;
-mod library;
-mod lookup;
-mod lower;
-mod source;
-mod symbols;
-mod typed;
-mod types;
-
+mod analyses;
+mod backend;
+mod base;
+mod classfile;
 mod cli;
 mod driver;
+mod model;
+mod optimize;
+mod semantics;
+mod simulator;
+
 #[doc(hidden)]
 pub use allocator::Allocator;
 pub use cli::javac::main as javac_main;
 pub use cli::main;
 #[cfg(fuzzing)]
-pub use library::fuzzing;
-mod check;
+pub use model::library::fuzzing;

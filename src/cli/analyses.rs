@@ -4,14 +4,15 @@ use super::Format;
 use super::load::{ARCHIVES, load};
 use super::run::only_main_class;
 use super::session::{Failure, Session};
-use crate::classpath::{self, ReadError};
-use crate::initialization::build_time::{Configuration, Verdicts};
-use crate::initialization::constants::Constants;
-use crate::initialization::explain::Explanation;
-use crate::initialization::hazards::{DEFAULT_BUDGET, Hazards, Reach, Search};
-use crate::initialization::optimize::Optimizer;
-use crate::initialization::trace::{self, Trace};
-use crate::initialization::{Program, Report, ShowProgress, Sources};
+use crate::analyses::build_time::{Configuration, Verdicts};
+use crate::analyses::constants::Constants;
+use crate::analyses::explain::Explanation;
+use crate::analyses::hazards::{DEFAULT_BUDGET, Hazards, Reach, Search};
+use crate::analyses::trace::{self, Trace};
+use crate::analyses::{Report, ShowProgress, Sources};
+use crate::classfile::{self, ReadError};
+use crate::optimize::Optimizer;
+use crate::simulator::program::Program;
 use clap::{Args, Subcommand};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use std::ops::RangeInclusive;
@@ -280,9 +281,9 @@ impl Subject<'_> {
                 added.map_err(Failure::WrongCall)?;
             }
         }
-        let class_path = self.session.paths.class_path.iter().flat_map(|e| classpath::expand(e));
+        let class_path = self.session.paths.class_path.iter().flat_map(|e| classfile::expand(e));
         for root in call.input.paths.iter().cloned().chain(class_path) {
-            for file in classpath::read_native_image_files(&root, &ARCHIVES) {
+            for file in classfile::read_native_image_files(&root, &ARCHIVES) {
                 let added = file.and_then(|file| configuration.add_file(&file));
                 added.unwrap_or_else(|error| self.program.warn(error.to_string()));
             }

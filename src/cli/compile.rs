@@ -2,10 +2,11 @@
 
 use super::session::{Failure, Session};
 use super::{Format, inputs};
-use crate::diagnostic::Diagnostic;
+use crate::analyses::hazards;
+use crate::base::diagnostic::Diagnostic;
 use crate::driver::Output;
-use crate::initialization::optimize::Optimizer;
-use crate::initialization::{Program, hazards};
+use crate::optimize::Optimizer;
+use crate::simulator::program::Program;
 use clap::Args;
 use serde_json::json;
 use std::path::PathBuf;

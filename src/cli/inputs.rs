@@ -1,7 +1,7 @@
 //! Turns the paths on the command line into files.
 
 use super::session::Failure;
-use crate::classpath::ReadError;
+use crate::classfile::ReadError;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 

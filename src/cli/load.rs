@@ -2,10 +2,11 @@
 
 use super::inputs::{self, has_extension};
 use super::session::{Failure, Session};
-use crate::classpath::{self, Listing};
+use crate::analyses::Sources;
+use crate::classfile::{self, Listing};
 use crate::driver::Output;
-use crate::initialization::optimize::Optimizer;
-use crate::initialization::{Program, Sources};
+use crate::optimize::Optimizer;
+use crate::simulator::program::Program;
 use rayon::prelude::*;
 use std::path::PathBuf;
 
@@ -31,21 +32,21 @@ pub(super) fn load(
     if !java.is_empty() {
         let holds_classes =
             |path: &&PathBuf| path.is_dir() && binary.iter().any(|file| file.starts_with(path));
-        let jars = binary.iter().filter(|file| classpath::is_jar(file));
+        let jars = binary.iter().filter(|file| classfile::is_jar(file));
         let libraries = paths.iter().filter(holds_classes).chain(jars).cloned();
         let outcome;
         (outcome, sources) =
             session.with_class_path(libraries).compile(java, Output::Memory, optimizer)?;
         program.add_compiled(outcome.classes);
     }
-    let list = |path: &PathBuf| classpath::list_classes(path, session.paths.release);
+    let list = |path: &PathBuf| classfile::list_classes(path, session.paths.release);
     let mut files: Listing = binary.par_iter().flat_map_iter(list).collect();
     let has_only_errors = !program.has_inputs() && files.iter().all(Result::is_err);
     if let Some(Err(error)) = files.first().filter(|_| has_only_errors) {
         return Err(error.clone().into());
     }
     let folders = paths.iter().filter(|path| path.is_dir());
-    files.extend(folders.flat_map(|folder| classpath::list_services(folder)));
+    files.extend(folders.flat_map(|folder| classfile::list_services(folder)));
     program.add_files(files);
     Ok((program, sources))
 }

@@ -9,10 +9,10 @@ mod manual;
 mod run;
 mod session;
 
-use crate::classpath::Jdk;
+use crate::base::source::Encoding;
+use crate::classfile::Jdk;
 use crate::driver::{self, Output};
-use crate::library::Paths;
-use crate::source::Encoding;
+use crate::model::library::Paths;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use compile::Compilation;
 use session::{Failure, Session};

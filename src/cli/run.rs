@@ -3,9 +3,9 @@
 use super::compile::Compilation;
 use super::inputs;
 use super::session::{Failure, Session};
-use crate::declare::for_each_nested;
 use crate::driver::Output;
-use crate::symbols::{Class, Method, Type};
+use crate::model::declare::for_each_nested;
+use crate::model::symbols::{Class, Method, Type};
 use clinit_grammar::names;
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};

@@ -1,12 +1,12 @@
 //! What the commands of `clinit` share: the JDK, compiling, printing and exit codes.
 
 use super::{Format, Options, paths_for};
-use crate::classpath::{Jdk, ReadError};
-use crate::diagnostic::{Diagnostic, Severity, printable, write_counts};
+use crate::analyses::Sources;
+use crate::base::diagnostic::{Diagnostic, Severity, printable, write_counts};
+use crate::classfile::{Jdk, ReadError};
 use crate::driver::{self, Outcome, Output, Request};
-use crate::initialization::Sources;
-use crate::initialization::optimize::Optimizer;
-use crate::library::Paths;
+use crate::model::library::Paths;
+use crate::optimize::Optimizer;
 use anstream::AutoStream;
 use serde_json::{Value, json};
 use std::io::{self, Write};

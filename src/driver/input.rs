@@ -1,12 +1,12 @@
 //! Reads and parses sources: those on the command line, and those found later on a path.
 
 use super::problem::{FileProblem, cannot_access};
-use crate::classpath::{Entry, ReadError};
-use crate::declare::{self, Unit};
-use crate::diagnostic::{Diagnostic, Phase};
-use crate::lookup::dotted;
-use crate::source::{Encoding, SourceFile};
-use crate::symbols::Class;
+use crate::base::diagnostic::{Diagnostic, Phase};
+use crate::base::source::{Encoding, SourceFile};
+use crate::classfile::{Entry, ReadError};
+use crate::model::declare::{self, Unit};
+use crate::model::lookup::dotted;
+use crate::model::symbols::Class;
 use clinit_grammar::{Name, arena, ast};
 use std::io::Read;
 use std::path::{Path, PathBuf};

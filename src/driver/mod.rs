@@ -21,14 +21,14 @@ mod timings;
 pub use output::{Output, replace_file};
 pub use report::has_errors;
 
-use crate::declare::{self, Unit};
-use crate::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
-use crate::emit::{self, ClassFile};
-use crate::initialization::optimize::Optimizer;
-use crate::library::{Library, Paths, Target};
-use crate::source::Encoding;
-use crate::symbols::Symbols;
-use crate::typed::TopLevelClass;
+use crate::backend::emit::{self, ClassFile};
+use crate::base::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
+use crate::base::source::Encoding;
+use crate::model::declare::{self, Unit};
+use crate::model::library::{Library, Paths, Target};
+use crate::model::symbols::Symbols;
+use crate::optimize::Optimizer;
+use crate::semantics::typed::TopLevelClass;
 use clinit_grammar::arena;
 use input::ImplicitSources;
 use problem::FileProblem;
@@ -283,7 +283,7 @@ mod tests {
 
     #[test]
     fn an_internal_error_names_the_file() {
-        let paths = Paths::new(crate::classpath::Jdk::find(None).unwrap());
+        let paths = Paths::new(crate::classfile::Jdk::find(None).unwrap());
         let mut request = Request::new(vec!["samples/PreparedValues.java".into()], paths);
         request.output = Output::Memory;
         request.inspector = Some(&|_| panic!("a fault"));

@@ -2,11 +2,11 @@
 
 use super::Request;
 use super::problem::FileProblem;
-use crate::check::missing_modules;
-use crate::declare::Unit;
-use crate::diagnostic::{Diagnostic, Phase};
-use crate::library::{Conflict, Library, ModulePathFault};
-use crate::lookup::dotted;
+use crate::base::diagnostic::{Diagnostic, Phase};
+use crate::model::declare::Unit;
+use crate::model::library::{Conflict, Library, ModulePathFault};
+use crate::model::lookup::dotted;
+use crate::semantics::check::missing_modules;
 use clinit_grammar::{Name, Span, names};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};

@@ -1,9 +1,9 @@
 //! Writes class files, each whole or not at all.
 
 use super::problem::FileProblem;
-use crate::diagnostic::{Diagnostic, Phase};
-use crate::emit::{ClassFile, NativeHeader};
-use crate::source::SourceFile;
+use crate::backend::emit::{ClassFile, NativeHeader};
+use crate::base::diagnostic::{Diagnostic, Phase};
+use crate::base::source::SourceFile;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};

@@ -1,8 +1,8 @@
 //! Errors about files as a whole.
 
-use crate::classpath::ReadError;
-use crate::diagnostic::{Diagnostic, Phase, Place, Problem, Severity, problems};
-use crate::library::{Fault, NEWEST_MAJOR_VERSION};
+use crate::base::diagnostic::{Diagnostic, Phase, Place, Problem, Severity, problems};
+use crate::classfile::ReadError;
+use crate::model::library::{Fault, NEWEST_MAJOR_VERSION};
 use clinit_grammar::Name;
 
 problems! {

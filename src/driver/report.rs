@@ -1,7 +1,7 @@
 //! Puts the errors of all threads into javac's order, and drops those that javac would not reach.
 
-use crate::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
-use crate::source::SourceFile;
+use crate::base::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
+use crate::base::source::SourceFile;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]

@@ -3,15 +3,16 @@
 use super::output::write_header;
 use super::timings::{Stage, StageTimes};
 use super::{Output, Request, has_errors};
-use crate::check::CheckedClass;
-use crate::declare::Unit;
-use crate::diagnostic::{Diagnostic, LintSet};
-use crate::emit::{self, ClassFile};
-use crate::initialization::optimize;
-use crate::library::Library;
+use crate::backend::emit::{self, ClassFile};
+use crate::base::diagnostic::{Diagnostic, LintSet};
+use crate::model::declare::Unit;
+use crate::model::library::Library;
+use crate::optimize;
+use crate::semantics::check::CheckedClass;
 
-use crate::typed::TopLevelClass;
-use crate::{check, flow, lower};
+use crate::backend::lower;
+use crate::semantics::typed::TopLevelClass;
+use crate::semantics::{check, flow};
 
 pub(super) struct Stages<'a> {
     pub request: &'a Request<'a>,

@@ -1,7 +1,7 @@
 //! Expands `JDK_JAVAC_OPTIONS` and `@files` into one list of arguments.
 
 use super::Stop;
-use crate::source::Encoding;
+use crate::base::source::Encoding;
 use std::iter::Peekable;
 use std::str::Chars;
 

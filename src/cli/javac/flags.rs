@@ -3,8 +3,8 @@
 
 use super::BadCall;
 use super::lints::LintFlags;
-use crate::emit::{DebugInfo, PackageInfo};
-use crate::library::AddedExport;
+use crate::backend::emit::{DebugInfo, PackageInfo};
+use crate::model::library::AddedExport;
 
 use clinit_grammar::Name;
 use std::path::{Path, PathBuf};

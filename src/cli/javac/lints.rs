@@ -1,7 +1,7 @@
 //! `-Xlint`, `-deprecation`, `-nowarn` and `-Werror`.
 
 use super::BadCall;
-use crate::diagnostic::Lint;
+use crate::base::diagnostic::Lint;
 use crate::driver::WarningPolicy;
 
 /// javac's keys for warnings that clinit does not give.

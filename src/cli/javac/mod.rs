@@ -8,10 +8,10 @@ mod releases;
 mod sources;
 
 use super::{NEWEST_RELEASE, paths_for};
-use crate::classpath::Jdk;
-use crate::diagnostic::{Severity, printable, write_counts};
+use crate::base::diagnostic::{Severity, printable, write_counts};
+use crate::classfile::Jdk;
 use crate::driver::{self, Outcome, Output, Request};
-use crate::library::Paths;
+use crate::model::library::Paths;
 use flags::Flags;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

@@ -2,8 +2,8 @@
 
 use super::BadCall;
 use super::flags::{Flags, Processing};
-use crate::classpath::{self, ClassFile, Jdk, Location};
-use crate::library::Paths;
+use crate::classfile::{self, ClassFile, Jdk, Location};
+use crate::model::library::Paths;
 
 const PROCESSOR: &str = "javax.annotation.processing.Processor";
 const PLUGIN: &str = "com.sun.source.util.Plugin";
@@ -50,9 +50,9 @@ pub(super) fn refuse(flags: &Flags, paths: &Paths) -> Result<(), BadCall> {
     let mut searched = flags.processor_path.clone().unwrap_or_default();
     for entry in &flags.processor_module_path {
         searched.push(entry.clone());
-        searched.extend(classpath::children(entry).into_iter().filter(|it| classpath::is_jar(it)));
+        searched.extend(classfile::children(entry).into_iter().filter(|it| classfile::is_jar(it)));
     }
-    let opened = classpath::open_class_path(&searched, paths.target);
+    let opened = classfile::open_class_path(&searched, paths.target);
     let opened = opened.map_err(|error| BadCall(error.to_string()))?;
     let locations: Vec<&Location> = class_path.into_iter().flatten().chain(&opened).collect();
     for location in &locations {

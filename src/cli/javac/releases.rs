@@ -2,7 +2,7 @@
 
 use super::flags::Flags;
 use super::{BadCall, Stop};
-use crate::classpath::Jdk;
+use crate::classfile::Jdk;
 use crate::cli::{NEWEST_RELEASE, OLDEST_RELEASE};
 
 /// `1.8` is 8, and so on up to 10.

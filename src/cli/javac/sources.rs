@@ -2,7 +2,7 @@
 
 use super::BadCall;
 use super::flags::Flags;
-use crate::source::Encoding;
+use crate::base::source::Encoding;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,192 @@
+//! `clinit trace`: which classes a program initializes, in what order, and why.
+
+mod graph;
+mod report;
+
+use super::Sources;
+use crate::simulator::program::{Class, Method, Op, Program};
+use crate::simulator::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Trace {
+    /// In the order in which step 9 starts.
+    initializations: Vec<Initialization>,
+    passive_uses: Vec<Passive>,
+    /// Failures, uses after them, and recursive requests.
+    events: Vec<Event>,
+    /// What ends the program, if no path completes.
+    uncaught: Vec<&'static Class>,
+    reached_limit: bool,
+    pub shows_steps: bool,
+}
+
+struct Initialization {
+    request: Request,
+    is_certain: bool,
+    reason: String,
+}
+
+/// A use that does not initialize its class.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Passive {
+    file: String,
+    line: u32,
+    class: String,
+    reason: String,
+}
+
+/// The method that `java` would start (JLS 12.1.4).
+fn main_method(class: &'static Class) -> Option<&'static Method> {
+    let mut candidates = ["([Ljava/lang/String;)V", "()V"].into_iter();
+    candidates.find_map(|descriptor| {
+        class.find_method("main", descriptor).filter(|m| !m.flags.is_private())
+    })
+}
+
+/// The names of the input classes that declare a main method.
+pub fn main_classes(program: &Program) -> Vec<String> {
+    let classes =
+        program.inputs().filter(|&class| main_method(class).is_some_and(|m| m.owner == class));
+    classes.map(Class::to_string).collect()
+}
+
+/// Simulates a program from its main class.
+pub(super) fn launch(
+    program: &Program,
+    main: &str,
+    enables_assertions: bool,
+) -> Result<Outcome, String> {
+    let class = program.probe(&main.replace('.', "/"));
+    if !class.is_program() {
+        return Err(format!("class {main} was not found"));
+    }
+    let method = main_method(class).ok_or(format!("class {main} has no main method"))?;
+    let settings = Settings { enables_assertions, ..Settings::new(Goal::Facts) };
+    Ok(Simulator::new(program, settings).launch(class, method))
+}
+
+impl Trace {
+    pub fn new(
+        program: &Program,
+        sources: &Sources,
+        main: &str,
+        enables_assertions: bool,
+    ) -> Result<Trace, String> {
+        let Outcome { log, certain, can_complete, uncaught, .. } =
+            launch(program, main, enables_assertions)?;
+        let mut passive_uses = copied_constants(sources, &log);
+        passive_uses.extend(log.events.iter().filter_map(passive_use));
+        passive_uses.sort();
+        passive_uses.dedup();
+
+        // The certain ones keep the order that holds on all paths.
+        let (mut in_order, certain) = (certain.iter(), FxHashSet::from_iter(&certain));
+        let mut requests: FxHashMap<_, _> =
+            log.requests.into_iter().map(|each| (each.class, each)).collect();
+        let initializations = log.started.iter().filter_map(|class| {
+            let is_certain = certain.contains(class);
+            let request = requests.remove(if is_certain { in_order.next()? } else { class })?;
+            Some(Initialization { reason: reason(program, &request), request, is_certain })
+        });
+        let events = log.events.into_iter().filter(|e| !matches!(e.incident, Incident::Passive(_)));
+        let hangs = log.hangs.into_iter().map(|Hang { class, waiter, .. }| Event {
+            class,
+            incident: Incident::BlocksAwaitedThread,
+            stack: waiter,
+        });
+        Ok(Trace {
+            initializations: initializations.collect(),
+            passive_uses,
+            events: events.chain(hangs).collect(),
+            uncaught: uncaught.into_iter().flatten().filter(|_| !can_complete).collect(),
+            reached_limit: log.reached_limit,
+            shows_steps: false,
+        })
+    }
+}
+
+fn reason(program: &Program, request: &Request) -> String {
+    let instruction =
+        request.stack.last().and_then(|site| Some((site.method.owner, site.instruction()?)));
+    match (request.cause, instruction) {
+        (Cause::First, _) => "the main class".to_owned(),
+        (Cause::SupertypeOf(subtype), _) if request.class.is_interface() => {
+            format!("an interface of {subtype} with a default method")
+        }
+        (Cause::SupertypeOf(subtype), _) => format!("the superclass of {subtype}"),
+        (Cause::Reflection, _) => "by reflection".to_owned(),
+        (Cause::Unfollowed, _) => "from code that was not followed".to_owned(),
+        (Cause::Instruction, Some((class, instruction)))
+            if program.actively_used(class, &instruction.op) == Some(request.class) =>
+        {
+            let (member, index) = match instruction.op {
+                Op::GetStatic(index) | Op::PutStatic(index) => {
+                    (program.field_at(class, index).map(|f| f.name), index)
+                }
+                Op::Invoke(_, index) => {
+                    (program.method_at(class, index).map(|method| method.name), index)
+                }
+                _ => return format!("new {}", request.class),
+            };
+            let named = program.qualifier_at(class, index).unwrap_or(request.class);
+            let inherited = if named == request.class { "" } else { ", which it declares" };
+            format!("{} {named}.{}{inherited}", instruction.mnemonic(), member.unwrap_or_default())
+        }
+        (Cause::Instruction, _) => "through a lambda or a method reference".to_owned(),
+    }
+}
+
+fn passive_use(event: &Event) -> Option<Passive> {
+    let (Incident::Passive(kind), Some(site)) = (event.incident, event.stack.last()) else {
+        return None;
+    };
+    // A class that uses itself is initialized already.
+    if event.stack.backwards().any(|site| site.method.owner == event.class) {
+        return None;
+    }
+    let reason = match kind {
+        PassiveUse::Array => "an array of it; loaded only".to_owned(),
+        PassiveUse::ClassLiteral => "a class literal; loaded only".to_owned(),
+        PassiveUse::TypeTest => "a type test; at most loaded".to_owned(),
+        PassiveUse::LoadedOnly => "loaded by name".to_owned(),
+        PassiveUse::InheritedStatic(owner) => {
+            format!("names a static that {owner} declares; loaded only")
+        }
+    };
+    let file = site.method.owner.source_file().map_or(site.method.to_string(), str::to_owned);
+    Some(Passive {
+        file,
+        line: site.line().unwrap_or(0).into(),
+        class: event.class.to_string(),
+        reason,
+    })
+}
+
+/// The constants of other classes in the methods that ran.
+fn copied_constants(sources: &Sources, log: &Log) -> Vec<Passive> {
+    let mut lines: FxHashMap<&str, Vec<_>> = FxHashMap::default();
+    for method in &log.executed {
+        let own = method
+            .code()
+            .into_iter()
+            .flat_map(|code| &code.instructions)
+            .map(|each| u32::from(each.line));
+        lines.entry(method.owner.name).or_default().extend(own.clone().min().zip(own.max()));
+    }
+    let reads = sources.reads().iter().filter(|read| {
+        let ranges = lines.get(read.reader.binary_name().as_str());
+        read.reader != read.field.owner
+            && read.is_direct_copy()
+            && sources.declares(read.field.owner)
+            && ranges.is_some_and(|all| {
+                all.iter().any(|&(first, last)| (first..=last).contains(&read.line()))
+            })
+    });
+    let passive = reads.map(|read| Passive {
+        file: read.file.file_name(),
+        line: read.line(),
+        class: read.field.owner.dotted_binary_name(),
+        reason: format!("{} is a constant, copied here; not even loaded", read.field.name),
+    });
+    passive.collect()
+}

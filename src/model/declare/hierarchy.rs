@@ -1,0 +1,277 @@
+//! Supertypes, bounds and permitted subclasses (JLS 8.1.2 to 8.1.6).
+//!
+//! The classes of the supertypes are found first, and their type arguments later: an argument may
+//! name a member that the class inherits from that very supertype.
+
+use super::{DeclarationProblem, SourceClass, for_each_nested};
+use crate::base::diagnostic::Log;
+use crate::model::lookup::{
+    TypeResolver, direct_superclasses, without_annotations, without_arguments,
+};
+use crate::model::symbols::{Class, ClassType, Flags, Nesting, Supertypes, Type, TypeVariable};
+use crate::model::types::TypeList;
+use clinit_grammar::arena;
+use clinit_grammar::ast::{ClassKind, Identifier, TypeParameter, TypeRef, TypeRefKind};
+use std::cell::RefCell;
+use std::thread::LocalKey;
+
+type InProgress = RefCell<Vec<&'static Class>>;
+
+thread_local! {
+    static FINDING_SUPERCLASSES: InProgress = const { RefCell::new(Vec::new()) };
+    static RESOLVING_SUPERTYPES: InProgress = const { RefCell::new(Vec::new()) };
+}
+
+/// `None` if this thread is already doing the same work for `class`.
+fn unless_in_progress<T>(
+    stack: &'static LocalKey<InProgress>,
+    class: &'static Class,
+    work: impl FnOnce() -> T,
+) -> Option<T> {
+    if stack.with_borrow(|stack| stack.contains(&class)) {
+        return None;
+    }
+    stack.with_borrow_mut(|stack| stack.push(class));
+    let result = work();
+    stack.with_borrow_mut(Vec::pop);
+    Some(result)
+}
+
+impl SourceClass {
+    fn implicit_superclass(&self) -> Option<&'static ClassType> {
+        let known = self.class.package.symbols.known();
+        match (self.syntax.kind, self.placement.base) {
+            _ if self.class == known.object => None,
+            (_, Some(base)) if !base.class.is_interface() => Some(base),
+            (ClassKind::Enum, _) => {
+                Some(ClassType::new(known.enum_class, arena::copy(&[self.class.erasure()]), None))
+            }
+            (ClassKind::Record, _) => Some(known.record.raw()),
+            _ => Some(known.object.raw()),
+        }
+    }
+
+    fn implicit_interface(&self) -> Option<&'static ClassType> {
+        match self.syntax.kind {
+            ClassKind::Annotation => Some(self.class.package.symbols.known().annotation.raw()),
+            _ => self.placement.base.filter(|base| base.class.is_interface()),
+        }
+    }
+
+    pub(super) fn find_superclasses(&self) -> &'static [&'static Class] {
+        if let Some(known) = self.superclasses.get() {
+            return known;
+        }
+        let found = unless_in_progress(&FINDING_SUPERCLASSES, self.class, || {
+            let named = |syntax| TypeResolver::class_of(self.header_scope, syntax);
+            let implicit = || self.implicit_superclass().map(|it| it.class);
+            let mut all = Vec::from_iter(self.syntax.superclass.and_then(named).or_else(implicit));
+            all.extend(self.syntax.interfaces.iter().filter_map(named));
+            all.extend(self.implicit_interface().map(|it| it.class));
+            arena::copy(&all)
+        });
+        found.map_or(&[], |found| *self.superclasses.get_or_init(|| found))
+    }
+
+    /// The supertypes, and the classes that qualify their names.
+    fn direct_dependencies(&self) -> impl Iterator<Item = &'static Class> {
+        let written = self.syntax.superclass.into_iter().chain(self.syntax.interfaces);
+        let qualifiers = written.filter_map(|it| match without_arguments(it).kind {
+            TypeRefKind::Qualified(qualifier, _) => {
+                TypeResolver::class_of(self.header_scope, qualifier)
+            }
+            _ => None,
+        });
+        self.find_superclasses().iter().copied().chain(qualifiers)
+    }
+
+    /// The source classes that this one depends on (JLS 8.1.4), by way of its supertypes.
+    fn dependencies(&self) -> Vec<&'static SourceClass> {
+        let mut found: Vec<&'static SourceClass> = Vec::new();
+        let mut rest: Vec<_> = self.direct_dependencies().collect();
+        while let Some(class) = rest.pop() {
+            let is_new = !found.iter().any(|it| it.class == class);
+            if let Some(source) = SourceClass::of(class).filter(|_| is_new) {
+                found.push(source);
+                rest.extend(source.direct_dependencies());
+                let outline = class.outline();
+                rest.extend(outline.enclosing_class.filter(|_| outline.nesting == Nesting::Member));
+            }
+        }
+        found
+    }
+
+    /// Only the first class of a cycle reports it.
+    fn is_cyclic(&self, resolver: &mut TypeResolver<'_>) -> bool {
+        let reaches_self = |all: &[&SourceClass]| all.iter().any(|it| it.class == self.class);
+        let dependencies = self.dependencies();
+        if !reaches_self(&dependencies) {
+            return false;
+        }
+        let order = |it: &SourceClass| (&it.body_scope.file.source.path, it.syntax.position);
+        let mut cycle = dependencies.iter().filter(|it| reaches_self(&it.dependencies()));
+        if cycle.all(|other| order(self) <= order(other)) {
+            let problem = DeclarationProblem::CyclicInheritance(self.class.to_string());
+            resolver.log.error(self.syntax, problem);
+        }
+        true
+    }
+
+    pub(super) fn resolve_supertypes(&self) -> Option<Supertypes> {
+        unless_in_progress(&RESOLVING_SUPERTYPES, self.class, || {
+            self.resolving(self.header_scope, |resolver| self.resolve_header(resolver))
+        })
+    }
+
+    fn resolve_header(&self, resolver: &mut TypeResolver<'_>) -> Supertypes {
+        let implicit = self.implicit_superclass();
+        if self.is_cyclic(resolver) {
+            return Supertypes { superclass: implicit, interfaces: &[], is_erroneous: true };
+        }
+        let written = self.syntax.superclass.map(|it| resolve_supertype(resolver, it, false));
+        let mut is_erroneous = matches!(written, Some(None));
+        let mut interfaces = Vec::from_iter(self.implicit_interface());
+        for syntax in self.syntax.interfaces {
+            match resolve_supertype(resolver, syntax, true) {
+                Some(found) if interfaces.iter().any(|other| other.class == found.class) => {
+                    resolver.log.error(syntax, DeclarationProblem::RepeatedInterface);
+                }
+                Some(found) => interfaces.push(found),
+                None => is_erroneous = true,
+            }
+        }
+        let superclass = written.flatten().or(implicit);
+        Supertypes { superclass, interfaces: arena::copy(&interfaces), is_erroneous }
+    }
+
+    pub(super) fn resolve_permitted(&self) -> &'static [&'static Class] {
+        let mut permitted = Vec::new();
+        if self.syntax.kind == ClassKind::Enum {
+            return &[];
+        } else if !self.syntax.permits.is_empty() {
+            self.resolving(self.permits_scope(), |resolver| {
+                permitted.extend(
+                    self.syntax.permits.iter().filter_map(|it| resolver.resolve(it).class()),
+                );
+            });
+        } else if self.class.flags().contains(Flags::SEALED) {
+            for &top_level in self.body_scope.file.declared_classes() {
+                for_each_nested(top_level, &mut |class| {
+                    if direct_superclasses(class).contains(&self.class) {
+                        permitted.push(class);
+                    }
+                });
+            }
+        }
+        arena::copy(&permitted)
+    }
+}
+
+fn resolve_supertype(
+    resolver: &mut TypeResolver<'_>,
+    syntax: &TypeRef,
+    is_interface: bool,
+) -> Option<&'static ClassType> {
+    let ty = match resolver.resolve(syntax) {
+        Type::Class(ty) => ty,
+        Type::Error => return None,
+        other => {
+            resolver.unexpected(syntax, "class", other);
+            return None;
+        }
+    };
+    if ty.class.is_interface() != is_interface {
+        resolver.log.error(
+            syntax,
+            match is_interface {
+                true => DeclarationProblem::InterfaceExpected,
+                false => DeclarationProblem::NoInterfaceExpected,
+            },
+        );
+        return None;
+    }
+    if ty.class.flags().is_final() {
+        resolver.log.error(syntax, DeclarationProblem::FinalSuperclass(ty.class));
+    }
+    if let Some(&wildcard) = ty.arguments.iter().find(|it| matches!(it, Type::Wildcard(_))) {
+        resolver.unexpected(syntax, "class or interface without bounds", wildcard);
+        return None;
+    }
+    Some(ty)
+}
+
+/// What is wrong with the last of `bounds`, in a type parameter or an intersection cast (JLS 4.4).
+pub fn bound_problem(bounds: &[Type]) -> Option<DeclarationProblem> {
+    let (&last, earlier) = bounds.split_last()?;
+    if matches!(earlier.first()?, Type::Variable(_)) {
+        return Some(DeclarationProblem::BoundAfterTypeVariable);
+    }
+    match last.class() {
+        _ if last.is_error() => None,
+        Some(class) if earlier.iter().any(|it| it.is_class(class)) && class.is_interface() => {
+            Some(DeclarationProblem::RepeatedInterface)
+        }
+        Some(class) if class.is_interface() => None,
+        _ => Some(DeclarationProblem::InterfaceExpected),
+    }
+}
+
+pub(super) fn reject_duplicates(
+    kind: &'static str,
+    all: impl Iterator<Item = Identifier> + Clone,
+    owner: impl Fn() -> String,
+    log: &mut Log,
+) {
+    for (index, each) in all.clone().enumerate() {
+        if all.clone().take(index).any(|other| other.name == each.name) {
+            log.error(
+                each,
+                DeclarationProblem::AlreadyDefined(kind, each.name.to_string(), owner()),
+            );
+        }
+    }
+}
+
+pub(super) fn set_bounds(
+    resolver: &mut TypeResolver<'_>,
+    variables: &'static [&'static TypeVariable],
+    syntax: &[TypeParameter],
+) {
+    let scope = resolver.scope;
+    for (index, (variable, parameter)) in variables.iter().zip(syntax).enumerate() {
+        // The earlier variables have their bounds, so members can be selected from them.
+        resolver.scope = scope.with_type_parameters(&variables[..index]);
+        let mut bounds = TypeList::new();
+        for bound in parameter.bounds {
+            bounds.push(match resolver.resolve(bound) {
+                ty @ (Type::Class(_) | Type::Error) => ty,
+                ty @ Type::Variable(_) if bounds.is_empty() => ty,
+                other => resolver.unexpected(bound, "class", other),
+            });
+            if let Some(problem) = bound_problem(&bounds) {
+                resolver.log.error(bound, problem);
+                bounds.pop();
+            }
+        }
+        if is_bounded_by_itself(parameter, syntax) {
+            let problem = DeclarationProblem::CyclicInheritance(variable.name.to_string());
+            resolver.log.error(parameter.name, problem);
+            bounds = smallvec::smallvec![Type::Error];
+        } else if bounds.is_empty() {
+            bounds.push(resolver.types.object());
+        }
+        variable.set_bounds(arena::copy(&bounds));
+    }
+    resolver.scope = scope;
+}
+
+fn is_bounded_by_itself(parameter: &TypeParameter, all: &[TypeParameter]) -> bool {
+    let next = |it: &&TypeParameter| match without_annotations(it.bounds.first()?).kind {
+        TypeRefKind::Simple(name) => all.iter().find(|other| other.name.name == name.name),
+        _ => None,
+    };
+    // Only the first of a cycle counts, which also breaks it for the others.
+    let start = parameter.name.span.start;
+    let mut chain = std::iter::successors(Some(parameter), next).skip(1).take(all.len());
+    chain.find(|it| it.name.span.start <= start).is_some_and(|it| it.name.span.start == start)
+}

@@ -1,0 +1,67 @@
+//! The names that a class file records for a method's parameters.
+
+use super::binary_class::{BinaryClass, takes_enclosing_instance};
+use crate::classfile::{Attributes, ClassFile, Damage, Member};
+use crate::model::symbols::{Flags, Method, Type};
+use clinit_grammar::Name;
+
+/// Each with whether it is `final`. Empty if the class file does not tell.
+pub fn parameters_of(method: &Method) -> Vec<(Name, bool)> {
+    let Some((BinaryClass { file, .. }, member)) = BinaryClass::declaration_of(method) else {
+        return Vec::new();
+    };
+    let hidden = usize::from(takes_enclosing_instance(method));
+    from_parameter_table(file, member, hidden)
+        .or_else(|_| from_variable_table(file, member, method.parameters, hidden))
+        .unwrap_or_default()
+}
+
+fn missing() -> Damage {
+    Damage("no names of parameters".into())
+}
+
+/// JVMS 4.7.24
+fn from_parameter_table(
+    file: &ClassFile,
+    member: &Member,
+    hidden: usize,
+) -> Result<Vec<(Name, bool)>, Damage> {
+    let mut table = member.attributes.reader("MethodParameters").ok_or_else(missing)?;
+    let rows = (0..table.read_u8()?).map(|_| {
+        let name = Name::new(file.text(table.read_u16()?)?);
+        Ok((name, Flags::from_bits_truncate(table.read_u16()?.into()).is_final()))
+    });
+    Ok(rows.collect::<Result<Vec<_>, Damage>>()?.into_iter().skip(hidden).collect())
+}
+
+/// JVMS 4.7.13
+fn from_variable_table(
+    file: &ClassFile,
+    member: &Member,
+    types: &[Type],
+    hidden: usize,
+) -> Result<Vec<(Name, bool)>, Damage> {
+    let mut code = member.attributes.reader("Code").ok_or_else(missing)?;
+    code.skip(4)?;
+    let length = code.read_u32()?;
+    code.skip(length as usize)?;
+    let handlers = code.read_u16()?;
+    code.skip(8 * usize::from(handlers))?;
+    let attributes = Attributes::read(file.pool, &mut code)?;
+    let mut table = attributes.reader("LocalVariableTable").ok_or_else(missing)?;
+    let mut names = Vec::new();
+    for _ in 0..table.read_u16()? {
+        let (start, _length) = (table.read_u16()?, table.read_u16()?);
+        let (name, _descriptor, slot) = (table.read_u16()?, table.read_u16()?, table.read_u16()?);
+        if start == 0 {
+            names.push((usize::from(slot), file.text(name)?));
+        }
+    }
+    let mut slot = 1 + hidden;
+    let parameters = types.iter().map(|ty| {
+        let name = names.iter().find(|it| it.0 == slot).ok_or_else(missing)?.1;
+        slot += 1 + usize::from(matches!(ty, Type::Long | Type::Double));
+        Ok((Name::new(name), false))
+    });
+    parameters.collect()
+}

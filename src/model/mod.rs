@@ -1,0 +1,7 @@
+//! The declared program: what sources and class files declare, and how their types relate.
+
+pub mod declare;
+pub mod library;
+pub mod lookup;
+pub mod symbols;
+pub mod types;

@@ -1,0 +1,105 @@
+//! Sealed classes and their permitted subclasses (JLS 8.1.1.2 and 8.1.6).
+
+use crate::base::diagnostic::Place;
+use crate::model::declare::SourceClass;
+use crate::model::lookup::{TypeResolver, has_unknown_supertype};
+use crate::model::symbols::{Class, Flags, Nesting, Type};
+use crate::semantics::check::Checker;
+use crate::semantics::check::problem::ClassProblem;
+use clinit_grammar::names;
+
+impl Checker {
+    pub(super) fn check_sealing(&mut self, source: &SourceClass) {
+        if !source.class.flags().contains(Flags::ENUM) {
+            self.check_permits(source);
+        }
+        if !source.placement.base.is_some_and(|base| base.class.is_enum()) {
+            self.check_sealed_supertypes(source);
+        }
+    }
+
+    fn check_permits(&mut self, source: &SourceClass) {
+        let (class, syntax) = (source.class, source.syntax);
+        let is_sealed = class.flags().contains(Flags::SEALED);
+        if is_sealed && syntax.permits.is_empty() && class.permitted_subclasses().is_empty() {
+            self.error(syntax, ClassProblem::SealedWithoutSubclasses);
+        }
+        let mut seen = Vec::new();
+        for written in syntax.permits {
+            let Some(subclass) = TypeResolver::class_of(source.permits_scope(), written) else {
+                if let Type::Variable(_) = self.resolver().resolve(written) {
+                    self.error(written, ClassProblem::InvalidPermits)
+                        .detail("(must not include type parameters)");
+                }
+                continue;
+            };
+            if is_sealed && self.is_out_of_reach(class, subclass) {
+                self.error(written, ClassProblem::SealedInOtherPackage(class));
+            }
+            let fault = if !is_sealed {
+                "class is not sealed"
+            } else if seen.contains(&subclass) {
+                "must not contain duplicates"
+            } else if !subclass.direct_supertypes().any(|it| it.class == class)
+                && !has_unknown_supertype(subclass)
+            {
+                "a permitted class must extend the sealed class"
+            } else {
+                seen.push(subclass);
+                continue;
+            };
+            self.error(written, ClassProblem::InvalidPermits).detail(format_args!("({fault})"));
+        }
+    }
+
+    fn is_out_of_reach(&self, class: &'static Class, subclass: &'static Class) -> bool {
+        class.package != subclass.package
+            && self.types.symbols.finder.module_of(class.package) == names::EMPTY
+    }
+
+    fn check_sealed_supertypes(&mut self, source: &SourceClass) {
+        let (class, syntax) = (source.class, source.syntax);
+        let supertypes = class.direct_supertypes().map(|it| it.class);
+        let sealed: Vec<_> = supertypes.filter(|it| it.flags().contains(Flags::SEALED)).collect();
+        if sealed.is_empty() {
+            if class.flags().contains(Flags::NON_SEALED) && !class.supertypes().is_erroneous {
+                self.error(syntax, ClassProblem::NonSealedAlone)
+                    .detail(format_args!("(class {class} does not have any sealed supertypes)"));
+            }
+            return;
+        }
+        let nesting = class.outline().nesting;
+        for supertype in sealed {
+            let mut written = syntax.superclass.into_iter().chain(syntax.interfaces);
+            let named = written
+                .find(|it| TypeResolver::class_of(source.header_scope, it) == Some(supertype));
+            let place = named.map_or(Place::from(syntax), Place::from);
+            let is_in_code = super::is_in_code(class);
+            match nesting {
+                Nesting::Member if is_in_code => {
+                    self.error(place, ClassProblem::LocalExtendsSealed("local"))
+                }
+                Nesting::Local => self.error(place, ClassProblem::LocalExtendsSealed("local")),
+                Nesting::Anonymous => {
+                    self.error(place, ClassProblem::LocalExtendsSealed("anonymous"))
+                }
+                _ if supertype.is_enum() || supertype.permitted_subclasses().contains(&class) => {
+                    continue;
+                }
+                _ => self.error(place, ClassProblem::NotPermitted(supertype)),
+            };
+        }
+        let says_how = class
+            .flags()
+            .intersects(Flags::FINAL | Flags::SEALED | Flags::NON_SEALED | Flags::ENUM);
+        if !says_how && matches!(nesting, Nesting::TopLevel | Nesting::Member) {
+            self.error(
+                syntax,
+                match class.is_interface() {
+                    true => ClassProblem::InterfaceSealingExpected,
+                    false => ClassProblem::SealingExpected,
+                },
+            );
+        }
+    }
+}

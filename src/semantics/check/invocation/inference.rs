@@ -1,0 +1,360 @@
+//! The type of an invocation, once its method is chosen (JLS 15.12.2.6 and 18.5.2).
+
+use super::Postponed;
+use super::creation::PendingCreation;
+use super::overload::{Choice, Instance, Phase, Search};
+use crate::base::diagnostic::Place;
+use crate::model::library;
+use crate::model::lookup::Symbol;
+use crate::model::symbols::{Class, Commas, Method, Type, TypeVariable, VariableOrigin};
+use crate::model::types::{Context, Signature, erase_all, has_wildcards, mentions_inference};
+use crate::semantics::check::Checker;
+use crate::semantics::check::expression::{Expectation, Mismatch, Poly, typed};
+use crate::semantics::check::numbering::Order;
+use crate::semantics::check::problem::{ExpressionProblem, Reason};
+use crate::semantics::typed::{Call, Expr, ExprKind, Invocation, Receiver};
+use clinit_grammar::ast;
+
+/// A chosen method with its arguments applied. Its inference variables may still be open.
+pub struct Applied {
+    pub method: &'static Method,
+    pub instance: Instance,
+    pub result: Type,
+    pub phase: Phase,
+    pub arguments: Vec<Poly>,
+    /// The arguments add their bounds only once the calls around this one are chosen.
+    pub has_waiting_arguments: bool,
+    pub postponed: Vec<Postponed>,
+    pub place: Place,
+    pub order: Order,
+    /// Inference failed, and that was reported.
+    pub has_failed: bool,
+    /// The method is applicable only by unchecked conversion.
+    pub is_unchecked: bool,
+}
+
+impl Applied {
+    /// A call is a poly expression only if its result mentions its own type parameters.
+    pub fn is_poly(&self) -> bool {
+        !self.instance.variables.is_empty() && mentions_inference(self.result)
+    }
+}
+
+pub enum Callee {
+    Method(Receiver, &'static ast::Call),
+    Constructor(PendingCreation),
+}
+
+pub struct PendingCall {
+    pub applied: Applied,
+    pub callee: Callee,
+    pub syntax: &'static ast::Expr,
+}
+
+/// Whether a nested call's variables are resolved together with those of the call around it.
+#[derive(PartialEq, Eq)]
+pub enum Resolution {
+    Alone,
+    WithTarget,
+}
+
+/// For javac, a class's type parameter is a thrown one if any of its methods throws it, but only
+/// when the class is read from a class file.
+fn is_thrown_by_class(class: &'static Class, parameter: &'static TypeVariable) -> bool {
+    let throws_it = |method: &&Method| method.throws.contains(&Type::Variable(parameter));
+    library::is_compiled(class) && class.members().methods.iter().any(throws_it)
+}
+
+impl Checker {
+    fn mark_thrown_variables(&self, instance: &Instance) {
+        for (&parameter, &variable) in instance.inferred.iter().zip(instance.variables) {
+            let is_thrown = match parameter.origin {
+                VariableOrigin::Class(class, _) => is_thrown_by_class(class, parameter),
+                _ => instance.signature.throws.contains(&variable),
+            };
+            if is_thrown {
+                self.types.mark_as_thrown(variable);
+            }
+        }
+    }
+
+    /// `place` is the whole call.
+    pub(super) fn apply(
+        &mut self,
+        search: &Search,
+        choice: Choice,
+        arguments: Vec<Poly>,
+        place: Place,
+    ) -> Applied {
+        let Choice { method, phase, .. } = choice;
+        let mut instance = self.instantiate(search, method).unwrap_or(Instance {
+            signature: Signature::of(method),
+            inferred: &[],
+            variables: &[],
+        });
+        instance.signature.throws = choice.throws.unwrap_or(instance.signature.throws);
+        self.mark_thrown_variables(&instance);
+
+        let (result, order) = (instance.signature.result, self.env.order);
+        let mut applied = Applied {
+            method,
+            instance,
+            result,
+            phase,
+            arguments,
+            has_waiting_arguments: true,
+            postponed: Vec::new(),
+            place,
+            order,
+            has_failed: false,
+            is_unchecked: choice.is_unchecked,
+        };
+        if !applied.is_poly() || !applied.arguments.iter().any(Poly::has_impertinent_part) {
+            self.apply_arguments(&mut applied);
+        }
+        if choice.is_unchecked {
+            self.erase_outcome(&mut applied, search);
+        }
+        self.body.thrown.extend(applied.instance.signature.throws);
+        applied
+    }
+
+    fn apply_arguments(&mut self, call: &mut Applied) {
+        if !std::mem::take(&mut call.has_waiting_arguments) {
+            return;
+        }
+        let Applied { instance, phase, arguments, postponed, place, .. } = call;
+        let is_generic = !instance.variables.is_empty();
+        let mut expectation = Expectation::new(phase.context());
+        expectation.inferring = is_generic.then_some((*place, instance.inferred));
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            if is_generic || !matches!(argument, Poly::Standalone(_)) {
+                let parameter = phase.parameter(instance.signature.parameters, index);
+                self.constrain(argument, parameter, &expectation, postponed);
+            }
+        }
+    }
+
+    /// After an unchecked conversion, javac infers without the target and erases what it found.
+    /// JLS 15.12.2.6 would erase the declared types.
+    fn erase_outcome(&mut self, call: &mut Applied, search: &Search) {
+        self.infer(call);
+        let signature = &mut call.instance.signature;
+        signature.throws = erase_all(self.types.instantiate_all(signature.throws));
+        if !call.method.is_constructor() || search.is_diamond {
+            call.result = self.types.instantiate(call.result).erasure();
+        }
+    }
+
+    /// The warnings that depend on the chosen method alone. `place` is the whole call.
+    pub(super) fn warn_of_choice(
+        &mut self,
+        search: &Search,
+        method: &'static Method,
+        place: Place,
+    ) {
+        self.warn_if_deprecated(search.place, Symbol::Method(method));
+        if !search.is_diamond {
+            self.warn_if_raw_call(place, search.site, method);
+        }
+    }
+
+    pub(super) fn pending_call(&mut self, call: PendingCall) -> Poly {
+        if call.applied.is_poly() {
+            return Poly::Call(Box::new(call));
+        }
+        Poly::Standalone(self.finish_call(call))
+    }
+
+    /// Adds the bounds of what is pertinent in the arguments that wait. The caller must roll back.
+    pub(super) fn try_arguments(&mut self, call: &Applied) -> Result<(), Mismatch> {
+        if !call.has_waiting_arguments {
+            return Ok(());
+        }
+        let was_unchecked = self.types.replace_unchecked(false);
+        let outcome = call.arguments.iter().enumerate().try_for_each(|(index, argument)| {
+            let parameter = call.phase.parameter(call.instance.signature.parameters, index);
+            self.compatibility(argument, parameter, call.phase.context())
+        });
+        self.types.replace_unchecked(was_unchecked);
+        outcome
+    }
+
+    pub fn call_compatibility(
+        &mut self,
+        call: &Applied,
+        target: Type,
+        context: Context,
+    ) -> Result<(), Mismatch> {
+        self.try_arguments(call)?;
+        self.constrain_result(call, target, context).map(|_| ())
+    }
+
+    /// Holds the result of a call against its target (JLS 18.5.2.1).
+    pub fn constrain_result(
+        &self,
+        call: &Applied,
+        target: Type,
+        context: Context,
+    ) -> Result<Resolution, Mismatch> {
+        let types = &self.types;
+
+        let is_variable = matches!(call.result, Type::Inference(_));
+        let is_eager = match types.shallow(call.result) {
+            Type::Inference(id) => types.needs_eager_resolution(id, types.shallow(target)),
+            Type::Class(instance) => is_variable && has_wildcards(instance),
+            _ => false,
+        };
+        let is_alone = is_eager || types.is_proper(target);
+        types.take_conflict();
+        // The outer call is not unchecked on account of this conversion, unless its type is known.
+        let was_unchecked = types.replace_unchecked(false);
+        let mut result = call.result;
+        let mut holds = true;
+        if is_eager {
+            holds = types.resolve(&[result]);
+            result = types.instantiate(result);
+        }
+        let is_nested = mentions_inference(target);
+        let captured =
+            if is_nested { types.capture_opaquely(result) } else { types.capture(result) };
+        holds = holds && types.is_convertible(captured, target, context);
+        let is_unchecked = types.replace_unchecked(false);
+        let is_of_variables = matches!(call.result.component(), Some(Type::Inference(_)));
+        types.replace_unchecked(was_unchecked || is_unchecked && (is_variable || is_of_variables));
+        if holds {
+            return Ok(if is_alone { Resolution::Alone } else { Resolution::WithTarget });
+        }
+        let reason = match types.take_conflict() {
+            Some(variable) => self.describe_conflict(variable),
+            None if types.is_proper(result) && is_variable => Reason::OutsideUpperBounds,
+            None => {
+                let variables = Commas(call.instance.inferred).to_string();
+                Reason::NoInstance(variables, types.displayable(result), types.displayable(target))
+            }
+        };
+        let diamond = call.method.is_constructor().then(|| {
+            Reason::CannotInferDiamond(
+                call.instance.signature.result.class().unwrap_or(call.method.owner),
+            )
+        });
+        Err(Mismatch::new(call.place, reason).blaming(diamond))
+    }
+
+    pub fn constrain_call(
+        &mut self,
+        call: &mut Applied,
+        target: Type,
+        expectation: &Expectation,
+        postponed: &mut Vec<Postponed>,
+    ) {
+        self.apply_arguments(call);
+        let snapshot = self.types.snapshot();
+        match self.constrain_result(call, target, expectation.context) {
+            Ok(Resolution::WithTarget) => postponed.append(&mut call.postponed),
+            Ok(Resolution::Alone) => self.infer(call),
+            Err(mismatch) => {
+                self.types.roll_back(snapshot);
+                self.report_mismatch(mismatch, expectation);
+                call.has_failed = true;
+            }
+        }
+    }
+
+    /// Checks the lambdas that waited, and resolves the variables.
+    pub(super) fn infer(&mut self, call: &mut Applied) {
+        self.apply_arguments(call);
+        let errors_before = self.log.diagnostics.len();
+        self.check_postponed(std::mem::take(&mut call.postponed), call.order, call.place);
+        call.has_failed |= self.log.diagnostics.len() > errors_before;
+        self.types.take_conflict();
+        if !self.types.resolve(call.instance.variables) && !call.has_failed {
+            let reason = self.resolution_failure(call.instance.inferred);
+            self.error(call.place, ExpressionProblem::IncompatibleTypes(reason));
+            call.has_failed = true;
+        }
+    }
+
+    pub(super) fn resolution_failure(&self, inferred: &[&'static TypeVariable]) -> Reason {
+        match self.types.take_conflict() {
+            Some(conflict) => self.describe_conflict(conflict),
+            None => Reason::CannotInfer(Commas(inferred).to_string()),
+        }
+    }
+
+    /// Bounds may agree by an unchecked conversion where the types that hold them do not:
+    /// `List<Optional>` is no `Collection<? extends Optional<?>>`.
+    fn confirm_argument(&mut self, argument: &Expr, parameter: Type, call: Place) {
+        let is_captured_anew = matches!(argument.ty, Type::Class(class)
+            if class.arguments.iter().any(|&each| self.types.without_capture(each) != each));
+        let ty = self.types.without_capture(argument.ty);
+        let (fits, _) = self.types.watch_unchecked(|| {
+            self.types.probe(|| self.types.is_convertible(ty, parameter, Context::Loose))
+        });
+        if !fits && !is_captured_anew {
+            self.report_inconvertible(call, ty, parameter);
+        }
+    }
+
+    /// Returns the type of the result too.
+    pub(super) fn finish_invocation(
+        &mut self,
+        mut call: Applied,
+        type_arguments: &'static [ast::TypeRef],
+    ) -> (Invocation, Type) {
+        let Signature { mut parameters, throws: mut thrown, .. } = call.instance.signature;
+        let mut result = call.result;
+        if !call.instance.variables.is_empty() || !call.postponed.is_empty() {
+            self.infer(&mut call);
+            parameters = self.types.instantiate_all(parameters);
+            thrown = self.types.instantiate_all(thrown);
+            result = if call.has_failed { Type::Error } else { self.types.instantiate(result) };
+        }
+        let Applied { method, phase, arguments, place, mut is_unchecked, .. } = call;
+        let functionals = super::functional::functionals_in(&arguments);
+        let is_diamond = method.is_constructor() && !call.instance.variables.is_empty();
+        let finish = |(index, argument)| match argument {
+            // After a diamond, javac warns of the call and not of its arguments.
+            Poly::Standalone(expr) if is_diamond => expr,
+            _ => self.finish(argument, phase.parameter(parameters, index)),
+        };
+        let arguments: Vec<Expr> = arguments.into_iter().enumerate().map(finish).collect();
+        if self.types.has_unchecked_bounds() && !result.is_error() {
+            for (index, argument) in arguments.iter().enumerate() {
+                self.confirm_argument(argument, phase.parameter(parameters, index), place);
+            }
+        }
+        // javac counts the conversion of a function's result as that of an argument.
+        if functionals.iter().any(super::Functional::is_unchecked) {
+            is_unchecked = true;
+            thrown = erase_all(thrown);
+            if !method.is_constructor() || is_diamond {
+                result = result.erasure();
+            }
+        }
+        let varargs_element =
+            (phase == Phase::VariableArity).then(|| phase.parameter(parameters, parameters.len()));
+        let invocation =
+            Invocation { method, parameters, varargs_element, arguments, thrown, type_arguments };
+        self.warn_of_invocation(place, &invocation, is_unchecked);
+        if let Some(element) = varargs_element.map(Type::erasure)
+            && !self.env.scope.viewer().can_access_type(element)
+        {
+            let reason = Reason::InaccessibleVarargs(element, self.env.class);
+            self.error(place, ExpressionProblem::IncompatibleTypes(reason));
+        }
+        (invocation, result)
+    }
+
+    pub fn finish_call(&mut self, call: PendingCall) -> Expr {
+        let PendingCall { applied, callee, syntax } = call;
+        match callee {
+            Callee::Method(receiver, written) => {
+                let (invocation, result) = self.finish_invocation(applied, written.type_arguments);
+                let call = Call { receiver, invocation, name_position: written.name_position };
+                typed(syntax, ExprKind::Call(Box::new(call)), self.types.capture(result))
+            }
+            Callee::Constructor(creation) => self.finish_creation(syntax, applied, creation),
+        }
+    }
+}

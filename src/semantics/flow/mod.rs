@@ -1,0 +1,77 @@
+//! What can happen as control moves through a class that has been checked: reachability, definite
+//! assignment, checked exceptions and the capture of variables.
+//!
+//! Each is a pass of its own, and visits the members in the order in which javac reports on them.
+
+mod assignment;
+mod capture;
+mod exceptions;
+mod exhaustiveness;
+mod problem;
+mod reachability;
+
+use crate::base::diagnostic::{Diagnostic, Phase, Place};
+use crate::base::source::SourceFile;
+use crate::model::symbols::{Flags, Symbols};
+use crate::model::types::Types;
+use crate::semantics::typed::{ClassBody, Member, MethodBody, TopLevelClass};
+use problem::FlowProblem;
+use rustc_hash::FxHashSet;
+
+/// The errors of a class that was checked without any, in javac's order.
+pub fn analyze(symbols: &'static Symbols, top_level: &TopLevelClass) -> Vec<Diagnostic> {
+    let types = Types::new(symbols);
+    let mut report = Report { file: top_level.file, errors: Vec::new() };
+    reachability::analyze(top_level, &types, &mut report);
+    let reassigned = assignment::analyze(top_level, &mut report);
+    exceptions::analyze(top_level, &types, &reassigned, &mut report);
+    capture::analyze(top_level, &reassigned, &mut report);
+    // Loops are analyzed twice, and initializers once for each constructor.
+    let mut positions = FxHashSet::default();
+    report.errors.retain(|error| positions.insert(error.place.position));
+    report.errors
+}
+
+struct Report {
+    file: &'static SourceFile,
+    errors: Vec<Diagnostic>,
+}
+
+impl Report {
+    fn error(&mut self, place: impl Into<Place>, problem: FlowProblem) -> &mut Diagnostic {
+        let mut error = Diagnostic::error(Phase::Flow, self.file, place, problem.clone());
+        problem.explain(&mut error);
+        self.errors.push_mut(error)
+    }
+}
+
+impl ClassBody {
+    /// The fields and the initializer blocks.
+    fn initializers(&self, is_static: bool) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(move |member| match member {
+            Member::Field(field, _) => field.flags.is_static() == is_static,
+            Member::Initializer(syntax, _) => syntax.is_static == is_static,
+            _ => false,
+        })
+    }
+
+    fn methods(&self) -> impl Iterator<Item = &MethodBody> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Method(method) => Some(&**method),
+            _ => None,
+        })
+    }
+
+    fn member_classes(&self) -> impl Iterator<Item = &ClassBody> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Class(class) => Some(&**class),
+            _ => None,
+        })
+    }
+}
+
+impl MethodBody {
+    fn is_implicit_constructor(&self) -> bool {
+        self.symbol.is_constructor() && self.symbol.flags.contains(Flags::IMPLICIT)
+    }
+}

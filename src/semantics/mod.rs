@@ -1,0 +1,5 @@
+//! Whether a program is right, and what it means.
+
+pub mod check;
+pub mod flow;
+pub mod typed;

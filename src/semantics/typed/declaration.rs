@@ -1,0 +1,113 @@
+//! Checked classes, members, local variables and annotations.
+
+use super::{Block, Expr};
+use crate::base::constant::Constant;
+use crate::base::source::SourceFile;
+use crate::model::symbols::{Class, Field, Method, Type};
+use clinit_grammar::{Name, Position, Span, ast};
+use rustc_hash::FxHashMap;
+
+pub struct TopLevelClass {
+    pub file: &'static SourceFile,
+    pub class: ClassBody,
+    pub tables: Tables,
+}
+
+#[derive(Default)]
+pub struct Tables {
+    pub locals: Vec<Local>,
+    /// Every annotation on a declaration or a type, by the start of its syntax.
+    pub annotations: FxHashMap<Position, Annotation>,
+    /// Each use of a constant field, with the class that gets a copy. One in a lambda may repeat.
+    pub constant_reads: Vec<(Span, &'static Field, &'static Class)>,
+    /// The explicit type arguments of calls and method references, by the start of their syntax.
+    pub type_arguments: FxHashMap<Position, Type>,
+}
+
+impl std::ops::Index<LocalId> for Tables {
+    type Output = Local;
+
+    fn index(&self, id: LocalId) -> &Local {
+        &self.locals[id.0 as usize]
+    }
+}
+
+/// Unique within the top-level class, and rising in the order of declaration within one body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LocalId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LocalKind {
+    Variable,
+    /// Of a method, a constructor or a lambda.
+    Parameter,
+    CatchParameter,
+    MultiCatchParameter,
+    Resource,
+    Binding,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Local {
+    pub name: Name,
+    pub ty: Type,
+    pub kind: LocalKind,
+    /// Declared `final`, or implicitly so: a resource or the parameter of a multi-catch.
+    pub is_final: bool,
+    /// The value of a constant variable.
+    pub constant: Option<Constant>,
+    /// Its name.
+    pub span: Span,
+    /// The component, for a parameter of an implicit or compact canonical constructor. `None` for
+    /// a parameter of an anonymous constructor.
+    pub syntax: Option<&'static ast::Variable>,
+}
+
+pub struct ClassBody {
+    pub symbol: &'static Class,
+    pub syntax: &'static ast::ClassDeclaration,
+    /// For a local or anonymous class; `None` in an initializer.
+    pub enclosing_method: Option<&'static Method>,
+    /// In source order, after the default, anonymous or implicit canonical constructor. The other
+    /// implicit members of enums and records are only among the symbol's members.
+    pub members: Vec<Member>,
+}
+
+pub enum Member {
+    /// Also an enum constant, whose initializer is a `New`.
+    Field(&'static Field, Option<Expr>),
+    Method(Box<MethodBody>),
+    Initializer(&'static ast::Initializer, Block),
+    Class(Box<ClassBody>),
+}
+
+pub struct MethodBody {
+    pub symbol: &'static Method,
+    pub parameters: Vec<LocalId>,
+    /// A constructor's always holds a `ConstructorCall`, except that of `Object`. In a compact or
+    /// implicit canonical constructor, the assignments to the fields are left for `lower`.
+    pub body: Option<Block>,
+    pub default_value: Option<ElementValue>,
+    /// It has a lambda, a switch, a resource or a local class. Else `flow` can skip its expressions.
+    pub has_nested_code: bool,
+    /// The name; that of the class for an implicit constructor.
+    pub position: Position,
+}
+
+#[derive(Clone, Debug)]
+pub struct Annotation {
+    pub class: &'static Class,
+    /// In source order.
+    pub elements: Vec<(Name, ElementValue)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum ElementValue {
+    /// Converted to the element's type.
+    Constant(Constant),
+    EnumConstant(&'static Field),
+    Class(Type),
+    Annotation(Annotation),
+    /// A single value for an array element is wrapped in this too.
+    Array(Vec<ElementValue>),
+}

@@ -1,0 +1,103 @@
+//! Throwing, and the search for a handler (JVMS 2.10).
+
+use super::paths::{Path, Paths};
+use super::*;
+use crate::simulator::program::Code;
+
+/// More exceptions than this leave a method as one unknown exception.
+const MOST_EXCEPTIONS: usize = 8;
+
+impl Simulator<'_> {
+    /// Routes the exceptions that the latest instruction threw.
+    pub(super) fn find_handlers(
+        &mut self,
+        first: usize,
+        code: &Code,
+        frame: &Frame,
+        paths: &mut Paths,
+    ) {
+        let Some(Site { method, index }) = self.stack.last().map(|each| each.site) else { return };
+        'paths: for (exception, state) in self.thrown.split_off(first) {
+            paths.departures += 1;
+            if !state.is_speculative {
+                self.open_condition(Doubt::Outcome);
+            }
+            let class = self.class_in(&state, exception);
+            for handler in code.handlers_at(index) {
+                let caught = self.program.class_at(method.owner, handler.class);
+                let matches = match caught.filter(|caught| caught.name != "java/lang/Throwable") {
+                    Some(caught) => class.and_then(|class| class.is_subtype_of(caught)),
+                    None => Some(true),
+                };
+                if matches != Some(false) {
+                    let typed = caught.map_or(exception, |it| self.with_bound(exception, it.name));
+                    let path = Path { frame: frame.catching(typed), state: state.clone() };
+                    self.wait_at(handler.target, path, paths);
+                }
+                if matches == Some(true) {
+                    continue 'paths;
+                }
+            }
+            paths.has_thrown_rival |= self.seeks_hazards() && self.is_rival(exception, &state);
+            paths.unhandled.push((exception, state));
+        }
+        self.close_condition(paths);
+    }
+
+    /// Hands the caller the exceptions that leave a method.
+    pub(super) fn pass_on(
+        &mut self,
+        mut unhandled: Vec<(Value, State)>,
+        can_return: bool,
+        method: &Method,
+    ) {
+        if can_return && !unhandled.is_empty() && (method.is_initializer() || !self.is_guarded()) {
+            unhandled.retain(|(_, state)| !state.is_speculative);
+        }
+        if unhandled.len() > MOST_EXCEPTIONS
+            && self.merge_all(unhandled.drain(..).map(|(_, state)| state)).is_ok()
+        {
+            unhandled.push((Value::unknown(&Reason::Branch), std::mem::take(&mut self.state)));
+        }
+        self.thrown.append(&mut unhandled);
+    }
+
+    /// Unknown code is taken to return normally, unless the program is ready for it to throw.
+    pub(crate) fn may_throw(&mut self, reason: &'static Reason) {
+        if !self.is_in_jdk_initializer() && self.is_guarded() {
+            self.steps += COST_OF_FORK;
+            let mut state = State { is_speculative: true, ..self.state.clone() };
+            state.assumption = self.condition_here(Doubt::Throws).map(std::rc::Rc::new);
+            self.thrown.push((Value::unknown(reason), state));
+        }
+    }
+
+    /// For an index or a divisor that is unknown. A program that uses its arguments before it has
+    /// tested anything fails for real when it is started without them.
+    pub(crate) fn may_be_out_of_range(&mut self, reason: &'static Reason) {
+        let is_untested = self.stack.last().is_some_and(|activation| activation.forks() == 0);
+        if *reason == Reason::Arguments && is_untested && self.settings.goal == Goal::Facts {
+            self.thrown.push((Value::unknown(reason), self.state.clone()));
+        } else {
+            self.may_throw(reason);
+        }
+    }
+
+    pub(crate) fn throw_value(&mut self, exception: Value) -> Stop {
+        self.watch_throw(exception);
+        self.thrown.push((exception, std::mem::take(&mut self.state)));
+        Stop::Ended
+    }
+
+    pub(crate) fn throw(&mut self, simple_name: &str) -> Stop {
+        let exception = self.new_jvm_exception(simple_name);
+        self.throw_value(exception)
+    }
+
+    /// An exception of `java.lang` that the JVM itself creates. Its message is left unknown.
+    pub(crate) fn new_jvm_exception(&mut self, simple_name: &str) -> Value {
+        let class = self.program.class(&format!("java/lang/{simple_name}"));
+        let slots = vec![Value::UNSUPPORTED; class.members().layout.len()];
+        self.allocate(class, slots, Kind::Plain)
+    }
+}

@@ -1,0 +1,118 @@
+//! The implicit `toString`, `hashCode` and `equals` of a record.
+
+use super::*;
+use crate::simulator::program::{CallSite, Op};
+
+const HASH_TABLES: [&str; 5] = [
+    "java/util/HashMap",
+    "java/util/Hashtable",
+    "java/util/ImmutableCollections$MapN",
+    "java/util/ImmutableCollections$SetN",
+    "java/util/concurrent/ConcurrentHashMap",
+];
+
+type Components = [(&'static Field, Value)];
+
+impl Simulator<'_> {
+    /// `None` if the result is unknown.
+    pub(super) fn record_method(
+        &mut self,
+        site: &'static CallSite,
+        arguments: &[Value],
+    ) -> Step<Option<Value>> {
+        let Some(&this) = arguments.first() else { return Ok(None) };
+        let mut components = Vec::new();
+        for &field in &site.class.members().layout {
+            components.push((field, self.get_field(this, field)?));
+        }
+        if site.name == "toString" {
+            self.note_library_call(site.bootstrap);
+            return self.record_text(site.class, &components);
+        }
+        let other = arguments.get(1).copied();
+        // How the hash codes of the components are combined is not specified.
+        if other.is_none() && !self.follows_hotspot() && !self.is_hashing_for_table() {
+            return Ok(None);
+        }
+        let compute = |this: &mut Self| match other {
+            Some(other) => this.record_equals(site.class, &components, other),
+            None => this.record_hash(&components),
+        };
+        let has_one_order = components.len() < 2 || components.iter().all(|c| self.is_atom(c.1));
+        if has_one_order || self.follows_hotspot() {
+            return compute(self);
+        }
+        // Neither is the order in which the components are asked.
+        let computed = self.in_any_order(arguments, Value::Null, |this| {
+            let initialized = this.log.requests.len();
+            let result = compute(this)?;
+            if this.log.requests.len() == initialized { Ok(result) } else { Err(UNSUPPORTED) }
+        });
+        Ok(computed.and_then(|computed| computed.result))
+    }
+
+    /// Whether one of the JDK's tables asked for a hash code. It finds its keys by any.
+    fn is_hashing_for_table(&self) -> bool {
+        self.stack.iter().map(|activation| activation.site).any(|site| {
+            let table = site.method.owner;
+            let Some(&Op::Invoke(_, callee)) = site.instruction().map(|each| &each.op) else {
+                return false;
+            };
+            HASH_TABLES.contains(&table.name)
+                && self.program.method_at(table, callee).is_some_and(|m| m.name == "hashCode")
+        })
+    }
+
+    fn record_hash(&mut self, components: &Components) -> Step<Option<Value>> {
+        let mut hash = 0i32;
+        for &(field, value) in components {
+            let boxed = self.adapt(value, field.descriptor, ANY_OBJECT)?;
+            let hash_code = ("java/util/Objects", "hashCode", "(Ljava/lang/Object;)I");
+            let Value::Int(part) = self.call_library(hash_code, &[boxed])? else { return Ok(None) };
+            hash = hash.wrapping_mul(31).wrapping_add(part);
+        }
+        Ok(Some(Value::Int(hash)))
+    }
+
+    fn record_text(
+        &mut self,
+        class: &'static Class,
+        components: &Components,
+    ) -> Step<Option<Value>> {
+        let name = reflection::simple_name(class);
+        let mut text: Vec<u16> = format!("{name}[").encode_utf16().collect();
+        for (position, &(field, value)) in components.iter().enumerate() {
+            let Some(part) = self.convert_to_units(value, field.descriptor)? else {
+                return Ok(None);
+            };
+            let comma = if position == 0 { "" } else { ", " };
+            text.extend(format!("{comma}{}=", field.name).encode_utf16().chain(part));
+        }
+        text.push(b']'.into());
+        Ok(Some(self.new_reusable_string(&text)))
+    }
+
+    /// It goes on past a difference, since the JVM may compare the later components first.
+    fn record_equals(
+        &mut self,
+        class: &'static Class,
+        components: &Components,
+        other: Value,
+    ) -> Step<Option<Value>> {
+        if self.is_instance(other, class) != Some(true) {
+            return Ok(self.is_instance(other, class).map(Value::truth));
+        }
+        let mut are_equal = true;
+        for &(field, value) in components {
+            let theirs = self.get_field(other, field)?;
+            let pair = [
+                self.adapt(value, field.descriptor, ANY_OBJECT)?,
+                self.adapt(theirs, field.descriptor, ANY_OBJECT)?,
+            ];
+            let equals = ("java/util/Objects", "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z");
+            let Value::Int(result) = self.call_library(equals, &pair)? else { return Ok(None) };
+            are_equal &= result != 0;
+        }
+        Ok(Some(Value::truth(are_equal)))
+    }
+}
