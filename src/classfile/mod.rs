@@ -9,6 +9,7 @@ mod jar;
 mod jdk;
 mod location;
 mod manifest;
+pub mod opcode;
 mod reader;
 mod search_path;
 

@@ -1,9 +1,10 @@
 //! Chooses among the forms of an instruction by the types of its operands.
 
-use super::{Assembler, Value, opcode as op};
+use super::{Assembler, Value};
 use crate::backend::emit::pool::Pool;
 use crate::backend::ir::{Dispatch, MemberKind, PoolEntry};
 use crate::base::constant::Constant;
+use crate::classfile::opcode as op;
 use crate::model::symbols::Type;
 
 impl Assembler {

@@ -3,7 +3,8 @@
 //! As in javac, a jump to a `goto` goes to that one's target instead, and a `goto` to the next
 //! instruction is taken back unless something already refers to the offset after it.
 
-use super::{Assembler, Pc, Slot, State, Value, opcode as op};
+use super::{Assembler, Pc, Slot, State, Value};
+use crate::classfile::opcode as op;
 
 /// When a jump is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

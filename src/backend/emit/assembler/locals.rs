@@ -1,8 +1,9 @@
 //! The slots of local variables, and the ranges of code in which each has a value.
 
-use super::{Assembler, Pc, Value, opcode as op};
+use super::{Assembler, Pc, Value};
 use crate::backend::ir::Variable;
 use crate::base::bit_set::BitSet;
+use crate::classfile::opcode as op;
 use clinit_grammar::arena;
 
 pub type Slot = usize;

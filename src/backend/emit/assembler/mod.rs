@@ -7,7 +7,6 @@ mod frames;
 mod instructions;
 mod jumps;
 mod locals;
-pub mod opcode;
 mod state;
 mod type_annotation;
 

@@ -2,9 +2,10 @@
 
 use super::BodyWriter;
 use super::operand::Operand;
-use crate::backend::emit::assembler::{Jumps, Test, Value, opcode as op};
+use crate::backend::emit::assembler::{Jumps, Test, Value};
 use crate::backend::ir::{Conditional, Expr, ExprKind, Let};
 use crate::base::constant::Constant;
+use crate::classfile::opcode as op;
 use crate::model::symbols::Type;
 use clinit_grammar::ast::BinaryOperator;
 

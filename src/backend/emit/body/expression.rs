@@ -3,13 +3,14 @@
 use super::BodyWriter;
 use super::condition::relation;
 use super::operand::{Operand, Place};
-use crate::backend::emit::assembler::{Anchor, Jumps, Value, opcode as op};
+use crate::backend::emit::assembler::{Anchor, Jumps, Value};
 use crate::backend::emit::limits::Limit;
 use crate::backend::ir::{
     Annotated, AnnotatedSubject, CompoundAssign, Conditional, Dispatch, Expr, ExprKind,
     MAX_UTF8_SIZE, MemberRef, PoolEntry, convert_constant,
 };
 use crate::base::constant::Constant;
+use crate::classfile::opcode as op;
 use crate::model::symbols::{Type, is_erased_subtype};
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator, UnaryOperator};
 use clinit_grammar::{Position, names};

@@ -9,11 +9,12 @@ mod statement;
 mod switch;
 
 use super::Options;
-use super::assembler::{Assembler, Code, Jumps, Slot, Value, opcode as op};
+use super::assembler::{Assembler, Code, Jumps, Slot, Value};
 use super::class::Excesses;
 use super::limits::{Limit, MAX_PARAMETER_SLOTS, has_too_many_dimensions};
 use super::pool::Pool;
 use crate::backend::ir::{Block, Listing, Method, Nest, Variable};
+use crate::classfile::opcode as op;
 use crate::model::symbols::{Class, Symbols, Type};
 use crate::semantics::typed::{JumpTarget, LocalId};
 use clinit_grammar::{Position, names};

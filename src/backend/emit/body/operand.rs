@@ -2,9 +2,10 @@
 
 use super::BodyWriter;
 use super::condition::Condition;
-use crate::backend::emit::assembler::{Slot, Value, opcode as op};
+use crate::backend::emit::assembler::{Slot, Value};
 use crate::backend::ir::{MemberRef, PoolEntry};
 use crate::base::constant::Constant;
+use crate::classfile::opcode as op;
 use crate::model::symbols::Type;
 
 /// A variable. What locates it is already on the stack.

@@ -3,8 +3,9 @@
 use super::BodyWriter;
 use super::condition::Condition;
 
-use crate::backend::emit::assembler::{Jumps, Test, Value, opcode as op};
+use crate::backend::emit::assembler::{Jumps, Test, Value};
 use crate::backend::ir::{Block, Expr, If, Loop, Stmt, StmtKind};
+use crate::classfile::opcode as op;
 use crate::semantics::typed::JumpTarget;
 
 impl<'a> BodyWriter<'a, '_> {
