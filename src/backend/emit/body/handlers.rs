@@ -4,11 +4,10 @@
 //! range that the statement's handlers cover.
 
 use super::{BodyWriter, Enclosing};
-use crate::backend::emit::assembler::{
-    Anchor, Handler, Jumps, Pc, Slot, State, Value, opcode as op,
-};
+use crate::backend::emit::assembler::{Anchor, Handler, Jumps, Pc, Slot, State, Value};
 use crate::backend::emit::limits::MAX_CODE_SIZE;
 use crate::backend::ir::{Block, Catch, Expr, PoolEntry, Stmt, StmtKind, Try};
+use crate::classfile::opcode as op;
 use clinit_grammar::Position;
 
 /// What must run when control leaves a statement.
