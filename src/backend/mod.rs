@@ -2,4 +2,5 @@
 
 pub mod emit;
 pub mod ir;
+mod javac_order;
 pub mod lower;

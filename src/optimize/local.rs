@@ -6,7 +6,6 @@
 use super::Editor;
 use super::facts::Facts;
 use crate::backend::ir::*;
-use crate::backend::lower::At;
 use crate::semantics::typed::LocalId;
 use clinit_grammar::Name;
 use ristretto_classfile::FieldAccessFlags;

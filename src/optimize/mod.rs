@@ -17,8 +17,10 @@ mod split;
 pub use changes::Changes;
 
 use crate::backend::emit::{self, ClassFile, Options};
-use crate::backend::ir::{self, Block, Expr, MemberRef, Nest, Parameter, ParameterFlags, Variable};
-use crate::backend::lower::{At, synthetic_method};
+use crate::backend::ir::{
+    self, At, Block, Expr, MemberRef, Nest, Parameter, ParameterFlags, Variable,
+};
+use crate::backend::lower::synthetic_method;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::library::Paths;
 use crate::model::symbols::{Symbols, Type};

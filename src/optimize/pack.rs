@@ -4,7 +4,6 @@
 
 use super::Editor;
 use crate::backend::ir::*;
-use crate::backend::lower::At;
 use crate::base::constant::{Constant, Text};
 use crate::model::symbols::Type;
 use crate::semantics::typed::JumpTarget;

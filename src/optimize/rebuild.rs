@@ -4,7 +4,6 @@ use super::Editor;
 use super::data::{Contents, Data, Datum, Object};
 use super::pack::string_of;
 use crate::backend::ir::*;
-use crate::backend::lower::At;
 use crate::model::symbols::Type;
 use crate::simulator::Value;
 use crate::simulator::program::Class;

@@ -7,7 +7,6 @@ use super::facts::Facts;
 use super::pack::Packer;
 use super::{Editor, is_part_of_initializer};
 use crate::backend::ir::*;
-use crate::backend::lower::At;
 use crate::model::symbols::Type;
 use crate::semantics::typed::LocalId;
 use clinit_grammar::Name;

@@ -3,12 +3,14 @@
 //! Types are erased, except where a declaration needs a `Signature`. Every conversion is explicit,
 //! and members are named as the constant pool names them.
 
+mod build;
 mod declaration;
 mod expression;
 mod reference;
 mod statement;
 mod walk;
 
+pub use build::*;
 pub use declaration::*;
 pub use expression::*;
 pub use reference::*;

@@ -4,44 +4,13 @@
 //! types, boxes, turns inner classes into plain ones, and gathers initializers into `<clinit>` and
 //! the constructors. Lambdas become methods in a second pass over each member that has any.
 
-mod accessor;
-mod annotation;
-mod anonymous_throws;
-mod assertion;
-mod assignment;
-mod bridge;
-mod bridge_order;
-mod build;
-mod call;
-mod capture;
-mod class;
-mod closure;
-mod constant;
-mod constructor;
-mod conversion;
-mod dropped;
-mod enum_class;
-mod expression;
-mod for_each;
-mod inner_class;
-mod lambda;
-mod method;
-mod pattern;
-mod pattern_switch;
-mod polymorphic;
-mod record;
-mod serializable;
-mod shape;
-mod stale_position;
-mod start;
-mod statement;
-mod switch;
-mod synthetic_class;
-mod try_statement;
-mod type_annotation;
+mod annotations;
+mod classes;
+mod closures;
+mod code;
+mod patterns;
 
-pub use build::At;
-pub use method::synthetic_method;
+pub use classes::method::synthetic_method;
 
 use crate::backend::emit::{self, ClassFile, Options, PackageInfo};
 use crate::backend::ir::{self, Nest, Stmt, Variable};
@@ -52,7 +21,16 @@ use crate::model::declare::Unit;
 use crate::model::symbols::{Class, Package, Retention, Symbols, Type};
 use crate::model::types::Types;
 use crate::semantics::typed::{Annotation, LocalId, Tables, TopLevelClass};
+use annotations::type_annotation::may_have_type_annotations;
+use classes::OpenClass;
+use classes::accessor::Accessors;
+use classes::constructor::ConstructorState;
+use classes::helper::{SyntheticClasses, package_info};
+use classes::layout::Layouts;
+use classes::stale_position::StalePosition;
 use clinit_grammar::{Name, Position, ast, names};
+use code::polymorphic::PolymorphicCalls;
+use patterns::PatternState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// No file system takes the name of a deeper one, and the sizes of their files are cubic.
@@ -92,7 +70,7 @@ pub fn compile_package(
     tables: &Tables,
     options: &Options,
 ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
-    let annotations = annotation::annotations(tables, syntax.annotations, None);
+    let annotations = annotations::annotations(tables, syntax.annotations, None);
     let is_retained = |it: &Annotation| it.class.meta_annotations().retention != Retention::Source;
     let is_wanted = match options.package_info {
         PackageInfo::Always => true,
@@ -102,7 +80,7 @@ pub fn compile_package(
     if !is_wanted {
         return Ok(Vec::new());
     }
-    let mut class = synthetic_class::package_info(package, syntax.span.start);
+    let mut class = package_info(package, syntax.span.start);
     class.metadata.annotations = annotations;
     let nest = Nest { file, classes: vec![class], variables: Vec::new() };
     emit::write_nest(package.symbols, &nest, options)
@@ -115,7 +93,7 @@ pub fn compile_module(
     tables: &Tables,
     options: &Options,
 ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
-    let annotations = annotation::annotations(tables, syntax.annotations, None);
+    let annotations = annotations::annotations(tables, syntax.annotations, None);
     emit::write_module(symbols, (file, syntax.span.start), module, &annotations, options)
 }
 
@@ -128,27 +106,27 @@ struct Lowerer<'a> {
     has_type_annotations: bool,
     variables: Vec<Variable>,
     /// The class at hand.
-    class: class::OpenClass,
+    class: OpenClass,
     /// The classes around it, the outermost first.
-    outer_classes: Vec<class::OpenClass>,
+    outer_classes: Vec<OpenClass>,
     /// The method, lambda or initializer at hand.
     body: Body,
     finished: Vec<ir::Class>,
-    layouts: inner_class::Layouts<'a>,
-    accessors: accessor::Accessors,
-    synthetic: synthetic_class::SyntheticClasses,
+    layouts: Layouts<'a>,
+    accessors: Accessors,
+    synthetic: SyntheticClasses,
     /// Pattern variables that live in the slot of an equal one from an earlier case.
     aliases: FxHashMap<LocalId, LocalId>,
     /// Those of the temporaries that no debugger sees.
     hidden_names: FxHashMap<LocalId, Name>,
     /// The last place where a pattern was at work. javac attributes a block's handler to it.
     last_pattern: Position,
-    stale_position: stale_position::StalePosition,
+    stale_position: StalePosition,
     /// The constant expressions that name an instance field, for which a lambda captures `this`.
     constants_of_this: FxHashSet<Position>,
     /// The temporaries that hold the receivers of method references, with those that are constant.
     bound_receivers: FxHashMap<LocalId, Option<Constant>>,
-    polymorphic_calls: polymorphic::PolymorphicCalls,
+    polymorphic_calls: PolymorphicCalls,
     log: Log,
 }
 
@@ -159,8 +137,8 @@ struct Body {
     result: Option<Type>,
     /// What the `yield` of the innermost switch expression converts to.
     yielded: Option<Type>,
-    constructor: Option<constructor::ConstructorState>,
-    patterns: pattern::PatternState,
+    constructor: Option<ConstructorState>,
+    patterns: PatternState,
     /// Declarations that are to precede the statement at hand in its block.
     preceding: Vec<Stmt>,
     /// How many statements with exception handlers have been lowered.
@@ -189,9 +167,9 @@ impl<'a> Lowerer<'a> {
             options,
             top,
             tables: &top.tables,
-            has_type_annotations: type_annotation::may_have_type_annotations(&top.tables),
+            has_type_annotations: may_have_type_annotations(&top.tables),
             variables: variables.collect(),
-            class: class::OpenClass::new(&top.class),
+            class: OpenClass::new(&top.class),
             outer_classes: Vec::new(),
             body: Body::default(),
             finished: Vec::new(),

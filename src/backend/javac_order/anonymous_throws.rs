@@ -1,0 +1,146 @@
+//! The exceptions that the constructor of an anonymous class declares (JLS 15.9.5.1).
+//!
+//! Their order shows how javac gathers them, and so do the unchecked ones: a `try` block counts as
+//! throwing `RuntimeException` and `Error`, although no call or `throw` does.
+
+use crate::model::symbols::{Method, Type};
+use crate::model::types::Types;
+use crate::semantics::typed::walk::{self, Visitor};
+use crate::semantics::typed::{
+    Catch, ClassBody, Expr, ExprKind, LocalId, Member, Stmt, StmtKind, Try,
+};
+use rustc_hash::FxHashMap;
+
+/// Erased. They are those of the superclass's constructor and of the instance initializers.
+pub fn thrown_by(constructor: &Method, class: &ClassBody, types: &Types) -> Vec<Type> {
+    let mut search = ThrowSearch { types, thrown: Vec::new(), rethrown: FxHashMap::default() };
+    search.throw(constructor.throws);
+    search.instance_initializers(class);
+    search.thrown.iter().map(|ty| ty.erasure()).collect()
+}
+
+struct ThrowSearch<'a> {
+    types: &'a Types,
+    /// The latest is first, and none is a subclass of another.
+    thrown: Vec<Type>,
+    /// What rethrowing a catch parameter can throw (JLS 11.2.2).
+    rethrown: FxHashMap<LocalId, Vec<Type>>,
+}
+
+impl<'a> Visitor<'a> for ThrowSearch<'_> {
+    fn class(&mut self, _: &'a ClassBody) {}
+
+    fn expr(&mut self, expr: &'a Expr) {
+        if let ExprKind::Lambda(_) = expr.kind {
+            return;
+        }
+        walk::expr(self, expr);
+        match &expr.kind {
+            ExprKind::Call(call) => self.throw(call.invocation.thrown),
+            ExprKind::New(new) => {
+                self.throw(new.invocation.thrown);
+                new.body.iter().for_each(|body| self.instance_initializers(body));
+            }
+            _ => {}
+        }
+    }
+
+    fn statement(&mut self, statement: &'a Stmt) {
+        match &statement.kind {
+            StmtKind::Throw(exception) => {
+                self.expr(exception);
+                let precise = local_named_by(exception).and_then(|local| self.rethrown.get(&local));
+                self.throw(&precise.cloned().unwrap_or_else(|| vec![exception.ty]));
+            }
+            StmtKind::Try(attempt) => self.try_statement(attempt),
+            _ => walk::statement(self, statement),
+        }
+    }
+}
+
+impl ThrowSearch<'_> {
+    fn instance_initializers(&mut self, class: &ClassBody) {
+        for member in &class.members {
+            match member {
+                Member::Field(field, value) if !field.flags.is_static() => self.exprs(value),
+                Member::Initializer(syntax, block) if !syntax.is_static => {
+                    self.statements(&block.statements);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn throw(&mut self, exceptions: &[Type]) {
+        let types = self.types;
+        self.include(exceptions.iter().copied().filter(|&ty| types.is_checked_exception(ty)));
+    }
+
+    fn include(&mut self, exceptions: impl IntoIterator<Item = Type>) {
+        for ty in exceptions {
+            if !self.is_among(ty, &self.thrown) {
+                self.thrown.retain(|&other| !self.types.is_subtype(other, ty));
+                self.thrown.insert(0, ty);
+            }
+        }
+    }
+
+    fn is_among(&self, ty: Type, all: &[Type]) -> bool {
+        all.iter().any(|&other| self.types.is_subtype(ty, other))
+    }
+
+    fn try_statement(&mut self, attempt: &Try) {
+        let before = std::mem::take(&mut self.thrown);
+        self.exprs(attempt.resources.iter().map(|resource| &resource.value));
+        attempt.resources.iter().for_each(|resource| self.throw(resource.thrown));
+        self.statements(&attempt.body.statements);
+        let unchecked = ["java/lang/RuntimeException", "java/lang/Error"];
+        self.include(unchecked.map(|name| self.types.symbols.class(name).erasure()));
+        let mut uncaught = std::mem::replace(&mut self.thrown, before.clone());
+        for catch in &attempt.catches {
+            let caught: Vec<_> = catch.types.iter().map(|&(ty, _)| ty).collect();
+            self.catch(catch, &caught, &uncaught);
+            uncaught.retain(|&ty| !self.is_among(ty, &caught));
+        }
+        let Some(finally) = &attempt.finally else { return self.include(uncaught) };
+        let so_far = std::mem::take(&mut self.thrown);
+        self.statements(&finally.statements);
+        if Stmt::all_complete_normally(&finally.statements) {
+            self.include(uncaught.into_iter().chain(so_far));
+        } else {
+            self.include(before);
+        }
+    }
+
+    fn catch(&mut self, catch: &Catch, caught: &[Type], uncaught: &[Type]) {
+        let mut search = AssignmentSearch { variable: catch.parameter, is_found: false };
+        search.statements(&catch.body.statements);
+        if !search.is_found {
+            let outer = std::mem::take(&mut self.thrown);
+            for (some, others) in [(caught, uncaught), (uncaught, caught)] {
+                let common = some.iter().copied().filter(|&ty| self.is_among(ty, others));
+                self.include(common.collect::<Vec<_>>());
+            }
+            self.rethrown.insert(catch.parameter, std::mem::replace(&mut self.thrown, outer));
+        }
+        self.statements(&catch.body.statements);
+    }
+}
+
+fn local_named_by(expr: &Expr) -> Option<LocalId> {
+    if let ExprKind::Local(local) = expr.without_parentheses().kind { Some(local) } else { None }
+}
+
+struct AssignmentSearch {
+    variable: LocalId,
+    is_found: bool,
+}
+
+impl<'a> Visitor<'a> for AssignmentSearch {
+    fn expr(&mut self, expr: &'a Expr) {
+        if let ExprKind::Assign(target, _) = &expr.kind {
+            self.is_found |= local_named_by(target) == Some(self.variable);
+        }
+        walk::expr(self, expr);
+    }
+}

@@ -1,0 +1,63 @@
+//! Which of the annotations written on a declaration belong to it (JLS 9.7.4, 9.7.5).
+
+pub mod type_annotation;
+
+use super::Lowerer;
+use crate::backend::ir::Metadata;
+use crate::model::symbols::{Flags, Targets};
+use crate::semantics::typed::{Annotation, ElementValue, Tables};
+use clinit_grammar::{ast, names};
+
+impl Lowerer<'_> {
+    pub fn metadata(
+        &self,
+        flags: Flags,
+        written: ast::List<ast::Annotation>,
+        target: Option<Targets>,
+    ) -> Metadata {
+        let (annotations, deprecated) =
+            (annotations(self.tables, written, target), self.types.known.deprecated);
+        // The flag was set by an annotation's name alone.
+        let has_namesake = annotations
+            .iter()
+            .any(|each| each.class.outline().simple_name == deprecated.outline().simple_name);
+        let is_deprecated = annotations.iter().any(|each| each.class == deprecated)
+            || flags.contains(Flags::DEPRECATED) && !has_namesake;
+        Metadata { is_deprecated, annotations, type_annotations: Vec::new() }
+    }
+}
+
+/// Those that apply to `target`, or all without one. Repeated ones go into their container.
+pub fn annotations(
+    tables: &Tables,
+    written: ast::List<ast::Annotation>,
+    target: Option<Targets>,
+) -> Vec<Annotation> {
+    let applies = |annotation: &Annotation| {
+        target.is_none_or(|target| annotation.class.meta_annotations().targets.intersects(target))
+    };
+    let all: Vec<_> =
+        written.iter().filter_map(|it| tables.annotations.get(&it.span.start)).collect();
+    let mut result = Vec::new();
+    for (index, &annotation) in all.iter().enumerate() {
+        let is_same = |other: &&&Annotation| other.class == annotation.class;
+        if applies(annotation) && !all[..index].iter().any(|other| is_same(&other)) {
+            let repeats: Vec<_> = all[index..].iter().filter(is_same).copied().collect();
+            result.extend(
+                Some(contained(&repeats).unwrap_or_else(|| annotation.clone())).filter(applies),
+            );
+        }
+    }
+    result
+}
+
+/// `None` for a single annotation.
+fn contained(repeats: &[&Annotation]) -> Option<Annotation> {
+    let class = repeats.get(1)?.class.meta_annotations().container?;
+
+    let values = repeats.iter().map(|&each| ElementValue::Annotation(each.clone()));
+    Some(Annotation {
+        class,
+        elements: vec![(names::VALUE, ElementValue::Array(values.collect()))],
+    })
+}

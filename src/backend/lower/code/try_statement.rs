@@ -1,0 +1,119 @@
+//! The `try` statement and its resources (JLS 14.20).
+
+use super::conversion::cast_if_needed;
+use crate::backend::ir::{At, Catch, Expr, MemberRef, Stmt, StmtKind, Try};
+use crate::backend::lower::Lowerer;
+use crate::model::symbols::{Type, is_erased_subtype};
+use crate::semantics::typed::{self, LocalId, Resource};
+use clinit_grammar::ast::BinaryOperator;
+
+impl<'a> Lowerer<'a> {
+    pub fn try_statement(&mut self, attempt: &'a typed::Try, at: At) -> Stmt {
+        let body = self.with_resources(&attempt.resources, &attempt.body, at);
+        let catches = attempt.catches.iter().map(|catch| Catch {
+            types: (0..catch.types.len())
+                .map(|index| {
+                    (catch.types[index].0.erasure(), self.catch_type_annotations(catch, index))
+                })
+                .collect(),
+            parameter: catch.parameter,
+            body: self.block_statement(&catch.body),
+            position: catch.position,
+        });
+        let catches: Vec<_> = catches.collect();
+        // An empty `finally` is dropped only if the whole statement goes with it.
+        let is_kept = |block: &&typed::Block| !block.statements.is_empty() || !catches.is_empty();
+        let finally = attempt.finally.as_ref().filter(is_kept);
+        let finally = finally.map(|block| self.block_statement(block));
+        if attempt.resources.is_empty() && attempt.body.statements.is_empty() {
+            return finally.unwrap_or(body);
+        }
+        if catches.is_empty() && finally.is_none() {
+            return body;
+        }
+        self.body.handlers += 1;
+        at.statement(StmtKind::Try(Box::new(Try { body, catches, finally, is_body_only: false })))
+    }
+
+    fn with_resources(
+        &mut self,
+        resources: &'a [Resource],
+        body: &'a typed::Block,
+        at: At,
+    ) -> Stmt {
+        let Some((resource, rest)) = resources.split_first() else {
+            return At(body.span.start).statement(StmtKind::Block(self.guarded_block(body)));
+        };
+        self.body.handlers += 1;
+        let ty = match resource.variable {
+            Some(variable) => self.erased_type(variable),
+            None => self.closeable_type(resource.value.ty.erasure()),
+        };
+        let variable = resource.variable.unwrap_or_else(|| self.temporary(ty));
+        let value = self.value_as(&resource.value, ty);
+        let start = resource.variable.map_or(at, |variable| At(self.tables[variable].span.start));
+        let declaration = start.declare(variable, value);
+
+        let end = if self.closeable_type(ty) == ty { At(body.span.end - 1) } else { at };
+        let close = self.close(resource, variable, end);
+        let finally = end.block(vec![self.unless_null(resource, variable, close, end)], None);
+
+        let catch = self.close_and_rethrow(resource, variable, at);
+        let body = self.with_resources(rest, body, at);
+        let attempt =
+            Try { body, catches: vec![catch], finally: Some(finally), is_body_only: true };
+        at.block(vec![declaration, at.statement(StmtKind::Try(Box::new(attempt)))], None)
+    }
+
+    /// Where erasure has lost that a resource can be closed, it is closed as an `AutoCloseable`.
+    fn closeable_type(&self, erased: Type) -> Type {
+        let closeable = self.library_type("java/lang/AutoCloseable");
+        if is_erased_subtype(erased, closeable) { erased } else { closeable }
+    }
+
+    fn close(&mut self, resource: &Resource, variable: LocalId, at: At) -> Stmt {
+        let ty = self.erased_type(variable);
+        let (object, closeable) = (at.local(variable, ty), self.closeable_type(ty));
+        if closeable != ty || !is_erased_subtype(ty, resource.close.owner.erasure()) {
+            let close = MemberRef::method(
+                closeable.class().unwrap_or(resource.close.owner),
+                resource.close.name,
+                resource.close.descriptor(),
+            );
+            return at.run(at.call(close, vec![cast_if_needed(object, closeable)], Type::Void));
+        }
+        let selection = self.select_from(object, ty, resource.close.owner);
+        at.run(self.invoke(resource.close, selection, Vec::new(), at))
+    }
+
+    fn unless_null(&self, resource: &Resource, variable: LocalId, action: Stmt, at: At) -> Stmt {
+        if let typed::ExprKind::New(_) = resource.value.without_parentheses().kind {
+            return action;
+        }
+        let value = at.local(variable, self.erased_type(variable));
+        at.branch(at.test(BinaryOperator::NotEqual, value, at.null()), action, None)
+    }
+
+    /// If closing fails too, that exception is suppressed.
+    fn close_and_rethrow(&mut self, resource: &Resource, variable: LocalId, at: At) -> Catch {
+        let throwable = self.types.known.throwable.erasure();
+        let [primary, secondary] = ["t$", "x2"].map(|name| self.named_temporary(name, throwable));
+        let catch = |parameter, statements| Catch {
+            types: vec![(throwable, &[])],
+            parameter,
+            body: at.block(statements, None),
+            position: at.0,
+        };
+        let add =
+            MemberRef::library("java/lang/Throwable", "addSuppressed", "(Ljava/lang/Throwable;)V");
+        let both: Vec<Expr> = [primary, secondary].map(|it| at.local(it, throwable)).into();
+        let close = at.statement(StmtKind::Try(Box::new(Try {
+            body: at.block(vec![self.close(resource, variable, at)], None),
+            catches: vec![catch(secondary, vec![at.run(at.call(add, both, Type::Void))])],
+            finally: None,
+            is_body_only: false,
+        })));
+        let close = self.unless_null(resource, variable, close, at);
+        catch(primary, vec![close, at.throw(at.local(primary, throwable))])
+    }
+}

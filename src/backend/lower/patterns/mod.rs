@@ -1,0 +1,358 @@
+//! Pattern matching (JLS 14.30), as type tests and assignments to variables declared further out.
+
+pub mod dropped;
+pub mod switch;
+
+use super::Lowerer;
+use super::code::conversion::cast_if_needed;
+use crate::backend::ir::{At, Block, Catch, Expr, ExprKind, MemberRef, Stmt, StmtKind};
+use crate::model::symbols::{Method, Type, is_erased_subtype};
+use crate::semantics::typed::{self, ExprKind as Typed, LocalId, LocalKind, Pattern, PatternKind};
+use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
+use clinit_grammar::{Position, names};
+use rustc_hash::FxHashSet;
+
+#[derive(Default)]
+pub struct PatternState {
+    /// The variables to declare around the outermost statement or expression that can hold them.
+    /// `None` directly within a block.
+    pub hoisted: Option<Vec<LocalId>>,
+    /// The variables that outlast the statement whose condition declares them.
+    introduced: FxHashSet<LocalId>,
+    /// The start of the latest statement that a `break` to its label leaves.
+    left_by_label: Option<Position>,
+    /// javac gives those with a type a slot where an expression declares them.
+    unnamed: FxHashSet<LocalId>,
+    /// Whether an accessor has been called since the nearest block with a handler began.
+    pub deconstructs: Option<bool>,
+
+    /// How many temporaries have been numbered in the blocks that are open.
+    pub temporaries: u32,
+}
+
+/// A type pattern, or the part of a record pattern that tests for the record.
+#[derive(Clone, Copy)]
+pub struct Binding {
+    /// `None` if it is unnamed.
+    pub variable: Option<LocalId>,
+    /// Erased.
+    pub ty: Type,
+    pub at: At,
+}
+
+/// The match of one component of a record pattern.
+#[derive(Clone, Copy)]
+pub struct ComponentTest {
+    pub record: Binding,
+    pub accessor: &'static Method,
+    /// Erased.
+    pub ty: Type,
+    pub binding: Binding,
+    /// It matches every value, even `null`.
+    pub is_total: bool,
+    /// It is not a bare `_`.
+    pub has_type: bool,
+}
+
+impl<'a> Lowerer<'a> {
+    /// Runs `lower`, and returns the pattern variables that its caller has to declare.
+    pub fn hoisting<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (T, Vec<LocalId>) {
+        if self.body.patterns.hoisted.is_some() {
+            return (lower(self), Vec::new());
+        }
+        self.body.patterns.hoisted = Some(Vec::new());
+        let lowered = lower(self);
+        (lowered, self.body.patterns.hoisted.take().unwrap_or_default())
+    }
+
+    #[inline]
+    pub fn with_bindings(&mut self, at: At, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let (value, hoisted) = self.hoisting(lower);
+        if hoisted.is_empty() {
+            return value;
+        }
+        self.last_pattern = at.0;
+        at.after(declarations(hoisted.into_iter().rev(), at), value)
+    }
+
+    pub fn with_statement_bindings(
+        &mut self,
+        statement: &typed::Stmt,
+        lower: impl FnOnce(&mut Self) -> Stmt,
+    ) -> Stmt {
+        let (lowered, hoisted) = self.hoisting(|this| {
+            let is_left = this.body.patterns.left_by_label == Some(statement.span.start);
+            let lowered = lower(this);
+            if !is_left && this.body.patterns.hoisted.as_ref().is_some_and(|all| !all.is_empty()) {
+                this.body.patterns.introduced.extend(introduced_by(statement));
+            }
+            lowered
+        });
+        if hoisted.is_empty() {
+            return lowered;
+        }
+        let at = At(statement.span.start);
+        self.last_pattern = at.0;
+        let mut statements = self.declare_hoisted(&hoisted, at);
+        if statements.is_empty() {
+            return lowered;
+        }
+
+        statements.push(lowered);
+        at.block(statements, None)
+    }
+
+    /// Returns the declarations, except for variables that outlast their statement. Those go
+    /// directly into the block around it.
+    pub fn declare_hoisted(&mut self, hoisted: &[LocalId], at: At) -> Vec<Stmt> {
+        let PatternState { introduced, unnamed, .. } = &self.body.patterns;
+        let named = hoisted.iter().filter(|variable| !unnamed.contains(variable));
+        let (lasting, local): (Vec<_>, Vec<_>) =
+            named.partition(|variable| introduced.contains(*variable));
+        self.body.preceding.extend(declarations(lasting, at));
+        declarations(local, at)
+    }
+
+    /// A statement introduces no variables if a `break` leaves it (JLS 6.3.2.7).
+    pub fn note_label(&mut self, labeled: &typed::Stmt, body: &typed::Stmt) {
+        let is_left = self.body.patterns.left_by_label == Some(labeled.span.start);
+        if is_left || labeled.is_left_by_break() {
+            self.body.patterns.left_by_label = Some(body.span.start);
+        }
+    }
+
+    /// Returns the variable, unless it is unnamed.
+    pub fn hoist(&mut self, binding: Binding) -> Option<LocalId> {
+        let variable = binding.variable.unwrap_or_else(|| {
+            let unnamed = self.temporary(binding.ty);
+            self.body.patterns.unnamed.insert(unnamed);
+            unnamed
+        });
+        self.body.patterns.hoisted.get_or_insert_default().push(variable);
+        binding.variable
+    }
+
+    pub fn pattern_temporary(&mut self, prefix: &str, suffix: &str, ty: Type) -> LocalId {
+        let number = self.body.patterns.temporaries;
+        self.body.patterns.temporaries += 1;
+        self.named_temporary(format_args!("{prefix}{number}{suffix}"), ty)
+    }
+
+    pub fn note_use_of_binding(&mut self, variable: LocalId, at: At) {
+        if self.tables[variable].kind == LocalKind::Binding {
+            self.last_pattern = at.0;
+        }
+    }
+
+    /// `operand instanceof pattern`
+    pub fn matches(&mut self, operand: &'a typed::Expr, pattern: &Pattern, at: At) -> Expr {
+        let variable = self.matched_variable(operand.without_parentheses());
+        let bindings_at = if variable.is_some() { last_tested(pattern) } else { at };
+        self.with_bindings(bindings_at, |this| {
+            let value = match variable {
+                Some(variable) => {
+                    this.variable(variable, At(operand.without_parentheses().position))
+                }
+                None => this.value(operand),
+            };
+            let (binding, components) = this.flatten(pattern);
+            let (setup, value) = this.reusable(value, variable.is_some(), at);
+            let test = this.type_test(value, binding, false, at);
+            let test = components
+                .iter()
+                .fold(test, |test, component| at.and(test, this.component_test(component)));
+            at.test_after(setup, test)
+        })
+    }
+
+    /// A variable needs no temporary. javac reads even a constant one, and where that has no slot
+    /// it reads another variable by mistake.
+    fn matched_variable(&self, operand: &typed::Expr) -> Option<LocalId> {
+        let Typed::Local(variable) = operand.kind else { return None };
+        (operand.constant.is_none() || self.body.constants.contains(&variable)).then_some(variable)
+    }
+
+    /// All components of a record are fetched before those of the records within it.
+    pub fn flatten(&mut self, pattern: &Pattern) -> (Binding, Vec<ComponentTest>) {
+        let (ty, at) = (pattern.ty.erasure(), At(pattern.span.start));
+        let components = match &pattern.kind {
+            PatternKind::Record(components) => components,
+            PatternKind::Type(variable) if self.tables[*variable].name != names::UNDERSCORE => {
+                return (Binding { variable: Some(*variable), ty, at }, Vec::new());
+            }
+            _ => return (Binding { variable: None, ty, at }, Vec::new()),
+        };
+        let record = Binding { variable: Some(self.pattern_temporary("$b$", "", ty)), ty, at };
+        let (mut tests, mut nested) = (Vec::new(), Vec::new());
+        for component in components {
+            let (binding, mut within) = self.flatten(&component.pattern);
+            let ty = component.ty.erasure();
+            let is_total = !matches!(component.pattern.kind, PatternKind::Record(_))
+                && is_erased_subtype(ty, binding.ty);
+            tests.push(ComponentTest {
+                record,
+                accessor: component.accessor,
+                ty,
+                binding,
+                is_total,
+                has_type: !matches!(component.pattern.kind, PatternKind::MatchAll),
+            });
+            nested.append(&mut within);
+        }
+        tests.append(&mut nested);
+        (record, tests)
+    }
+
+    pub fn component_value(&mut self, test: &ComponentTest) -> Expr {
+        let Binding { variable, ty, at } = test.record;
+        let variable = variable.map(|it| self.aliases.get(&it).copied().unwrap_or(it));
+        let record = variable.map_or(at.null(), |variable| at.local(variable, ty));
+        let accessor = self.method_ref(test.accessor, ty, at);
+        let result = test.accessor.result.erasure();
+        let value = match &mut self.body.patterns.deconstructs {
+            Some(deconstructs) => {
+                *deconstructs = true;
+                at.expr(ExprKind::Deconstruct(accessor, Box::new(record)), result)
+            }
+            // As with javac, what an accessor throws in a field's initializer is not wrapped.
+            None => at.call(accessor, vec![record], result),
+        };
+        cast_if_needed(value, test.ty)
+    }
+
+    pub fn component_test(&mut self, test: &ComponentTest) -> Expr {
+        let value = self.component_value(test);
+        let at = test.record.at;
+        let (setup, value) = self.reusable(value, false, at);
+        if !test.has_type {
+            self.last_pattern = test.binding.at.0;
+            return at.test_after(setup, at.boolean(true));
+        }
+        at.test_after(setup, self.type_test(value, test.binding, test.is_total, at))
+    }
+
+    /// Puts a value into a temporary, unless it is a variable.
+    fn reusable(&mut self, value: Expr, is_variable: bool, at: At) -> (Vec<Stmt>, Expr) {
+        if is_variable {
+            return (Vec::new(), value);
+        }
+        let temporary = self.pattern_temporary("patt", "$temp", value.ty);
+        let read = match value.constant() {
+            Some(constant) => at.constant(constant, value.ty),
+            None => at.local(temporary, self.erased_type(temporary)),
+        };
+        (vec![at.declare(temporary, value)], read)
+    }
+
+    fn type_test(&mut self, value: Expr, binding: Binding, is_total: bool, at: At) -> Expr {
+        let test = if binding.ty.is_primitive() {
+            let at = if binding.variable.is_some() { binding.at } else { at };
+            at.after(
+                vec![at.declare(self.named_temporary("tmp0$", value.ty), value.clone())],
+                at.boolean(true),
+            )
+        } else if is_total {
+            at.boolean(true)
+        } else {
+            at.instance_of(value.clone(), binding.ty)
+        };
+        at.and(test, self.bind(binding, value))
+    }
+
+    /// Assigns the variable, and is `true`.
+    pub fn bind(&mut self, binding: Binding, value: Expr) -> Expr {
+        let Binding { ty, at, .. } = binding;
+        self.last_pattern = at.0;
+        let Some(variable) = self.hoist(binding) else { return at.boolean(true) };
+        let value = match value.ty {
+            same if same == ty => value,
+            boxed if ty.is_primitive() => self.coerce(value, boxed, ty, at),
+            _ => at.cast(value, ty),
+        };
+        at.test_after(vec![at.store(at.local(variable, ty), value)], at.boolean(true))
+    }
+
+    /// A block that wraps what the accessors of its record patterns throw (JLS 14.30.2).
+    pub fn guarded_block(&mut self, block: &'a typed::Block) -> Block {
+        self.guarded(|this| this.block(&block.statements, block.span))
+    }
+
+    pub fn guarded(&mut self, lower: impl FnOnce(&mut Self) -> Block) -> Block {
+        let outer = self.body.patterns.deconstructs.replace(false);
+        let mut block = lower(self);
+        if std::mem::replace(&mut self.body.patterns.deconstructs, outer) == Some(true) {
+            let at = At(self.last_pattern);
+            let throwable = self.types.known.throwable.erasure();
+            let parameter = self.temporary(throwable);
+            let cause = at.local(parameter, throwable);
+            let to_string =
+                MemberRef::library("java/lang/Throwable", "toString", "()Ljava/lang/String;");
+            let message = at.call(to_string, vec![cause.clone()], self.types.string());
+            let body = at.block(vec![at.throw(self.match_exception(message, cause, at))], None);
+            let catch = Catch { types: vec![(throwable, &[])], parameter, body, position: at.0 };
+            block.match_handler = Some(Box::new(catch));
+        }
+        block
+    }
+
+    pub fn match_exception(&self, message: Expr, cause: Expr, at: At) -> Expr {
+        let class = "java/lang/MatchException";
+        let constructor =
+            MemberRef::library(class, "<init>", "(Ljava/lang/String;Ljava/lang/Throwable;)V");
+        at.expr(ExprKind::New(constructor, vec![message, cause]), self.library_type(class))
+    }
+}
+
+/// The record pattern whose components are fetched last, or else the pattern itself.
+fn last_tested(pattern: &Pattern) -> At {
+    let is_deconstructed = |inner: &&Pattern| match &inner.kind {
+        PatternKind::Record(components) => !components.is_empty(),
+        _ => false,
+    };
+    let inner = match &pattern.kind {
+        PatternKind::Record(components) => {
+            components.iter().map(|component| &component.pattern).rfind(is_deconstructed)
+        }
+        _ => None,
+    };
+    inner.map_or(At(pattern.span.start), last_tested)
+}
+
+fn declarations(variables: impl IntoIterator<Item = LocalId>, at: At) -> Vec<Stmt> {
+    variables.into_iter().map(|variable| at.statement(StmtKind::Variable(variable, None))).collect()
+}
+
+/// The pattern variables that are in scope after a statement (JLS 6.3.2).
+fn introduced_by(statement: &typed::Stmt) -> Vec<LocalId> {
+    let mut variables = Vec::new();
+    let (condition, outcome) = match &statement.kind {
+        typed::StmtKind::If(it) => {
+            let then = it.then.can_complete_normally();
+            let otherwise = it.otherwise.as_ref().is_none_or(typed::Stmt::can_complete_normally);
+            (Some(&it.condition).filter(|_| then != otherwise), then)
+        }
+        _ if statement.is_left_by_break() => (None, false),
+        typed::StmtKind::While(it) | typed::StmtKind::Do(it) => (Some(&it.condition), false),
+        typed::StmtKind::For(it) => (it.condition.as_ref(), false),
+        _ => (None, false),
+    };
+    condition.into_iter().for_each(|condition| add_introduced(condition, outcome, &mut variables));
+    variables
+}
+
+/// Adds the variables that a condition introduces when it has this outcome (JLS 6.3.1).
+fn add_introduced(condition: &typed::Expr, outcome: bool, variables: &mut Vec<LocalId>) {
+    let joining =
+        if outcome { BinaryOperator::ConditionalAnd } else { BinaryOperator::ConditionalOr };
+    match &condition.without_parentheses().kind {
+        Typed::Unary(UnaryOperator::Not, operand) => add_introduced(operand, !outcome, variables),
+        Typed::Binary(binary) if binary.operator == joining => {
+            add_introduced(&binary.left, outcome, variables);
+            add_introduced(&binary.right, outcome, variables);
+        }
+        Typed::Matches(_, pattern) if outcome => {
+            pattern.for_each_binding(&mut |it| variables.push(it))
+        }
+        _ => {}
+    }
+}
