@@ -17,7 +17,7 @@ mod release;
 mod span;
 
 pub use error::SyntaxError;
-pub use lexer::push_modified_utf8;
+pub use lexer::{doc_comments, push_modified_utf8};
 pub use marker::NESTING_LIMIT;
 pub use name::{Name, names};
 pub use parser::{Parsed, parse};

@@ -3,7 +3,9 @@
 use super::constants::uses::{self, Use};
 use crate::base::constant::Constant;
 use crate::base::source::SourceFile;
-use crate::model::symbols::{self, Flags};
+use crate::model::declare;
+use crate::model::lookup::Scope;
+use crate::model::symbols::{self, Flags, Symbol};
 use crate::semantics::typed::{ClassBody, Member, TopLevelClass};
 use crate::simulator::Site;
 use crate::simulator::program::{Class, Field, Op, Target};
@@ -23,6 +25,8 @@ pub struct SourceClass {
     pub symbol: &'static symbols::Class,
     pub file: &'static SourceFile,
     pub syntax: &'static ast::ClassDeclaration,
+    /// That of its body.
+    pub scope: &'static Scope,
 }
 
 /// A name of a constant field, which the compiler replaced by its value.
@@ -53,7 +57,11 @@ impl Sources {
 
     fn add_class(&mut self, file: &'static SourceFile, body: &ClassBody) {
         let ClassBody { symbol, syntax, .. } = *body;
-        self.classes.insert(symbol.binary_name().as_str(), SourceClass { symbol, file, syntax });
+        let Some(scope) = declare::SourceClass::of(symbol).map(|source| source.body_scope) else {
+            return;
+        };
+        let source = SourceClass { symbol, file, syntax, scope };
+        self.classes.insert(symbol.binary_name().as_str(), source);
         for member in &body.members {
             if let Member::Class(inner) = member {
                 self.add_class(file, inner);
@@ -91,34 +99,26 @@ impl Sources {
         &self.reads
     }
 
-    /// The names of constant fields within a piece of a file, in order.
-    pub fn reads_in(&self, file: &'static SourceFile, span: Span) -> impl Iterator<Item = &Read> {
-        let before = |position| {
-            self.reads
-                .partition_point(|read| (&read.file.path, read.span.start) < (&file.path, position))
-        };
-        let reads = self.reads[before(span.start)..before(span.end)].iter();
-        reads.filter(|read| read.usage != Use::Local)
-    }
-
     /// Whether `@SuppressWarnings` with this text is on a class around a line of `class`, or on the
     /// member that has the line.
     pub fn suppresses(&self, class: &Class, line: Option<u32>, warning: &str) -> bool {
         let Some(source) = self.nearest_class(class) else { return false };
-        let around = source.symbol.enclosing_classes();
-        let around = around.filter_map(|outer| self.classes.get(outer.binary_name().as_str()));
-        let members = source.syntax.members.iter().filter_map(|member| match *member {
-            ast::Member::Field(field) => Some((field.modifiers, field.name.span.to(field.span))),
-            ast::Member::Method(method) => Some((method.modifiers, method.span)),
-            _ => None,
+        let has_line = |span| line.is_some_and(|line| source.lines(span).contains(&line));
+        let members = source.symbol.members();
+        let fields = members.fields.iter().filter(|field| {
+            source
+                .variable(field.name.as_str())
+                .is_some_and(|at| has_line(at.name.span.to(at.span)))
         });
-        let members =
-            members.filter(|each| line.is_some_and(|l| source.lines(each.1).contains(&l)));
-        let all = around.map(|outer| outer.syntax.modifiers).chain(members.map(|each| each.0));
-        all.flat_map(|modifiers| modifiers.annotations).any(|annotation| {
-            source.text(annotation.name.span).ends_with("SuppressWarnings")
-                && source.text(annotation.span).contains(&format!("\"{warning}\""))
-        })
+        let methods = members.methods.iter();
+        let methods = methods.filter(|method| method.syntax.is_some_and(|at| has_line(at.span)));
+        let around = source.symbol.enclosing_classes().map(Symbol::Class);
+        let all = around.chain(fields.copied().map(Symbol::Field));
+        all.chain(methods.copied().map(Symbol::Method))
+            .filter_map(|symbol| {
+                symbol.annotation(source.scope.file.symbols.known().suppress_warnings)
+            })
+            .any(|annotation| annotation.keys().any(|key| key == warning))
     }
 }
 

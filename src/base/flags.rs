@@ -24,9 +24,10 @@ bitflags::bitflags! {
         const DEFAULT = 1 << 16;
         const SEALED = 1 << 17;
         const NON_SEALED = 1 << 18;
-        /// By its documentation tag or by its annotation.
+        /// By its documentation tag, or in a class file. `Symbol::deprecation` tells it all.
         const DEPRECATED = 1 << 19;
-        const DEPRECATED_FOR_REMOVAL = 1 << 20;
+        /// It has an annotation of that simple name. For other symbols, none need be read.
+        const NAMES_DEPRECATED = 1 << 20;
         const VARARGS = 1 << 21;
         /// A record class, a component's field, or a canonical constructor.
         const RECORD = 1 << 22;
@@ -37,8 +38,6 @@ bitflags::bitflags! {
         const COMPACT_CONSTRUCTOR = 1 << 25;
         /// A class that is named somewhere but cannot be found or read.
         const MISSING = 1 << 26;
-        /// A method annotated `@SafeVarargs`.
-        const SAFE_VARARGS = 1 << 27;
         /// A part of the JDK that needs `--enable-preview`.
         const PREVIEW = 1 << 28;
 

@@ -5,8 +5,6 @@ use super::inputs;
 use super::session::{Failure, Session};
 use crate::driver::Output;
 use crate::model::declare::for_each_nested;
-use crate::model::symbols::{Class, Method, Type};
-use clinit_grammar::names;
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
@@ -29,7 +27,7 @@ pub(super) fn run(
     let mut candidates = Vec::new();
     for &class in outcome.units.iter().flat_map(|unit| unit.classes) {
         for_each_nested(class, &mut |class| {
-            candidates.extend(declares_main(class).then(|| class.dotted_binary_name()));
+            candidates.extend(class.declares_main().then(|| class.dotted_binary_name()));
         });
     }
     let main = match main {
@@ -42,18 +40,6 @@ pub(super) fn run(
     let status = Command::new(&java).arg("-cp").arg(class_path).arg(main).args(arguments).status();
     let status = status.map_err(|cause| failed(&format!("start {}", java.display()), &cause))?;
     Ok(ExitCode::from(status.code().unwrap_or(1) as u8))
-}
-
-/// JLS 12.1.4
-fn declares_main(class: &'static Class) -> bool {
-    let string = class.package.symbols.known().string;
-    let is_candidate = |method: &&Method| {
-        let takes_arguments = matches!(method.parameters, [Type::Array(of)] if of.is_class(string));
-        (takes_arguments || method.parameters.is_empty())
-            && method.result == Type::Void
-            && !method.flags.is_private()
-    };
-    class.members().methods_named(names::MAIN).iter().any(is_candidate)
 }
 
 pub(super) fn only_main_class(mut candidates: Vec<String>) -> Result<String, Failure> {

@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Diagnostic, Severity, printable, write_counts};
 use crate::classfile::{Jdk, ReadError};
 use crate::driver::{self, Outcome, Output, Request};
 use crate::model::library::Paths;
-use crate::optimize::Optimizer;
+use crate::optimize::{self, Optimizer};
 use anstream::AutoStream;
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
             output,
             keeps_classes: true,
             inspector: Some(&collect),
-            optimizer,
+            writer: Box::new(optimize::writer(optimizer)),
             ..Request::new(files, self.paths.clone())
         });
         let mut sources = sources.into_inner().unwrap_or_else(PoisonError::into_inner);

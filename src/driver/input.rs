@@ -32,20 +32,14 @@ pub(super) fn read_and_parse(path: &Path, encoding: Encoding, release: u8) -> Pa
 fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding, release: u8) -> Parsed {
     if bytes.len() as u64 > LARGEST_SOURCE_MIB << 20 {
         let file = arena::alloc(SourceFile::new(path, ""));
-        return Err(vec![Diagnostic::error(
-            Phase::Syntax,
-            file,
-            0,
-            FileProblem::TooLarge(LARGEST_SOURCE_MIB),
-        )]);
+        let problem = FileProblem::TooLarge(LARGEST_SOURCE_MIB);
+        return Err(vec![Diagnostic::error(Phase::Syntax, file, 0, problem)]);
     }
     let decoded = encoding.decode(bytes);
     let file = arena::alloc(SourceFile::new(path, &decoded.text));
     if let Some(position) = decoded.unmappable {
         let problem = FileProblem::Unmappable(encoding.name());
-        let mut error = Diagnostic::error(Phase::Syntax, file, position, problem);
-        error.detail("(the file has another encoding; name it, as in -encoding GBK)");
-        return Err(vec![error]);
+        return Err(vec![Diagnostic::error(Phase::Syntax, file, position, problem)]);
     }
     let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
     let parsed = clinit_grammar::parse(file.text, Name::new(&stem), release);

@@ -12,6 +12,7 @@
 mod input;
 mod modules;
 mod output;
+mod phases;
 mod problem;
 mod progress;
 mod report;
@@ -22,21 +23,17 @@ pub use output::{Output, replace_file};
 pub use report::has_errors;
 
 use crate::backend::emit::{self, ClassFile};
+use crate::backend::ir::Nest;
 use crate::base::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
 use crate::base::source::Encoding;
-use crate::model::declare::{self, Unit};
-use crate::model::library::{Library, Paths, Target};
+use crate::model::declare::Unit;
+use crate::model::library::Paths;
 use crate::model::symbols::Symbols;
-use crate::optimize::Optimizer;
 use crate::semantics::typed::TopLevelClass;
-use clinit_grammar::arena;
-use input::ImplicitSources;
+use phases::{Generated, Stop};
 use problem::FileProblem;
-use progress::Progress;
-use rayon::prelude::*;
 use report::Report;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use timings::Timings;
 
 /// The passes recur over trees as deep as `clinit_grammar::NESTING_LIMIT`. Only the pages that are
@@ -45,6 +42,11 @@ const STACK_SIZE: usize = 256 << 20;
 
 /// Sees each class that is free of errors, before it is lowered.
 pub type Inspector<'a> = &'a (dyn Fn(&TopLevelClass) + Sync);
+
+type Written = Result<Vec<ClassFile>, Vec<Diagnostic>>;
+
+/// The last pass, which turns a lowered top-level class into class files.
+pub type Writer<'a> = dyn Fn(&'static Symbols, Nest, &emit::Options, &Paths) -> Written + Sync + 'a;
 
 #[derive(Clone, Copy)]
 pub struct WarningPolicy {
@@ -74,11 +76,9 @@ pub struct Request<'a> {
     pub header_folder: Option<PathBuf>,
     pub warnings: WarningPolicy,
     pub inspector: Option<Inspector<'a>>,
-    /// For `--optimize-init`.
-    pub optimizer: Option<&'a Optimizer>,
+    pub writer: Box<Writer<'a>>,
 }
 
-#[derive(Default)]
 pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// They sum up the warnings that are not shown.
@@ -110,7 +110,7 @@ impl Request<'_> {
                 is_quiet: false,
             },
             inspector: None,
-            optimizer: None,
+            writer: Box::new(|symbols, nest, options, _| emit::write_nest(symbols, &nest, options)),
         }
     }
 }
@@ -126,166 +126,70 @@ pub fn with_workers<T: Send>(
 
 /// Call it inside `with_workers`.
 pub fn compile(request: &Request) -> Outcome {
-    let mut run = Run { request, report: Report::default(), outcome: Outcome::default() };
-    if let Err(Crash(path)) = run.all_steps() {
-        run.crashed(&path);
-    }
-    let notes = run.report.notes();
-    let mut diagnostics = run.report.into_list();
-    if request.warnings.are_errors && diagnostics.iter().any(|it| it.severity == Severity::Warning)
-    {
+    let mut report = Report::default();
+    let generated = all_phases(request, &mut report).map_err(|stop| report.stopped(stop));
+    let Generated { units, classes } = generated.unwrap_or_default();
+    let (notes, has_crashed) = (report.notes(), report.has_crashed);
+    let timings = std::mem::take(&mut report.timings);
+    let mut diagnostics = report.into_list();
+    let is_warning = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Warning;
+    if request.warnings.are_errors && diagnostics.iter().any(is_warning) {
         diagnostics.push(FileProblem::WarningsAsErrors.unplaced(Phase::Emit));
     }
-    Outcome { diagnostics, notes, ..run.outcome }
+    Outcome { diagnostics, notes, classes, units, has_crashed, timings }
 }
 
-/// A panic while compiling this file.
-struct Crash(PathBuf);
-
-fn guarded<T>(path: &Path, work: impl FnOnce() -> T) -> Result<T, Crash> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Crash(path.to_owned()))
-}
-
-struct Run<'a> {
-    request: &'a Request<'a>,
-    report: Report,
-    outcome: Outcome,
-}
-
-impl Run<'_> {
-    fn crashed(&mut self, path: &Path) {
-        let problem = FileProblem::Internal(path.display().to_string());
-        self.report.failures.push(problem.unplaced(Phase::Emit));
-        self.outcome.has_crashed = true;
-    }
-
-    fn all_steps(&mut self) -> Result<(), Crash> {
-        let Request { sources, encoding, source_release, .. } = self.request;
-        let parse = |path: &PathBuf| {
-            guarded(path, || input::read_and_parse(path, *encoding, *source_release))
-        };
-        let mut files = Vec::with_capacity(sources.len());
-        for parsed in sources.par_iter().with_max_len(4).map(parse).collect::<Vec<_>>() {
-            files.extend(parsed?.map_err(|errors| self.report.declarations.extend(errors)));
-        }
-        self.outcome.timings.lap("read and parse");
-        if !self.report.declarations.is_empty() {
-            return Ok(());
-        }
-        let implicit = arena::alloc(ImplicitSources::default());
-        let target = Target {
-            declaration: files.iter().find_map(|(_, syntax)| syntax.module),
-            sources,
-            output: self.request.output.folder(),
-        };
-        let encoding = *encoding;
-        let load = Box::new(move |entry, class| implicit.load(entry, class, encoding));
-        let library = match Library::open(arena::alloc(self.request.paths.clone()), &target, load) {
-            Ok(library) => library,
-            Err(error) => {
-                self.report.failures.push(FileProblem::Unreadable(error).unplaced(Phase::Enter));
-                return Ok(());
-            }
-        };
-        self.outcome.timings.lap("open paths");
-        let symbols = Symbols::new(library, self.request.source_release);
-        let enter = |(file, syntax)| declare::enter(symbols, file, syntax);
-        let units = files.into_iter().map(|parsed| guarded(&parsed.0.path, || enter(parsed)));
-        let units = units.collect::<Result<Vec<_>, _>>()?;
-        self.report.declarations.extend(modules::check_graph(library, &units));
-        if !self.report.declarations.is_empty() {
-            return Ok(());
-        }
-        self.report.declarations.extend(modules::check(self.request, library, &units));
-        self.outcome.timings.lap("enter classes");
-        self.compile_with_implicit_sources(units, library, implicit)
-    }
-
-    fn compile_with_implicit_sources(
-        &mut self,
-        mut units: Vec<&'static Unit>,
-        library: &'static Library,
-        implicit: &ImplicitSources,
-    ) -> Result<(), Crash> {
-        while !units.is_empty() {
-            self.declare(&units)?;
-            self.outcome.timings.lap("declare members");
-            self.generate(&units, library);
-            self.outcome.timings.lap("compile bodies");
-            self.outcome.units.extend(units);
-            units = implicit.take(&mut self.report.declarations);
-            if !self.request.compiles_implicit_sources {
-                self.report.declarations.extend(units.drain(..).flat_map(Unit::take_diagnostics));
-            }
-        }
-        // Constants and annotations are completed on demand, so their errors may come late.
-        let late = self.outcome.units.iter().flat_map(|unit| unit.take_diagnostics());
-        let faults = library.take_faults().into_iter().map(problem::describe);
-        let is_quiet = self.request.warnings.is_quiet;
-        let faults = faults.filter(|fault| fault.severity == Severity::Error || !is_quiet);
-        self.report.declarations.extend(faults.chain(late));
-        Ok(())
-    }
-
-    fn declare(&mut self, units: &[&'static Unit]) -> Result<(), Crash> {
-        for unit in units {
-            guarded(&unit.file.path, || unit.complete_hierarchy())?;
-        }
-        self.outcome.timings.lap("resolve supertypes");
-        let complete = |unit: &&Unit| guarded(&unit.file.path, || unit.complete_members());
-        let completed: Vec<_> = units.par_iter().map(complete).collect();
-        completed.into_iter().collect::<Result<(), _>>()?;
-        self.report.declarations.extend(units.iter().flat_map(|unit| unit.take_diagnostics()));
-        Ok(())
-    }
-
-    fn generate(&mut self, units: &[&'static Unit], library: &'static Library) {
-        let only_checks = has_errors(&self.report.declarations);
-        let stages = stages::Stages {
-            request: self.request,
-            library,
-            only_checks,
-            times: &self.outcome.timings.stages,
-        };
-        let progress = Progress::new(units.iter().map(|unit| unit.file.text.len()).sum());
-        // The largest go first, so that no thread is left alone with one at the end.
-        let mut jobs: Vec<_> = units.iter().copied().enumerate().collect();
-        jobs.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.file.text.len()));
-        let run = |(index, unit): (usize, &'static Unit)| {
-            let compiled = guarded(&unit.file.path, || stages.compile_unit(unit));
-            progress.advance(unit.file.text.len());
-            (index, compiled)
-        };
-        let mut results: Vec<_> = jobs.into_iter().par_bridge().map(run).collect();
-        results.sort_by_key(|result| result.0);
-        for (index, result) in results {
-            match result {
-                Err(Crash(path)) => self.crashed(&path),
-                Ok(compiled) => {
-                    for errors in compiled.errors {
-                        let (early, late): (Vec<_>, _) =
-                            errors.into_iter().partition(|error| error.phase < Phase::Check);
-                        self.report.declarations.extend(early);
-                        self.report.bodies.push(late);
-                    }
-                    self.report.summarized.push((units[index].file, compiled.summarized));
-                    self.report.failures.extend(compiled.write_failure);
-                    self.outcome.classes.extend(compiled.classes);
-                }
-            }
-        }
-    }
+fn all_phases(request: &Request, report: &mut Report) -> Result<Generated, Stop> {
+    let parsed = phases::parse(request, report);
+    report.timings.lap("read and parse");
+    let entered = phases::enter(request, &parsed?, report)?;
+    phases::generate(request, entered, report)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::symbols::{ElementValue, Symbol, Type, Unresolved};
+    use clinit_grammar::Name;
+
+    fn request(sources: &[&str]) -> Request<'static> {
+        let paths = Paths::new(crate::classfile::Jdk::find(None).unwrap());
+        let sources = sources.iter().map(PathBuf::from).collect();
+        Request { output: Output::Memory, ..Request::new(sources, paths) }
+    }
+
+    #[test]
+    fn new_symbols_over_the_same_trees_find_what_was_missing() {
+        let request = request(&["tests/model/Shop.java", "tests/model/Basket.java"]);
+        let both = phases::parse(&request, &mut Report::default()).ok().unwrap();
+        let type_of_field = |parsed| {
+            let entered = phases::enter(&request, parsed, &mut Report::default()).ok().unwrap();
+            entered.units[0].classes[0].members().fields[0].ty
+        };
+        let first = phases::Parsed(both.0[..1].to_vec());
+        let Type::Error(Unresolved(name)) = type_of_field(&first) else { panic!("it was found") };
+        assert_eq!(name, Some(Name::new("Basket")));
+        assert_eq!(type_of_field(&both).to_string(), "Basket");
+    }
+
+    #[test]
+    fn symbols_have_their_annotations_and_doc_comments() {
+        let (request, report) = (request(&["tests/model/Shop.java"]), &mut Report::default());
+        let parsed = phases::parse(&request, report).ok().unwrap();
+        let unit = phases::enter(&request, &parsed, report).ok().unwrap().units[0];
+        let (class, members) = (unit.classes[0], unit.classes[0].members());
+        let doc = |symbol: Symbol| symbol.doc_comment().map(|span| &unit.file.text[span.range()]);
+        assert_eq!(doc(Symbol::Class(class)), Some("/** Sells. */"));
+        assert_eq!(doc(Symbol::Field(members.fields[0])), Some("/// Two\n    /// lines."));
+        assert_eq!(doc(Symbol::Field(members.fields[1])), None);
+        assert_eq!(Vec::from_iter(Symbol::Class(class).annotations()[0].keys()), ["a1", "b"]);
+        let since = unit.symbols.known().deprecated.members().methods_named(Name::new("since"));
+        assert!(matches!(since[0].default_value(), Some(ElementValue::Constant(_))));
+    }
 
     #[test]
     fn an_internal_error_names_the_file() {
-        let paths = Paths::new(crate::classfile::Jdk::find(None).unwrap());
-        let mut request = Request::new(vec!["samples/PreparedValues.java".into()], paths);
-        request.output = Output::Memory;
+        let mut request = request(&["samples/PreparedValues.java"]);
         request.inspector = Some(&|_| panic!("a fault"));
         let outcome = with_workers(None, || compile(&request)).unwrap();
         let expected = "internal compiler error while compiling samples/PreparedValues.java";

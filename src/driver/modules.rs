@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Diagnostic, Phase};
 use crate::model::declare::Unit;
 use crate::model::library::{Conflict, Library, ModulePathFault};
 use crate::model::lookup::dotted;
-use crate::semantics::check::missing_modules;
+use crate::semantics::rules::missing_modules;
 use clinit_grammar::{Name, Span, names};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -48,9 +48,7 @@ pub(super) fn check(
 fn describe(fault: &ModulePathFault) -> Diagnostic {
     match fault {
         ModulePathFault::Duplicate(module) => {
-            let mut error = FileProblem::DuplicateModule.unplaced(Phase::Enter);
-            error.detail(format!("module in {module}"));
-            error
+            FileProblem::DuplicateModule(module.to_string()).unplaced(Phase::Enter)
         }
         ModulePathFault::Nameless(jar) => {
             FileProblem::NamelessModule(jar.display().to_string()).unplaced(Phase::Enter)

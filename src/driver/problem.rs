@@ -1,6 +1,6 @@
 //! Errors about files as a whole.
 
-use crate::base::diagnostic::{Diagnostic, Phase, Place, Problem, Severity, problems};
+use crate::base::diagnostic::{Diagnostic, Phase, Severity, problems};
 use crate::classfile::ReadError;
 use crate::model::library::{Fault, NEWEST_MAJOR_VERSION};
 use clinit_grammar::Name;
@@ -10,7 +10,8 @@ problems! {
         Syntax(message: String) => "{message}",
         Unreadable(error: ReadError) => "{error}",
         TooLarge(mebibytes: u64) => "file is larger than {mebibytes} MiB",
-        Unmappable(encoding: &'static str) => "unmappable character for encoding {encoding}",
+        Unmappable(encoding: &'static str) => "unmappable character for encoding {encoding}"
+            detail "(the file has another encoding; name it, as in -encoding GBK)",
         Unwritable(class: String, cause: String) => "error while writing {class}: {cause}",
         CannotAccess(class: String) => "cannot access {class}",
         PackageInAnotherModule(module: Name) => "package exists in another module: {module}",
@@ -18,7 +19,8 @@ problems! {
         TooManyModules => "too many module declarations found",
         RootNotFound(module: String) => "module not found: {module}",
         NoJavaLang => "Unable to find package java.lang in platform classes",
-        DuplicateModule => "duplicate module on application module path",
+        DuplicateModule(module: String) => "duplicate module on application module path"
+            detail "module in {module}",
         NamelessModule(jar: String) => "cannot determine module name for {jar}",
         SplitPackage(reader: String, package: Name, first: Name, second: Name) =>
             "{reader} reads package {package} from both {first} and {second}",
@@ -37,20 +39,7 @@ problems! {
 impl FileProblem {
     /// An error that has no place in a source file.
     pub fn unplaced(self, phase: Phase) -> Diagnostic {
-        Diagnostic {
-            severity: Severity::Error,
-            phase,
-            code: self.code(),
-            headline: self.to_string(),
-            file: None,
-            place: Place::default(),
-            details: Vec::new(),
-            caption: None,
-            labels: Vec::new(),
-            notes: Vec::new(),
-            help: None,
-            is_consequence: false,
-        }
+        Diagnostic::unplaced(phase, &self)
     }
 }
 

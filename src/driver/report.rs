@@ -1,7 +1,11 @@
 //! Puts the errors of all threads into javac's order, and drops those that javac would not reach.
 
+use super::phases::Stop;
+use super::problem::FileProblem;
+use super::timings::Timings;
 use crate::base::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
 use crate::base::source::SourceFile;
+use crate::semantics::check::ExpressionProblem::PrimitivePatterns;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
@@ -14,6 +18,8 @@ pub(super) struct Report {
     pub failures: Vec<Diagnostic>,
     /// For each file, the kinds of warning that are not shown one by one.
     pub summarized: Vec<(&'static SourceFile, LintSet)>,
+    pub has_crashed: bool,
+    pub timings: Timings,
 }
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
@@ -21,6 +27,14 @@ pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
 }
 
 impl Report {
+    pub fn stopped(&mut self, stop: Stop) {
+        if let Stop::Crash(path) = stop {
+            let problem = FileProblem::Internal(path.display().to_string());
+            self.failures.push(problem.unplaced(Phase::Emit));
+            self.has_crashed = true;
+        }
+    }
+
     pub fn notes(&self) -> Vec<String> {
         let summary = |lint: Lint| {
             let files = self.summarized.iter().filter(|(_, lints)| lints.contains(lint));
@@ -51,8 +65,8 @@ impl Report {
         });
         // A file hears of a preview feature once.
         let mut told = FxHashSet::default();
-        list.retain(|it| {
-            it.code != "PrimitivePatterns" || told.insert(it.file.map(std::ptr::from_ref))
+        list.retain(|error| {
+            !error.is(PrimitivePatterns) || told.insert(error.file.map(std::ptr::from_ref))
         });
         list.append(&mut self.failures);
         list

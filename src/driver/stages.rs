@@ -4,15 +4,13 @@ use super::output::write_header;
 use super::timings::{Stage, StageTimes};
 use super::{Output, Request, has_errors};
 use crate::backend::emit::{self, ClassFile};
+use crate::backend::lower;
 use crate::base::diagnostic::{Diagnostic, LintSet};
 use crate::model::declare::Unit;
 use crate::model::library::Library;
-use crate::optimize;
 use crate::semantics::check::CheckedClass;
-
-use crate::backend::lower;
 use crate::semantics::typed::TopLevelClass;
-use crate::semantics::{check, flow};
+use crate::semantics::{check, flow, rules};
 
 pub(super) struct Stages<'a> {
     pub request: &'a Request<'a>,
@@ -45,7 +43,7 @@ impl Compiled {
 }
 
 /// What the analyses reported, and then what code generation gave.
-type Generated = (Vec<Diagnostic>, Result<Vec<ClassFile>, Vec<Diagnostic>>);
+type Generated = (Vec<Diagnostic>, super::Written);
 
 impl Stages<'_> {
     pub fn compile_unit(&self, unit: &'static Unit) -> Compiled {
@@ -56,13 +54,14 @@ impl Stages<'_> {
             let CheckedClass { tree, errors, warnings } =
                 self.times.measure(Stage::Check, || check::check_class(unit, class));
             if let (Some(tree), Some(_)) = (&tree, &self.request.header_folder) {
-                headers.extend(emit::native_headers(&tree.class, &tree.tables));
+                headers.extend(emit::native_headers(&tree.class));
             }
             let (mut diagnostics, generated) = self.class(unit, tree, errors);
             for warning in warnings {
-                match self.request.warnings.shown.contains(warning.lint()) {
-                    true => diagnostics.push(warning.into_diagnostic(unit.file)),
-                    false => compiled.summarized = compiled.summarized.with(warning.lint()),
+                if self.request.warnings.shown.contains(warning.lint) {
+                    diagnostics.push(warning.into_diagnostic(unit.file));
+                } else {
+                    compiled.summarized = compiled.summarized.with(warning.lint);
                 }
             }
             compiled.add((diagnostics, generated));
@@ -91,7 +90,7 @@ impl Stages<'_> {
         let (tables, mut errors) = check::check_unit(unit);
         let options = &self.request.emit;
         if let Some(syntax) = unit.syntax.module {
-            let (module, more) = check::check_module(unit, syntax, self.library);
+            let (module, more) = rules::check_module(unit, syntax, self.library);
             errors.extend(more);
             if !self.only_checks && !self.request.omits_module && !has_errors(&errors) {
                 let source = (unit.file, syntax);
@@ -129,20 +128,9 @@ impl Stages<'_> {
         if let Some(inspect) = self.request.inspector {
             inspect(&top_level);
         }
-        (errors, self.times.measure(Stage::Generate, || self.generate(unit, top_level)))
-    }
-
-    fn generate(
-        &self,
-        unit: &'static Unit,
-        top_level: TopLevelClass,
-    ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
-        let Request { emit: options, paths, optimizer, .. } = self.request;
-        let nest = lower::lower(unit, top_level, options)?;
-        match optimizer {
-            Some(optimizer) => optimizer.write_nest(unit.symbols, nest, options, paths),
-            None => emit::write_nest(unit.symbols, &nest, options)
-                .map_err(|errors| optimize::suggest(&nest, errors)),
-        }
+        let Request { emit: options, paths, writer, .. } = self.request;
+        let generate =
+            || writer(unit.symbols, lower::lower(unit, top_level, options)?, options, paths);
+        (errors, self.times.measure(Stage::Generate, generate))
     }
 }

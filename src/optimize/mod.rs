@@ -16,7 +16,7 @@ mod split;
 
 pub use changes::Changes;
 
-use crate::backend::emit::{self, ClassFile, Options};
+use crate::backend::emit::{self, ClassFile, Limit, Options};
 use crate::backend::ir::{
     self, At, Block, Expr, MemberRef, Nest, Parameter, ParameterFlags, Variable,
 };
@@ -65,8 +65,7 @@ impl Optimizer {
         self.changes.lock().unwrap_or_else(PoisonError::into_inner).get(class).cloned()
     }
 
-    /// Takes the place of `emit::write_nest`.
-    pub fn write_nest(
+    fn write_nest(
         &self,
         symbols: &'static Symbols,
         nest: Nest,
@@ -91,10 +90,20 @@ impl Optimizer {
     }
 }
 
+/// The pass that takes the place of `emit::write_nest`.
+pub fn writer(
+    optimizer: Option<&Optimizer>,
+) -> impl Fn(&'static Symbols, Nest, &Options, &Paths) -> Written {
+    move |symbols, nest, options, paths| match optimizer {
+        Some(optimizer) => optimizer.write_nest(symbols, nest, options, paths),
+        None => emit::write_nest(symbols, &nest, options).map_err(|errors| suggest(&nest, errors)),
+    }
+}
+
 /// Tells of `--optimize-init` in the errors that it would cure.
-pub fn suggest(nest: &Nest, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+fn suggest(nest: &Nest, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
     for error in &mut errors {
-        if error.code == "CodeTooLarge" && nest.classes.iter().any(|c| is_too_large(c, error)) {
+        if error.is(Limit::CodeTooLarge) && nest.classes.iter().any(|c| is_too_large(c, error)) {
             error.detail("(--optimize-init splits a class initializer of this size)");
         }
     }
@@ -113,11 +122,9 @@ fn is_part_of_initializer(method: &ir::Method) -> bool {
 
 fn is_too_large(class: &ir::Class, error: &Diagnostic) -> bool {
     let mut parts = class.methods.iter().filter(|method| is_part_of_initializer(method));
-    match error.code {
-        "CodeTooLarge" => parts.any(|method| method.position == error.place.position),
-        "TooManyConstants" => class.position == error.place.position,
-        _ => false,
-    }
+    let position = error.place.position;
+    error.is(Limit::CodeTooLarge) && parts.any(|method| method.position == position)
+        || error.is(Limit::TooManyConstants) && class.position == position
 }
 
 impl Job<'_> {

@@ -2,4 +2,6 @@
 
 pub mod check;
 pub mod flow;
+pub mod lint;
+pub mod rules;
 pub mod typed;

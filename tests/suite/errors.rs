@@ -82,8 +82,9 @@ fn every_error_has_a_case() {
         let codes = report["diagnostics"].as_array().unwrap().iter().map(|it| &it["code"]);
         reported.extend(codes.map(|code| code.as_str().unwrap().replace('-', "")));
     }
-    let tables = ["model/lookup", "model/declare", "semantics/check", "semantics/flow"]
-        .map(|it| format!("src/{it}/problem.rs"));
+    let tables =
+        ["model/lookup", "model/declare", "semantics/rules", "semantics/check", "semantics/flow"]
+            .map(|it| format!("src/{it}/problem.rs"));
     let all = tables.iter().flat_map(|path| problems_in(path));
     assert_no_faults(all.filter(|problem| !reported.contains(problem)));
 }

@@ -1,7 +1,7 @@
 //! Compilation units, modules, classes and their members (JLS 7, 8 and 9).
 
 use super::{Block, Expr, Identifier, List, TypeParameter, TypeRef};
-use crate::{Position, Span};
+use crate::{Name, Position, Span, names};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CompilationUnit {
@@ -107,6 +107,12 @@ pub struct ElementValuePair {
     /// Absent in a single-element annotation.
     pub name: Option<Identifier>,
     pub value: ElementValue,
+}
+
+impl ElementValuePair {
+    pub fn element(&self) -> Name {
+        self.name.map_or(names::VALUE, |written| written.name)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

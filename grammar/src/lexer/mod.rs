@@ -1,10 +1,12 @@
 //! Text to tokens (JLS 3). After an error it leaves a plausible token, so that parsing can go on.
 
+mod doc_comment;
 mod number;
 mod quoted;
 mod token;
 mod unicode;
 
+pub use doc_comment::doc_comments;
 pub(crate) use number::TOO_LARGE;
 pub use quoted::push_modified_utf8;
 pub(crate) use token::{Kind, Token};

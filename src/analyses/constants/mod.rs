@@ -148,9 +148,8 @@ impl Finder<'_> {
     fn constant(&self, field: &'static Field, value: Constant) -> ConstantField {
         let source = self.sources.class(field.owner);
         let initializer = source.and_then(|source| source.variable(field.name)?.initializer);
-        let folding = source
-            .zip(initializer)
-            .map(|(source, expr)| folding::steps(self.sources, source, expr, value));
+        let folding =
+            source.zip(initializer).map(|(source, expr)| folding::steps(source, expr, value));
         let mut copies = self.copies_in_sources(field);
         let (owner, forms) = (field.owner.name, Forms::of(value));
         for evidence in self.evidence.iter().filter(|each| each.class.name != owner) {
@@ -199,8 +198,7 @@ impl Finder<'_> {
             return Some("<clinit> computes it".to_owned());
         };
         let reason = match variable.initializer {
-            Some(expr) => folding::obstacle(self.sources, source, expr)
-                .unwrap_or_else(|| folding::unfolded(source, expr)),
+            Some(expr) => folding::obstacle(source, expr),
             None => "its declaration has no initializer".to_owned(),
         };
         Some(format!(

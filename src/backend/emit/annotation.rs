@@ -3,8 +3,7 @@
 use super::pool::Pool;
 use crate::backend::ir::{PoolEntry, TypeAnnotation, descriptor};
 use crate::base::constant::Constant;
-use crate::model::symbols::Retention;
-use crate::semantics::typed::{Annotation, ElementValue};
+use crate::model::symbols::{Annotation, ElementValue, Retention};
 use ristretto_classfile::attributes::{
     self as format, AnnotationElement, AnnotationValuePair, Attribute, ParameterAnnotation,
 };
@@ -107,9 +106,9 @@ fn encode(annotation: &Annotation, pool: &mut Pool) -> format::Annotation {
 pub fn encode_value(value: &ElementValue, pool: &mut Pool) -> AnnotationElement {
     match value {
         ElementValue::Constant(constant) => encode_constant(*constant, pool),
-        ElementValue::EnumConstant(field) => AnnotationElement::Enum {
-            type_name_index: pool.descriptor(descriptor(field.ty)),
-            const_name_index: pool.name(field.name),
+        ElementValue::EnumConstant(class, name) => AnnotationElement::Enum {
+            type_name_index: pool.descriptor(descriptor(class.erasure())),
+            const_name_index: pool.name(*name),
         },
         ElementValue::Class(ty) => {
             AnnotationElement::Class { class_info_index: pool.descriptor(descriptor(*ty)) }

@@ -1,26 +1,23 @@
 //! The C headers of classes with native methods, for `-h` (JNI specification, chapter 2).
 
 use crate::base::constant::Constant;
-use crate::model::symbols::{Class, Field, FieldSyntax, Flags, Method, Type};
-use crate::semantics::typed::{ClassBody, Member, Tables};
+use crate::model::symbols::{Class, Flags, Method, Symbol, Type};
+use crate::semantics::typed::{ClassBody, Member};
 use std::fmt::{self, Display, Formatter, Write};
 
 pub struct NativeHeader(&'static Class);
 
 /// Of a class and its member classes, those with a native method or a field that is `@Native`.
-pub fn native_headers(body: &ClassBody, tables: &Tables) -> Vec<NativeHeader> {
-    let is_marked = |field: &Field| {
-        let FieldSyntax::Variable(syntax) = field.syntax else { return false };
-        let written = syntax.modifiers.annotations.iter();
-        let mut annotations = written.filter_map(|it| tables.annotations.get(&it.span.start));
-        annotations.any(|it| it.class.binary_name().as_str() == "java/lang/annotation/Native")
-    };
+pub fn native_headers(body: &ClassBody) -> Vec<NativeHeader> {
+    let native = body.symbol.package.symbols.known().native;
     let (mut headers, mut is_needed) = (Vec::new(), false);
     for member in &body.members {
         match member {
-            Member::Class(member) => headers.extend(native_headers(member, tables)),
+            Member::Class(member) => headers.extend(native_headers(member)),
             Member::Method(method) => is_needed |= is_native(method.symbol),
-            Member::Field(field, _) => is_needed |= is_marked(field),
+            Member::Field(field, _) => {
+                is_needed |= Symbol::Field(field).annotation(native).is_some()
+            }
             Member::Initializer(..) => {}
         }
     }

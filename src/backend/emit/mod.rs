@@ -12,6 +12,7 @@ pub mod signature;
 
 pub use body::arithmetic_opcode;
 pub use header::{NativeHeader, native_headers};
+pub use limits::Limit;
 pub use module::write_module;
 
 use crate::backend::ir;

@@ -3,8 +3,8 @@
 use super::Block;
 use crate::base::constant::Constant;
 use crate::base::source::SourceFile;
-use crate::model::symbols::{self, Type};
-use crate::semantics::typed::{Annotation, ElementValue, LocalId};
+use crate::model::symbols::{self, Annotation, ElementValue, Type};
+use crate::semantics::typed::LocalId;
 use clinit_grammar::{Name, Position, Span};
 use ristretto_classfile::attributes::{TargetPath, TargetType};
 use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};

@@ -18,9 +18,9 @@ use crate::base::constant::Constant;
 use crate::base::diagnostic::{Diagnostic, Log, Phase, problems};
 use crate::base::source::SourceFile;
 use crate::model::declare::Unit;
-use crate::model::symbols::{Class, Package, Retention, Symbols, Type};
+use crate::model::symbols::{Annotation, Class, Package, Retention, Symbols, Type};
 use crate::model::types::Types;
-use crate::semantics::typed::{Annotation, LocalId, Tables, TopLevelClass};
+use crate::semantics::typed::{LocalId, Tables, TopLevelClass};
 use annotations::type_annotation::may_have_type_annotations;
 use classes::OpenClass;
 use classes::accessor::Accessors;
@@ -98,7 +98,6 @@ pub fn compile_module(
 }
 
 struct Lowerer<'a> {
-    unit: &'static Unit,
     types: Types,
     options: &'a Options,
     top: &'a TopLevelClass,
@@ -162,7 +161,6 @@ impl<'a> Lowerer<'a> {
             annotations: &[],
         });
         Lowerer {
-            unit,
             types: Types::new(unit.symbols),
             options,
             top,

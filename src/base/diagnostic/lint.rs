@@ -1,4 +1,4 @@
-//! The kinds of warning that `-Xlint` and `@SuppressWarnings` name.
+//! The keys that `-Xlint` and `@SuppressWarnings` take.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lint {
@@ -7,36 +7,33 @@ pub enum Lint {
     Unchecked,
 }
 
+/// For each [`Lint`]: its key, and what javac's note says that files do. A `~` is a verb's ending.
+const KEYS: [(&str, &str); Lint::ALL.len()] = [
+    ("deprecation", "use~ or override~ a deprecated API"),
+    ("removal", "use~ or override~ a deprecated API that is marked for removal"),
+    ("unchecked", "use~ unchecked or unsafe operations"),
+];
+
 impl Lint {
     pub const ALL: [Lint; 3] = [Lint::Deprecation, Lint::Removal, Lint::Unchecked];
 
     pub fn key(self) -> &'static str {
-        match self {
-            Lint::Deprecation => "deprecation",
-            Lint::Removal => "removal",
-            Lint::Unchecked => "unchecked",
-        }
+        KEYS[self as usize].0
     }
 
-    pub fn from_key(key: &[u8]) -> Option<Lint> {
-        Lint::ALL.into_iter().find(|lint| lint.key().as_bytes() == key)
+    pub fn from_key(key: &str) -> Option<Lint> {
+        Lint::ALL.into_iter().find(|lint| lint.key() == key)
     }
 
     /// javac's two notes, which stand in for the warnings of this kind in `files`.
     pub fn summary(self, files: &[&std::path::Path]) -> Vec<String> {
-        let deed = |ending: &str| match self {
-            Lint::Deprecation => format!("use{ending} or override{ending} a deprecated API"),
-            Lint::Removal => format!(
-                "use{ending} or override{ending} a deprecated API that is marked for removal"
-            ),
-            Lint::Unchecked => format!("use{ending} unchecked or unsafe operations"),
-        };
+        let (key, deed) = KEYS[self as usize];
         let finding = match files {
             [] => return Vec::new(),
-            [only] => format!("{} {}.", only.display(), deed("s")),
-            _ => format!("Some input files {}.", deed("")),
+            [only] => format!("{} {}.", only.display(), deed.replace('~', "s")),
+            _ => format!("Some input files {}.", deed.replace('~', "")),
         };
-        vec![finding, format!("Recompile with -Xlint:{} for details.", self.key())]
+        vec![finding, format!("Recompile with -Xlint:{key} for details.")]
     }
 }
 

@@ -1,50 +1,19 @@
-//! Errors and warnings as data. Each stage words its own in one table, built with [`problems!`].
+//! Errors and warnings as data. Each stage words its own in tables, built with [`problems!`].
 
 mod lint;
+mod namesakes;
 mod render;
+mod tables;
 
 pub use lint::{Lint, LintSet};
+pub use namesakes::number_among_namesakes;
 pub use render::{printable, write_counts};
+pub use tables::Problem;
+pub(crate) use tables::{problems, wordings};
 
 use crate::base::source::SourceFile;
-use clinit_grammar::{Position, Span};
+use clinit_grammar::{Position, Span, ast};
 use std::fmt::Display;
-
-/// One kind of mistake. Its `Display` is javac's headline, since tools parse that.
-pub trait Problem: Display {
-    /// The variant's name. Users see it in kebab case.
-    fn code(&self) -> &'static str;
-}
-
-/// Declares an enum of problems, each with its headline, which may name the variant's fields.
-macro_rules! problems {
-    ($(#[$doc:meta])* $visibility:vis enum $name:ident {
-        $($variant:ident $(($($field:ident: $ty:ty),*))? => $headline:literal,)*
-    }) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug)]
-        $visibility enum $name {
-            $($variant $(($($ty),*))?,)*
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                match self {
-                    $(Self::$variant $(($($field),*))? => write!(out, $headline),)*
-                }
-            }
-        }
-
-        impl $crate::base::diagnostic::Problem for $name {
-            fn code(&self) -> &'static str {
-                match self {
-                    $(Self::$variant { .. } => stringify!($variant),)*
-                }
-            }
-        }
-    };
-}
-pub(crate) use problems;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -115,7 +84,12 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// An earlier error may well be the cause. Only `clinit-javac` shows it, as javac does.
     pub is_consequence: bool,
+    pub turn: Turn,
 }
+
+/// When javac would come upon something, among all that one [`Log`] holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turn(u32);
 
 impl Diagnostic {
     pub fn error(
@@ -124,20 +98,33 @@ impl Diagnostic {
         place: impl Into<Place>,
         problem: impl Problem,
     ) -> Diagnostic {
-        Diagnostic {
+        let unplaced = Diagnostic::unplaced(phase, &problem);
+        Diagnostic { file: Some(file), place: place.into(), ..unplaced }
+    }
+
+    /// An error that has no place in a source file.
+    pub fn unplaced(phase: Phase, problem: &dyn Problem) -> Diagnostic {
+        let mut diagnostic = Diagnostic {
             severity: Severity::Error,
             phase,
             code: problem.code(),
-            headline: crate::model::symbols::spell_unambiguously(&problem),
-            file: Some(file),
-            place: place.into(),
+            headline: namesakes::spell_unambiguously(problem),
+            file: None,
+            place: Place::default(),
             details: Vec::new(),
             caption: None,
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
             is_consequence: false,
-        }
+            turn: Turn::default(),
+        };
+        problem.elaborate(&mut diagnostic);
+        diagnostic
+    }
+
+    pub fn is(&self, kind: impl Problem) -> bool {
+        self.code == kind.code()
     }
 
     pub fn detail(&mut self, line: impl Display) -> &mut Diagnostic {
@@ -166,14 +153,14 @@ impl Diagnostic {
     }
 }
 
-impl From<clinit_grammar::ast::Identifier> for Place {
-    fn from(identifier: clinit_grammar::ast::Identifier) -> Place {
+impl From<ast::Identifier> for Place {
+    fn from(identifier: ast::Identifier) -> Place {
         identifier.span.into()
     }
 }
 
-impl From<&clinit_grammar::ast::ClassDeclaration> for Place {
-    fn from(class: &clinit_grammar::ast::ClassDeclaration) -> Place {
+impl From<&ast::ClassDeclaration> for Place {
+    fn from(class: &ast::ClassDeclaration) -> Place {
         let is_named = class.name.span.start < class.name.span.end;
         let span = if is_named { class.name.span } else { Span::at(class.position) };
         Place { position: class.position, span }
@@ -185,26 +172,43 @@ pub struct Log {
     pub file: &'static SourceFile,
     pub phase: Phase,
     pub diagnostics: Vec<Diagnostic>,
+    latest: Turn,
 }
 
 impl Log {
     pub fn new(file: &'static SourceFile, phase: Phase) -> Log {
-        Log { file, phase, diagnostics: Vec::new() }
+        Log { file, phase, diagnostics: Vec::new(), latest: Turn::default() }
     }
 
     #[cold]
     pub fn error(&mut self, place: impl Into<Place>, problem: impl Problem) -> &mut Diagnostic {
-        self.diagnostics.push_mut(Diagnostic::error(self.phase, self.file, place, problem))
+        self.add(Diagnostic::error(self.phase, self.file, place, problem))
+    }
+
+    pub fn add(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        let (phase, turn) = (self.phase, self.next_turn());
+        self.diagnostics.push_mut(Diagnostic { phase, turn, ..diagnostic })
+    }
+
+    pub fn next_turn(&mut self) -> Turn {
+        self.latest.0 += 1;
+        self.latest
+    }
+
+    pub fn in_turn(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.turn);
+        self.diagnostics
     }
 }
 
 macro_rules! place_of {
     ($($node:ty),*) => {$(
-        impl From<&$node> for Place {
-            fn from(node: &$node) -> Place {
-                Place { position: node.position, span: node.span }
+        impl From<&$node> for $crate::base::diagnostic::Place {
+            fn from(node: &$node) -> Self {
+                Self { position: node.position, span: node.span }
             }
         }
     )*};
 }
-place_of!(clinit_grammar::ast::Expr, clinit_grammar::ast::TypeRef, crate::semantics::typed::Expr);
+pub(crate) use place_of;
+place_of!(ast::Expr, ast::TypeRef);

@@ -4,7 +4,7 @@ mod encoding;
 
 pub use encoding::Encoding;
 
-use clinit_grammar::Position;
+use clinit_grammar::{Position, Span};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -14,12 +14,19 @@ pub struct SourceFile {
     pub path: PathBuf,
     pub text: &'static str,
     line_starts: OnceLock<Vec<Position>>,
+    doc_comments: OnceLock<Vec<(Position, Span)>>,
 }
 
 impl SourceFile {
     pub fn new(path: PathBuf, text: &str) -> SourceFile {
         let text = clinit_grammar::arena::text(text);
-        SourceFile { path, text, line_starts: OnceLock::new() }
+        SourceFile { path, text, line_starts: OnceLock::new(), doc_comments: OnceLock::new() }
+    }
+
+    /// That of the declaration which begins at `start`.
+    pub fn doc_comment(&self, start: Position) -> Option<Span> {
+        let all = self.doc_comments.get_or_init(|| clinit_grammar::doc_comments(self.text));
+        all.binary_search_by_key(&start, |comment| comment.0).ok().map(|index| all[index].1)
     }
 
     /// Where each line starts. A line ends at LF, CR or CR LF (JLS 3.4).

@@ -25,9 +25,7 @@ fn is_unimplemented(key: &str) -> bool {
 
 fn is_valid(key: &str) -> bool {
     let name = key.strip_prefix('-').unwrap_or(key);
-    matches!(key, "all" | "none")
-        || Lint::from_key(name.as_bytes()).is_some()
-        || is_unimplemented(name)
+    matches!(key, "all" | "none") || Lint::from_key(name).is_some() || is_unimplemented(name)
 }
 
 impl LintFlags {

@@ -158,6 +158,7 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
         has_modules: source_release > 8,
         ..paths
     };
+    let optimizer = flags.optimizes_initializers.then(|| &*Box::leak(Box::default()));
     let mut request = Request {
         encoding,
         source_release,
@@ -165,7 +166,7 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
         compiles_implicit_sources: !flags.skips_implicit_sources,
         omits_module,
         header_folder: flags.header_folder,
-        optimizer: flags.optimizes_initializers.then(|| &*Box::leak(Box::default())),
+        writer: Box::new(crate::optimize::writer(optimizer)),
         warnings: flags.lints.policy()?,
         ..Request::new(sources, paths)
     };

@@ -2,17 +2,15 @@
 
 use super::hierarchy::{reject_duplicates, set_bounds};
 use super::modifiers::class_flags;
-use super::{DeclarationProblem, SharedLog};
+use super::{DeclarationProblem, SharedLog, read_annotations};
 use crate::base::constant::Constant;
 use crate::base::diagnostic::{Log, Phase};
-use crate::model::lookup::{Entry, Scope, Symbol, TypeResolver};
-use crate::model::symbols::{
-    Class, ClassType, Definition, Field, Flags, Members, MetaAnnotations, Method, Nesting, Outline,
-    Supertypes, TypeVariable, VariableOrigin,
-};
+use crate::model::constant_folding::field_value;
+use crate::model::lookup::{Entry, Scope, TypeResolver};
+use crate::model::symbols::*;
 use crate::model::types::Types;
-use clinit_grammar::ast::{ClassDeclaration, ClassKind, Keywords, Member, TypeParameter};
-use clinit_grammar::{Name, arena};
+use clinit_grammar::ast::{self, ClassDeclaration, ClassKind, Keywords, Member, TypeParameter};
+use clinit_grammar::{Name, Span, arena};
 use std::any::Any;
 use std::sync::OnceLock;
 
@@ -138,6 +136,21 @@ impl SourceClass {
         }
     }
 
+    /// The modifiers and the whole text of this class, or of a member that is written in it.
+    pub fn declaration_of(&self, symbol: Symbol) -> Option<(ast::Modifiers, Span)> {
+        match symbol {
+            Symbol::Class(_) => Some((self.syntax.modifiers, self.syntax.span)),
+            Symbol::Method(method) => method.syntax.map(|syntax| (syntax.modifiers, syntax.span)),
+            Symbol::Field(field) => match field.syntax {
+                FieldSyntax::Variable(syntax) | FieldSyntax::Component(syntax) => {
+                    Some((syntax.modifiers, syntax.span))
+                }
+                FieldSyntax::EnumConstant(syntax) => Some((syntax.modifiers, syntax.span)),
+                FieldSyntax::None => None,
+            },
+        }
+    }
+
     pub fn permits_scope(&self) -> &'static Scope {
         self.header_scope.with(Entry::Permits(self.class))
     }
@@ -238,12 +251,27 @@ impl Definition for SourceClass {
         self.resolving(self.body_scope, |resolver| self.declare_members(resolver))
     }
 
-    fn meta_annotations(&'static self, _: &'static Class) -> MetaAnnotations {
-        self.read_meta_annotations()
+    fn annotations(&'static self, symbol: Symbol) -> Vec<Annotation> {
+        let (modifiers, _) = self.declaration_of(symbol).unwrap_or_default();
+        read_annotations(self.scope_of(symbol), modifiers.annotations)
+    }
+
+    fn parameter_annotations(&'static self, method: &'static Method) -> Vec<Vec<Annotation>> {
+        let parameters = method.syntax.iter().flat_map(|syntax| syntax.parameters);
+        let scope = self.scope_of(Symbol::Method(method));
+        parameters.map(|each| read_annotations(scope, each.modifiers.annotations)).collect()
+    }
+
+    fn default_value(&'static self, element: &'static Method) -> Option<ElementValue> {
+        self.read_default_value(element)
+    }
+
+    fn doc_comment(&'static self, symbol: Symbol) -> Option<Span> {
+        self.body_scope.file.source.doc_comment(self.declaration_of(symbol)?.1.start)
     }
 
     fn constant(&'static self, field: &'static Field) -> Option<Constant> {
-        self.evaluate_field(field)
+        field_value(self.body_scope, field)
     }
 }
 

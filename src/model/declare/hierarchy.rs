@@ -174,7 +174,7 @@ fn resolve_supertype(
 ) -> Option<&'static ClassType> {
     let ty = match resolver.resolve(syntax) {
         Type::Class(ty) => ty,
-        Type::Error => return None,
+        Type::Error(_) => return None,
         other => {
             resolver.unexpected(syntax, "class", other);
             return None;
@@ -244,7 +244,7 @@ pub(super) fn set_bounds(
         let mut bounds = TypeList::new();
         for bound in parameter.bounds {
             bounds.push(match resolver.resolve(bound) {
-                ty @ (Type::Class(_) | Type::Error) => ty,
+                ty @ (Type::Class(_) | Type::Error(_)) => ty,
                 ty @ Type::Variable(_) if bounds.is_empty() => ty,
                 other => resolver.unexpected(bound, "class", other),
             });
@@ -256,7 +256,7 @@ pub(super) fn set_bounds(
         if is_bounded_by_itself(parameter, syntax) {
             let problem = DeclarationProblem::CyclicInheritance(variable.name.to_string());
             resolver.log.error(parameter.name, problem);
-            bounds = smallvec::smallvec![Type::Error];
+            bounds = smallvec::smallvec![Type::ERROR];
         } else if bounds.is_empty() {
             bounds.push(resolver.types.object());
         }

@@ -3,9 +3,9 @@
 use super::hierarchy::{reject_duplicates, set_bounds};
 use super::modifiers::{deprecation, field_flags, method_flags};
 use super::{DeclarationProblem, SourceClass, check_local_modifiers, describe, type_variables};
-use crate::model::lookup::{Symbol, TypeResolver};
+use crate::model::lookup::TypeResolver;
 use crate::model::symbols::{
-    Field, FieldSyntax, Flags, Members, Method, Nesting, Type, VariableOrigin,
+    Field, FieldSyntax, Flags, Members, Method, Nesting, Symbol, Type, VariableOrigin,
 };
 use crate::model::types::{Signature, TypeList};
 use clinit_grammar::ast::{ClassKind, Member, MethodDeclaration, MethodKind, Variable};
@@ -45,7 +45,7 @@ impl Declared {
             let mut pairs = method.parameters.iter().zip(other.parameters);
             pairs.all(|(a, b)| !a.is_error() && a.erasure() == b.erasure())
                 || !method.type_parameters.is_empty()
-                    && !method.parameters.contains(&Type::Error)
+                    && !method.parameters.contains(&Type::ERROR)
                     && resolver
                         .types
                         .has_same_signature(&Signature::of(method), &Signature::of(other))

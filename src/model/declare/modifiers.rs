@@ -5,8 +5,8 @@ use crate::base::diagnostic::{Log, Place};
 use crate::model::lookup::without_annotations;
 use crate::model::symbols::{Class, Flags, Nesting};
 use clinit_grammar::ast::{
-    Annotation, ClassDeclaration, ClassKind, ElementValue, ExprKind, Literal, Member,
-    MethodDeclaration, MethodKind, Modifiers, TypeRefKind, Variable,
+    Annotation, ClassDeclaration, ClassKind, Member, MethodDeclaration, MethodKind, Modifiers,
+    TypeRefKind, Variable,
 };
 
 const KEYWORDS: [(Flags, &str); 14] = [
@@ -34,26 +34,17 @@ fn written(modifiers: Modifiers) -> Flags {
     Flags::from_bits_retain(modifiers.keywords.bits()) - Flags::DEPRECATED
 }
 
-/// Found by name alone, since a class's flags are needed before any name can be resolved.
-fn find_annotation(modifiers: Modifiers, wanted: &str) -> Option<&'static Annotation> {
-    modifiers.annotations.iter().find(|it| match without_annotations(it.name).kind {
-        TypeRefKind::Simple(name) | TypeRefKind::Qualified(_, name) => name.name.as_str() == wanted,
-        _ => false,
-    })
-}
-
+/// By name alone, since a class's flags are needed before any name can be resolved.
 pub(super) fn deprecation(modifiers: Modifiers) -> Flags {
-    let tagged = Flags::from_bits_retain(modifiers.keywords.bits()) & Flags::DEPRECATED;
-    let Some(annotation) = find_annotation(modifiers, "Deprecated") else { return tagged };
-    let is_for_removal = annotation.elements.iter().any(|pair| {
-        matches!(pair.value, ElementValue::Expression(value)
-            if matches!(value.kind, ExprKind::Literal(Literal::Boolean(true))))
-    });
-    if is_for_removal {
-        Flags::DEPRECATED | Flags::DEPRECATED_FOR_REMOVAL
-    } else {
-        Flags::DEPRECATED
-    }
+    let is_named_so = |annotation: &Annotation| match without_annotations(annotation.name).kind {
+        TypeRefKind::Simple(name) | TypeRefKind::Qualified(_, name) => {
+            name.name.as_str() == "Deprecated"
+        }
+        _ => false,
+    };
+    let mut flags = Flags::from_bits_retain(modifiers.keywords.bits()) & Flags::DEPRECATED;
+    flags.set(Flags::NAMES_DEPRECATED, modifiers.annotations.iter().any(is_named_so));
+    flags
 }
 
 /// Returns the modifiers that are allowed.
@@ -194,6 +185,5 @@ pub(super) fn method_flags(
         implied |= owner.flags() & Flags::STRICTFP;
     }
     implied.set(Flags::HAS_DEFAULT_VALUE, syntax.default_value.is_some());
-    implied.set(Flags::SAFE_VARARGS, find_annotation(syntax.modifiers, "SafeVarargs").is_some());
     check(flags, allowed, false, syntax.name.into(), log) | implied | deprecation(syntax.modifiers)
 }

@@ -3,8 +3,8 @@
 use super::{DeclarationProblem, Placement, SourceClass};
 use crate::base::diagnostic::{Diagnostic, Log, Phase};
 use crate::base::source::SourceFile;
-use crate::model::lookup::{FileScope, Scope, Symbol, dotted, top_level_class};
-use crate::model::symbols::{Access, Class, Nesting, Symbols};
+use crate::model::lookup::{FileScope, Scope, dotted, top_level_class};
+use crate::model::symbols::{Access, Class, Nesting, Symbol, Symbols};
 use crate::model::types::Types;
 use clinit_grammar::{Position, arena, ast};
 use std::sync::{Mutex, PoisonError};

@@ -1,72 +1,112 @@
-//! What the annotations in a class file tell the compiler.
+//! The annotations in a class file (JVMS 4.7.16 to 4.7.22). No class that they name is searched for.
 
+use super::binary_class::BinaryClass;
 use super::signature::Signature;
+use crate::base::constant::{Constant, Text};
 use crate::classfile::{Attributes, ClassFile, Damage};
-use crate::model::symbols::{Class, Flags, MetaAnnotations, Retention, Targets};
-use ristretto_classfile::attributes::{Annotation, AnnotationElement};
+use crate::model::symbols::{Annotation, Class, ElementValue, Flags, Method, Type};
+use clinit_grammar::Name;
+use ristretto_classfile::attributes::{
+    self as format, AnnotationElement, Attribute, TargetPath, TargetType,
+};
 
-fn element<'a>(file: &ClassFile, of: &'a Annotation, name: &str) -> Option<&'a AnnotationElement> {
-    let mut pairs = of.elements.iter();
-    pairs.find(|pair| file.text(pair.name_index).ok() == Some(name)).map(|pair| &pair.value)
-}
-
-fn is_true(file: &ClassFile, annotation: &Annotation, name: &str) -> bool {
-    matches!(element(file, annotation, name), Some(&AnnotationElement::Boolean { const_value_index })
-        if file.pool.try_get_integer(const_value_index).is_ok_and(|&value| value != 0))
-}
-
-fn enum_constant(file: &ClassFile, value: &AnnotationElement) -> Option<&'static str> {
-    let AnnotationElement::Enum { const_name_index, .. } = *value else { return None };
-    file.text(const_name_index).ok()
-}
-
-/// The flags that a class or a member gets from its attributes.
-pub(super) fn flags(file: &ClassFile, attributes: Attributes) -> Result<Flags, Damage> {
-    let mut flags = Flags::empty();
-    flags.set(Flags::DEPRECATED, attributes.has("Deprecated"));
-    flags.set(Flags::SYNTHETIC, attributes.has("Synthetic"));
-    flags.set(Flags::HAS_DEFAULT_VALUE, attributes.has("AnnotationDefault"));
-    for annotation in attributes.annotations()? {
-        flags |= match file.text(annotation.type_index)? {
-            "Ljava/lang/Deprecated;" if is_true(file, &annotation, "forRemoval") => {
-                Flags::DEPRECATED | Flags::DEPRECATED_FOR_REMOVAL
-            }
-            "Ljava/lang/Deprecated;" => Flags::DEPRECATED,
-            "Ljava/lang/SafeVarargs;" => Flags::SAFE_VARARGS,
-            "Ljdk/internal/javac/PreviewFeature;" | "Ljdk/internal/PreviewFeature+Annotation;"
-                if !is_true(file, &annotation, "reflective") =>
-            {
-                Flags::PREVIEW
-            }
-            _ => continue,
-        };
-    }
-    Ok(flags)
-}
-
-pub(super) fn meta(file: &ClassFile, class: &'static Class) -> Result<MetaAnnotations, Damage> {
-    let mut meta = MetaAnnotations::default();
-    for annotation in file.attributes.annotations()? {
-        let name = file.text(annotation.type_index)?.strip_prefix("Ljava/lang/annotation/");
-        match (name, element(file, &annotation, "value")) {
-            (Some("Inherited;"), _) => meta.is_inherited = true,
-            (Some("Documented;"), _) => meta.is_documented = true,
-            (Some("Retention;"), Some(policy)) => {
-                meta.retention = match enum_constant(file, policy) {
-                    Some("SOURCE") => Retention::Source,
-                    Some("RUNTIME") => Retention::Runtime,
-                    _ => Retention::Class,
-                };
-            }
-            (Some("Target;"), Some(AnnotationElement::Array { values })) => {
-                let names = values.iter().filter_map(|value| enum_constant(file, value));
-                meta.targets = names.filter_map(Targets::from_name).collect();
-            }
-            (Some("Repeatable;"), Some(&AnnotationElement::Class { class_info_index })) => {
-                meta.container = Signature::new(file.text(class_info_index)?, class).ty()?.class();
-            }
-            _ => {}
+/// Those on the types in a method's header, each with its target and its path.
+pub fn type_annotations_of(method: &Method) -> Vec<(Annotation, TargetType, Vec<TargetPath>)> {
+    let Some((binary, member)) = BinaryClass::declaration_of(method) else { return Vec::new() };
+    let resolver = binary.annotation_resolver(method.owner);
+    let mut all = Vec::new();
+    for name in ["RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations"] {
+        if let Some(
+            Attribute::RuntimeVisibleTypeAnnotations { type_annotations, .. }
+            | Attribute::RuntimeInvisibleTypeAnnotations { type_annotations, .. },
+        ) = binary.recorded(method.owner, member.attributes.decode(name)).flatten()
+        {
+            all.extend(type_annotations);
         }
     }
-    Ok(meta)
+    let resolved = |format::TypeAnnotation { target_type, type_path, type_index, elements }| {
+        let annotation = resolver.annotation(&format::Annotation { type_index, elements })?;
+        annotation.is_resolved().then_some((annotation, target_type, type_path))
+    };
+    all.into_iter().filter_map(resolved).collect()
+}
+
+/// Turns the pool indices of an annotation into symbols.
+pub(super) struct AnnotationResolver<'a> {
+    pub file: &'a ClassFile,
+    pub class: &'static Class,
+}
+
+impl AnnotationResolver<'_> {
+    /// The flags that a class or a member gets from its attributes.
+    pub fn flags(&self, attributes: Attributes) -> Result<Flags, Damage> {
+        let mut flags = Flags::empty();
+        flags.set(Flags::DEPRECATED, attributes.has("Deprecated"));
+        flags.set(Flags::SYNTHETIC, attributes.has("Synthetic"));
+        flags.set(Flags::HAS_DEFAULT_VALUE, attributes.has("AnnotationDefault"));
+        for stored in attributes.annotations()? {
+            flags |= match self.file.text(stored.type_index)? {
+                "Ljava/lang/Deprecated;" => Flags::DEPRECATED,
+                "Ljdk/internal/javac/PreviewFeature;"
+                | "Ljdk/internal/PreviewFeature+Annotation;"
+                    if !self.annotation(&stored).is_some_and(|read| read.is_true("reflective")) =>
+                {
+                    Flags::PREVIEW
+                }
+                _ => continue,
+            };
+        }
+        Ok(flags)
+    }
+
+    pub fn all(&self, stored: &[format::Annotation]) -> Vec<Annotation> {
+        stored.iter().filter_map(|annotation| self.annotation(annotation)).collect()
+    }
+
+    fn name(&self, index: u16) -> Option<Name> {
+        self.file.text(index).ok().map(Name::new)
+    }
+
+    fn ty(&self, index: u16) -> Option<Type> {
+        Signature::new(self.file.text(index).ok()?, self.class).type_or_void().ok()
+    }
+
+    fn annotation(&self, stored: &format::Annotation) -> Option<Annotation> {
+        let class = self.ty(stored.type_index)?.class()?;
+        let elements = stored
+            .elements
+            .iter()
+            .map(|pair| Some((self.name(pair.name_index)?, self.value(&pair.value)?)));
+        Some(Annotation { class, elements: elements.collect::<Option<_>>()? })
+    }
+
+    pub fn value(&self, stored: &AnnotationElement) -> Option<ElementValue> {
+        use AnnotationElement as Stored;
+        let number = |index, descriptor| self.file.constant(index, descriptor).ok();
+        Some(match *stored {
+            Stored::Boolean { const_value_index: at } => ElementValue::Constant(number(at, "Z")?),
+            Stored::Byte { const_value_index: at } => ElementValue::Constant(number(at, "B")?),
+            Stored::Short { const_value_index: at } => ElementValue::Constant(number(at, "S")?),
+            Stored::Char { const_value_index: at } => ElementValue::Constant(number(at, "C")?),
+            Stored::Int { const_value_index: at } => ElementValue::Constant(number(at, "I")?),
+            Stored::Long { const_value_index: at } => ElementValue::Constant(number(at, "J")?),
+            Stored::Float { const_value_index: at } => ElementValue::Constant(number(at, "F")?),
+            Stored::Double { const_value_index: at } => ElementValue::Constant(number(at, "D")?),
+            Stored::String { const_value_index } => {
+                let text = self.file.pool.try_get_utf8(const_value_index).ok()?;
+                ElementValue::Constant(Constant::String(Text::new(text.as_bytes())))
+            }
+            Stored::Enum { type_name_index, const_name_index } => {
+                let class = self.ty(type_name_index)?.class()?;
+                ElementValue::EnumConstant(class, self.name(const_name_index)?)
+            }
+            Stored::Class { class_info_index } => ElementValue::Class(self.ty(class_info_index)?),
+            Stored::Annotation { ref annotation } => {
+                ElementValue::Annotation(self.annotation(annotation)?)
+            }
+            Stored::Array { ref values } => {
+                ElementValue::Array(values.iter().map(|it| self.value(it)).collect::<Option<_>>()?)
+            }
+        })
+    }
 }

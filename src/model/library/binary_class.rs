@@ -1,10 +1,12 @@
 //! The layers of a class, decoded from its class file.
 
+use super::Faults;
+use super::annotations::AnnotationResolver;
 use super::signature::Signature;
-use super::{Faults, annotations};
 use crate::classfile::{Attributes, ClassFile, Damage, Member};
 use crate::model::symbols::*;
 use clinit_grammar::{Feature, Name, arena, names};
+use ristretto_classfile::attributes::Attribute;
 use std::any::Any;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -56,6 +58,21 @@ impl BinaryClass {
         decoded.inspect_err(|damage| self.faults.bad_class(class, &self.path, damage)).ok()
     }
 
+    pub fn annotation_resolver(&self, class: &'static Class) -> AnnotationResolver<'_> {
+        AnnotationResolver { file: &self.file, class }
+    }
+
+    fn attributes_of(&self, symbol: Symbol) -> Option<Attributes> {
+        let member = match symbol {
+            Symbol::Class(_) => return Some(self.file.attributes),
+            Symbol::Field(field) => {
+                self.file.fields.iter().find(|member| member.name == field.name.as_str())?
+            }
+            Symbol::Method(method) => BinaryClass::declaration_of(method)?.1,
+        };
+        Some(member.attributes)
+    }
+
     fn signature(&self, attributes: Attributes) -> Result<Option<&'static str>, Damage> {
         attributes.index("Signature")?.map(|index| self.file.text(index)).transpose()
     }
@@ -67,7 +84,7 @@ impl BinaryClass {
     fn decode_outline(&self, class: &'static Class, outline: &mut Outline) -> Result<(), Damage> {
         let attributes = self.file.attributes;
         self.decode_nesting(class, outline)?;
-        outline.flags |= annotations::flags(&self.file, attributes)?;
+        outline.flags |= self.annotation_resolver(class).flags(attributes)?;
         outline.flags.set(Flags::RECORD, attributes.has("Record"));
         // To an earlier language, a sealed class is like any other.
         let is_sealed = attributes.has("PermittedSubclasses")
@@ -139,7 +156,7 @@ impl BinaryClass {
         Ok(Field {
             owner,
             name: Name::new(member.name),
-            flags: flags | annotations::flags(&self.file, member.attributes)?,
+            flags: flags | self.annotation_resolver(owner).flags(member.attributes)?,
             ty: Signature::new(signature, owner).ty()?,
             syntax: FieldSyntax::None,
             value: OnceLock::from(value),
@@ -149,7 +166,7 @@ impl BinaryClass {
     fn method(&self, owner: &'static Class, member: &Member) -> Result<Method, Damage> {
         let name = Name::new(member.name);
         let mut flags = masked(member.access_flags, METHOD_FLAGS);
-        flags |= annotations::flags(&self.file, member.attributes)?;
+        flags |= self.annotation_resolver(owner).flags(member.attributes)?;
         let has_own_body = !flags.intersects(Flags::ABSTRACT | Flags::STATIC | Flags::PRIVATE);
         flags.set(Flags::DEFAULT, owner.is_interface() && has_own_body);
 
@@ -271,7 +288,25 @@ impl Definition for BinaryClass {
         members.unwrap_or_else(|| Members::new(&[], &[], &[]))
     }
 
-    fn meta_annotations(&'static self, class: &'static Class) -> MetaAnnotations {
-        self.recorded(class, annotations::meta(&self.file, class)).unwrap_or_default()
+    fn annotations(&'static self, symbol: Symbol) -> Vec<Annotation> {
+        let (class, attributes) = (symbol.home(), self.attributes_of(symbol));
+        let stored = attributes.and_then(|table| self.recorded(class, table.annotations()));
+        self.annotation_resolver(class).all(&stored.unwrap_or_default())
+    }
+
+    fn parameter_annotations(&'static self, method: &'static Method) -> Vec<Vec<Annotation>> {
+        let (class, attributes) = (method.owner, self.attributes_of(Symbol::Method(method)));
+        let rows = attributes.and_then(|table| self.recorded(class, table.parameter_annotations()));
+        rows.iter().flatten().map(|row| self.annotation_resolver(class).all(row)).collect()
+    }
+
+    fn default_value(&'static self, method: &'static Method) -> Option<ElementValue> {
+        let stored = self.attributes_of(Symbol::Method(method))?.decode("AnnotationDefault");
+        let Attribute::AnnotationDefault { element, .. } =
+            self.recorded(method.owner, stored)??
+        else {
+            return None;
+        };
+        self.annotation_resolver(method.owner).value(&element)
     }
 }

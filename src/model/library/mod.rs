@@ -8,7 +8,6 @@ mod conflicts;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod graph;
-mod method_annotations;
 mod module;
 mod module_path;
 mod parameters;
@@ -17,9 +16,9 @@ mod precedence;
 mod signature;
 mod version;
 
+pub use annotations::type_annotations_of;
 pub use bridges::{has_bridge, may_lack_bridges};
 pub use conflicts::Conflict;
-pub use method_annotations::{annotations_of, type_annotations_of};
 pub use module_path::ModulePathFault;
 pub use parameters::parameters_of;
 pub use paths::{AddedExport, Paths};

@@ -1,8 +1,8 @@
 //! Access control (JLS 6.6).
 
-use super::{Miss, NameProblem, Symbol, inherits_from, report_miss};
+use super::{Miss, NameProblem, inherits_from, report_miss};
 use crate::base::diagnostic::{Log, Place};
-use crate::model::symbols::{Access, Class, Nesting, Package, Type, Wildcard};
+use crate::model::symbols::{Access, Class, Nesting, Package, Symbol, Type, Wildcard};
 use crate::model::types::{Types, is_inherited_in};
 
 /// The place from which a name is used.

@@ -4,12 +4,12 @@
 //! supertypes in turn need the imports.
 
 use super::{
-    Miss, NameProblem, Qualifier, Symbol, Viewer, find_field, find_member_class, member_methods,
+    Miss, NameProblem, Qualifier, Viewer, find_field, find_member_class, member_methods,
     report_miss,
 };
 use crate::base::diagnostic::{Log, Phase, Place};
 use crate::base::source::SourceFile;
-use crate::model::symbols::{Class, Nesting, Package, Symbols, Visibility, first_result};
+use crate::model::symbols::{Class, Nesting, Package, Symbol, Symbols, Visibility, first_result};
 use crate::model::types::Types;
 use clinit_grammar::ast::{Identifier, Import, ImportKind, List};
 use clinit_grammar::{Name, names};

@@ -1,7 +1,7 @@
 //! The fields, methods and member classes that a class declares or inherits (JLS 8.2).
 
-use super::{Miss, Symbol, Viewer};
-use crate::model::symbols::{Class, Field, Method, Type};
+use super::{Miss, Viewer};
+use crate::model::symbols::{Class, Field, Method, Symbol, Type};
 use crate::model::types::{Types, is_inherited_in};
 use clinit_grammar::Name;
 use smallvec::SmallVec;

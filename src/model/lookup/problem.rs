@@ -1,59 +1,8 @@
 //! Why a name means nothing, in javac's words.
 
 use crate::base::diagnostic::problems;
-use crate::model::symbols::{Class, Field, Flags, Method, Package, Type};
+use crate::model::symbols::{Class, Package, Symbol, Type};
 use clinit_grammar::Name;
-use std::fmt;
-
-/// A member of a class, for messages.
-#[derive(Clone, Copy, Debug)]
-pub enum Symbol {
-    Class(&'static Class),
-    Field(&'static Field),
-    Method(&'static Method),
-}
-
-impl Symbol {
-    pub fn flags(self) -> Flags {
-        match self {
-            Symbol::Class(class) => class.flags(),
-            Symbol::Field(field) => field.flags,
-            Symbol::Method(method) => method.flags,
-        }
-    }
-
-    /// A top-level class stands for itself.
-    pub fn owner(self) -> &'static Class {
-        match self {
-            Symbol::Class(class) => class.outline().enclosing_class.unwrap_or(class),
-            Symbol::Field(field) => field.owner,
-            Symbol::Method(method) => method.owner,
-        }
-    }
-
-    pub fn kind(self) -> &'static str {
-        match self {
-            Symbol::Class(class) if class.flags().contains(Flags::ANNOTATION) => "@interface",
-            Symbol::Class(class) if class.is_interface() => "interface",
-            Symbol::Class(class) if class.is_enum() => "enum",
-            Symbol::Class(class) if class.is_record() => "record",
-            Symbol::Class(_) => "class",
-            Symbol::Field(_) => "variable",
-            Symbol::Method(method) if method.is_constructor() => "constructor",
-            Symbol::Method(_) => "method",
-        }
-    }
-}
-
-impl fmt::Display for Symbol {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Symbol::Class(class) => class.fmt(out),
-            Symbol::Field(field) => field.fmt(out),
-            Symbol::Method(method) => method.fmt(out),
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub enum Miss {

@@ -2,14 +2,16 @@
 //! the scope where it was written.
 
 use super::{
-    FileScope, Miss, NameProblem, Symbol, Viewer, declared_member_class, find_field,
-    find_member_class,
+    FileScope, Miss, NameProblem, Viewer, declared_member_class, find_field, find_member_class,
 };
 use crate::base::constant::Constant;
-use crate::model::symbols::{Class, Field, Type, TypeVariable};
+use crate::model::symbols::{Class, Field, Symbol, Type, TypeVariable};
 use crate::model::types::Types;
-use crate::semantics::typed::{LocalId, Receiver};
 use clinit_grammar::{Name, arena};
+
+/// Unique within the top-level class, and rising in the order of declaration within one body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LocalId(pub u32);
 
 pub struct Scope {
     pub parent: Option<&'static Scope>,
@@ -43,7 +45,10 @@ pub enum TypeName {
 
 pub enum VariableName {
     Local(LocalId, Option<Constant>),
-    Field(&'static Field, Receiver),
+    /// With the class around this place that has it.
+    Member(&'static Field, &'static Class),
+    /// With the class that a static import or a qualifier names.
+    Imported(&'static Field, &'static Class),
 }
 
 impl Scope {
@@ -172,9 +177,7 @@ impl Scope {
                 Entry::Body(class) => {
                     match find_field(types, self.viewer(), Type::Class(class.declared()), name) {
                         Ok(field) if is_static && !field.flags.is_static() => return not_static(),
-                        Ok(field) => {
-                            return Ok(VariableName::Field(field, Receiver::Implicit(class)));
-                        }
+                        Ok(field) => return Ok(VariableName::Member(field, class)),
                         Err(Miss::NotFound) => {}
                         Err(ambiguous @ Miss::Ambiguous(..)) => return Err(ambiguous),
                         Err(denied) => miss = denied,
@@ -209,7 +212,7 @@ impl Scope {
                 }
             }
             if let Some((field, class)) = found {
-                return Ok(Some(VariableName::Field(field, Receiver::Imported(class))));
+                return Ok(Some(VariableName::Imported(field, class)));
             }
         }
         Ok(None)

@@ -1,8 +1,8 @@
 //! Reports a name that means nothing, with what the user may have meant.
 
-use super::{Entry, Miss, NameProblem, Qualifier, Scope, Symbol};
+use super::{Entry, Miss, NameProblem, Qualifier, Scope};
 use crate::base::diagnostic::{Diagnostic, Log, Place};
-use crate::model::symbols::Class;
+use crate::model::symbols::{Class, Symbol, Type};
 use clinit_grammar::Name;
 use std::fmt::Display;
 
@@ -74,9 +74,21 @@ pub fn report_miss<'log>(
     None
 }
 
-pub fn suggest_member(error: &mut Diagnostic, class: &'static Class, kind: &str, name: Name) {
-    if let Some(near) = nearest(name, member_names(class, kind)) {
-        error.help(format_args!("did you mean `{near}`?"));
+/// For a member of `site`. `shown` is its name, for a method with the types of the arguments.
+pub fn report_member(
+    log: &mut Log,
+    place: Place,
+    miss: Miss,
+    site: Type,
+    (kind, name): (&str, Name),
+    shown: impl Display,
+) {
+    let error = report_miss(log, place, miss, kind, shown, Some(Qualifier::Type(site)));
+    if let Some((error, class)) = error.zip(site.erasure().class()) {
+        error.is_consequence = super::has_unknown_supertype(class);
+        if let Some(near) = nearest(name, member_names(class, kind)) {
+            error.help(format_args!("did you mean `{near}`?"));
+        }
     }
 }
 

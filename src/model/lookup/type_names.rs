@@ -3,12 +3,12 @@
 //! Bounds are not checked here, since they may not be known yet.
 
 use super::{
-    Miss, NameProblem, Scope, Symbol, TypeName, Viewer, find_member_class, report_miss,
-    suggest_in_scope, top_level_class,
+    Miss, NameProblem, Scope, TypeName, Viewer, find_member_class, report_miss, suggest_in_scope,
+    top_level_class,
 };
 use crate::base::diagnostic::{Log, Place};
 use crate::model::symbols::{
-    Class, ClassType, Flags, Package, Type, VariableOrigin, Visibility, Wildcard,
+    Class, ClassType, Flags, Package, Symbol, Type, VariableOrigin, Visibility, Wildcard,
 };
 use crate::model::types::{TypeList, Types};
 use clinit_grammar::ast::{Identifier, TypeRef, TypeRefKind, WildcardBound};
@@ -75,7 +75,7 @@ impl Qualifier {
             Qualifier::Type(Type::Variable(_)) => {
                 return Err(NameProblem::SelectFromTypeVariable.into());
             }
-            Qualifier::Type(Type::Error) => return Err(Miss::Explained),
+            Qualifier::Type(Type::Error(_)) => return Err(Miss::Explained),
             Qualifier::Type(_) => return Err(Miss::NotFound),
         };
         Ok(Qualifier::Type(class.erasure()))
@@ -157,14 +157,14 @@ impl TypeResolver<'_> {
             }
             TypeRefKind::Parameterized(name, arguments) => match self.meaning(name, false) {
                 Meaning::Class(named) => self.apply(syntax, named, arguments),
-                Meaning::Other(Type::Error) | Meaning::Package(_) => {
+                unknown @ (Meaning::Other(Type::Error(_)) | Meaning::Package(_)) => {
                     self.resolve_arguments(arguments);
-                    Type::Error
+                    self.without_type_arguments(unknown)
                 }
                 Meaning::Other(other) => self.unexpected(name, "class", other),
             },
             TypeRefKind::Array(component) => match self.resolve_value_type(component) {
-                Type::Error => Type::Error,
+                error @ Type::Error(_) => error,
                 component => Type::array_of(component),
             },
             TypeRefKind::Wildcard(WildcardBound::None) => Type::Wildcard(&Wildcard::Unbounded),
@@ -176,7 +176,7 @@ impl TypeResolver<'_> {
             }
             TypeRefKind::Intersection(parts) | TypeRefKind::Union(parts) => {
                 let parts = self.resolve_arguments(parts);
-                if parts.contains(&Type::Error) { Type::Error } else { Type::intersection(parts) }
+                if parts.contains(&Type::ERROR) { Type::ERROR } else { Type::intersection(parts) }
             }
         }
     }
@@ -227,12 +227,12 @@ impl TypeResolver<'_> {
             .error(place, NameProblem::UnexpectedType)
             .detail(format_args!("required: {required}"))
             .detail(format_args!("found:    {kind}{found}"));
-        Type::Error
+        Type::ERROR
     }
 
     fn fail(&mut self, place: impl Into<Place>, problem: NameProblem) -> Type {
         self.log.error(place, problem);
-        Type::Error
+        Type::ERROR
     }
 
     fn without_type_arguments(&mut self, meaning: Meaning) -> Type {
@@ -242,15 +242,15 @@ impl TypeResolver<'_> {
             }
             Meaning::Class(named) => named.class.erasure(),
             Meaning::Other(ty) => ty,
-            Meaning::Package(_) => Type::Error,
+            Meaning::Package(_) => Type::ERROR,
         }
     }
 
     fn apply(&mut self, syntax: &TypeRef, named: Named, written: &[TypeRef]) -> Type {
         let (class, arguments) = (named.class, self.resolve_arguments(written));
         let required = class.type_parameters().len();
-        if arguments.contains(&Type::Error) && required != written.len() {
-            return Type::Error;
+        if arguments.contains(&Type::ERROR) && required != written.len() {
+            return Type::ERROR;
         }
         if required == 0 && !written.is_empty() {
             return self.fail(syntax, NameProblem::NotGeneric(class.erasure()));
@@ -271,7 +271,7 @@ impl TypeResolver<'_> {
             return self.resolve(syntax);
         };
         let sites = self.types.sites(outer);
-        let site = sites.first().map_or(Type::Error, |&site| Type::Class(site));
+        let site = sites.first().map_or(Type::ERROR, |&site| Type::Class(site));
         let meaning = self.member(Qualifier::Type(site), name, name.into(), false);
         match (meaning, without_annotations(syntax).kind) {
             (Meaning::Class(named), TypeRefKind::Parameterized(_, arguments @ [_, ..])) => {
@@ -340,7 +340,7 @@ impl TypeResolver<'_> {
                     if let Some(error) = error {
                         suggest_in_scope(error, self.scope, "class", name.name);
                     }
-                    Meaning::Other(Type::Error)
+                    Meaning::Other(Type::unresolved(name.name))
                 }
             },
             TypeRefKind::Qualified(written, name) => {
@@ -396,7 +396,7 @@ impl TypeResolver<'_> {
                 Meaning::Class(self.as_member_of(holder.declared(), class))
             }
             TypeName::Class(class, None) if class.flags().contains(Flags::MISSING) => {
-                Meaning::Other(Type::Error)
+                Meaning::Other(Type::ERROR)
             }
             TypeName::Class(class, None) => {
                 // An imported inner class still gets its outer type from a class around this place.
@@ -438,7 +438,11 @@ impl TypeResolver<'_> {
             (Err(miss), _) => miss,
         };
         report_miss(self.log, place, miss, "class", name.name, Some(qualifier));
-        Meaning::Other(Type::Error)
+        let outer = match qualifier {
+            Qualifier::Package(package) => package.name.to_string(),
+            Qualifier::Type(ty) => ty.class().map(Class::qualified_name).unwrap_or_default(),
+        };
+        Meaning::Other(Type::unresolved(Name::new(&format!("{outer}.{}", name.name))))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Classes and interfaces, completed one layer at a time.
 
 use super::{
-    ClassType, Field, Flags, Members, MetaAnnotations, Method, Package, Type, TypeVariable,
+    Annotation, ClassType, ElementValue, Field, Flags, Members, MetaAnnotations, Method, Package,
+    Symbol, Type, TypeVariable,
 };
 use crate::base::constant::Constant;
-use clinit_grammar::{Name, arena, names};
+use clinit_grammar::{Name, Span, arena, names};
 use std::any::Any;
 use std::sync::OnceLock;
 
@@ -25,7 +26,19 @@ pub trait Definition: Any + Sync {
     fn supertypes(&'static self, class: &'static Class) -> Option<Supertypes>;
     fn permitted_subclasses(&'static self, class: &'static Class) -> &'static [&'static Class];
     fn members(&'static self, class: &'static Class) -> Members;
-    fn meta_annotations(&'static self, class: &'static Class) -> MetaAnnotations;
+    /// Those of the class, or of a field or method that it declares.
+    fn annotations(&'static self, _symbol: Symbol) -> Vec<Annotation> {
+        Vec::new()
+    }
+    fn parameter_annotations(&'static self, _method: &'static Method) -> Vec<Vec<Annotation>> {
+        Vec::new()
+    }
+    fn default_value(&'static self, _element: &'static Method) -> Option<ElementValue> {
+        None
+    }
+    fn doc_comment(&'static self, _symbol: Symbol) -> Option<Span> {
+        None
+    }
     /// Asked only for a field whose constant was not set when it was created.
     fn constant(&'static self, _field: &'static Field) -> Option<Constant> {
         None
@@ -291,9 +304,7 @@ impl Class {
     }
 
     pub fn meta_annotations(&'static self) -> &'static MetaAnnotations {
-        first_result(&self.meta_annotations, || {
-            self.definition().map(|found| found.meta_annotations(self)).unwrap_or_default()
-        })
+        first_result(&self.meta_annotations, || MetaAnnotations::of(self))
     }
 
     #[inline]
@@ -305,6 +316,16 @@ impl Class {
         self.flags().contains(Flags::INTERFACE)
     }
 
+    pub fn is_annotation(&'static self) -> bool {
+        self.flags().contains(Flags::ANNOTATION)
+    }
+
+    /// A local or anonymous class, or a class inside one.
+    pub fn is_in_code(&'static self) -> bool {
+        let mut nestings = self.enclosing_classes().map(|class| class.outline().nesting);
+        nestings.any(|nesting| matches!(nesting, Nesting::Local | Nesting::Anonymous))
+    }
+
     /// Not the class body of a constant.
     pub fn is_enum(&'static self) -> bool {
         self.flags().contains(Flags::ENUM) && self.outline().nesting != Nesting::Anonymous
@@ -312,6 +333,16 @@ impl Class {
 
     pub fn is_record(&'static self) -> bool {
         self.flags().contains(Flags::RECORD)
+    }
+
+    /// JLS 12.1.4
+    pub fn declares_main(&'static self) -> bool {
+        let strings = Type::array_of(self.package.symbols.known().string.erasure());
+        self.members().methods_named(names::MAIN).iter().any(|method| {
+            method.result == Type::Void
+                && !method.flags.is_private()
+                && (method.parameters.is_empty() || method.parameters == [strings])
+        })
     }
 
     pub fn type_parameters(&'static self) -> &'static [&'static TypeVariable] {

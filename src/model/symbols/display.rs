@@ -1,36 +1,9 @@
 //! Symbols and types as javac spells them in its messages, with simple class names.
 
 use super::{Class, Field, Method, Nesting, Package, Type, TypeVariable, VariableOrigin, Wildcard};
+use crate::base::diagnostic::number_among_namesakes;
 use clinit_grammar::Name;
-use std::cell::RefCell;
 use std::fmt::{Display, Formatter, Result};
-
-thread_local! {
-    /// The classes and variables of the message being spelled: each name, with an address.
-static NAMED: RefCell<Option<Vec<(Name, *const ())>>> = const { RefCell::new(None) };
-}
-
-/// Qualifies the classes of a message that share their simple name, and numbers such variables.
-pub fn spell_unambiguously(message: &impl Display) -> String {
-    NAMED.set(Some(Vec::new()));
-    // The first pass only gathers the classes.
-    let [_, text] = [message; 2].map(ToString::to_string);
-    NAMED.set(None);
-    text
-}
-
-/// The symbol's number among those of its name in the message, and whether there are others.
-fn number_among_namesakes<T>(symbol: &T, name: Name) -> (usize, bool) {
-    let entry = (name, std::ptr::from_ref(symbol).cast());
-    NAMED.with_borrow_mut(|named| {
-        let Some(named) = named else { return (1, false) };
-        if !named.contains(&entry) {
-            named.push(entry);
-        }
-        let namesakes = || named.iter().filter(|other| other.0 == name);
-        (namesakes().take_while(|&&other| other != entry).count() + 1, namesakes().count() > 1)
-    })
-}
 
 /// Items separated by commas without spaces.
 #[derive(Clone, Copy, Debug)]
@@ -156,7 +129,7 @@ impl Display for Type {
             Type::Double => out.write_str("double"),
             Type::Void => out.write_str("void"),
             Type::Null => out.write_str("<null>"),
-            Type::Error => out.write_str("<any>"),
+            Type::Error(_) => out.write_str("<any>"),
             Type::Inference(_) => out.write_str("T"),
             Type::Class(ty) if ty.class.outline().nesting == Nesting::Anonymous => {
                 match ty.class.direct_supertypes().last() {

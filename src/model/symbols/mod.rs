@@ -7,6 +7,7 @@ mod annotation;
 mod class;
 mod display;
 mod member;
+mod symbol;
 mod table;
 mod ty;
 
@@ -15,6 +16,7 @@ pub use annotation::*;
 pub use class::*;
 pub use display::*;
 pub use member::*;
+pub use symbol::*;
 pub use table::*;
 pub use ty::*;
 

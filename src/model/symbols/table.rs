@@ -193,6 +193,8 @@ known_classes! {
     annotation = "java/lang/annotation/Annotation",
     retention = "java/lang/annotation/Retention",
     target = "java/lang/annotation/Target",
+    element_type = "java/lang/annotation/ElementType",
+    native = "java/lang/annotation/Native",
     repeatable = "java/lang/annotation/Repeatable",
     inherited = "java/lang/annotation/Inherited",
     documented = "java/lang/annotation/Documented",

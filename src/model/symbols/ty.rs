@@ -19,7 +19,7 @@ pub enum Type {
     Void,
     Null,
     /// The type of something that was reported as wrong. It fits everywhere.
-    Error,
+    Error(Unresolved),
     Class(&'static ClassType),
     /// Holds the component type.
     Array(&'static Type),
@@ -32,6 +32,21 @@ pub enum Type {
 }
 
 const _: () = assert!(size_of::<Type>() == 16);
+
+/// The name that meant nothing, if that is what was wrong. All erroneous types are the same type.
+#[derive(Clone, Copy, Debug, Eq)]
+#[cfg_attr(not(test), expect(dead_code, reason = "only annotation processors need the name"))]
+pub struct Unresolved(pub Option<Name>);
+
+impl PartialEq for Unresolved {
+    fn eq(&self, _: &Unresolved) -> bool {
+        true
+    }
+}
+
+impl std::hash::Hash for Unresolved {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct ClassType {
@@ -113,7 +128,7 @@ impl TypeVariable {
         {
             definition.complete_bounds(class);
         }
-        self.bounds.get().copied().unwrap_or(&[Type::Error])
+        self.bounds.get().copied().unwrap_or(&[Type::ERROR])
     }
 
     /// Some captured types have one.
@@ -167,6 +182,12 @@ impl From<Primitive> for Type {
 }
 
 impl Type {
+    pub const ERROR: Type = Type::Error(Unresolved(None));
+
+    pub fn unresolved(name: Name) -> Type {
+        Type::Error(Unresolved(Some(name)))
+    }
+
     pub fn array_of(component: Type) -> Type {
         Type::Array(arena::alloc(component))
     }
@@ -231,7 +252,7 @@ impl Type {
 
     #[inline]
     pub fn is_error(self) -> bool {
-        matches!(self, Type::Error)
+        matches!(self, Type::Error(_))
     }
 
     /// The class of a class or interface type.
@@ -300,7 +321,7 @@ impl Type {
             Type::Variable(_) | Type::Intersection(_) | Type::Wildcard(Wildcard::Extends(_)) => {
                 self.erasure().write_descriptor(out);
             }
-            Type::Null | Type::Error | Type::Wildcard(_) | Type::Inference(_) => {
+            Type::Null | Type::Error(_) | Type::Wildcard(_) | Type::Inference(_) => {
                 out.push_str("Ljava/lang/Object;");
             }
         }

@@ -37,7 +37,7 @@ impl Types {
 
     fn is_reference_castable(&self, from: Type, to: Type, depth: u32) -> bool {
         match (self.upper_bound(from), self.upper_bound(to)) {
-            (Type::Null | Type::Error, _) | (_, Type::Null | Type::Error) => true,
+            (Type::Null | Type::Error(_), _) | (_, Type::Null | Type::Error(_)) => true,
             (from @ Type::Intersection(_), to) | (from, to @ Type::Intersection(_)) => {
                 let fits = |&from: &Type| {
                     parts(&to).iter().all(|&to| self.is_reference_castable(from, to, depth))

@@ -243,7 +243,7 @@ impl Types {
         let declared = |each| match each {
             Type::Inference(id) => Some(match self.table.borrow().variables.get(id as usize) {
                 Some(variable) => Type::Variable(variable.declared),
-                None => Type::Error,
+                None => Type::ERROR,
             }),
             _ => None,
         };

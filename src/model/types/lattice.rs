@@ -34,7 +34,7 @@ impl Types {
             [first, ..] => first,
         };
         if types.iter().any(|ty| !ty.is_reference()) {
-            return Type::Error;
+            return Type::ERROR;
         }
         let is_above_all = |&top: &Type| types.iter().all(|&ty| self.is_subtype(ty, top));
         let variables = std::iter::successors(Some(first), |ty| match ty {
@@ -125,7 +125,7 @@ impl Types {
         }
         let bounds = self.merge_bounds(arena::copy(&minimal));
         if bounds.len() > 1 && bounds.iter().any(|bound| bound.component().is_some()) {
-            return Type::Error;
+            return Type::ERROR;
         }
         if !self.has_unrelated_classes(bounds) {
             return Type::intersection(bounds);
@@ -135,7 +135,7 @@ impl Types {
             _ => bound,
         });
         let lowered: TypeList = lowered.collect();
-        if lowered[..] == *bounds { Type::Error } else { self.glb(&lowered) }
+        if lowered[..] == *bounds { Type::ERROR } else { self.glb(&lowered) }
     }
 
     pub(super) fn has_unrelated_classes(&self, bounds: &[Type]) -> bool {

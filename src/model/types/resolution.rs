@@ -131,7 +131,7 @@ impl Types {
             return true;
         }
         for id in self.unresolved(group) {
-            self.instantiate_as(id, Type::Error);
+            self.instantiate_as(id, Type::ERROR);
         }
         false
     }

@@ -93,7 +93,7 @@ impl Types {
     fn reduce_subtype(&self, sub: Type, sup: Type, capture: bool) -> bool {
         match (self.shallow(sub), self.shallow(sup)) {
             (Type::Class(sub), Type::Class(sup)) => self.is_class_subtype(sub, sup, capture),
-            (Type::Error, _) | (_, Type::Error) => true,
+            (Type::Error(_), _) | (_, Type::Error(_)) => true,
             (Type::Null, sup) => sup.is_reference() || sup == Type::Null,
             (sub, sup) if !sub.is_reference() || !sup.is_reference() => match (sub, sup) {
                 (Type::Wildcard(Wildcard::Extends(bound)), _) => self.subtype(*bound, sup, false),
@@ -283,7 +283,7 @@ impl Types {
     fn reduce_equality(&self, first: Type, second: Type) -> bool {
         match (self.shallow(first), self.shallow(second)) {
             (Type::Class(first), Type::Class(second)) => self.is_same_class(first, second),
-            (Type::Error, _) | (_, Type::Error) => true,
+            (Type::Error(_), _) | (_, Type::Error(_)) => true,
             (Type::Inference(first), Type::Inference(second)) if first == second => true,
             (Type::Inference(variable), other) | (other, Type::Inference(variable)) => {
                 other.is_reference() && self.instantiate_as(variable, other)

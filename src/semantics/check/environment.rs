@@ -5,7 +5,7 @@ use super::numbering::Order;
 use crate::base::constant::Constant;
 use crate::model::declare::DeclarationProblem;
 use crate::model::lookup::{Entry, Scope, TypeResolver};
-use crate::model::symbols::{Class, Field, Method, Type};
+use crate::model::symbols::{Class, Field, Method, Symbol, Type};
 use crate::semantics::typed::{Local, LocalId, LocalKind};
 use clinit_grammar::ast::{Keywords, Variable};
 use clinit_grammar::{arena, names};
@@ -44,6 +44,14 @@ impl Environment {
         match self.owner {
             Owner::Method(method) => Some(method),
             _ => None,
+        }
+    }
+
+    pub fn declaration(&self) -> Symbol {
+        match self.owner {
+            Owner::Method(method) => Symbol::Method(method),
+            Owner::Field(field) => Symbol::Field(field),
+            Owner::None | Owner::Initializer { .. } => Symbol::Class(self.class),
         }
     }
 

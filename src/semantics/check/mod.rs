@@ -1,4 +1,4 @@
-//! From syntax to the typed tree, with every error of JLS chapters 6 to 15 that needs types.
+//! From the syntax of bodies to the typed tree, with the errors of JLS chapters 6, 14 and 15.
 //!
 //! Each expression, and each lambda's body, is checked exactly once. One whose type depends on its
 //! target waits as a `Poly` until the target is known.
@@ -7,22 +7,18 @@ mod declaration;
 mod environment;
 mod expression;
 mod invocation;
-mod missing_class;
-mod module;
 mod numbering;
 mod problem;
-mod release;
 mod statement;
-mod warning;
 
-pub use warning::Warning;
+pub use problem::ExpressionProblem;
 
-pub use module::{check_module, missing_modules};
-
-use crate::base::diagnostic::{Diagnostic, Log, Phase, Place, Problem};
-use crate::model::declare::{SourceClass, Unit};
-use crate::model::symbols::{Class, Field, Method, Targets, Type};
+use crate::base::diagnostic::{Diagnostic, Log, Phase, Place, Problem, Turn};
+use crate::model::declare::Unit;
+use crate::model::symbols::{Class, Field, Targets, Type};
 use crate::model::types::Types;
+use crate::semantics::lint::{Lints, Warning};
+use crate::semantics::rules::{AnnotationProblem, Host, Rules};
 use crate::semantics::typed::{Tables, TopLevelClass};
 use clinit_grammar::{Position, ast};
 use environment::Environment;
@@ -32,7 +28,7 @@ struct Checker {
     unit: &'static Unit,
     types: Types,
     log: Log,
-    warnings: warning::Warnings,
+    lints: Lints,
     tables: Tables,
     env: Environment,
     body: statement::BodyState,
@@ -42,10 +38,9 @@ struct Checker {
     binding_count: usize,
     /// Where the loop conditions are that are constant and true.
     endless_conditions: FxHashSet<Position>,
-    local_classes: Vec<numbering::LocalClass>,
-    /// For final fields that are no constants, how many errors came before the first read.
-    first_reads: FxHashMap<&'static Field, usize>,
-    anonymous_counts: FxHashMap<&'static Class, u32>,
+    numbering: numbering::Numbering,
+    /// For final fields that are no constants, when each was first read.
+    first_reads: FxHashMap<&'static Field, Turn>,
     /// How many lambdas, switches, resources and local classes were met so far.
     nested_code_count: usize,
 }
@@ -60,54 +55,40 @@ pub struct CheckedClass {
 pub fn check_class(unit: &'static Unit, class: &'static Class) -> CheckedClass {
     let mut checker = Checker::new(unit, class);
     let body = checker.class_body(class);
-    numbering::name_local_classes(checker.local_classes);
+    checker.numbering.name_all();
     let tree = body.map(|class| TopLevelClass { file: unit.file, class, tables: checker.tables });
-    CheckedClass { tree, errors: checker.log.diagnostics, warnings: checker.warnings.finish() }
+    CheckedClass { tree, errors: checker.log.in_turn(), warnings: checker.lints.finish() }
 }
 
 /// Checks what lies outside the classes: the annotations of a package or a module.
 pub fn check_unit(unit: &'static Unit) -> (Tables, Vec<Diagnostic>) {
     let mut checker = Checker::new(unit, unit.symbols.known().object);
     if let Some(package) = unit.syntax.package {
-        checker.declaration_annotations(package.annotations, Targets::PACKAGE);
+        checker.annotations().on_declaration(package.annotations, Targets::PACKAGE);
         if let Some(first) = package.annotations.first()
             && unit.file.file_name() != "package-info.java"
         {
-            checker.error(first.span, problem::AnnotationProblem::OutsidePackageInfo).phase =
-                Phase::Enter;
+            checker.error(first.span, AnnotationProblem::OutsidePackageInfo).phase = Phase::Enter;
         }
     }
     if let Some(module) = unit.syntax.module {
-        checker.declaration_annotations(module.annotations, Targets::MODULE);
+        checker.annotations().on_declaration(module.annotations, Targets::MODULE);
     }
     (checker.tables, checker.log.diagnostics)
 }
 
-/// The annotations of an inherited method and of its parameters, for a bridge in `unit` to repeat.
-/// Their errors are reported with the method's own class.
-pub fn annotations_of(unit: &'static Unit, method: &Method) -> Tables {
-    let (Some(source), Some(syntax)) = (SourceClass::of(method.owner), method.syntax) else {
-        return Tables::default();
-    };
-    let mut checker = Checker::new(unit, method.owner);
-    let scope = source.body_scope.with_type_parameters(method.type_parameters);
-    checker.env = Environment::new(scope, method.owner);
-    checker
-        .declaration_annotations(syntax.modifiers.annotations, Targets::METHOD | Targets::TYPE_USE);
-    checker.validate_type_parameters(syntax.type_parameters, method.type_parameters);
-    let receiver = syntax.receiver.map(|receiver| (receiver, Type::Class(method.owner.declared())));
-    let parameters = syntax.parameters.iter().zip(method.parameters.iter().copied());
-    for (parameter, ty) in parameters.chain(receiver) {
-        checker.variable_annotations(parameter, Targets::PARAMETER);
-        checker.validate(parameter.ty, ty);
+impl Host for Checker {
+    #[inline]
+    fn rules(&mut self) -> Rules<'_> {
+        let Checker { types, log, lints, tables, env, .. } = self;
+        let (annotations, scope) = (&mut tables.annotations, env.scope);
+        Rules { types, log, lints, annotations, scope, declaration: env.declaration() }
     }
-    if let ast::MethodKind::Method { result } = syntax.kind {
-        checker.validate(result, method.result);
+
+    fn is_assignable(&mut self, value: &'static ast::Expr, ty: Type) -> bool {
+        let errors_before = self.log.diagnostics.len();
+        !self.expression_as(value, ty).ty.is_error() && self.log.diagnostics.len() == errors_before
     }
-    for (written, &ty) in syntax.throws.iter().zip(method.throws) {
-        checker.validate(written, ty);
-    }
-    checker.tables
 }
 
 impl Checker {
@@ -116,16 +97,15 @@ impl Checker {
             unit,
             types: Types::new(unit.symbols),
             log: Log::new(unit.file, Phase::Check),
-            warnings: warning::Warnings::default(),
+            lints: Lints::new(class),
             tables: Tables::default(),
             env: Environment::new(unit.scope, class),
             body: statement::BodyState::default(),
             local_owners: Vec::new(),
             binding_count: 0,
             endless_conditions: FxHashSet::default(),
-            local_classes: Vec::new(),
+            numbering: numbering::Numbering::default(),
             first_reads: FxHashMap::default(),
-            anonymous_counts: FxHashMap::default(),
             nested_code_count: 0,
         }
     }
@@ -137,7 +117,16 @@ impl Checker {
     /// Reports an error, and gives the type that silences its consequences.
     fn fail(&mut self, place: impl Into<Place>, problem: impl Problem) -> Type {
         self.error(place, problem);
-        Type::Error
+        Type::ERROR
+    }
+
+    /// Resolves and checks a type that is not `void`.
+    fn value_type(&mut self, written: &'static ast::TypeRef) -> Type {
+        self.written_types().value_type(written)
+    }
+
+    fn require(&mut self, place: impl Into<Place>, feature: clinit_grammar::Feature) {
+        self.rules().require(place, feature);
     }
 
     fn release(&self) -> u8 {

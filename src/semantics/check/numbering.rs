@@ -4,7 +4,7 @@
 //! call, so each class records its way down through the calls around it.
 
 use crate::model::declare::SourceClass;
-use crate::model::symbols::Class;
+use crate::model::symbols::{Class, Nesting, Symbol};
 use clinit_grammar::{Name, Position, arena};
 use rustc_hash::FxHashMap;
 
@@ -36,28 +36,45 @@ impl Order {
     }
 }
 
-pub struct LocalClass {
-    pub class: &'static Class,
-    pub order: Order,
+/// The local and anonymous classes in one top-level class.
+#[derive(Default)]
+pub struct Numbering {
+    classes: Vec<(&'static Class, Order)>,
+    anonymous_counts: FxHashMap<&'static Class, u32>,
 }
 
-pub fn name_local_classes(mut all: Vec<LocalClass>) {
-    // A class is named after the one around it, so outer ones go first.
-    all.sort_by_cached_key(|it| (it.class.enclosing_classes().count(), it.order.path()));
-    let mut counts: FxHashMap<(&'static Class, Name), u32> = FxHashMap::default();
-    for LocalClass { class, .. } in all {
-        let (outer, name) =
-            (class.outline().enclosing_class.unwrap_or(class), class.outline().simple_name);
-        let count = counts.entry((outer, name)).or_default();
-        let free = loop {
-            *count += 1;
-            let candidate = format!("{}${count}{name}", outer.binary_name());
-            let rival = class.package.symbols.class(&candidate);
-            if rival.known_definition().is_none() || SourceClass::of(rival).is_none() {
-                break candidate;
-            }
+impl Numbering {
+    /// Until all are known, `class` has a name for messages only.
+    pub fn add(&mut self, class: &'static Class, outer: &'static Class, order: Order) {
+        let (outline, mut number) = (class.outline(), 1);
+        if outline.nesting == Nesting::Anonymous {
+            number = *self.anonymous_counts.entry(outer).and_modify(|n| *n += 1).or_insert(1);
+        }
+        let name = format!("{}${number}{}", outer.dotted_binary_name(), outline.simple_name);
+        class.provisional_name.get_or_init(|| Name::new(&name));
+        self.classes.push((class, order));
+    }
+
+    pub fn name_all(mut self) {
+        // A class is named after the one around it, so outer ones go first.
+        let key = |(class, order): &(&'static Class, Order)| {
+            (class.enclosing_classes().count(), order.path())
         };
-        name_with_members(class, &free);
+        self.classes.sort_by_cached_key(key);
+        let mut counts: FxHashMap<(&'static Class, Name), u32> = FxHashMap::default();
+        for (class, _) in self.classes {
+            let (outer, name) = (Symbol::Class(class).owner(), class.outline().simple_name);
+            let count = counts.entry((outer, name)).or_default();
+            let free = loop {
+                *count += 1;
+                let candidate = format!("{}${count}{name}", outer.binary_name());
+                let rival = class.package.symbols.class(&candidate);
+                if rival.known_definition().is_none() || SourceClass::of(rival).is_none() {
+                    break candidate;
+                }
+            };
+            name_with_members(class, &free);
+        }
     }
 }
 

@@ -1,9 +1,9 @@
-//! Checked classes, members, local variables and annotations.
+//! Checked classes, members, and local variables.
 
-use super::{Block, Expr};
+use super::{Block, Expr, LocalId};
 use crate::base::constant::Constant;
 use crate::base::source::SourceFile;
-use crate::model::symbols::{Class, Field, Method, Type};
+use crate::model::symbols::{Annotation, Class, Field, Method, Type};
 use clinit_grammar::{Name, Position, Span, ast};
 use rustc_hash::FxHashMap;
 
@@ -31,10 +31,6 @@ impl std::ops::Index<LocalId> for Tables {
         &self.locals[id.0 as usize]
     }
 }
-
-/// Unique within the top-level class, and rising in the order of declaration within one body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct LocalId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LocalKind {
@@ -87,27 +83,8 @@ pub struct MethodBody {
     /// A constructor's always holds a `ConstructorCall`, except that of `Object`. In a compact or
     /// implicit canonical constructor, the assignments to the fields are left for `lower`.
     pub body: Option<Block>,
-    pub default_value: Option<ElementValue>,
     /// It has a lambda, a switch, a resource or a local class. Else `flow` can skip its expressions.
     pub has_nested_code: bool,
     /// The name; that of the class for an implicit constructor.
     pub position: Position,
-}
-
-#[derive(Clone, Debug)]
-pub struct Annotation {
-    pub class: &'static Class,
-    /// In source order.
-    pub elements: Vec<(Name, ElementValue)>,
-}
-
-#[derive(Clone, Debug)]
-pub enum ElementValue {
-    /// Converted to the element's type.
-    Constant(Constant),
-    EnumConstant(&'static Field),
-    Class(Type),
-    Annotation(Annotation),
-    /// A single value for an array element is wrapped in this too.
-    Array(Vec<ElementValue>),
 }

@@ -18,6 +18,8 @@ pub struct Expr {
     pub span: Span,
 }
 
+crate::base::diagnostic::place_of!(Expr);
+
 pub enum ExprKind {
     /// Its value is in `constant`, unless it is `null`.
     Literal,

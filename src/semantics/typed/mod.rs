@@ -10,6 +10,7 @@ mod module;
 mod statement;
 pub mod walk;
 
+pub use crate::model::lookup::LocalId;
 pub use declaration::*;
 pub use expression::*;
 pub use module::*;

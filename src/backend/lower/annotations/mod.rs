@@ -4,8 +4,8 @@ pub mod type_annotation;
 
 use super::Lowerer;
 use crate::backend::ir::Metadata;
-use crate::model::symbols::{Flags, Targets};
-use crate::semantics::typed::{Annotation, ElementValue, Tables};
+use crate::model::symbols::{Annotation, ElementValue, Flags, Targets};
+use crate::semantics::typed::Tables;
 use clinit_grammar::{ast, names};
 
 impl Lowerer<'_> {
@@ -15,29 +15,30 @@ impl Lowerer<'_> {
         written: ast::List<ast::Annotation>,
         target: Option<Targets>,
     ) -> Metadata {
-        let (annotations, deprecated) =
-            (annotations(self.tables, written, target), self.types.known.deprecated);
-        // The flag was set by an annotation's name alone.
-        let has_namesake = annotations
-            .iter()
-            .any(|each| each.class.outline().simple_name == deprecated.outline().simple_name);
-        let is_deprecated = annotations.iter().any(|each| each.class == deprecated)
-            || flags.contains(Flags::DEPRECATED) && !has_namesake;
+        let annotations = annotations(self.tables, written, target);
+        let is_deprecated = flags.contains(Flags::DEPRECATED)
+            || annotations.iter().any(|each| each.class == self.types.known.deprecated);
         Metadata { is_deprecated, annotations, type_annotations: Vec::new() }
     }
 }
 
-/// Those that apply to `target`, or all without one. Repeated ones go into their container.
 pub fn annotations(
     tables: &Tables,
     written: ast::List<ast::Annotation>,
     target: Option<Targets>,
 ) -> Vec<Annotation> {
+    applicable(written.iter().filter_map(|each| tables.annotations.get(&each.span.start)), target)
+}
+
+/// Those that apply to `target`, or all without one. Repeated ones go into their container.
+pub fn applicable<'a>(
+    written: impl IntoIterator<Item = &'a Annotation>,
+    target: Option<Targets>,
+) -> Vec<Annotation> {
     let applies = |annotation: &Annotation| {
         target.is_none_or(|target| annotation.class.meta_annotations().targets.intersects(target))
     };
-    let all: Vec<_> =
-        written.iter().filter_map(|it| tables.annotations.get(&it.span.start)).collect();
+    let all = Vec::from_iter(written);
     let mut result = Vec::new();
     for (index, &annotation) in all.iter().enumerate() {
         let is_same = |other: &&&Annotation| other.class == annotation.class;

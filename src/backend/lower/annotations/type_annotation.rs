@@ -1,9 +1,11 @@
 //! Type annotations, each with the path to the part of the type that it is on (JVMS 4.7.20).
 
-use super::annotations;
+use super::{annotations, applicable};
 use crate::backend::ir::{Annotated, AnnotatedSubject, At, Expr, ExprKind, TypeAnnotation};
 use crate::backend::lower::Lowerer;
-use crate::model::symbols::{Class, Flags, Method, Targets, Type, TypeVariable, Wildcard};
+use crate::model::declare::{SourceClass, read_annotations};
+use crate::model::lookup::Scope;
+use crate::model::symbols::{Class, Flags, Method, Symbol, Targets, Type, TypeVariable, Wildcard};
 use crate::model::types::parts;
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
@@ -53,6 +55,8 @@ type Written = ast::List<ast::Annotation>;
 /// Gathers the annotations for one attribute.
 pub struct Collector<'a> {
     tables: &'a Tables,
+    /// That of a method's header, which may be in another class than those of `tables`.
+    header: Option<&'static Scope>,
     target: TargetType,
     path: Vec<TargetPath>,
     found: Vec<TypeAnnotation>,
@@ -72,7 +76,8 @@ fn outer_of(ty: Type) -> Option<Type> {
 
 impl<'a> Collector<'a> {
     fn new(tables: &'a Tables) -> Self {
-        Collector { tables, target: empty(target::FIELD), path: Vec::new(), found: Vec::new() }
+        let target = empty(target::FIELD);
+        Collector { tables, header: None, target, path: Vec::new(), found: Vec::new() }
     }
     fn at(&mut self, target: TargetType) -> &mut Self {
         self.target = target;
@@ -88,7 +93,11 @@ impl<'a> Collector<'a> {
     }
 
     fn add(&mut self, written: Written, targets: Targets) {
-        for annotation in annotations(self.tables, written, Some(targets)) {
+        let all = match self.header {
+            Some(scope) => applicable(&read_annotations(scope, written), Some(targets)),
+            None => annotations(self.tables, written, Some(targets)),
+        };
+        for annotation in all {
             let (target, path) = (self.target.clone(), self.path.clone());
             self.found.push(TypeAnnotation {
                 annotation,
@@ -254,7 +263,7 @@ impl<'a> Collector<'a> {
     fn type_arguments(&mut self, written: &[TypeRef], target_type: u8) {
         for (index, syntax) in written.iter().enumerate() {
             let ty = self.tables.type_arguments.get(&syntax.span.start).copied();
-            self.at(type_argument(target_type, index)).within(syntax, ty.unwrap_or(Type::Error));
+            self.at(type_argument(target_type, index)).within(syntax, ty.unwrap_or(Type::ERROR));
         }
     }
 
@@ -354,7 +363,7 @@ fn catch_parameter(index: usize) -> TargetType {
 
 /// Finds a method, and collects from its header and from its lambdas.
 struct LambdaSearch<'a, 'b> {
-    target: &'b Method,
+    target: &'static Method,
     is_inside: bool,
     collector: &'b mut Collector<'a>,
 }
@@ -384,9 +393,10 @@ impl<'a> Visitor<'a> for LambdaSearch<'a, '_> {
 }
 
 /// Those of a method that is declared in source.
-pub fn of_header(tables: &Tables, method: &Method) -> Vec<TypeAnnotation> {
+pub fn of_header(tables: &Tables, method: &'static Method) -> Vec<TypeAnnotation> {
     let parameters: Vec<_> = method.syntax.iter().flat_map(|syntax| syntax.parameters).collect();
-    let mut collector = Collector::new(tables);
+    let header = SourceClass::of(method.owner).map(|class| class.scope_of(Symbol::Method(method)));
+    let mut collector = Collector { header, ..Collector::new(tables) };
     collector.method(method, &parameters);
     collector.found
 }
@@ -459,7 +469,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What a bridge repeats of a method in this nest: also those of its lambdas' parameters.
-    pub fn repeated_type_annotations(&self, target: &Method) -> Vec<TypeAnnotation> {
+    pub fn repeated_type_annotations(&self, target: &'static Method) -> Vec<TypeAnnotation> {
         self.collect(|collector| {
             let mut search = LambdaSearch { target, is_inside: false, collector };
             search.class(&self.top.class);

@@ -6,15 +6,14 @@ use crate::backend::ir::{
 };
 use crate::backend::javac_order::bridges::finished_superclasses;
 use crate::backend::lower::Lowerer;
-use crate::backend::lower::annotations::annotations;
+use crate::backend::lower::annotations::applicable;
 use crate::backend::lower::annotations::type_annotation::of_header;
 use crate::backend::lower::code::conversion::cast_if_needed;
 use crate::model::library;
-use crate::model::symbols::{Access, Class, Flags, Method, Targets};
+use crate::model::symbols::{Access, Annotation, Class, Flags, Method, Symbol, Targets};
 use crate::model::types::{erase_all, is_inherited_in};
-use crate::semantics::check;
-use crate::semantics::typed::{Annotation, ClassBody};
-use clinit_grammar::{Name, ast};
+use crate::semantics::typed::ClassBody;
+use clinit_grammar::Name;
 use ristretto_classfile::MethodAccessFlags;
 use rustc_hash::FxHashSet;
 
@@ -124,8 +123,11 @@ impl Lowerer<'_> {
             return (metadata, own.parameter_annotations.clone());
         }
         let mut metadata = Metadata::default();
-        let Some(syntax) = target.syntax else {
-            let (annotations, of_parameters) = library::annotations_of(target);
+        let mut annotations = Symbol::Method(target).annotations();
+        let mut of_parameters = target.parameter_annotations();
+        if target.syntax.is_none() {
+            annotations.retain(Annotation::is_resolved);
+            of_parameters.iter_mut().for_each(|row| row.retain(Annotation::is_resolved));
             let type_annotations = library::type_annotations_of(target).into_iter().map(
                 |(annotation, target, path)| TypeAnnotation {
                     annotation,
@@ -136,19 +138,15 @@ impl Lowerer<'_> {
             );
             metadata.type_annotations = type_annotations.collect();
             return (Metadata { annotations, ..metadata }, of_parameters);
-        };
-        let tables = check::annotations_of(self.unit, target);
-        let written = |modifiers: ast::Modifiers, target| {
-            annotations(&tables, modifiers.annotations, Some(target))
-        };
-        metadata.annotations = written(syntax.modifiers, Targets::METHOD);
+        }
+        metadata.annotations = applicable(&annotations, Some(Targets::METHOD));
         metadata.type_annotations = if target.owner.top_level() == self.top.class.symbol {
             self.repeated_type_annotations(target)
         } else {
-            of_header(&tables, target)
+            of_header(self.tables, target)
         };
-        let parameters = syntax.parameters.iter();
-        (metadata, parameters.map(|each| written(each.modifiers, Targets::PARAMETER)).collect())
+        let rows = of_parameters.iter().map(|row| applicable(row, Some(Targets::PARAMETER)));
+        (metadata, rows.collect())
     }
 
     fn add_bridge(&mut self, method: &'static Method, target: &'static Method, at: At) {

@@ -8,8 +8,7 @@ use crate::backend::ir::{
 };
 use crate::backend::lower::Lowerer;
 use crate::model::symbols::{
-    Class, Definition, Field, Flags, Members, MetaAnnotations, Nesting, Outline, Package,
-    Supertypes, Type,
+    Class, Definition, Field, Flags, Members, Nesting, Outline, Package, Supertypes, Type,
 };
 use crate::semantics::typed::walk::Visitor;
 use clinit_grammar::{Name, Position, arena, names};
@@ -34,10 +33,6 @@ impl Definition for Synthetic {
 
     fn members(&'static self, _: &'static Class) -> Members {
         Members::new(&[], &[], &[])
-    }
-
-    fn meta_annotations(&'static self, _: &'static Class) -> MetaAnnotations {
-        MetaAnnotations::default()
     }
 }
 

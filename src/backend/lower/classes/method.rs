@@ -11,7 +11,7 @@ use crate::backend::lower::closures::Origin;
 use crate::backend::lower::closures::lambda::BOUND_RECEIVER;
 use crate::backend::lower::{Body, Lowerer};
 use crate::model::library;
-use crate::model::symbols::{Flags, Method, Nesting, Targets, Type};
+use crate::model::symbols::{Annotation, Flags, Method, Nesting, Targets, Type};
 use crate::model::types::erase_all;
 use crate::semantics::typed::{self, ClassBody, ExprKind, LocalId, MethodBody, StmtKind};
 use clinit_grammar::ast::{self, Keywords};
@@ -200,7 +200,7 @@ impl<'a> Lowerer<'a> {
             signature: has_signature.then_some(symbol),
             parameter_table,
             parameter_annotations: self.parameter_annotations(method),
-            default_value: method.default_value.clone(),
+            default_value: method.symbol.default_value(),
             metadata: self.method_metadata(method),
             ..plain_method(symbol.name, flags, parameters, result, At(method.position))
         };
@@ -224,7 +224,7 @@ impl<'a> Lowerer<'a> {
         block
     }
 
-    fn parameter_annotations(&self, method: &MethodBody) -> Vec<Vec<typed::Annotation>> {
+    fn parameter_annotations(&self, method: &MethodBody) -> Vec<Vec<Annotation>> {
         let written = |parameter: &LocalId| {
             self.tables[*parameter].syntax.map_or(&[][..], |syntax| syntax.modifiers.annotations)
         };

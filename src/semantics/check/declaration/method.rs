@@ -1,26 +1,19 @@
-//! Methods and constructors, written or supplied by the compiler (JLS 8.4 and 8.8).
+//! The bodies of methods and constructors, written or supplied by the compiler (JLS 8.4 and 8.8).
 
 use crate::base::diagnostic::Place;
-use crate::model::declare::{DeclarationProblem, SourceClass};
-use crate::model::symbols::{Flags, Method, Targets, Type};
+use crate::model::declare::SourceClass;
+use crate::model::symbols::{Flags, Method, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::environment::Owner;
 use crate::semantics::check::invocation::plain_invocation;
-use crate::semantics::check::problem::{CallProblem, ClassProblem};
+use crate::semantics::check::problem::CallProblem;
+use crate::semantics::rules::{Host, explicit_constructor_call};
 use crate::semantics::typed::{
     Block, ConstructorCall, Expr, ExprKind, Local, LocalId, LocalKind, Member, MethodBody, Stmt,
     StmtKind,
 };
 use clinit_grammar::ast::{self, MethodDeclaration, MethodKind};
 use clinit_grammar::{Name, Span, arena, names};
-
-pub(super) fn explicit_constructor_call(
-    statement: &ast::Stmt,
-) -> Option<(&'static ast::Expr, &'static ast::ConstructorCall)> {
-    let ast::StmtKind::Expression(expr) = statement.kind else { return None };
-    let ast::ExprKind::ConstructorCall(call) = expr.kind else { return None };
-    Some((expr, call))
-}
 
 fn as_statement(expr: Expr, span: Span) -> Stmt {
     Stmt { kind: StmtKind::Expression(expr), span }
@@ -38,110 +31,22 @@ impl Checker {
         let mut env = self.member_environment(Owner::Method(method));
         env.scope = env.scope.with_type_parameters(method.type_parameters);
         Some(self.within(env, |this| {
-            this.method_header(method, syntax);
+            this.headers().method(method, syntax);
             let parameters = this.parameters(method, syntax.parameters);
-            let default_value = this.default_value(method, syntax);
+            this.annotations().default_value(method, syntax);
             let nested_before = this.nested_code_count;
-            let body = syntax.body.as_ref().map(|body| match method.is_constructor() {
-                true => this.constructor_body(body),
-                false => this.block(body),
+            let body = syntax.body.as_ref().map(|body| {
+                if method.is_constructor() { this.constructor_body(body) } else { this.block(body) }
             });
             let position = syntax.name.span.start;
             Member::Method(Box::new(MethodBody {
                 symbol: method,
                 parameters,
                 body,
-                default_value,
                 has_nested_code: this.nested_code_count > nested_before,
                 position,
             }))
         }))
-    }
-
-    fn method_header(&mut self, method: &'static Method, syntax: &'static MethodDeclaration) {
-        let mut targets =
-            if method.is_constructor() { Targets::CONSTRUCTOR } else { Targets::METHOD };
-        targets.set(Targets::TYPE_USE, method.is_constructor() || method.result != Type::Void);
-        self.declaration_annotations(syntax.modifiers.annotations, targets);
-        self.read_suppressions(syntax.span, syntax.modifiers);
-        self.excuse_if_deprecated(syntax.span, method.flags);
-        self.warn_of_varargs(method, syntax);
-        self.check_overriding(method, syntax);
-        self.check_method_annotations(method, syntax);
-        self.validate_type_parameters(syntax.type_parameters, method.type_parameters);
-        for (parameter, &ty) in syntax.parameters.iter().zip(method.parameters) {
-            self.variable_annotations(parameter, Targets::PARAMETER);
-            self.validate(parameter.ty, ty);
-            self.check_leading_annotations(
-                parameter.modifiers,
-                Targets::PARAMETER,
-                (parameter.ty, ty),
-            );
-        }
-        if let MethodKind::Method { result } = syntax.kind {
-            self.validate(result, method.result);
-            self.check_leading_annotations(
-                syntax.modifiers,
-                Targets::METHOD,
-                (result, method.result),
-            );
-        }
-        if let Some(receiver) = syntax.receiver {
-            self.receiver_parameter(method, receiver);
-        }
-        self.check_record_method(method, syntax);
-        for (written, &ty) in syntax.throws.iter().zip(method.throws) {
-            self.validate(written, ty);
-            self.require_throwable(written, ty);
-        }
-        let flags = method.flags;
-        let problem = match syntax.body {
-            None if flags.intersects(Flags::ABSTRACT | Flags::NATIVE) => return,
-            None => ClassProblem::MissingBody,
-            Some(_) if flags.is_abstract() && method.owner.is_interface() => {
-                ClassProblem::InterfaceMethodWithBody
-            }
-            Some(_) if flags.is_abstract() => ClassProblem::AbstractWithBody,
-            Some(_) if flags.contains(Flags::NATIVE) => ClassProblem::NativeWithBody,
-            Some(_) => return,
-        };
-        let at_body = syntax
-            .body
-            .filter(|_| method.owner.is_interface())
-            .map(|body| Span::at(body.span.start));
-        self.error(at_body.unwrap_or(syntax.name.span), problem);
-    }
-
-    /// JLS 8.4
-    fn receiver_parameter(&mut self, method: &'static Method, receiver: &'static ast::Variable) {
-        self.type_annotations(receiver.modifiers.annotations);
-        if receiver.modifiers.keywords.contains(ast::Keywords::FINAL) {
-            self.error(receiver.name, DeclarationProblem::ModifierNotAllowed("final".into()));
-        }
-        let (ty, outline) = (self.value_type(receiver.ty), method.owner.outline());
-        let expected = match method.is_constructor() {
-            true => outline.enclosing_class.filter(|_| outline.has_enclosing_instance),
-            false => Some(method.owner),
-        };
-        match expected {
-            Some(class) if method.flags.is_static() => {
-                self.check_this_available(receiver.name.into(), class, "this");
-            }
-            Some(class) => {
-                let (name, outer) = match method.is_constructor() {
-                    true => (class.outline().simple_name, "outer "),
-                    false => (names::THIS, ""),
-                };
-                if !self.types.is_same(ty, Type::Class(class.declared())) {
-                    self.error(receiver.ty, ClassProblem::ReceiverType(outer));
-                } else if ![name, class.outline().simple_name].contains(&receiver.name.name) {
-                    self.error(receiver.name, ClassProblem::ReceiverName(outer));
-                }
-            }
-            None => {
-                self.error(receiver.name, ClassProblem::ReceiverNotApplicable);
-            }
-        }
     }
 
     fn parameters(&mut self, method: &Method, written: &'static [ast::Variable]) -> Vec<LocalId> {
@@ -208,7 +113,6 @@ impl Checker {
             symbol,
             parameters,
             body,
-            default_value: None,
             has_nested_code: false,
             position,
         })))
@@ -231,41 +135,20 @@ impl Checker {
             let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
             for (index, &ty) in symbol.parameters.iter().enumerate() {
                 let (name, kind) = (Name::new(&format!("x{index}")), LocalKind::Parameter);
-                let id = this.add_local(Local {
-                    name,
-                    ty,
-                    kind,
-                    is_final: false,
-                    constant: None,
-                    span,
-                    syntax: None,
-                });
+                let (is_final, constant, syntax) = (false, None, None);
+                let id = this.add_local(Local { name, ty, kind, is_final, constant, span, syntax });
                 parameters.push(id);
-                arguments.push(Expr {
-                    kind: ExprKind::Local(id),
-                    ty,
-                    constant: None,
-                    position,
-                    span,
-                });
+                arguments.push(Expr { kind: ExprKind::Local(id), ty, constant, position, span });
             }
             let outer = has_outer.then(|| arguments.remove(0));
-            let mut invocation = plain_invocation(
-                inherited,
-                &symbol.parameters[usize::from(has_outer)..],
-                arguments,
-            );
+            let passed = &symbol.parameters[usize::from(has_outer)..];
+            let mut invocation = plain_invocation(inherited, passed, arguments);
             invocation.thrown = symbol.throws;
             let call =
                 ConstructorCall { is_super: true, outer, invocation, name_position: position };
             let kind = ExprKind::ConstructorCall(Box::new(call));
-            (
-                parameters,
-                Some(as_statement(
-                    Expr { kind, ty: Type::Void, constant: None, position, span },
-                    span,
-                )),
-            )
+            let call = Expr { kind, ty: Type::Void, constant: None, position, span };
+            (parameters, Some(as_statement(call, span)))
         })
     }
 

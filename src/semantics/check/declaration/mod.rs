@@ -1,27 +1,16 @@
-//! Classes and their members (JLS 8 and 9).
+//! The code in a class: initializers, the bodies of methods, and local classes (JLS 8 and 14.3).
 
-mod annotation;
-mod annotation_interface;
-mod element_value;
-mod inheritance;
-mod intersection;
 mod method;
-mod overriding;
-mod record;
-mod sealed;
-mod written_type;
 
 use super::Checker;
 use super::environment::{Environment, Owner};
-use super::numbering::{LocalClass, Order, Stage};
-use super::problem::{AnnotationProblem, ClassProblem};
+use super::numbering::{Order, Stage};
 use super::statement::BodyState;
-use crate::base::diagnostic::Log;
+use crate::model::constant_folding::has_constant_form;
 use crate::model::declare::{self, Placement, SharedLog, SourceClass};
 use crate::model::lookup::Entry;
-use crate::model::symbols::{
-    Class, ClassType, Field, FieldSyntax, Flags, Method, Nesting, Targets,
-};
+use crate::model::symbols::{Class, ClassType, Field, FieldSyntax, Method, Nesting};
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{ClassBody, Expr, Member};
 use clinit_grammar::arena;
 use clinit_grammar::ast::{self, ClassDeclaration, Member as Syntax};
@@ -45,9 +34,12 @@ impl Checker {
         };
         let outer_body = std::mem::take(&mut self.body);
         let members = self.within(env, |this| {
-            this.within(Environment { scope: source.header_scope, ..env }, |this| {
-                this.class_header(source)
-            });
+            this.env.scope = source.annotation_scope();
+            this.headers().class_modifiers(source);
+            this.env.scope = source.header_scope;
+            this.headers().class(source);
+            this.env.scope = source.body_scope;
+            this.headers().record_components(source);
             let mut members = Vec::from_iter(constructor(this));
             members.extend(source.syntax.members.iter().filter_map(|&member| this.member(member)));
             this.check_constructor_cycles(&members);
@@ -57,64 +49,11 @@ impl Checker {
         Some(ClassBody { symbol: class, syntax: source.syntax, enclosing_method, members })
     }
 
-    fn class_header(&mut self, source: &SourceClass) {
-        let (class, syntax) = (source.class, source.syntax);
-        let mut targets = Targets::TYPE | Targets::TYPE_USE;
-        targets.set(Targets::ANNOTATION_TYPE, class.flags().contains(Flags::ANNOTATION));
-        if syntax.kind == ast::ClassKind::Annotation && is_in_code(class) {
-            self.error(syntax, AnnotationProblem::LocalInterface);
-        }
-        let around = Environment { scope: source.annotation_scope(), ..self.env };
-        self.within(around, |this| {
-            this.declaration_annotations(syntax.modifiers.annotations, targets)
-        });
-        self.read_suppressions(syntax.span, syntax.modifiers);
-        self.excuse_if_deprecated(syntax.span, class.flags());
-        self.check_sealing(source);
-        self.validate_type_parameters(syntax.type_parameters, class.type_parameters());
-        for written in syntax.superclass.into_iter().chain(syntax.interfaces) {
-            let named = crate::model::lookup::TypeResolver::class_of(source.header_scope, written);
-            if let Some(supertype) = class.direct_supertypes().find(|it| Some(it.class) == named) {
-                self.validate(written, crate::model::symbols::Type::Class(supertype));
-            }
-        }
-        self.check_inheritance(source);
-        self.check_class_annotations(source);
-        self.check_static_declarations(source.class, source.syntax);
-        self.env.scope = source.body_scope;
-        self.record_components(source);
-        if syntax.is_implicit {
-            self.require_main_method(source);
-        }
-    }
-
-    /// JLS 7.3 and 12.1.4
-    fn require_main_method(&mut self, source: &SourceClass) {
-        let is_launchable = |method: &&Method| {
-            let takes_strings = |it: &crate::model::symbols::Type| {
-                it.component().is_some_and(|it| self.types.is_string(it))
-            };
-            method.result == crate::model::symbols::Type::Void
-                && !method.flags.is_private()
-                && method.parameters.len() <= 1
-                && method.parameters.iter().all(takes_strings)
-        };
-        if !source
-            .class
-            .members()
-            .methods_named(clinit_grammar::names::MAIN)
-            .iter()
-            .any(is_launchable)
-        {
-            self.error(source.syntax, ClassProblem::NoMainMethod);
-        }
-    }
-
     /// A duplicate has no symbol, and is skipped.
     fn member(&mut self, syntax: Syntax) -> Option<Member> {
         let class = self.env.class;
         self.body = BodyState::default();
-        if !is_in_code(class) {
+        if !class.is_in_code() {
             self.types.forget_variables();
         }
         let field_at = |name: ast::Identifier| {
@@ -150,40 +89,27 @@ impl Checker {
     }
 
     fn field(&mut self, field: &'static Field) -> Member {
-        let initializer =
-            self.within(self.member_environment(Owner::Field(field)), |this| match field.syntax {
-                FieldSyntax::EnumConstant(constant) => {
-                    this.declaration_annotations(
-                        constant.modifiers.annotations,
-                        Targets::FIELD | Targets::TYPE_USE,
-                    );
-                    this.read_suppressions(constant.span, constant.modifiers);
-                    this.excuse_if_deprecated(constant.span, field.flags);
-                    Some(this.enum_constant(constant))
-                }
+        self.within(self.member_environment(Owner::Field(field)), |this| {
+            this.headers().field(field);
+            let initializer = match field.syntax {
+                FieldSyntax::EnumConstant(constant) => Some(this.enum_constant(constant)),
                 FieldSyntax::Variable(variable) => {
-                    this.variable_annotations(variable, Targets::FIELD);
-                    this.excuse_if_deprecated(variable.span, field.flags);
-                    this.validate(variable.ty, field.ty);
-                    this.check_leading_annotations(
-                        variable.modifiers,
-                        Targets::FIELD,
-                        (variable.ty, field.ty),
-                    );
                     variable.initializer.map(|value| this.field_initializer(field, value))
                 }
                 FieldSyntax::Component(_) | FieldSyntax::None => None,
-            });
-        Member::Field(field, initializer)
+            };
+            Member::Field(field, initializer)
+        })
     }
 
     /// javac checks what may be a constant where it is first read, so its errors come that early.
     fn field_initializer(&mut self, field: &'static Field, syntax: &'static ast::Expr) -> Expr {
         let errors_before = self.log.diagnostics.len();
         let value = self.expression_as(syntax, field.ty);
-        let new_errors = self.log.diagnostics.len() - errors_before;
-        if let Some(&first_read) = self.first_reads.get(field).filter(|_| looks_constant(syntax)) {
-            self.log.diagnostics[first_read.min(errors_before)..].rotate_right(new_errors);
+        if let Some(&read) = self.first_reads.get(field).filter(|_| has_constant_form(syntax)) {
+            for error in &mut self.log.diagnostics[errors_before..] {
+                error.turn = error.turn.min(read);
+            }
         }
         value
     }
@@ -198,17 +124,10 @@ impl Checker {
         let class = Class::unlisted(self.env.class.package);
         if base.is_none() {
             let name = syntax.name.name;
-            if self
-                .env
-                .scope
-                .block_entries()
-                .any(|it| matches!(it, Entry::LocalClass(other, _) if *other == name))
-            {
-                self.report_duplicate_local(
-                    crate::base::diagnostic::Place::from(syntax),
-                    "class",
-                    name.to_string(),
-                );
+            let is_namesake =
+                |entry: &Entry| matches!(entry, Entry::LocalClass(other, _) if *other == name);
+            if self.env.scope.block_entries().any(is_namesake) {
+                self.report_duplicate_local(syntax, "class", name.to_string());
             }
             self.env.scope = self.env.scope.with(Entry::LocalClass(name, class));
         }
@@ -222,28 +141,15 @@ impl Checker {
             ..Placement::new(nesting, self.env.scope, arena::alloc(SharedLog::default()))
         };
         SourceClass::define(class, syntax, placement, &mut self.log);
-        if base.is_some() {
-            let count = self.anonymous_counts.entry(self.env.class).or_default();
-            *count += 1;
-            let name = format!("{}${count}", self.env.class.dotted_binary_name());
-            class.provisional_name.get_or_init(|| clinit_grammar::Name::new(&name));
-        } else {
-            let name = format!("{}$1{}", self.env.class.dotted_binary_name(), syntax.name.name);
-            class.provisional_name.get_or_init(|| clinit_grammar::Name::new(&name));
-        }
         let order = self.env.order.then(syntax.span.start, Stage::StandaloneArgument);
-        self.local_classes.push(LocalClass { class, order });
+        self.numbering.add(class, self.env.class, order);
         class
     }
 
     fn complete_local_class(&mut self, class: &'static Class) {
         declare::complete(class);
-        let Log { phase, diagnostics, .. } = &mut self.log;
-        for mut diagnostic in
-            SourceClass::of(class).into_iter().flat_map(|it| it.placement.log.take())
-        {
-            diagnostic.phase = *phase;
-            diagnostics.push(diagnostic);
+        for error in SourceClass::of(class).iter().flat_map(|source| source.placement.log.take()) {
+            self.log.add(error);
         }
     }
 
@@ -266,28 +172,8 @@ impl Checker {
             this.anonymous_constructor_body(inherited, has_outer)
         });
         if is_diamond {
-            self.require_only_overrides(class);
+            self.rules().require_only_overrides(class);
         }
         body
-    }
-}
-
-/// A local or anonymous class, or a class inside one.
-fn is_in_code(class: &'static Class) -> bool {
-    class
-        .enclosing_classes()
-        .any(|each| matches!(each.outline().nesting, Nesting::Local | Nesting::Anonymous))
-}
-
-pub(super) fn looks_constant(expr: &ast::Expr) -> bool {
-    use ast::ExprKind::*;
-    match expr.kind {
-        Literal(_) | Name(_) => true,
-        Select(inner, _) | Parenthesized(inner) | Unary(_, inner) | Cast(_, inner) => {
-            looks_constant(inner)
-        }
-        Binary(_, left, right) => looks_constant(right) && looks_constant(left),
-        Conditional(it) => [&it.condition, &it.then, &it.otherwise].into_iter().all(looks_constant),
-        _ => false,
     }
 }

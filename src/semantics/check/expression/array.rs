@@ -5,6 +5,7 @@ use crate::model::symbols::Type;
 use crate::model::types::is_reifiable;
 use crate::semantics::check::Checker;
 use crate::semantics::check::problem::ExpressionProblem;
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{Expr, ExprKind, NewArray};
 use clinit_grammar::ast;
 
@@ -19,7 +20,7 @@ impl Checker {
         let (array, index) = (self.expression(array), self.expression_as(index, Type::Int));
         let ty = match self.types.shallow(array.ty) {
             Type::Array(component) => *component,
-            Type::Error => Type::Error,
+            Type::Error(_) => Type::ERROR,
             _ => self.fail(syntax, ExpressionProblem::ArrayRequired(array.ty)),
         };
         typed(syntax, ExprKind::Index(Box::new(array), Box::new(index)), ty)
@@ -34,7 +35,7 @@ impl Checker {
         let mut lengths = Vec::new();
         let mut ty = element;
         for dimension in creation.dimensions {
-            self.type_annotations(dimension.annotations);
+            self.annotations().on_type(dimension.annotations);
             lengths.extend(dimension.length.map(|length| self.expression_as(length, Type::Int)));
             ty = Type::array_of(ty);
         }
@@ -57,7 +58,7 @@ impl Checker {
     ) -> Expr {
         let component = match target {
             Type::Array(component) => *component,
-            Type::Error => Type::Error,
+            Type::Error(_) => Type::ERROR,
             _ => self.fail(syntax, ExpressionProblem::IllegalInitializer(target)),
         };
         let elements = Some(self.array_elements(elements, component));

@@ -5,7 +5,7 @@ use super::{erroneous, parenthesized, typed};
 use crate::model::lookup::NameProblem;
 use crate::model::symbols::{Field, FieldSyntax, Flags, Type};
 use crate::semantics::check::Checker;
-use crate::semantics::check::problem::ExpressionProblem;
+use crate::semantics::check::problem::{Detail, ExpressionProblem};
 use crate::semantics::typed::{Binary, Expr, ExprKind, LocalId, LocalKind, Receiver};
 use clinit_grammar::ast::{self, BinaryOperator, ExprKind as Syntax, IncrementOperator};
 use clinit_grammar::names;
@@ -78,8 +78,8 @@ impl Checker {
             _ if variable.ty.is_error() => None,
             _ => {
                 let error = self.error(syntax, NameProblem::UnexpectedType);
-                error.detail("required: variable").detail("found:    value");
-                variable.ty = Type::Error;
+                error.detail(Detail::VariableRequired).detail(Detail::ValueFound);
+                variable.ty = Type::ERROR;
                 None
             }
         };

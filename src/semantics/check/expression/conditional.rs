@@ -97,9 +97,9 @@ impl Checker {
     pub fn common_type(&mut self, results: &mut [&mut Expr]) -> Type {
         results.iter_mut().for_each(|result| self.reject_void(result));
         let types = &self.types;
-        let Some(first) = results.first().map(|first| first.ty) else { return Type::Error };
+        let Some(first) = results.first().map(|first| first.ty) else { return Type::ERROR };
         if results.iter().any(|result| result.ty.is_error()) {
-            return Type::Error;
+            return Type::ERROR;
         }
         if results.iter().all(|result| types.is_same(result.ty, first)) {
             return first;

@@ -2,11 +2,49 @@
 
 use super::early_value::EarlyValue;
 use super::name::Usage;
+use crate::base::diagnostic::{problems, wordings};
 use crate::model::symbols::{Field, FieldSyntax, Nesting, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::environment::Owner;
-use crate::semantics::check::problem::ExpressionProblem;
 use clinit_grammar::ast::{self, Keywords};
+
+problems! {
+    enum OrderProblem {
+        ForwardReference => "illegal forward reference",
+        SelfReference => "self-reference in initializer",
+        EnumStaticInInitializer(field: &'static Field) =>
+            "illegal reference to static field from initializer"
+            caption "used here, before `{field}` is initialized"
+            note "an enum's constants are created before its other statics are set (JLS 8.9.2)"
+            help "do this in a static block below the constants, or in a nested holder class",
+    }
+}
+
+wordings! {
+    enum Remark {
+        InLambda => "read here, in a lambda that could run too soon",
+        StillHolds(value: &'static str) => "read here, while it still holds {value}",
+        Holds(value: String) => "read here, while it holds {value}",
+        InOwnInitializer => "read here, in its own initializer",
+        AboveDeclaration => "read here, above its declaration",
+        Declared(field: &'static Field) => "`{field}` is declared here",
+        Rule => "initializers run in source order; a field may be assigned above its declaration, \
+            but not read (JLS 8.3.3)",
+    }
+}
+
+wordings! {
+    enum Remedy {
+        ReadLater(field: &'static Field) =>
+            "read `{field}` in a method that is called once the enum is initialized",
+        QualifyInLambda(name: String) => "write `{name}`, which is read when the lambda runs",
+        Qualify(name: String) => "write `{name}` to read whatever it holds at this point",
+        WriteValue(value: String, field: &'static Field) =>
+            "write `{value}`, which is what `{field}` holds at this point",
+        MoveAbove(field: &'static Field, reader: String) =>
+            "move the declaration of `{field}` above {reader}",
+    }
+}
 
 fn default_value(ty: Type) -> &'static str {
     match ty {
@@ -32,12 +70,7 @@ impl Checker {
             field.flags.is_static() && field.owner.is_enum() && field.constant().is_none();
         let is_simple_name = matches!(syntax.kind, ast::ExprKind::Name(_));
         if is_enum_static && !self.env.is_static() && self.env.class.is_subclass_of(field.owner) {
-            self.error(syntax, ExpressionProblem::EnumStaticInInitializer)
-                .caption(format_args!("used here, before `{field}` is initialized"))
-                .note(
-                    "an enum's constants are created before its other statics are set (JLS 8.9.2)",
-                )
-                .help("do this in a static block below the constants, or in a nested holder class");
+            self.error(syntax, OrderProblem::EnumStaticInInitializer(field));
         } else if usage != Usage::Write && (is_simple_name || is_enum_static) {
             self.check_forward_reference(syntax, field, is_enum_static);
         }
@@ -68,17 +101,13 @@ impl Checker {
         }
         let qualifier =
             if field.flags.is_static() { field.owner.to_string() } else { "this".into() };
-        let value = self.early_value(field, syntax);
+        let (qualified, value) = (format!("{qualifier}.{field}"), self.early_value(field, syntax));
         let caption = match &value {
-            _ if self.env.is_in_lambda => {
-                "read here, in a lambda that could run too soon".to_string()
-            }
-            Some(EarlyValue::Default) => {
-                format!("read here, while it still holds {}", default_value(field.ty))
-            }
-            Some(EarlyValue::Assigned(value)) => format!("read here, while it holds {value}"),
-            None if is_own_initializer => "read here, in its own initializer".to_string(),
-            None => "read here, above its declaration".to_string(),
+            _ if self.env.is_in_lambda => Remark::InLambda,
+            Some(EarlyValue::Default) => Remark::StillHolds(default_value(field.ty)),
+            Some(EarlyValue::Assigned(value)) => Remark::Holds(value.clone()),
+            None if is_own_initializer => Remark::InOwnInitializer,
+            None => Remark::AboveDeclaration,
         };
         let value = value.map(|value| match value {
             EarlyValue::Default => default_value(field.ty).to_string(),
@@ -88,28 +117,21 @@ impl Checker {
         let is_in_constant = matches!(self.env.owner, Owner::Field(reader)
             if matches!(reader.syntax, FieldSyntax::EnumConstant(_)));
         let help = if is_enum_static && (is_own_initializer || is_in_constant && !is_constant) {
-            format!("read `{field}` in a method that is called once the enum is initialized")
-        } else if is_own_initializer && self.env.is_in_lambda {
-            format!("write `{qualifier}.{field}`, which is read when the lambda runs")
-        } else if is_own_initializer && let Some(value) = value {
-            format!("write `{value}`, which is what `{field}` holds at this point")
-        } else if is_own_initializer {
-            format!("write `{qualifier}.{field}` to read whatever it holds at this point")
+            Remedy::ReadLater(field)
+        } else if !is_own_initializer {
+            Remedy::MoveAbove(field, reader)
+        } else if self.env.is_in_lambda {
+            Remedy::QualifyInLambda(qualified)
         } else {
-            format!("move the declaration of `{field}` above {reader}")
+            value.map_or(Remedy::Qualify(qualified), |value| Remedy::WriteValue(value, field))
         };
-        let problem = match is_own_initializer {
-            true => ExpressionProblem::SelfReference,
-            false => ExpressionProblem::ForwardReference,
+        let error = if is_own_initializer {
+            self.error(syntax, OrderProblem::SelfReference)
+        } else {
+            self.error(syntax, OrderProblem::ForwardReference)
         };
-        self.error(syntax, problem)
-            .caption(caption)
-            .label(declaration.span, format_args!("`{field}` is declared here"))
-            .note(
-                "initializers run in source order; a field may be assigned above its \
-                 declaration, but not read (JLS 8.3.3)",
-            )
-            .help(help);
+        error.caption(caption).label(declaration.span, Remark::Declared(field));
+        error.note(Remark::Rule).help(help);
     }
 }
 

@@ -16,6 +16,7 @@ pub use poly::{Expectation, Mismatch, Poly};
 use super::Checker;
 use super::problem::{CallProblem, ExpressionProblem};
 use crate::base::constant::Constant;
+use crate::semantics::rules::Host;
 
 use crate::model::lookup::NameProblem;
 use crate::model::symbols::Type;
@@ -32,7 +33,7 @@ pub fn folded(syntax: &ast::Expr, kind: ExprKind, ty: Type, constant: Option<Con
 }
 
 pub fn erroneous(syntax: &ast::Expr) -> Expr {
-    typed(syntax, ExprKind::Unresolved(0), Type::Error)
+    typed(syntax, ExprKind::Unresolved(0), Type::ERROR)
 }
 
 pub fn parenthesized(syntax: &ast::Expr, inner: Expr) -> Expr {
@@ -79,18 +80,15 @@ impl Checker {
                 self.complete_alone(poly)
             }
             Syntax::ConstructorCall(_) => {
-                let is_in_constructor = self.env.method().is_some_and(|it| it.is_constructor());
-                self.error(
-                    syntax,
-                    match is_in_constructor {
-                        true => CallProblem::MisplacedConstructorCall,
-                        false => CallProblem::CallOutsideConstructor,
-                    },
-                );
+                if self.env.method().is_some_and(|method| method.is_constructor()) {
+                    self.error(syntax, CallProblem::MisplacedConstructorCall);
+                } else {
+                    self.error(syntax, CallProblem::CallOutsideConstructor);
+                }
                 erroneous(syntax)
             }
             Syntax::ArrayInitializer(elements) => {
-                self.array_initializer(syntax, elements, Type::Error)
+                self.array_initializer(syntax, elements, Type::ERROR)
             }
             Syntax::Super(_) | Syntax::Type(_) => {
                 self.error(syntax, NameProblem::UnexpectedType);
@@ -128,7 +126,7 @@ impl Checker {
     /// JLS 15.8.2
     fn class_literal(&mut self, syntax: &ast::Expr, written: &'static ast::TypeRef) -> Expr {
         let ty = self.resolver().resolve(written);
-        self.validate(written, ty);
+        self.written_types().validate(written, ty);
         let element = std::iter::successors(Some(ty), |ty| ty.component()).last();
         let argument = match element {
             Some(Type::Variable(_)) => self.fail(syntax, NameProblem::SelectFromTypeVariable),

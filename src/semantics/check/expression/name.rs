@@ -4,12 +4,12 @@ use super::assignment::is_blank;
 use super::{erroneous, folded, parenthesized, typed};
 use crate::base::diagnostic::Place;
 use crate::model::lookup::{
-    Miss, NameProblem, Qualifier, Symbol, VariableName, Viewer, find_field, has_unknown_supertype,
-    report_miss, suggest_in_scope, suggest_member,
+    Miss, NameProblem, Qualifier, VariableName, Viewer, find_field, has_unknown_supertype,
+    report_member, report_miss, suggest_in_scope,
 };
-use crate::model::symbols::{Class, Field, Package, Type};
+use crate::model::symbols::{Class, Field, Package, Symbol, Type};
 use crate::semantics::check::Checker;
-use crate::semantics::check::problem::{ExpressionProblem, StatementProblem};
+use crate::semantics::check::problem::{Detail, ExpressionProblem, StatementProblem, VarFault};
 use crate::semantics::typed::{Expr, ExprKind, Receiver, Super};
 use clinit_grammar::ast::{self, ExprKind as Syntax, Identifier};
 use clinit_grammar::{Name, names};
@@ -61,7 +61,7 @@ impl Checker {
             _ => match self.value_or_type(syntax) {
                 Named::Value(value) => Receiver::Value(Box::new(value)),
                 Named::Type(ty) => Receiver::Type(ty),
-                Named::Package(_) => Receiver::Type(Type::Error),
+                Named::Package(_) => Receiver::Type(Type::ERROR),
             },
         }
     }
@@ -116,21 +116,21 @@ impl Checker {
             Ok(VariableName::Local(id, constant)) => {
                 let mut ty = self.tables[id].ty;
                 if ty == Type::Void {
-                    self.error(syntax, StatementProblem::CannotInferLocal(name))
-                        .detail("(cannot use 'var' on self-referencing variable)");
-                    ty = Type::Error;
+                    let problem = StatementProblem::CannotInferLocal(name, VarFault::SelfReference);
+                    ty = self.fail(syntax, problem);
                 }
-                return Named::Value(folded(
-                    syntax,
-                    ExprKind::Local(id),
-                    self.used_as(ty, usage),
-                    constant,
-                ));
+                let ty = self.used_as(ty, usage);
+                return Named::Value(folded(syntax, ExprKind::Local(id), ty, constant));
             }
-            Ok(VariableName::Field(field, receiver)) => {
-                if let (Receiver::Implicit(class), false) = (&receiver, field.flags.is_static()) {
+            Ok(VariableName::Member(field, class)) => {
+                if !field.flags.is_static() {
                     self.check_early_field(syntax, class, field, usage);
                 }
+                let receiver = Receiver::Implicit(class);
+                return Named::Value(self.field_access(syntax, field, receiver, usage));
+            }
+            Ok(VariableName::Imported(field, class)) => {
+                let receiver = Receiver::Imported(class);
                 return Named::Value(self.field_access(syntax, field, receiver, usage));
             }
             Err(miss) => miss,
@@ -140,7 +140,7 @@ impl Checker {
                 Ok(found) => {
                     if let crate::model::lookup::TypeName::Class(class, _) = found {
                         self.resolver().reject_preview(class, syntax.into());
-                        self.warn_if_deprecated(syntax, Symbol::Class(class));
+                        self.lints.on_use(syntax, Symbol::Class(class));
                     }
                     return Named::Type(self.resolver().type_of_name(found));
                 }
@@ -174,23 +174,8 @@ impl Checker {
         }
     }
 
-    pub fn report_member(
-        &mut self,
-        place: Place,
-        miss: Miss,
-        site: Type,
-        sought: (&str, Name),
-        shown: impl Display,
-    ) {
-        let class = site.erasure().class();
-        let is_consequence =
-            matches!(miss, Miss::NotFound) && class.is_some_and(has_unknown_supertype);
-        let error =
-            report_miss(&mut self.log, place, miss, sought.0, shown, Some(Qualifier::Type(site)));
-        if let Some((error, class)) = error.zip(class) {
-            error.is_consequence = is_consequence;
-            suggest_member(error, class, sought.0, sought.1);
-        }
+    pub fn report_field(&mut self, place: Place, miss: Miss, site: Type, name: Name) {
+        report_member(&mut self.log, place, miss, site, ("variable", name), name);
     }
 
     fn used_as(&self, ty: Type, usage: Usage) -> Type {
@@ -205,11 +190,11 @@ impl Checker {
         usage: Usage,
     ) -> Expr {
         self.check_initialization_order(syntax, field, usage);
-        self.warn_if_deprecated(syntax, Symbol::Field(field));
+        self.lints.on_use(syntax, Symbol::Field(field));
         let site = self.site(&receiver);
         self.check_member_of_intersection(syntax.into(), site, field.owner);
         if usage != Usage::Read {
-            self.warn_of_assignment(syntax.into(), site, field);
+            self.lints.on_assignment(&self.types, syntax.into(), site, field);
         }
         let ty = self.used_as(self.types.field_type(site, field), usage);
         let is_name = !matches!(receiver, Receiver::Value(_) | Receiver::Super(_));
@@ -218,7 +203,7 @@ impl Checker {
             self.tables.constant_reads.push((syntax.span, field, self.env.class));
         }
         if constant.is_none() && field.flags.is_final() && !is_blank(field) {
-            self.first_reads.entry(field).or_insert(self.log.diagnostics.len());
+            self.first_reads.entry(field).or_insert_with(|| self.log.next_turn());
         }
         folded(syntax, ExprKind::Field(field, receiver), ty, constant)
     }
@@ -320,7 +305,7 @@ impl Checker {
                 }
                 (Err(miss), _) => miss,
             };
-        self.report_member(syntax.into(), miss, site, ("variable", name.name), name.name);
+        self.report_field(syntax.into(), miss, site, name.name);
         Named::Value(erroneous(syntax))
     }
 
@@ -356,7 +341,7 @@ impl Checker {
         let miss = match qualifier.select(self.env.scope.viewer(), name) {
             Ok(Qualifier::Type(ty)) => {
                 if let Some(class) = ty.class() {
-                    self.warn_if_deprecated(syntax, Symbol::Class(class));
+                    self.lints.on_use(syntax, Symbol::Class(class));
                 }
                 return Named::Type(ty);
             }
@@ -380,7 +365,7 @@ impl Checker {
         } else {
             report_miss(&mut self.log, syntax.into(), miss, "class", name, Some(qualifier));
         }
-        Named::Type(Type::Error)
+        Named::Type(Type::ERROR)
     }
 
     /// Whether the `this` of `class`, which must enclose this place, can be used here.
@@ -407,7 +392,7 @@ impl Checker {
         let Some(written) = qualifier else { return Some(self.env.class) };
         match self.resolver().resolve(written) {
             Type::Class(ty) => return Some(ty.class),
-            Type::Error => Type::Error,
+            Type::Error(_) => Type::ERROR,
             _ => self.fail(written, NameProblem::SelectFromTypeVariable),
         };
         None
@@ -429,7 +414,7 @@ impl Checker {
 
     fn super_receiver(&mut self, syntax: &ast::Expr, qualifier: Option<&ast::TypeRef>) -> Receiver {
         let Some(class) = self.qualifying_class(qualifier) else {
-            return Receiver::Type(Type::Error);
+            return Receiver::Type(Type::ERROR);
         };
         let interfaces = self.env.class.supertypes().interfaces;
         let (of, supertype) = match interfaces.iter().find(|it| it.class == class) {
@@ -438,27 +423,21 @@ impl Checker {
                 if let Some(other) =
                     direct.find(|it| it.class != class && it.class.is_subclass_of(class))
                 {
-                    self.error(syntax, ExpressionProblem::BadDefaultSuper(class)).detail(
-                        format_args!("redundant interface {class} is extended by {}", other.class),
-                    );
-                    return Receiver::Type(Type::Error);
+                    self.error(syntax, ExpressionProblem::BadDefaultSuper(class))
+                        .detail(Detail::RedundantInterface(class, other.class));
+                    return Receiver::Type(Type::ERROR);
                 }
                 (self.env.class, Some(interface))
             }
             None => (class, class.supertypes().superclass.filter(|_| !class.is_interface())),
         };
         if !self.check_this_available(syntax.into(), of, "super") || of.supertypes().is_erroneous {
-            return Receiver::Type(Type::Error);
+            return Receiver::Type(Type::ERROR);
         }
         let Some(supertype) = supertype else {
-            self.report_unqualified(
-                syntax.into(),
-                Miss::NotFound,
-                "variable",
-                names::SUPER,
-                "super",
-            );
-            return Receiver::Type(Type::Error);
+            let name = names::SUPER;
+            self.report_unqualified(syntax.into(), Miss::NotFound, "variable", name, name);
+            return Receiver::Type(Type::ERROR);
         };
         Receiver::Super(Box::new(Super {
             of,

@@ -33,10 +33,8 @@ impl Checker {
         };
         if !fits {
             if !unboxed.is_error() {
-                self.error(
-                    syntax,
-                    ExpressionProblem::BadUnaryOperand(operand.ty, operator.symbol()),
-                );
+                let problem = ExpressionProblem::BadUnaryOperand(operand.ty, operator.symbol());
+                self.error(syntax, problem);
             }
             return erroneous(syntax);
         }
@@ -92,9 +90,10 @@ impl Checker {
             return None;
         }
         let Some(operation) = self.find_operation(operator, left, right) else {
-            self.error(syntax, ExpressionProblem::BadBinaryOperands(operator.symbol()))
-                .detail(format_args!("first type:  {left}"))
-                .detail(format_args!("second type: {right}"));
+            self.error(
+                syntax,
+                ExpressionProblem::BadBinaryOperands(operator.symbol(), left, right),
+            );
             return None;
         };
         let is_comparable = |a, b| self.types.is_castable(a, b) || self.types.is_castable(b, a);
@@ -162,7 +161,7 @@ impl Checker {
                 let mut operand = self.expression(operand);
                 self.set_polymorphic_result(&mut operand, target);
                 if self.require_castable(&operand, operand.ty, target) {
-                    self.warn_of_cast(&operand, target);
+                    self.lints.on_cast(&self.types, &operand, target);
                 }
                 operand
             }

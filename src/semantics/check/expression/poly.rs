@@ -239,7 +239,7 @@ impl Checker {
             Poly::Conditional(conditional) => self.finish_conditional(*conditional, Some(target)),
             Poly::Switch(switch) => self.finish_switch(*switch, Some(target)),
         };
-        self.warn_if_unchecked(expr.without_parentheses(), expr.ty, target);
+        self.lints.on_conversion(&self.types, expr.without_parentheses(), expr.ty, target);
         expr
     }
 
@@ -261,13 +261,10 @@ impl Checker {
             Poly::Switch(switch) => self.finish_switch(*switch, None),
             Poly::Functional(functional) => {
                 let syntax = functional.syntax();
-                self.error(
-                    syntax,
-                    match syntax.kind {
-                        Syntax::Lambda(_) => ExpressionProblem::UnexpectedLambda,
-                        _ => ExpressionProblem::UnexpectedReference,
-                    },
-                );
+                match syntax.kind {
+                    Syntax::Lambda(_) => self.error(syntax, ExpressionProblem::UnexpectedLambda),
+                    _ => self.error(syntax, ExpressionProblem::UnexpectedReference),
+                };
                 erroneous(syntax)
             }
         }
@@ -276,7 +273,7 @@ impl Checker {
     /// Looks for further errors in expressions whose target could not be found.
     pub fn abandon(&mut self, polys: Vec<Poly>) {
         for poly in polys {
-            self.complete(poly, Type::Error, Expectation::new(Context::Loose));
+            self.complete(poly, Type::ERROR, Expectation::new(Context::Loose));
         }
     }
 

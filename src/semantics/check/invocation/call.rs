@@ -4,13 +4,14 @@ use super::candidates::methods_above_raw;
 use super::inference::{Applied, Callee, PendingCall};
 use super::overload::{Failure, Search};
 use crate::base::diagnostic::Place;
-use crate::model::lookup::{Miss, NameProblem, Symbol};
-use crate::model::symbols::{Class, Flags, Method, Type, Wildcard};
+use crate::model::lookup::{Miss, NameProblem};
+use crate::model::symbols::{Class, Flags, Method, Symbol, Type, Wildcard};
 use crate::model::types::has_wildcards;
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Poly, erroneous, typed};
 use crate::semantics::check::numbering::Stage;
-use crate::semantics::check::problem::{CallProblem, ExpressionProblem};
+use crate::semantics::check::problem::{CallProblem, Detail, ExpressionProblem};
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{Call, Expr, ExprKind, Invocation, Receiver};
 use clinit_grammar::ast::{self, ExprKind as Syntax};
 use clinit_grammar::{Name, Position, arena, names};
@@ -89,7 +90,7 @@ impl Checker {
             if matches!(ty, Type::Wildcard(_)) {
                 self.error(written, CallProblem::WildcardArgument);
             }
-            self.validate(written, ty);
+            self.written_types().validate(written, ty);
             self.tables.type_arguments.insert(written.span.start, ty);
         }
         types
@@ -113,7 +114,9 @@ impl Checker {
                 };
                 let site = self.site(&receiver);
                 if !self.check_dereferenceable(place, site)
-                    || site.class().is_some_and(|class| !self.require_ancestors(place, class))
+                    || site
+                        .class()
+                        .is_some_and(|class| !self.rules().require_ancestors(place, class))
                 {
                     self.abandon(arguments);
                     return Poly::Standalone(erroneous(syntax));
@@ -151,15 +154,10 @@ impl Checker {
         self.check_appropriate(place, &receiver, choice.method, is_static_context);
         self.check_member_of_intersection(place, site, choice.method.owner);
         if self.is_signature_polymorphic(choice.method) {
-            return Poly::Standalone(self.polymorphic_call(
-                syntax,
-                call,
-                receiver,
-                choice.method,
-                arguments,
-            ));
+            let expr = self.polymorphic_call(syntax, call, receiver, choice.method, arguments);
+            return Poly::Standalone(expr);
         }
-        self.warn_of_choice(&search, choice.method, syntax.into());
+        self.lint_choice(&search, choice.method, syntax.into());
         let mut applied = self.apply(&search, choice, arguments, syntax.into());
         self.refine_object_method(&mut applied, site);
         self.pending_call(PendingCall { applied, callee: Callee::Method(receiver, call), syntax })
@@ -237,10 +235,7 @@ impl Checker {
                 self.error(place, CallProblem::AbstractSuperMethod(method, method.owner));
             }
             Receiver::Value(_) | Receiver::Super(_) if is_static && method.owner.is_interface() => {
-                self.error(place, CallProblem::StaticInterfaceCall).detail(format_args!(
-                    "the receiver expression should be replaced with the type qualifier '{}'",
-                    method.owner
-                ));
+                self.error(place, CallProblem::StaticInterfaceCall(method.owner));
             }
             Receiver::Super(receiver) if method.owner.is_interface() => {
                 let mut others =
@@ -257,7 +252,7 @@ impl Checker {
                     (overriding, receiver.ty.class().filter(|it| it.is_interface()))
                 {
                     self.error(place, ExpressionProblem::BadDefaultSuper(class))
-                        .detail(format_args!("method {method} is overridden in {}", other.class));
+                        .detail(Detail::OverriddenDefault(method, other.class));
                 }
             }
             _ => {}

@@ -1,18 +1,12 @@
 //! `this(...)` and `super(...)`, written or implied (JLS 8.8.7).
 
-use crate::base::diagnostic::{Place, problems};
+use crate::base::diagnostic::Place;
 use crate::model::symbols::{ClassType, Method, Nesting, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{erroneous, typed};
 use crate::semantics::check::problem::{CallProblem, ExpressionProblem};
 use crate::semantics::typed::{ConstructorCall, Expr, ExprKind, Invocation};
 use clinit_grammar::{ast, names};
-
-problems! {
-    enum ObjectProblem {
-        NoSuperclass => "Object has no superclass.",
-    }
-}
 
 pub fn plain_invocation(
     method: &'static Method,
@@ -59,7 +53,7 @@ impl Checker {
         };
         let Some(ty) = ty else {
             if class == self.types.known.object {
-                self.error(syntax, ObjectProblem::NoSuperclass);
+                self.error(syntax, CallProblem::NoSuperclass);
             }
             self.abandon(arguments);
             return erroneous(syntax);
@@ -80,7 +74,7 @@ impl Checker {
         } else {
             match self.choose(&search, &arguments) {
                 Ok(choice) => {
-                    self.warn_of_choice(&search, choice.method, syntax.into());
+                    self.lint_choice(&search, choice.method, syntax.into());
                     let applied = self.apply(&search, choice, arguments, syntax.into());
                     self.finish_invocation(applied, call.type_arguments).0
                 }

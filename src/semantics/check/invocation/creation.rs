@@ -10,7 +10,8 @@ use crate::semantics::check::Checker;
 use crate::semantics::check::environment::Environment;
 use crate::semantics::check::expression::{Poly, erroneous, typed};
 use crate::semantics::check::numbering::Stage;
-use crate::semantics::check::problem::CallProblem;
+use crate::semantics::check::problem::{CallProblem, Detail};
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{Expr, ExprKind, New};
 use clinit_grammar::ast::{self, TypeRefKind};
 use clinit_grammar::{arena, names};
@@ -59,11 +60,8 @@ impl Checker {
 
     pub fn enum_constant(&mut self, constant: &'static ast::EnumConstant) -> Expr {
         let (span, position) = (constant.span, constant.creation_position);
-        let syntax = arena::alloc(ast::Expr {
-            kind: ast::ExprKind::Name(constant.name.name),
-            span,
-            position,
-        });
+        let kind = ast::ExprKind::Name(constant.name.name);
+        let syntax = arena::alloc(ast::Expr { kind, span, position });
         let class = self.env.class;
         if constant.body.is_none()
             && !class.flags().is_final()
@@ -88,13 +86,10 @@ impl Checker {
     ) -> Poly {
         match self.choose(search, &arguments) {
             Ok(choice) => {
-                self.warn_of_choice(search, choice.method, syntax.into());
+                self.lint_choice(search, choice.method, syntax.into());
                 let applied = self.apply(search, choice, arguments, syntax.into());
-                self.pending_call(PendingCall {
-                    applied,
-                    callee: Callee::Constructor(creation),
-                    syntax,
-                })
+                let callee = Callee::Constructor(creation);
+                self.pending_call(PendingCall { applied, callee, syntax })
             }
             Err(failure) => {
                 let name = search.site.class().map_or(names::INIT, |it| it.outline().simple_name);
@@ -130,7 +125,7 @@ impl Checker {
             None if diamond.is_some() => self.resolver().resolve_before_diamond(name),
             None => self.resolver().resolve(name),
         };
-        self.validate(name, ty);
+        self.written_types().validate(name, ty);
         match (outer, ty.class()) {
             (Some(outer), Some(class)) if class.is_interface() && written.body.is_some() => {
                 self.error(outer, CallProblem::QualifiedInterface);
@@ -144,18 +139,13 @@ impl Checker {
         let mut ty = self.require_instantiable(syntax.into(), name, ty, written.body.is_some())?;
         let class = ty.class;
         if diamond.is_some() {
+            let failure = || CallProblem::DiamondFailure(Type::Class(class.declared()).to_string());
             if written.body.is_some() && self.release() < 9 {
-                self.error(
-                    written.class,
-                    CallProblem::DiamondFailure(Type::Class(class.declared()).to_string()),
-                )
-                .detail("reason: '<>' with anonymous inner classes is not supported in -source 8")
-                .detail("(use -source 9 or higher to enable '<>' with anonymous inner classes)");
+                let error = self.error(written.class, failure());
+                error.detail(Detail::AnonymousDiamond).detail(Detail::AnonymousDiamondRemedy);
             }
             if class.type_parameters().is_empty() || !written.type_arguments.is_empty() {
-                let declared = Type::Class(class.declared()).to_string();
-                self.error(written.class, CallProblem::DiamondFailure(declared))
-                    .detail("reason: '<>' needs a generic class and no explicit type arguments");
+                self.error(written.class, failure()).detail(Detail::MisplacedDiamond);
                 return None;
             }
             let outer = match (outer, class.declared().outer) {
@@ -236,17 +226,12 @@ impl Checker {
         if let (Some(declaration), Type::Class(base)) = (body, ty) {
             let is_diamond = written
                 .is_some_and(|it| matches!(it.class.kind, TypeRefKind::Parameterized(_, [])));
-            if let (Some(written), true) = (
-                written,
-                is_diamond && !base.arguments.iter().all(|&it| self.types.is_denotable(it)),
-            ) {
-                self.error(written.class, CallProblem::DiamondFailure(format!("{}<>", base.class)))
-                    .detail(
-                        "reason: an anonymous class cannot extend a type that cannot be written",
-                    );
-                return erroneous(syntax);
-            }
             if let Some(written) = written.filter(|_| is_diamond) {
+                if !base.arguments.iter().all(|&argument| self.types.is_denotable(argument)) {
+                    let problem = CallProblem::DiamondFailure(format!("{}<>", base.class));
+                    self.error(written.class, problem).detail(Detail::UndenotableDiamond);
+                    return erroneous(syntax);
+                }
                 self.require_accessible([ty], written.class.into());
             }
             if let Some(outer) =

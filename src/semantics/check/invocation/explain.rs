@@ -2,12 +2,12 @@
 
 use super::overload::{Failure, Phase, Search};
 use crate::model::declare::describe;
-use crate::model::lookup::{Miss, Symbol};
-use crate::model::symbols::{Commas, Method, Type};
+use crate::model::lookup::{Miss, report_member};
+use crate::model::symbols::{Commas, Method, Symbol, Type};
 use crate::model::types::Context;
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Expectation, Mismatch, Poly};
-use crate::semantics::check::problem::{CallProblem, Reason};
+use crate::semantics::check::problem::{CallProblem, Detail, Reason};
 use clinit_grammar::{Name, Span};
 
 /// javac cuts longer expressions in the middle.
@@ -122,21 +122,18 @@ impl Checker {
                 let spell = |it: &'static Method| {
                     format!("{} {it} in {}", Symbol::Method(it).kind(), it.owner)
                 };
-                self.error(search.place, CallProblem::AmbiguousCall(name.to_string()))
-                    .detail(format_args!("both {} and {} match", spell(first), spell(second)));
+                self.error(
+                    search.place,
+                    CallProblem::AmbiguousCall(name, spell(first), spell(second)),
+                );
                 return;
             }
             Failure::Inapplicable => {
                 return self.report_inapplicable(search, name, arguments, found);
             }
         };
-        self.report_member(
-            search.place,
-            miss,
-            search.site,
-            ("method", name),
-            format_args!("{name}({found})"),
-        );
+        let shown = format_args!("{name}({found})");
+        report_member(&mut self.log, search.place, miss, search.site, ("method", name), shown);
     }
 
     fn report_inapplicable(
@@ -157,41 +154,32 @@ impl Checker {
                 return self.report_mismatch(only.mismatch, &Expectation::new(Context::Loose));
             }
             Some((_, last)) if search.is_diamond => {
-                let error = self.error(
-                    search.place,
-                    CallProblem::DiamondFailure(format!("{}<>", search.site.erasure())),
-                );
-                error.detail(format_args!("reason: {}", last.mismatch.reason))
+                let problem = CallProblem::DiamondFailure(format!("{}<>", search.site.erasure()));
+                self.error(search.place, problem).detail(Detail::Because(last.mismatch.reason))
             }
             Some((true, only)) => {
                 let owner = match self.types.as_super(search.site, method.owner) {
                     Some(_) if method.owner.is_generic() => {
-                        format!(
-                            "{} {}",
-                            Symbol::Class(method.owner).kind(),
-                            Type::Class(method.owner.declared())
-                        )
+                        let declared = Type::Class(method.owner.declared());
+                        format!("{} {declared}", Symbol::Class(method.owner).kind())
                     }
                     _ => describe(method.owner),
                 };
                 let required =
                     Commas(self.types.method_type(search.site, method).parameters).to_string();
-                self.error(search.place, CallProblem::Inapplicable(kind, name.to_string(), owner))
-                    .detail(format_args!("required: {}", or_none(required)))
-                    .detail(format_args!("found:    {}", or_none(found)))
-                    .detail(format_args!("reason: {}", only.mismatch.reason))
+                let [required, found] = [required, found].map(or_none);
+                let problem = CallProblem::Inapplicable(kind, name, owner, required, found);
+                self.error(search.place, problem).detail(Detail::Because(only.mismatch.reason))
             }
             several => {
                 rejections.extend(several.map(|(_, last)| last));
-                self.error(
-                    search.place,
-                    CallProblem::NoneApplicable(kind, name.to_string(), or_none(found)),
-                )
+                let problem = CallProblem::NoneApplicable(kind, name.to_string(), or_none(found));
+                self.error(search.place, problem)
             }
         };
         for Rejection { method, mismatch, .. } in rejections {
-            error.detail(format_args!("  {kind} {}.{method} is not applicable", method.owner));
-            error.detail(format_args!("    ({})", mismatch.reason));
+            error.detail(Detail::Candidate(kind, method.owner, method));
+            error.detail(Detail::CandidateReason(mismatch.reason));
         }
     }
 }

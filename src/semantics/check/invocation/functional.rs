@@ -11,6 +11,7 @@ use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Expectation, Mismatch, Poly};
 use crate::semantics::check::numbering::{Order, Stage};
 use crate::semantics::check::problem::{ExpressionProblem, Reason};
+use crate::semantics::rules::argument_out_of_bounds;
 use crate::semantics::typed::{Expr, ExprKind, FunctionType};
 use clinit_grammar::ast;
 use std::cell::RefCell;
@@ -142,7 +143,7 @@ impl Checker {
         let (method, function) = types.function_type(interface).ok_or_else(not_functional)?;
         if interface != written
             && !mentions_inference(Type::Class(interface))
-            && self.argument_out_of_bounds(interface).is_some()
+            && argument_out_of_bounds(types, interface).is_some()
         {
             return Err(Reason::NoFunctionType(target));
         }
@@ -159,7 +160,7 @@ impl Checker {
         target: Type,
     ) -> Result<(), Mismatch> {
         // A type parameter as the target says nothing yet (JLS 15.12.2.2).
-        if matches!(target, Type::Inference(_) | Type::Error) {
+        if matches!(target, Type::Inference(_) | Type::Error(_)) {
             return Ok(());
         }
         let was_unchecked = self.types.replace_unchecked(false);

@@ -5,8 +5,7 @@ use super::creation::PendingCreation;
 use super::overload::{Choice, Instance, Phase, Search};
 use crate::base::diagnostic::Place;
 use crate::model::library;
-use crate::model::lookup::Symbol;
-use crate::model::symbols::{Class, Commas, Method, Type, TypeVariable, VariableOrigin};
+use crate::model::symbols::{Class, Commas, Method, Symbol, Type, TypeVariable, VariableOrigin};
 use crate::model::types::{Context, Signature, erase_all, has_wildcards, mentions_inference};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Expectation, Mismatch, Poly, typed};
@@ -146,16 +145,11 @@ impl Checker {
         }
     }
 
-    /// The warnings that depend on the chosen method alone. `place` is the whole call.
-    pub(super) fn warn_of_choice(
-        &mut self,
-        search: &Search,
-        method: &'static Method,
-        place: Place,
-    ) {
-        self.warn_if_deprecated(search.place, Symbol::Method(method));
+    /// `place` is the whole call.
+    pub(super) fn lint_choice(&mut self, search: &Search, method: &'static Method, place: Place) {
+        self.lints.on_use(search.place, Symbol::Method(method));
         if !search.is_diamond {
-            self.warn_if_raw_call(place, search.site, method);
+            self.lints.on_call(&self.types, place, search.site, method);
         }
     }
 
@@ -308,7 +302,7 @@ impl Checker {
             self.infer(&mut call);
             parameters = self.types.instantiate_all(parameters);
             thrown = self.types.instantiate_all(thrown);
-            result = if call.has_failed { Type::Error } else { self.types.instantiate(result) };
+            result = if call.has_failed { Type::ERROR } else { self.types.instantiate(result) };
         }
         let Applied { method, phase, arguments, place, mut is_unchecked, .. } = call;
         let functionals = super::functional::functionals_in(&arguments);
@@ -336,7 +330,7 @@ impl Checker {
             (phase == Phase::VariableArity).then(|| phase.parameter(parameters, parameters.len()));
         let invocation =
             Invocation { method, parameters, varargs_element, arguments, thrown, type_arguments };
-        self.warn_of_invocation(place, &invocation, is_unchecked);
+        self.lints.on_arguments(place, &invocation, is_unchecked);
         if let Some(element) = varargs_element.map(Type::erasure)
             && !self.env.scope.viewer().can_access_type(element)
         {

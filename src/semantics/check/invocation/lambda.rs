@@ -12,6 +12,7 @@ use crate::semantics::check::environment::Environment;
 use crate::semantics::check::expression::{Expectation, Mismatch, Poly, erroneous, typed};
 use crate::semantics::check::problem::{ExpressionProblem, Reason};
 use crate::semantics::check::statement::{BodyState, fill_results, returns_of};
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{Block, Expr, ExprKind, Lambda, LambdaBody, LocalId, LocalKind};
 use clinit_grammar::arena;
 use clinit_grammar::ast::{self, ExprKind as Syntax, TypeRefKind};
@@ -102,8 +103,8 @@ impl Checker {
             self.within(Environment { is_in_lambda: true, ..lambda.env }, |this| {
                 let declare = |(index, parameter): (usize, &'static ast::Variable)| {
                     check_local_modifiers(parameter, &mut this.log);
-                    this.variable_annotations(parameter, Targets::PARAMETER);
-                    let ty = types.get(index).copied().unwrap_or(Type::Error);
+                    this.annotations().on_variable(parameter, Targets::PARAMETER);
+                    let ty = types.get(index).copied().unwrap_or(Type::ERROR);
                     this.declare_local(parameter, ty, LocalKind::Parameter)
                 };
                 let parameters =

@@ -6,12 +6,12 @@ use super::inference::{Applied, Resolution};
 use super::most_specific::ResultShape;
 use super::overload::{Choice, Failure, Phase, Search};
 use crate::model::lookup::NameProblem;
-use crate::model::symbols::{ClassType, Commas, Method, Type};
+use crate::model::symbols::{ClassType, Commas, Flags, Method, Type};
 use crate::model::types::{Context, TypeList, is_reifiable, mentions_inference};
 use crate::semantics::check::Checker;
 use crate::semantics::check::environment::Environment;
 use crate::semantics::check::expression::{Mismatch, Poly, erroneous, typed};
-use crate::semantics::check::problem::{ExpressionProblem, Reason};
+use crate::semantics::check::problem::{Detail, ExpressionProblem, Reason};
 use crate::semantics::typed::{Expr, ExprKind, MethodReference, Receiver};
 use clinit_grammar::{arena, ast, names};
 use std::cell::RefCell;
@@ -85,10 +85,7 @@ impl Checker {
         search.type_arguments = type_arguments;
         if search.is_diamond && !type_arguments.is_empty() {
             let problem = ExpressionProblem::InvalidReference("constructor");
-            self.error(&written.qualifier, problem).detail(
-                "cannot use raw constructor reference with explicit type parameters \
-                 for constructor",
-            );
+            self.error(&written.qualifier, problem).detail(Detail::RawReference);
             return Poly::Standalone(erroneous(syntax));
         }
         let is_raw =
@@ -155,14 +152,8 @@ impl Checker {
                     self.error(&written.qualifier, ExpressionProblem::GenericArrayCreation);
                 }
                 // An array's constructor behaves like a method that takes the length.
-                let flags = crate::model::symbols::Flags::PUBLIC;
-                let create = Method::plain(
-                    self.types.known.object,
-                    names::INIT,
-                    flags,
-                    &[Type::Int],
-                    Type::Void,
-                );
+                let owner = self.types.known.object;
+                let create = Method::plain(owner, name, Flags::PUBLIC, &[Type::Int], Type::Void);
                 let candidates = arena::copy(&[arena::alloc(create)]);
                 Some(Search { candidates, ..search })
             }
@@ -374,12 +365,9 @@ impl Checker {
             }
         };
         let method = declaration.choice.method;
-        self.warn_of_choice(&declaration.search, method, reference.syntax.into());
-        self.check_member_of_intersection(
-            reference.syntax.into(),
-            declaration.search.site,
-            method.owner,
-        );
+        self.lint_choice(&declaration.search, method, reference.syntax.into());
+        let site = declaration.search.site;
+        self.check_member_of_intersection(reference.syntax.into(), site, method.owner);
         match &reference.receiver {
             Some(Receiver::Value(_) | Receiver::Super(_)) if method.flags.is_static() => {
                 return Err(reference.invalid());
@@ -389,11 +377,9 @@ impl Checker {
                     && ty.is_parameterized()
                     && matches!(reference.written.qualifier.kind, ast::ExprKind::Type(_)) =>
             {
-                self.error(
-                    &reference.written.qualifier,
-                    ExpressionProblem::InvalidReference("method"),
-                )
-                .detail("parameterized qualifier on static method reference");
+                let problem = ExpressionProblem::InvalidReference("method");
+                self.error(&reference.written.qualifier, problem)
+                    .detail(Detail::ParameterizedQualifier);
             }
             Some(receiver @ Receiver::Super(_)) => {
                 let place = reference.syntax.into();
@@ -428,10 +414,9 @@ impl Checker {
         let Failure::NotFound = failure else { return Err(reference.invalid()) };
         self.error(reference.syntax, ExpressionProblem::InvalidReference(reference.kind()))
             .detail(NameProblem::UnknownSymbol)
-            .detail(format_args!(
-                "  symbol: method {}({})",
+            .detail(Detail::SoughtMethod(
                 reference.written.name.name,
-                Commas(parameters)
+                Commas(parameters).to_string(),
             ));
         Ok(())
     }
@@ -447,7 +432,7 @@ impl Checker {
         let is_result_inferred = matches!(applied.result, Type::Inference(_));
         let (mut invocation, result) = self.finish_invocation(applied, &[]);
         let result = self.types.instantiate(result);
-        self.warn_if_unchecked(reference.syntax, result, function.result);
+        self.lints.on_conversion(&self.types, reference.syntax, result, function.result);
         reference.is_unchecked = self.types.needs_unchecked_conversion(result, function.result);
         if self.is_signature_polymorphic(invocation.method) {
             let is_unbound = matches!(receiver, Receiver::Type(_));

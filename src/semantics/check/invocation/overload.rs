@@ -1,8 +1,8 @@
 //! Choosing among the methods or constructors of one name (JLS 15.12.2).
 
 use crate::base::diagnostic::Place;
-use crate::model::lookup::{Symbol, Viewer};
-use crate::model::symbols::{ClassType, Method, Type, TypeVariable};
+use crate::model::lookup::Viewer;
+use crate::model::symbols::{ClassType, Method, Symbol, Type, TypeVariable};
 use crate::model::types::{Context, Signature, Substitution, mentions_inference};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Mismatch, Poly};
@@ -27,9 +27,9 @@ impl Phase {
     pub fn parameter(self, parameters: &[Type], index: usize) -> Type {
         match parameters {
             [fixed @ .., last] if self == Phase::VariableArity && index >= fixed.len() => {
-                last.component().unwrap_or(Type::Error)
+                last.component().unwrap_or(Type::ERROR)
             }
-            _ => parameters.get(index).copied().unwrap_or(Type::Error),
+            _ => parameters.get(index).copied().unwrap_or(Type::ERROR),
         }
     }
 

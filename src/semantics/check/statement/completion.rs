@@ -4,7 +4,7 @@
 //! there is a typed tree. Reporting unreachable code is left to `flow`.
 
 use crate::base::constant::Constant;
-use crate::model::declare::evaluate_constant;
+use crate::model::constant_folding::evaluate_constant;
 use crate::model::lookup::{Entry, Scope};
 use crate::semantics::check::Checker;
 use crate::semantics::typed::LocalId;

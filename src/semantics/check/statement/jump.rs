@@ -4,6 +4,7 @@ use crate::model::symbols::{Flags, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Poly, typed};
 use crate::semantics::check::problem::{ExpressionProblem, Reason, StatementProblem};
+use crate::semantics::rules::{ClassProblem, RecordFault};
 use crate::semantics::typed::{Expr, ExprKind, JumpTarget, LocalId, Stmt, StmtKind};
 use clinit_grammar::ast::{self, Identifier, StmtKind as Syntax};
 use clinit_grammar::{Name, Position, Span};
@@ -171,12 +172,8 @@ impl Checker {
             }
             (_, None) if self.body.is_lambda => {}
             (None, _) if self.env.method().is_some() => {
-                let problem = crate::semantics::check::problem::ClassProblem::InvalidCanonical(
-                    "compact",
-                    clinit_grammar::names::INIT,
-                );
-                self.error(span, problem)
-                    .detail("(a compact constructor must not have return statements)");
+                let (name, fault) = (clinit_grammar::names::INIT, RecordFault::Return);
+                self.error(span, ClassProblem::InvalidCanonical("compact", name, fault));
             }
             (None, _) => {
                 self.error(span, StatementProblem::ReturnOutside);
@@ -201,7 +198,7 @@ impl Checker {
 
 fn placeholder(syntax: &ast::Expr, result: Poly, results: &mut Vec<Poly>) -> Expr {
     results.push(result);
-    typed(syntax, ExprKind::Unresolved(results.len() as u32 - 1), Type::Error)
+    typed(syntax, ExprKind::Unresolved(results.len() as u32 - 1), Type::ERROR)
 }
 
 /// Puts finished results into the `yield`s of a switch, or without one into the `return`s.

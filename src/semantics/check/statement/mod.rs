@@ -194,7 +194,7 @@ impl Checker {
         if !self.types.is_assignable(element, None, ty) {
             self.report_inconvertible(&iterable, element, ty);
         }
-        self.warn_if_unchecked(&iterable, element, ty);
+        self.lints.on_conversion(&self.types, &iterable, element, ty);
         let body = self.loop_body(whole, &parts.body);
         StmtKind::ForEach(Box::new(ForEach { variable, iterable, element, body }))
     }
@@ -204,17 +204,12 @@ impl Checker {
         let ty = self.types.capture(self.types.upper_bound(iterable.ty));
         let supertype = self.types.as_super(ty, self.types.known.iterable);
         match (ty, supertype.map(|iterable| iterable.arguments)) {
-            (Type::Error, _) => Type::Error,
+            (Type::Error(_), _) => Type::ERROR,
             (Type::Array(component), _) => *component,
             (_, Some([Type::Wildcard(Wildcard::Extends(bound))])) => *bound,
             (_, Some([] | [Type::Wildcard(_)])) => self.types.object(),
             (_, Some([element, ..])) => *element,
-            (_, None) => {
-                self.error(iterable, StatementProblem::NotIterable)
-                    .detail("required: array or java.lang.Iterable")
-                    .detail(format_args!("found:    {ty}"));
-                Type::Error
-            }
+            (_, None) => self.fail(iterable, StatementProblem::NotIterable(ty)),
         }
     }
 }

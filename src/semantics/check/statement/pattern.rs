@@ -4,6 +4,7 @@ use crate::model::lookup::Entry;
 use crate::model::symbols::{Targets, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::problem::StatementProblem;
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{
     ComponentPattern, Expr, ExprKind, LocalId, LocalKind, Pattern, PatternKind,
 };
@@ -79,10 +80,8 @@ impl Checker {
             ast::PatternKind::Type(variable) => {
                 let ty = self.variable_type(variable).unwrap_or_else(|| {
                     // Unlike that of a loop or a lambda, this `var` takes no type annotations.
-                    self.declaration_annotations(
-                        variable.modifiers.annotations,
-                        Targets::LOCAL_VARIABLE,
-                    );
+                    let written = variable.modifiers.annotations;
+                    self.annotations().on_declaration(written, Targets::LOCAL_VARIABLE);
                     target
                 });
                 self.binding_count += 1;
@@ -124,7 +123,7 @@ impl Checker {
         let mut checked = Vec::new();
         for (index, written) in nested.iter().enumerate() {
             let field = fields.get(index);
-            let ty = field.map_or(Type::Error, |it| {
+            let ty = field.map_or(Type::ERROR, |it| {
                 self.types.upward_projection(self.types.field_type(site, it))
             });
             let pattern = self.pattern(written, ty);
@@ -135,11 +134,7 @@ impl Checker {
             checked.extend(accessor.map(|&accessor| ComponentPattern { accessor, ty, pattern }));
         }
         if !record.is_error() && fields.len() != nested.len() {
-            self.error(syntax.span, StatementProblem::ComponentCount).detail(format_args!(
-                "required: {}, found: {}",
-                fields.len(),
-                nested.len()
-            ));
+            self.error(syntax.span, StatementProblem::ComponentCount(fields.len(), nested.len()));
         }
         checked
     }

@@ -4,6 +4,7 @@ use super::fill_results;
 use super::jump::JumpKind;
 use super::switch_labels::Labels;
 use crate::base::constant::Constant;
+use crate::model::constant_folding::evaluate_constant;
 use crate::model::symbols::Type;
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Poly, typed};
@@ -105,10 +106,7 @@ impl Checker {
     fn case(&mut self, syntax: &'static ast::Case, kind: JumpKind, seen: &mut Labels) -> Case {
         let outside = self.env.scope;
         let is_always_true = |guard| {
-            matches!(
-                crate::model::declare::evaluate_constant(&self.types, outside, guard),
-                Some(Constant::Boolean(true))
-            )
+            matches!(evaluate_constant(&self.types, outside, guard), Some(Constant::Boolean(true)))
         };
         let is_guarded = syntax.guard.is_some_and(|guard| !is_always_true(guard));
         let labels =

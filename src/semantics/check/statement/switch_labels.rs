@@ -8,6 +8,7 @@ use crate::model::types::Types;
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::Named;
 use crate::semantics::check::problem::{ExpressionProblem, StatementProblem as Problem};
+use crate::semantics::rules::ReleaseProblem;
 use crate::semantics::typed::{Case, CaseLabel, ExprKind, Pattern, PatternKind};
 use clinit_grammar::ast::{self, CaseBody, ExprKind as Syntax, Literal};
 use clinit_grammar::{Span, names};
@@ -131,13 +132,7 @@ impl Checker {
                     return of_field(field);
                 }
                 if self.env.scope.find_variable(&self.types, name).is_err() {
-                    self.report_member(
-                        syntax.into(),
-                        Miss::NotFound,
-                        seen.selector,
-                        ("variable", name),
-                        name,
-                    );
+                    self.report_field(syntax.into(), Miss::NotFound, seen.selector, name);
                     return None;
                 }
             }
@@ -160,10 +155,7 @@ impl Checker {
         let problem = match (&value.without_parentheses().kind, value.constant) {
             (ExprKind::Field(field, _), _) if field.flags.contains(Flags::ENUM) => {
                 if self.release() < 21 {
-                    self.error(
-                        syntax,
-                        crate::semantics::check::release::ReleaseProblem::QualifiedEnumLabel,
-                    );
+                    self.error(syntax, ReleaseProblem::QualifiedEnumLabel);
                 }
                 return of_field(field);
             }

@@ -5,24 +5,16 @@ use crate::model::declare::check_local_modifiers;
 use crate::model::symbols::{Targets, Type};
 use crate::model::types::TypeList;
 use crate::semantics::check::Checker;
-use crate::semantics::check::problem::{ExpressionProblem, Reason, StatementProblem};
+use crate::semantics::check::problem::{Detail, ExpressionProblem, Reason, StatementProblem};
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{Catch, ExprKind, LocalKind, Resource, StmtKind, Try};
 use clinit_grammar::ast::{self, TypeRefKind};
 use clinit_grammar::names;
 
 impl Checker {
-    pub fn require_throwable(&mut self, place: impl Into<Place>, ty: Type) -> Type {
-        let throwable = self.types.known.throwable.erasure();
-        if self.types.is_subtype(ty, throwable) {
-            return ty;
-        }
-        self.report_inconvertible(place, ty, throwable);
-        Type::Error
-    }
-
     pub(super) fn throw_statement(&mut self, syntax: &'static ast::Expr) -> StmtKind {
         let exception = self.expression(syntax);
-        let thrown = self.require_throwable(&exception, exception.ty);
+        let thrown = self.rules().require_throwable(&exception, exception.ty);
         let body = &mut self.body;
         let is_rethrown =
             |id| matches!(exception.without_parentheses().kind, ExprKind::Local(it) if it == id);
@@ -64,7 +56,7 @@ impl Checker {
         let closeable = self.types.known.auto_closeable.erasure();
         if !self.types.is_subtype(ty, closeable) {
             self.error(place, ExpressionProblem::IncompatibleTypes(Reason::NotAutoCloseable))
-                .detail(format_args!("({})", Reason::Inconvertible(ty, closeable)));
+                .detail(Detail::Aside(Reason::Inconvertible(ty, closeable)));
             return None;
         }
         let (close, thrown) =
@@ -77,7 +69,7 @@ impl Checker {
     fn catch(&mut self, syntax: &'static ast::Catch, thrown: &mut Vec<Type>) -> Catch {
         let parameter = &syntax.parameter;
         check_local_modifiers(parameter, &mut self.log);
-        self.variable_annotations(parameter, Targets::PARAMETER);
+        self.annotations().on_variable(parameter, Targets::PARAMETER);
         let (alternatives, kind) = match parameter.ty.kind {
             TypeRefKind::Union(alternatives) => (alternatives, LocalKind::MultiCatchParameter),
             _ => (std::slice::from_ref(parameter.ty), LocalKind::CatchParameter),
@@ -85,7 +77,9 @@ impl Checker {
         let mut types: Vec<(Type, &'static ast::TypeRef)> = Vec::new();
         for written in alternatives {
             let ty = match self.value_type(written) {
-                ty @ (Type::Class(_) | Type::Error) => self.require_throwable(written, ty),
+                ty @ (Type::Class(_) | Type::Error(_)) => {
+                    self.rules().require_throwable(written, ty)
+                }
                 other => self.resolver().unexpected(written, "class", other),
             };
             let is_related =
@@ -95,9 +89,7 @@ impl Checker {
             {
                 let (narrow, wide) =
                     if self.types.is_subtype(ty, other.0) { (ty, other.0) } else { (other.0, ty) };
-                self.error(written, StatementProblem::RelatedAlternatives).detail(format_args!(
-                    "Alternative {narrow} is a subclass of alternative {wide}"
-                ));
+                self.error(written, StatementProblem::RelatedAlternatives(narrow, wide));
             }
             types.push((ty, written));
         }

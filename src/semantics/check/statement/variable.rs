@@ -4,7 +4,8 @@ use crate::model::declare::check_local_modifiers;
 use crate::model::symbols::{Targets, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::erroneous;
-use crate::semantics::check::problem::StatementProblem;
+use crate::semantics::check::problem::{StatementProblem, VarFault};
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{Expr, LocalId, LocalKind};
 use clinit_grammar::ast::{self, ExprKind as Syntax, TypeRefKind};
 
@@ -12,14 +13,11 @@ impl Checker {
     /// Checks the modifiers too. `None` for `var`.
     pub(super) fn variable_type(&mut self, variable: &'static ast::Variable) -> Option<Type> {
         check_local_modifiers(variable, &mut self.log);
-        self.variable_annotations(variable, Targets::LOCAL_VARIABLE);
+        let target = Targets::LOCAL_VARIABLE;
+        self.annotations().on_variable(variable, target);
         (!matches!(variable.ty.kind, TypeRefKind::Inferred)).then(|| {
             let ty = self.value_type(variable.ty);
-            self.check_leading_annotations(
-                variable.modifiers,
-                Targets::LOCAL_VARIABLE,
-                (variable.ty, ty),
-            );
+            self.rules().check_leading_annotations(variable.modifiers, target, variable.ty, ty);
             ty
         })
     }
@@ -54,30 +52,21 @@ impl Checker {
 
     /// JLS 14.4.1
     fn inferred_initializer(&mut self, variable: &ast::Variable) -> (Type, Option<Expr>) {
-        let (reason, value) = match variable.initializer {
-            None => ("cannot use 'var' on variable without initializer", None),
-            Some(syntax) => match syntax.without_parentheses().kind {
-                Syntax::Lambda(_) => {
-                    ("lambda expression needs an explicit target-type", Some(erroneous(syntax)))
-                }
-                Syntax::MethodReference(_) => {
-                    ("method reference needs an explicit target-type", Some(erroneous(syntax)))
-                }
-                Syntax::ArrayInitializer(_) => {
-                    ("array initializer needs an explicit target-type", Some(erroneous(syntax)))
-                }
-                _ => {
-                    let value = self.expression(syntax);
-                    match value.ty {
-                        Type::Null => ("variable initializer is 'null'", Some(value)),
-                        Type::Void => ("variable initializer is 'void'", Some(value)),
-                        ty => return (self.types.upward_projection(ty), Some(value)),
-                    }
-                }
+        let problem = |fault| StatementProblem::CannotInferLocal(variable.name.name, fault);
+        let Some(syntax) = variable.initializer else {
+            return (self.fail(variable.name, problem(VarFault::NoInitializer)), None);
+        };
+        let needs_target = |kind| (VarFault::NeedsTarget(kind), erroneous(syntax));
+        let (fault, value) = match syntax.without_parentheses().kind {
+            Syntax::Lambda(_) => needs_target("lambda expression"),
+            Syntax::MethodReference(_) => needs_target("method reference"),
+            Syntax::ArrayInitializer(_) => needs_target("array initializer"),
+            _ => match self.expression(syntax) {
+                value if value.ty == Type::Null => (VarFault::Typeless("null"), value),
+                value if value.ty == Type::Void => (VarFault::Typeless("void"), value),
+                value => return (self.types.upward_projection(value.ty), Some(value)),
             },
         };
-        self.error(variable.name, StatementProblem::CannotInferLocal(variable.name.name))
-            .detail(format_args!("({reason})"));
-        (Type::Error, value)
+        (self.fail(variable.name, problem(fault)), Some(value))
     }
 }

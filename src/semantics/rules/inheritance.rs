@@ -1,16 +1,16 @@
 //! What a class may inherit, and what it must implement (JLS 8.1.4, 8.1.5, 8.4.8.4 and 9.4.1).
 
+use super::Rules;
+use super::problem::{ClassProblem, SupertypeClash};
 use crate::base::diagnostic::Place;
 use crate::model::declare::SourceClass;
 use crate::model::lookup::{has_unknown_supertype, member_methods};
 use crate::model::symbols::{Class, ClassType, Commas, Flags, Method, Nesting, Type};
 use crate::model::types::{Signature, is_inherited_in};
-use crate::semantics::check::Checker;
-use crate::semantics::check::problem::ClassProblem;
 use clinit_grammar::names;
 use rustc_hash::FxHashSet;
 
-impl Checker {
+impl Rules<'_> {
     pub(super) fn check_inheritance(&mut self, source: &SourceClass) {
         let (class, place, known) = (source.class, Place::from(source.syntax), self.types.known);
         match class.superclass() {
@@ -28,13 +28,9 @@ impl Checker {
         if !self.require_ancestors(source.syntax, class) || has_unknown_supertype(class) {
             return;
         }
-        let may_be_abstract = match class.is_enum() {
-            true => !class.flags().is_final(),
-            false => class.flags().is_abstract(),
-        };
-        if let Some(missing) =
-            (!may_be_abstract).then(|| self.types.first_unimplemented(class)).flatten()
-        {
+        let flags = class.flags();
+        let may_be_abstract = if class.is_enum() { !flags.is_final() } else { flags.is_abstract() };
+        if !may_be_abstract && let Some(missing) = self.types.first_unimplemented(class) {
             let spelled = self.spell_member(missing, class);
             self.error(place, ClassProblem::Unimplemented(class, spelled, missing.owner));
         }
@@ -57,15 +53,10 @@ impl Checker {
 
     /// With the parameter types that it has in `class`.
     pub(super) fn spell_member(&self, method: &'static Method, class: &'static Class) -> String {
-        let signature = self.types.method_type(Type::Class(class.declared()), method);
-        let seen = Method::plain(
-            method.owner,
-            method.name,
-            method.flags,
-            signature.parameters,
-            signature.result,
-        );
-        Method { type_parameters: signature.type_parameters, ..seen }.to_string()
+        let Signature { type_parameters, parameters, result, .. } =
+            self.types.method_type(Type::Class(class.declared()), method);
+        let seen = Method::plain(method.owner, method.name, method.flags, parameters, result);
+        Method { type_parameters, ..seen }.to_string()
     }
 
     /// Both are shown with the parameter types that they have in `site`.
@@ -77,13 +68,8 @@ impl Checker {
     ) -> ClassProblem {
         let [first, second] = both.map(|method| {
             let Signature { parameters, result, .. } = self.types.method_type(site, method);
-            clinit_grammar::arena::alloc(Method::plain(
-                method.owner,
-                method.name,
-                Flags::empty(),
-                parameters,
-                result,
-            ))
+            let seen = Method::plain(method.owner, method.name, Flags::empty(), parameters, result);
+            clinit_grammar::arena::alloc(seen)
         });
         ClassProblem::NameClash(first, first.owner, second, second.owner, verb)
     }
@@ -154,21 +140,19 @@ impl Checker {
                 others.any(|&it| it != method && it.parameters.len() == method.parameters.len());
             if has_rival && seen.insert(method.name) {
                 if let Some(both) = self.inherited_clash(class, method.name) {
-                    self.error(
-                        place,
-                        self.name_clash(Type::Class(class.declared()), both, "overrides"),
-                    );
+                    let site = Type::Class(class.declared());
+                    self.error(place, self.name_clash(site, both, "overrides"));
                     return;
                 }
-                let members = &member_methods(&self.types, class, method.name);
+                let members = &member_methods(self.types, class, method.name);
                 let pairs = members
                     .iter()
                     .enumerate()
                     .flat_map(|(at, &b)| members[..at].iter().map(move |&a| (a, b)));
                 let conflict =
                     pairs.into_iter().find_map(|(a, b)| self.conflict(class, members, (a, b)));
-                if let Some((problem, detail)) = conflict {
-                    self.error(place, problem).details.extend(detail);
+                if let Some(problem) = conflict {
+                    self.error(place, problem);
                     return;
                 }
             }
@@ -187,14 +171,14 @@ impl Checker {
         let mut earlier: Vec<&'static Method> = Vec::new();
         for direct in class.direct_supertypes().filter(|direct| direct.class.flags().is_abstract())
         {
-            let members = member_methods(&self.types, direct.class, name).into_iter();
+            let members = member_methods(self.types, direct.class, name).into_iter();
             let members: Vec<_> = members
                 .filter(|method| {
                     !method.flags.is_static()
                         && is_inherited_in(method.flags.access(), method.owner, class)
                 })
                 .collect();
-            let types = &self.types;
+            let types = self.types;
             let is_clash = |both: &[&'static Method; 2]| {
                 let [mine, theirs] = both.map(|method| types.method_type(site, method));
                 both[0].owner != both[1].owner
@@ -219,14 +203,14 @@ impl Checker {
         class: &'static Class,
         members: &[&'static Method],
         (first, second): (&'static Method, &'static Method),
-    ) -> Option<(ClassProblem, Option<String>)> {
+    ) -> Option<ClassProblem> {
         if first.owner == class
             || second.owner == class
             || first.parameters.len() != second.parameters.len()
         {
             return None;
         }
-        let (types, site) = (&self.types, Type::Class(class.declared()));
+        let (types, site) = (self.types, Type::Class(class.declared()));
         let (mine, theirs) = (types.method_type(site, first), types.method_type(site, second));
         let mut owners =
             [first, second].map(|it| types.as_super(site, it.owner).map_or(site, Type::Class));
@@ -235,15 +219,12 @@ impl Checker {
         }
         let is_concrete = |it: &Method| !it.flags.is_abstract() && !it.owner.is_interface();
         let is_default = |it: &Method| it.flags.contains(Flags::DEFAULT);
-        let detail = if is_concrete(first) && is_concrete(second)
+        let clash = if is_concrete(first) && is_concrete(second)
             || first.owner == second.owner
                 && is_concrete(first) != is_concrete(second)
                 && !types.is_same(mine.result, theirs.result)
         {
-            return Some((
-                ClassProblem::ConcreteConflict(first, owners[0], second, owners[1]),
-                None,
-            ));
+            return Some(ClassProblem::ConcreteConflict(first, owners[0], second, owners[1]));
         } else if is_concrete(first) || is_concrete(second) {
             return None;
         } else if first.owner.is_interface()
@@ -263,7 +244,7 @@ impl Checker {
             if !is_default(first) {
                 owners.reverse();
             }
-            format!("{class} inherits unrelated methods for {first}, and one of them is a default")
+            SupertypeClash::Defaults(class, first)
         } else if self.has_common_result(
             members.iter().map(|it| types.method_type(site, it)),
             &mine,
@@ -272,9 +253,9 @@ impl Checker {
             return None;
         } else {
             owners.reverse();
-            format!("both define {first}, but with unrelated return types")
+            SupertypeClash::Results(first)
         };
-        Some((ClassProblem::IncompatibleSupertypes(owners[0], owners[1]), Some(detail)))
+        Some(ClassProblem::IncompatibleSupertypes(owners[0], owners[1], clash))
     }
 }
 

@@ -1,10 +1,10 @@
 //! The notional class of an intersection must be legal (JLS 4.9).
 
+use super::Rules;
+use super::problem::{ClassProblem, OverrideFault, SupertypeClash};
 use crate::base::diagnostic::Place;
 use crate::model::symbols::{Access, ClassType, Flags, Method, Type};
 use crate::model::types::Signature;
-use crate::semantics::check::Checker;
-use crate::semantics::check::problem::ClassProblem;
 
 /// A method that one part of the intersection brings.
 struct Contribution {
@@ -24,7 +24,7 @@ impl Contribution {
     }
 }
 
-impl Checker {
+impl Rules<'_> {
     pub(super) fn check_intersection(&mut self, parts: &[Type], place: Place) {
         if parts.len() < 2 {
             return;
@@ -36,10 +36,8 @@ impl Checker {
             for first in &all[..index] {
                 if self.have_only_erasure_in_common(first, second) {
                     let site = Type::intersection(clinit_grammar::arena::copy(parts));
-                    self.error(
-                        place,
-                        self.name_clash(site, [second.method, first.method], "overrides"),
-                    );
+                    let both = [second.method, first.method];
+                    self.error(place, self.name_clash(site, both, "overrides"));
                     return;
                 }
                 if self.are_rivals(first, second) && !self.can_coexist(&all, first, second, place) {
@@ -87,8 +85,8 @@ impl Checker {
         &self,
         concrete: &Contribution,
         required: &Contribution,
-    ) -> Option<&'static str> {
-        let (types, flags) = (&self.types, concrete.method.flags);
+    ) -> Option<OverrideFault> {
+        let (types, flags) = (self.types, concrete.method.flags);
         let allowed = required.signature.adapted_to(&concrete.signature).throws;
         let (result, expected) = (concrete.signature.result, required.signature.result);
         let is_allowed = |&thrown: &Type| {
@@ -96,11 +94,11 @@ impl Checker {
                 || allowed.iter().any(|wide| types.is_subtype(thrown.erasure(), wide.erasure()))
         };
         if flags.is_static() || flags.access() != Access::Public {
-            Some("it must be public and not static")
+            Some(OverrideFault::NotPublicInBound)
         } else if !concrete.signature.throws.iter().all(is_allowed) {
-            Some("it throws more than the interface allows")
+            Some(OverrideFault::ThrowsInBound)
         } else if !types.is_subtype(result, expected.erasure()) && result != expected {
-            Some("its return type does not fit")
+            Some(OverrideFault::ResultInBound)
         } else {
             None
         }
@@ -142,23 +140,17 @@ impl Checker {
         let has_default = (method.flags | other.flags).contains(Flags::DEFAULT);
         let signatures = namesakes().map(|it| it.signature);
         let declared = |part: &Contribution| part.method.owner.declared();
-        let (sites, detail) =
-            if !self.has_common_result(signatures, &first.signature, &second.signature) {
-                (
-                    [second.site, first.site],
-                    format!("both define {method}, but with unrelated return types"),
-                )
-            } else if has_default && both_remain && equivalents().all(|it| it.owner.is_interface())
-            {
-                (
-                    [declared(first), declared(second)],
-                    format!("both define {method}, and one as a default"),
-                )
-            } else {
-                return true;
-            };
+        let has_common_result =
+            self.has_common_result(signatures, &first.signature, &second.signature);
+        let (sites, clash) = if !has_common_result {
+            ([second.site, first.site], SupertypeClash::Results(method))
+        } else if has_default && both_remain && equivalents().all(|it| it.owner.is_interface()) {
+            ([declared(first), declared(second)], SupertypeClash::DefaultInBound(method))
+        } else {
+            return true;
+        };
         let [a, b] = sites.map(Type::Class);
-        self.error(place, ClassProblem::IncompatibleSupertypes(a, b)).detail(detail);
+        self.error(place, ClassProblem::IncompatibleSupertypes(a, b, clash));
         false
     }
 }

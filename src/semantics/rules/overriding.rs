@@ -1,11 +1,11 @@
 //! Overriding and hiding (JLS 8.4.8).
 
+use super::Rules;
+use super::problem::{AnnotationProblem, ClassProblem, OverrideFault};
 use crate::base::diagnostic::Place;
-use crate::model::lookup::{Symbol, has_unknown_supertype};
-use crate::model::symbols::{Class, Flags, Method, Type};
+use crate::model::lookup::has_unknown_supertype;
+use crate::model::symbols::{Class, Flags, Method, Symbol, Type};
 use crate::model::types::is_inherited_in;
-use crate::semantics::check::Checker;
-use crate::semantics::check::problem::{AnnotationProblem, ClassProblem};
 use clinit_grammar::ast::MethodDeclaration;
 use clinit_grammar::names;
 
@@ -29,7 +29,7 @@ fn rivals(method: &'static Method) -> impl Iterator<Item = &'static Method> {
     )
 }
 
-impl Checker {
+impl Rules<'_> {
     pub(super) fn check_overriding(&mut self, method: &'static Method, syntax: &MethodDeclaration) {
         let (class, place) = (method.owner, Place::from(syntax.name));
         if class.is_enum() && method.name == names::FINALIZE && method.parameters.is_empty() {
@@ -37,13 +37,8 @@ impl Checker {
             return;
         }
         if method.flags.contains(Flags::DEFAULT) && self.types.is_public_in_object(method) {
-            self.error(
-                place,
-                ClassProblem::DefaultOverridesObject(
-                    method.name,
-                    crate::model::declare::describe(class),
-                ),
-            );
+            let owner = crate::model::declare::describe(class);
+            self.error(place, ClassProblem::DefaultOverridesObject(method.name, owner));
         }
         let (mut overridden, others): (Vec<_>, Vec<_>) =
             rivals(method).partition(|it| self.types.overrides(method, it, class));
@@ -52,16 +47,14 @@ impl Checker {
                 || overridden.iter().any(|it| have_same_erasure(it, other))
         };
         if let Some(other) = others.iter().find(is_clash) {
-            let verb = if method.flags.is_static() { "hides" } else { "overrides" };
-            match have_same_erasure(method, other) {
-                true if method.flags.is_static() => self
-                    .error(place, ClassProblem::NameClash(method, class, other, other.owner, verb)),
-                true => self.error(
-                    place,
-                    self.name_clash(Type::Class(class.declared()), [method, other], verb),
-                ),
-                false => self.error(place, ClassProblem::ClashWithin(class)),
+            let problem = if !have_same_erasure(method, other) {
+                ClassProblem::ClashWithin(class)
+            } else if method.flags.is_static() {
+                ClassProblem::NameClash(method, class, other, other.owner, "hides")
+            } else {
+                self.name_clash(Type::Class(class.declared()), [method, other], "overrides")
             };
+            self.error(place, problem);
         }
         // Of several methods that it fails to override, javac names an abstract one.
         overridden.sort_by_key(|it| !it.flags.intersects(Flags::ABSTRACT | Flags::DEFAULT));
@@ -77,14 +70,14 @@ impl Checker {
     }
 
     /// In an anonymous class with a diamond (JLS 15.9.5).
-    pub(super) fn require_only_overrides(&mut self, class: &'static Class) {
+    pub fn require_only_overrides(&mut self, class: &'static Class) {
         for &method in class.members().methods {
             if let Some(syntax) = method
                 .syntax
                 .filter(|_| !method.flags.is_private() && !self.overrides_something(method))
             {
                 self.error(syntax.name, AnnotationProblem::NothingOverridden)
-                    .detail("(with '<>', each method that is not private must override one)")
+                    .detail(OverrideFault::InDiamond)
                     .is_consequence = has_unknown_supertype(class);
             }
         }
@@ -97,7 +90,7 @@ impl Checker {
         class: &'static Class,
         place: Place,
     ) {
-        let (types, site) = (&self.types, Type::Class(class.declared()));
+        let (types, site) = (self.types, Type::Class(class.declared()));
         let (mine, theirs) = (types.method_type(site, method), types.method_type(site, other));
         // javac compares with the erased clause, and only warns of the rest.
         let allowed = theirs.erasure().throws;
@@ -107,33 +100,29 @@ impl Checker {
         };
         let mut verb = if other.owner.is_interface() { "implement" } else { "override" };
         let reason = if method.flags.is_static() && !other.flags.is_static() {
-            "overriding method is static".to_string()
+            OverrideFault::Static
         } else if other.flags.is_final() {
-            format!(
-                "overridden method is {}final",
-                if other.flags.is_static() { "static," } else { "" }
-            )
+            OverrideFault::OfFinal(if other.flags.is_static() { "static," } else { "" })
         } else if other.flags.is_static() && !method.flags.is_static() {
-            "overridden method is static".to_string()
+            OverrideFault::OfStatic
         } else if method.flags.access() < other.flags.access() {
-            let access = format!("{:?}", other.flags.access()).to_lowercase();
-            format!("attempting to assign weaker access privileges; was {access}")
+            OverrideFault::WeakerAccess(format!("{:?}", other.flags.access()).to_lowercase())
         } else if !types.is_return_substitutable(&mine, &theirs) {
             verb = if method.flags.is_static() { "hide" } else { verb };
-            format!("return type {} is not compatible with {}", mine.result, theirs.result)
+            OverrideFault::Result(mine.result, theirs.result)
         } else if let Some(thrown) = mine.throws.iter().find(is_unhandled) {
-            format!("overridden method does not throw {thrown}")
+            OverrideFault::Throws(*thrown)
         } else {
             if method.owner == class {
-                self.warn_if_deprecated(place, Symbol::Method(other));
+                self.lints.on_use(place, Symbol::Method(other));
             }
-            self.warn_of_override(place, (method, &mine), (other, &theirs));
-            return;
+            return self.lints.on_override(types, place, [(method, &mine), (other, &theirs)]);
         };
         let owner = method.owner;
-        let problem = match method.owner.is_interface() && other.owner.is_interface() {
-            true => ClassProblem::ClashingInterfaceMethod(method, owner, other, other.owner),
-            false => ClassProblem::BadOverride(method, owner, verb, other, other.owner),
+        let problem = if owner.is_interface() && other.owner.is_interface() {
+            ClassProblem::ClashingInterfaceMethod(method, owner, other, other.owner)
+        } else {
+            ClassProblem::BadOverride(method, owner, verb, other, other.owner)
         };
         self.error(place, problem).detail(reason);
     }

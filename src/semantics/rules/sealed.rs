@@ -1,14 +1,14 @@
 //! Sealed classes and their permitted subclasses (JLS 8.1.1.2 and 8.1.6).
 
+use super::Rules;
+use super::problem::{ClassProblem, PermitsFault};
 use crate::base::diagnostic::Place;
 use crate::model::declare::SourceClass;
 use crate::model::lookup::{TypeResolver, has_unknown_supertype};
 use crate::model::symbols::{Class, Flags, Nesting, Type};
-use crate::semantics::check::Checker;
-use crate::semantics::check::problem::ClassProblem;
 use clinit_grammar::names;
 
-impl Checker {
+impl Rules<'_> {
     pub(super) fn check_sealing(&mut self, source: &SourceClass) {
         if !source.class.flags().contains(Flags::ENUM) {
             self.check_permits(source);
@@ -28,8 +28,7 @@ impl Checker {
         for written in syntax.permits {
             let Some(subclass) = TypeResolver::class_of(source.permits_scope(), written) else {
                 if let Type::Variable(_) = self.resolver().resolve(written) {
-                    self.error(written, ClassProblem::InvalidPermits)
-                        .detail("(must not include type parameters)");
+                    self.error(written, ClassProblem::InvalidPermits(PermitsFault::TypeParameter));
                 }
                 continue;
             };
@@ -37,18 +36,18 @@ impl Checker {
                 self.error(written, ClassProblem::SealedInOtherPackage(class));
             }
             let fault = if !is_sealed {
-                "class is not sealed"
+                PermitsFault::NotSealed
             } else if seen.contains(&subclass) {
-                "must not contain duplicates"
+                PermitsFault::Duplicate
             } else if !subclass.direct_supertypes().any(|it| it.class == class)
                 && !has_unknown_supertype(subclass)
             {
-                "a permitted class must extend the sealed class"
+                PermitsFault::NoSubclass
             } else {
                 seen.push(subclass);
                 continue;
             };
-            self.error(written, ClassProblem::InvalidPermits).detail(format_args!("({fault})"));
+            self.error(written, ClassProblem::InvalidPermits(fault));
         }
     }
 
@@ -63,8 +62,7 @@ impl Checker {
         let sealed: Vec<_> = supertypes.filter(|it| it.flags().contains(Flags::SEALED)).collect();
         if sealed.is_empty() {
             if class.flags().contains(Flags::NON_SEALED) && !class.supertypes().is_erroneous {
-                self.error(syntax, ClassProblem::NonSealedAlone)
-                    .detail(format_args!("(class {class} does not have any sealed supertypes)"));
+                self.error(syntax, ClassProblem::NonSealedAlone(class));
             }
             return;
         }
@@ -74,32 +72,24 @@ impl Checker {
             let named = written
                 .find(|it| TypeResolver::class_of(source.header_scope, it) == Some(supertype));
             let place = named.map_or(Place::from(syntax), Place::from);
-            let is_in_code = super::is_in_code(class);
-            match nesting {
-                Nesting::Member if is_in_code => {
-                    self.error(place, ClassProblem::LocalExtendsSealed("local"))
-                }
-                Nesting::Local => self.error(place, ClassProblem::LocalExtendsSealed("local")),
-                Nesting::Anonymous => {
-                    self.error(place, ClassProblem::LocalExtendsSealed("anonymous"))
-                }
-                _ if supertype.is_enum() || supertype.permitted_subclasses().contains(&class) => {
-                    continue;
-                }
-                _ => self.error(place, ClassProblem::NotPermitted(supertype)),
+            let problem = match nesting {
+                Nesting::Anonymous => ClassProblem::LocalExtendsSealed("anonymous"),
+                _ if class.is_in_code() => ClassProblem::LocalExtendsSealed("local"),
+                _ if supertype.is_enum() => continue,
+                _ if supertype.permitted_subclasses().contains(&class) => continue,
+                _ => ClassProblem::NotPermitted(supertype),
             };
+            self.error(place, problem);
         }
         let says_how = class
             .flags()
             .intersects(Flags::FINAL | Flags::SEALED | Flags::NON_SEALED | Flags::ENUM);
         if !says_how && matches!(nesting, Nesting::TopLevel | Nesting::Member) {
-            self.error(
-                syntax,
-                match class.is_interface() {
-                    true => ClassProblem::InterfaceSealingExpected,
-                    false => ClassProblem::SealingExpected,
-                },
-            );
+            if class.is_interface() {
+                self.error(syntax, ClassProblem::InterfaceSealingExpected);
+            } else {
+                self.error(syntax, ClassProblem::SealingExpected);
+            }
         }
     }
 }

@@ -1,17 +1,17 @@
-//! The declaration of an annotation interface and of its elements (JLS 9.6).
+//! The declaration of an annotation interface, and what the predefined ones demand (JLS 9.6).
 
-use crate::base::diagnostic::Phase;
+use super::ReleaseProblem;
+use super::Rules;
+use super::problem::AnnotationProblem as Problem;
 use crate::model::declare::SourceClass;
+use crate::model::lookup::has_unknown_supertype;
 use crate::model::symbols::{Class, Flags, Method, Targets, Type};
-use crate::semantics::check::Checker;
-use crate::semantics::check::problem::AnnotationProblem as Problem;
-use crate::semantics::typed::ElementValue;
 use clinit_grammar::ast::{MethodDeclaration, MethodKind};
 use clinit_grammar::names;
 
 fn annotation_in(element: &Method) -> Option<&'static Class> {
     let class = element.result.component().unwrap_or(element.result).class();
-    class.filter(|it| it.flags().contains(Flags::ANNOTATION))
+    class.filter(|it| it.is_annotation())
 }
 
 fn leads_to(element: &Method, goal: &'static Class, seen: &mut Vec<&'static Class>) -> bool {
@@ -20,8 +20,55 @@ fn leads_to(element: &Method, goal: &'static Class, seen: &mut Vec<&'static Clas
     class == goal || class.members().methods.iter().any(|it| leads_to(it, goal, seen))
 }
 
-impl Checker {
-    pub(super) fn check_annotation_interface(&mut self, source: &SourceClass) {
+impl Rules<'_> {
+    pub(super) fn check_class_annotations(&mut self, source: &SourceClass) {
+        let (class, known) = (source.class, self.types.known);
+        if let Some(annotation) =
+            self.find_annotation(source.syntax.modifiers, known.functional_interface)
+            && self.types.function_methods(class).is_none()
+        {
+            self.error(annotation.span, Problem::NotFunctional(class));
+        }
+        if class.is_annotation() {
+            self.check_annotation_interface(source);
+        }
+    }
+
+    pub(super) fn check_method_annotations(
+        &mut self,
+        method: &'static Method,
+        syntax: &MethodDeclaration,
+    ) {
+        let known = self.types.known;
+        if let Some(annotation) = self.find_annotation(syntax.modifiers, known.override_annotation)
+        {
+            if method.flags.is_static() {
+                self.error(annotation.span, Problem::StaticOverride);
+            } else if !self.overrides_something(method) {
+                self.error(annotation.span, Problem::NothingOverridden).is_consequence =
+                    has_unknown_supertype(method.owner);
+            }
+        }
+        if self.find_annotation(syntax.modifiers, known.safe_varargs).is_some() {
+            let is_closed = method.is_constructor()
+                || method.flags.intersects(Flags::STATIC | Flags::FINAL | Flags::PRIVATE);
+            if !method.is_varargs() {
+                self.error(syntax.name, Problem::SafeVarargsWithoutVarargs(method));
+            } else if self.release() < 9
+                && !method.is_constructor()
+                && !method.flags.intersects(Flags::STATIC | Flags::FINAL)
+            {
+                self.error(syntax.name, ReleaseProblem::SafeVarargsNotFinal(method.to_string()));
+            } else if !is_closed {
+                self.error(syntax.name, Problem::OverridableSafeVarargs(method));
+            }
+        }
+        if method.owner.is_annotation() {
+            self.check_element(method, syntax);
+        }
+    }
+
+    fn check_annotation_interface(&mut self, source: &SourceClass) {
         let (class, syntax) = (source.class, source.syntax);
         if let Some(first) = syntax.interfaces.first() {
             self.error(first, Problem::WithSupertype);
@@ -37,7 +84,7 @@ impl Checker {
         }
     }
 
-    pub(super) fn check_element(&mut self, method: &'static Method, syntax: &MethodDeclaration) {
+    fn check_element(&mut self, method: &'static Method, syntax: &MethodDeclaration) {
         let known = self.types.known;
         if let Some(first) = syntax.receiver.or(syntax.parameters.first()) {
             self.error(first.name, Problem::ElementWithParameters);
@@ -66,18 +113,6 @@ impl Checker {
             self.error(syntax.name, Problem::CyclicElement(method.owner));
         }
     }
-
-    pub(super) fn default_value(
-        &mut self,
-        method: &'static Method,
-        syntax: &MethodDeclaration,
-    ) -> Option<ElementValue> {
-        let value = syntax.default_value?;
-        if !method.owner.flags().contains(Flags::ANNOTATION) {
-            self.error(syntax.name, Problem::DefaultOutsideAnnotation);
-        }
-        self.annotating(Phase::Annotate, |this| this.element_value(*value, method.result))
-    }
 }
 
 /// JLS 9.6.3
@@ -92,10 +127,8 @@ fn container_problem(class: &'static Class, container: &'static Class) -> Option
     let (mine, theirs) = (class.meta_annotations(), container.meta_annotations());
 
     // Here javac does not count type parameters among the targets of one without `@Target`.
-    let written = |targets| match targets == Targets::default() {
-        true => targets - Targets::TYPE_PARAMETER,
-        false => targets,
-    };
+    let implied = Targets::default() - Targets::TYPE_PARAMETER;
+    let written = |targets| if targets == Targets::default() { implied } else { targets };
     let mut targets = written(mine.targets);
     if targets.contains(Targets::TYPE_USE) {
         targets |= Targets::TYPE | Targets::TYPE_PARAMETER;

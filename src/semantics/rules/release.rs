@@ -1,15 +1,17 @@
 //! The rules of earlier releases that the parser cannot apply.
 
-use super::Checker;
+use super::Rules;
 use crate::base::diagnostic::{Place, problems};
 use crate::model::symbols::{Class, Field, Nesting};
 use clinit_grammar::Feature;
 use clinit_grammar::ast::{ClassDeclaration, ClassKind, Keywords, Member};
 
 problems! {
-    pub(super) enum ReleaseProblem {
+    pub enum ReleaseProblem {
         NewerFeature(headline: String) => "{headline}",
-        StaticInInnerClass(class: &'static Class) => "Illegal static declaration in inner class {class}",
+        StaticInInnerClass(class: &'static Class) =>
+            "Illegal static declaration in inner class {class}"
+            detail "modifier 'static' is only allowed in constant variable declarations",
         StaticClassInInnerClass => "modifier static not allowed here",
         EnumInInnerClass => "static declarations not allowed in inner classes",
         LocalInterface => "interface not allowed here",
@@ -20,10 +22,10 @@ problems! {
     }
 }
 
-impl Checker {
+impl Rules<'_> {
     /// Reports the first use of a feature that came after the release being compiled for.
     #[inline]
-    pub(super) fn require(&mut self, place: impl Into<Place>, feature: Feature) {
+    pub fn require(&mut self, place: impl Into<Place>, feature: Feature) {
         let release = self.release();
         if !feature.is_in(release) {
             let problem = ReleaseProblem::NewerFeature(feature.refusal(release));
@@ -74,8 +76,7 @@ impl Checker {
                 Member::Initializer(block) if block.is_static => block.span.into(),
                 _ => continue,
             };
-            self.error(place, ReleaseProblem::StaticInInnerClass(class))
-                .detail("modifier 'static' is only allowed in constant variable declarations");
+            self.error(place, ReleaseProblem::StaticInInnerClass(class));
         }
     }
 }
