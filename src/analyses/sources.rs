@@ -8,7 +8,7 @@ use crate::model::lookup::Scope;
 use crate::model::symbols::{self, Flags, Symbol};
 use crate::semantics::typed::{ClassBody, Member, TopLevelClass};
 use crate::simulator::Site;
-use crate::simulator::program::{Class, Field, Op, Target};
+use crate::simulator::program::{Field, JvmClass, Op, Target};
 use clinit_grammar::{Span, ast};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
@@ -75,7 +75,7 @@ impl Sources {
         self.reads.dedup_by_key(|read| (&read.file.path, read.span, read.field));
     }
 
-    pub fn class(&self, class: &Class) -> Option<SourceClass> {
+    pub fn class(&self, class: &JvmClass) -> Option<SourceClass> {
         self.classes.get(class.name).copied()
     }
 
@@ -84,14 +84,14 @@ impl Sources {
     }
 
     /// A class, or for a local one the innermost top-level or member class around it.
-    fn nearest_class(&self, class: &Class) -> Option<SourceClass> {
+    fn nearest_class(&self, class: &JvmClass) -> Option<SourceClass> {
         let ends = class.name.rmatch_indices('$').map(|found| found.0);
         let mut ends = [class.name.len()].into_iter().chain(ends);
         ends.find_map(|end| self.classes.get(&class.name[..end]).copied())
     }
 
     /// The file that a class, of whatever nesting, was compiled from.
-    pub fn file_of(&self, class: &Class) -> Option<&'static SourceFile> {
+    pub fn file_of(&self, class: &JvmClass) -> Option<&'static SourceFile> {
         self.nearest_class(class).map(|source| source.file)
     }
 
@@ -101,7 +101,7 @@ impl Sources {
 
     /// Whether `@SuppressWarnings` with this text is on a class around a line of `class`, or on the
     /// member that has the line.
-    pub fn suppresses(&self, class: &Class, line: Option<u32>, warning: &str) -> bool {
+    pub fn suppresses(&self, class: &JvmClass, line: Option<u32>, warning: &str) -> bool {
         let Some(source) = self.nearest_class(class) else { return false };
         let has_line = |span| line.is_some_and(|line| source.lines(span).contains(&line));
         let members = source.symbol.members();

@@ -1,73 +1,48 @@
-//! The opcodes (JVMS 6.5). One that heads a family stands for it: `IADD + 1` is `ladd`.
+//! The opcodes (JVMS 7). One that heads a family stands for it: `IADD + 1` is `ladd`.
 
-pub const ACONST_NULL: u8 = 1;
-pub const ICONST_0: u8 = 3;
-pub const LCONST_0: u8 = 9;
-pub const FCONST_0: u8 = 11;
-pub const DCONST_0: u8 = 14;
-pub const BIPUSH: u8 = 16;
-pub const SIPUSH: u8 = 17;
-pub const LDC: u8 = 18;
-pub const LDC_W: u8 = 19;
-pub const LDC2_W: u8 = 20;
-pub const ILOAD: u8 = 21;
-pub const ILOAD_0: u8 = 26;
-pub const IALOAD: u8 = 46;
-pub const ISTORE: u8 = 54;
-pub const ISTORE_0: u8 = 59;
-pub const IASTORE: u8 = 79;
-pub const POP: u8 = 87;
-pub const DUP: u8 = 89;
-pub const IADD: u8 = 96;
-pub const ISUB: u8 = 100;
-pub const IMUL: u8 = 104;
-pub const IDIV: u8 = 108;
-pub const IREM: u8 = 112;
-pub const INEG: u8 = 116;
-pub const ISHL: u8 = 120;
-pub const ISHR: u8 = 122;
-pub const IUSHR: u8 = 124;
-pub const IAND: u8 = 126;
-pub const IOR: u8 = 128;
-pub const IXOR: u8 = 130;
-pub const IINC: u8 = 132;
-pub const I2L: u8 = 133;
-pub const I2B: u8 = 145;
-pub const I2C: u8 = 146;
-pub const I2S: u8 = 147;
-pub const LCMP: u8 = 148;
-pub const FCMPL: u8 = 149;
-pub const DCMPL: u8 = 151;
-pub const IFEQ: u8 = 153;
-pub const IFNE: u8 = 154;
-pub const IF_ICMPEQ: u8 = 159;
-pub const IF_ACMPEQ: u8 = 165;
-pub const IF_ACMPNE: u8 = 166;
-pub const GOTO: u8 = 167;
-pub const TABLESWITCH: u8 = 170;
-pub const LOOKUPSWITCH: u8 = 171;
-pub const IRETURN: u8 = 172;
-pub const RETURN: u8 = 177;
-pub const GETSTATIC: u8 = 178;
-pub const PUTSTATIC: u8 = 179;
-pub const GETFIELD: u8 = 180;
-pub const PUTFIELD: u8 = 181;
-pub const INVOKEVIRTUAL: u8 = 182;
-pub const INVOKESPECIAL: u8 = 183;
-pub const INVOKESTATIC: u8 = 184;
-pub const INVOKEINTERFACE: u8 = 185;
-pub const INVOKEDYNAMIC: u8 = 186;
-pub const NEW: u8 = 187;
-pub const NEWARRAY: u8 = 188;
-pub const ANEWARRAY: u8 = 189;
-pub const ARRAYLENGTH: u8 = 190;
-pub const ATHROW: u8 = 191;
-pub const CHECKCAST: u8 = 192;
-pub const INSTANCEOF: u8 = 193;
-pub const MONITORENTER: u8 = 194;
-pub const MONITOREXIT: u8 = 195;
-pub const WIDE: u8 = 196;
-pub const MULTIANEWARRAY: u8 = 197;
-pub const IFNULL: u8 = 198;
+/// Numbers the names from zero.
+macro_rules! opcodes {
+    ($($name:ident)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($name),* }
+        $(#[allow(dead_code)] pub const $name: u8 = Position::$name as u8;)*
+        const NAMES: &[&str] = &[$(stringify!($name)),*];
+    };
+}
 
-pub const GOTO_W: u8 = 200;
+opcodes! {
+    // Constants
+    NOP ACONST_NULL ICONST_M1 ICONST_0 ICONST_1 ICONST_2 ICONST_3 ICONST_4 ICONST_5 LCONST_0
+    LCONST_1 FCONST_0 FCONST_1 FCONST_2 DCONST_0 DCONST_1 BIPUSH SIPUSH LDC LDC_W LDC2_W
+    // Loads
+    ILOAD LLOAD FLOAD DLOAD ALOAD ILOAD_0 ILOAD_1 ILOAD_2 ILOAD_3 LLOAD_0 LLOAD_1 LLOAD_2 LLOAD_3
+    FLOAD_0 FLOAD_1 FLOAD_2 FLOAD_3 DLOAD_0 DLOAD_1 DLOAD_2 DLOAD_3 ALOAD_0 ALOAD_1 ALOAD_2 ALOAD_3
+    IALOAD LALOAD FALOAD DALOAD AALOAD BALOAD CALOAD SALOAD
+    // Stores
+    ISTORE LSTORE FSTORE DSTORE ASTORE ISTORE_0 ISTORE_1 ISTORE_2 ISTORE_3 LSTORE_0 LSTORE_1
+    LSTORE_2 LSTORE_3 FSTORE_0 FSTORE_1 FSTORE_2 FSTORE_3 DSTORE_0 DSTORE_1 DSTORE_2 DSTORE_3
+    ASTORE_0 ASTORE_1 ASTORE_2 ASTORE_3 IASTORE LASTORE FASTORE DASTORE AASTORE BASTORE CASTORE
+    SASTORE
+    // Stack
+    POP POP2 DUP DUP_X1 DUP_X2 DUP2 DUP2_X1 DUP2_X2 SWAP
+    // Math
+    IADD LADD FADD DADD ISUB LSUB FSUB DSUB IMUL LMUL FMUL DMUL IDIV LDIV FDIV DDIV IREM LREM FREM
+    DREM INEG LNEG FNEG DNEG ISHL LSHL ISHR LSHR IUSHR LUSHR IAND LAND IOR LOR IXOR LXOR IINC
+    // Conversions
+    I2L I2F I2D L2I L2F L2D F2I F2L F2D D2I D2L D2F I2B I2C I2S
+    // Comparisons
+    LCMP FCMPL FCMPG DCMPL DCMPG IFEQ IFNE IFLT IFGE IFGT IFLE IF_ICMPEQ IF_ICMPNE IF_ICMPLT
+    IF_ICMPGE IF_ICMPGT IF_ICMPLE IF_ACMPEQ IF_ACMPNE
+    // Control
+    GOTO JSR RET TABLESWITCH LOOKUPSWITCH IRETURN LRETURN FRETURN DRETURN ARETURN RETURN
+    // References
+    GETSTATIC PUTSTATIC GETFIELD PUTFIELD INVOKEVIRTUAL INVOKESPECIAL INVOKESTATIC INVOKEINTERFACE
+    INVOKEDYNAMIC NEW NEWARRAY ANEWARRAY ARRAYLENGTH ATHROW CHECKCAST INSTANCEOF MONITORENTER
+    MONITOREXIT
+    // Extended
+    WIDE MULTIANEWARRAY IFNULL IFNONNULL GOTO_W JSR_W
+}
+
+pub fn mnemonic(opcode: u8) -> String {
+    NAMES.get(usize::from(opcode)).unwrap_or(&"?").to_ascii_lowercase()
+}

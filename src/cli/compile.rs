@@ -35,8 +35,11 @@ pub(super) fn compile(
 ) -> Result<ExitCode, Failure> {
     let files = inputs::sources(&compilation.paths)?;
     let (outcome, sources) = session.compile(files, output, compilation.optimizer().as_ref())?;
-    let mut program = Program::new(&session.paths)?;
-    program.add_compiled(outcome.classes);
+    let paths = &session.paths;
+    let mut program = Program::new(&paths.jdk, &paths.class_path, paths.release)?;
+    for class in outcome.classes {
+        program.add_compiled(class.binary_name.as_str(), class.bytes);
+    }
     let mut warnings = outcome.diagnostics;
     warnings.extend(hazards::warnings(&program, &sources));
     if session.format() == Format::Json {

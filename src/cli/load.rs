@@ -27,7 +27,8 @@ pub(super) fn load(
     let files = inputs::files(&Vec::from_iter(with_code.cloned()), &extensions)?;
     let (java, binary): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| has_extension(file, "java"));
-    let mut program = Program::new(&session.paths)?;
+    let paths = &session.paths;
+    let mut program = Program::new(&paths.jdk, &paths.class_path, paths.release)?;
     let mut sources = Sources::default();
     if !java.is_empty() {
         let holds_classes =
@@ -37,7 +38,9 @@ pub(super) fn load(
         let outcome;
         (outcome, sources) =
             session.with_class_path(libraries).compile(java, Output::Memory, optimizer)?;
-        program.add_compiled(outcome.classes);
+        for class in outcome.classes {
+            program.add_compiled(class.binary_name.as_str(), class.bytes);
+        }
     }
     let list = |path: &PathBuf| classfile::list_classes(path, session.paths.release);
     let mut files: Listing = binary.par_iter().flat_map_iter(list).collect();

@@ -1,6 +1,6 @@
 //! What an initializer left in its statics, as data that code can create again.
 
-use crate::simulator::program::{Class, Field};
+use crate::simulator::program::{Field, JvmClass};
 use crate::simulator::{ObjectId, Simulator, Value};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -15,7 +15,7 @@ const CACHED: RangeInclusive<i64> = -128..=127;
 #[derive(PartialEq)]
 pub(super) struct Data {
     /// The other classes that it initialized, in order.
-    pub initialized: Vec<&'static Class>,
+    pub initialized: Vec<&'static JvmClass>,
     /// The statics that it assigned.
     pub statics: Vec<(&'static Field, Datum)>,
     pub objects: Vec<Object>,
@@ -31,7 +31,7 @@ pub(super) enum Datum {
 
 #[derive(PartialEq)]
 pub(super) struct Object {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     pub contents: Contents,
     /// Whether the JVM hands out this very object whenever it is asked for: a literal or a cached
     /// box.
@@ -54,7 +54,7 @@ pub(super) enum Contents {
 
 struct Reader<'a> {
     simulator: &'a Simulator<'a>,
-    class: &'static Class,
+    class: &'static JvmClass,
     indices: FxHashMap<ObjectId, usize>,
     objects: Vec<Object>,
     /// Arrays whose elements are yet to be read.
@@ -70,8 +70,8 @@ impl Data {
     /// Fails with the reason if something is not such data.
     pub fn read(
         simulator: &Simulator,
-        class: &'static Class,
-        initialized: Vec<&'static Class>,
+        class: &'static JvmClass,
+        initialized: Vec<&'static JvmClass>,
     ) -> Result<Data, String> {
         let (indices, objects, pending) = Default::default();
         let mut reader = Reader { simulator, class, indices, objects, pending };
@@ -129,7 +129,7 @@ impl Reader<'_> {
         Ok(Datum::Object(self.objects.len() - 1))
     }
 
-    fn contents(&self, value: Value, class: &'static Class) -> Option<(Contents, bool)> {
+    fn contents(&self, value: Value, class: &'static JvmClass) -> Option<(Contents, bool)> {
         let is_shared = matches!(value, Value::Object(ObjectId::Shared(_)));
         let is_reusable = self.simulator.is_reusable(value);
         match class.name {

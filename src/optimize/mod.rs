@@ -184,9 +184,11 @@ impl Job<'_> {
 }
 
 fn program_of(files: &[ClassFile], paths: &Paths) -> Result<Program, String> {
-    let only_jdk = Paths::new(paths.jdk.clone());
-    let mut program = Program::new(&only_jdk).map_err(|error| error.to_string())?;
-    program.add_compiled(files.iter().cloned());
+    let mut program =
+        Program::new(&paths.jdk, &[], paths.release).map_err(|error| error.to_string())?;
+    files
+        .iter()
+        .for_each(|file| program.add_compiled(file.binary_name.as_str(), file.bytes.clone()));
     Ok(program)
 }
 

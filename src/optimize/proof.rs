@@ -4,7 +4,7 @@ use super::Editor;
 use super::data::{Contents, Data, is_data_class};
 use super::facts::Facts;
 use super::portability;
-use crate::simulator::program::{Class, Program};
+use crate::simulator::program::{JvmClass, Program};
 use crate::simulator::*;
 
 /// Rough costs in nanoseconds on HotSpot, of which only the ratios matter.
@@ -63,7 +63,7 @@ pub(super) fn prove(program: &Program, name: &str) -> Result<Proof, String> {
 
 fn simulate(
     program: &Program,
-    class: &'static Class,
+    class: &'static JvmClass,
     enables_assertions: bool,
 ) -> Result<(Data, Outcome), String> {
     let settings = Settings { enables_assertions, ..Settings::new(Goal::Proof) };
@@ -79,7 +79,7 @@ fn simulate(
     Ok((Data::read(&simulator, class, initialized.collect())?, outcome))
 }
 
-fn obstacle(class: &'static Class, outcome: &Outcome) -> Option<String> {
+fn obstacle(class: &'static JvmClass, outcome: &Outcome) -> Option<String> {
     let log = &outcome.log;
     if let Some((effect, stack)) = log.effects.first() {
         let place = stack.last().map(|site| format!(" at {site}")).unwrap_or_default();
@@ -94,7 +94,7 @@ fn obstacle(class: &'static Class, outcome: &Outcome) -> Option<String> {
         return incident.or(Some("it does not complete".into()));
     }
     // The initializer of a supertype from elsewhere runs first, and may use the class.
-    let is_open = |class: &'static Class| class.ancestry().any(Class::is_missing);
+    let is_open = |class: &'static JvmClass| class.ancestry().any(JvmClass::is_missing);
     let early_read = log.accesses.iter().find(|access| access.written.is_none());
     if let Some(access) = early_read.filter(|_| is_open(class)) {
         return Some(format!("it reads {}, which a supertype may have set", access.field));

@@ -6,7 +6,7 @@ use super::pack::string_of;
 use crate::backend::ir::*;
 use crate::model::symbols::Type;
 use crate::simulator::Value;
-use crate::simulator::program::Class;
+use crate::simulator::program::JvmClass;
 use clinit_grammar::Name;
 
 /// Arrays nest no deeper than this in one expression.
@@ -56,7 +56,7 @@ impl Editor<'_> {
         }
     }
 
-    fn type_of(&self, class: &'static Class) -> Type {
+    fn type_of(&self, class: &'static JvmClass) -> Type {
         self.described_type(&class.descriptor())
     }
 
@@ -105,7 +105,7 @@ impl Builder<'_, '_> {
     }
 
     /// The classes that the computation used are still initialized, in the same order.
-    fn initialize(&self, class: &Class) -> Stmt {
+    fn initialize(&self, class: &JvmClass) -> Stmt {
         let descriptor = "(Ljava/lang/String;)Ljava/lang/Class;";
         let for_name = MemberRef::library("java/lang/Class", "forName", descriptor);
         let name = self.string(&Vec::from_iter(class.to_string().encode_utf16()));

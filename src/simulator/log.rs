@@ -1,7 +1,7 @@
 //! What a run of the simulator saw. The analyses are readings of this.
 
 use super::{Acquisition, Chain, Condition, Failure, HeldLock, ObjectId, Reason, Value};
-use crate::simulator::program::{Class, Field, Instruction, Method, Target};
+use crate::simulator::program::{Field, Instruction, JvmClass, Method, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::{self, Display, Formatter};
 
@@ -21,7 +21,7 @@ pub enum Cause {
     First,
     /// The last site of the stack.
     Instruction,
-    SupertypeOf(&'static Class),
+    SupertypeOf(&'static JvmClass),
     Reflection,
     /// Code that was not simulated may use it.
     Unfollowed,
@@ -30,11 +30,11 @@ pub enum Cause {
 /// The first request for a class (JVMS 5.5).
 #[derive(Clone)]
 pub struct Request {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     pub cause: Cause,
     pub stack: Stack,
     /// The classes that the thread was initializing, the outermost first.
-    pub held: Chain<&'static Class>,
+    pub held: Chain<&'static JvmClass>,
     pub locks: Chain<HeldLock>,
     pub condition: Option<Condition>,
     pub manner: Manner,
@@ -49,9 +49,9 @@ pub enum Manner {
 
 /// One way in which a class may come to be initialized.
 pub struct Entrance {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     /// Classes whose initialization has begun by then.
-    pub after: Chain<&'static Class>,
+    pub after: Chain<&'static JvmClass>,
     /// Otherwise it may happen on any thread.
     pub is_followed: bool,
 }
@@ -61,7 +61,7 @@ pub enum Incident {
     /// Step 3: the thread is itself initializing the class, and goes on.
     RecursiveRequest,
     /// Step 11, with the class of the exception if that is known.
-    Failure(Option<&'static Class>),
+    Failure(Option<&'static JvmClass>),
     /// Step 5: `NoClassDefFoundError`.
     UseAfterFailure,
     /// Another thread needs the class while its initializer waits for that thread.
@@ -75,19 +75,19 @@ pub enum PassiveUse {
     ClassLiteral,
     TypeTest,
     /// It names a static member that this class declares.
-    InheritedStatic(&'static Class),
+    InheritedStatic(&'static JvmClass),
     LoadedOnly,
 }
 
 pub struct Event {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     pub incident: Incident,
     pub stack: Stack,
 }
 
 /// An initializer waits for a thread that needs its class.
 pub struct Hang {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     pub waiter: Stack,
     pub worker: Stack,
     pub condition: Option<Condition>,
@@ -98,7 +98,7 @@ pub struct Access {
     pub field: &'static Field,
     pub stack: Stack,
     /// The classes being initialized, the outermost first.
-    pub held: Chain<&'static Class>,
+    pub held: Chain<&'static JvmClass>,
     pub condition: Option<Condition>,
     pub before: Value,
     /// `None` for a read, which is logged only if the field was never assigned.
@@ -116,15 +116,15 @@ pub enum Effect {
     ReadsUnfinished(&'static Field),
     Writes(&'static Field),
     /// Of an object that this class created.
-    ReadsObjectOf(&'static Class),
-    WritesObjectOf(&'static Class),
+    ReadsObjectOf(&'static JvmClass),
+    WritesObjectOf(&'static JvmClass),
 }
 
 #[derive(Default)]
 pub struct Log {
     pub requests: Vec<Request>,
     /// For `Goal::Facts`: in the order in which step 9 was first reached, on any path.
-    pub started: Vec<&'static Class>,
+    pub started: Vec<&'static JvmClass>,
     /// Only for `Goal::Facts`.
     pub entrances: Vec<Entrance>,
     pub events: Vec<Event>,
@@ -149,12 +149,12 @@ pub struct Log {
     pub asks_assertion_status: bool,
     pub reached_limit: bool,
     /// The classes whose initializers met a limit.
-    pub cut_short: FxHashSet<&'static Class>,
+    pub cut_short: FxHashSet<&'static JvmClass>,
     /// With whether the logged request is a sure one, which no other need replace.
-    pub(super) requested: FxHashMap<&'static Class, bool>,
-    pub(super) seen_starts: FxHashSet<&'static Class>,
-    pub(super) seen_entrances: FxHashSet<(&'static Class, Option<&'static Class>, bool)>,
-    pub(super) seen_events: FxHashSet<(&'static Class, Incident, Option<Site>)>,
+    pub(super) requested: FxHashMap<&'static JvmClass, bool>,
+    pub(super) seen_starts: FxHashSet<&'static JvmClass>,
+    pub(super) seen_entrances: FxHashSet<(&'static JvmClass, Option<&'static JvmClass>, bool)>,
+    pub(super) seen_events: FxHashSet<(&'static JvmClass, Incident, Option<Site>)>,
     /// Where in `accesses` each site's latest is, by the place in its class's initializer.
     pub(super) seen_accesses: FxHashMap<(Site, Option<Site>, &'static Field), usize>,
 }
@@ -168,7 +168,7 @@ impl Log {
         self.seen_accesses = FxHashMap::default();
     }
 
-    pub(super) fn start(&mut self, class: &'static Class) {
+    pub(super) fn start(&mut self, class: &'static JvmClass) {
         if self.seen_starts.insert(class) {
             self.started.push(class);
         }

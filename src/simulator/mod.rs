@@ -21,12 +21,12 @@ pub use run::{Goal, HAZARD_STEPS, Outcome, Settings};
 pub use state::{Chain, ObjectId, Value};
 pub use watch::{Acquisition, Condition, Failure, HeldLock, Lock};
 
-use crate::simulator::program::{Class, Field, Method, Program, Target};
+use crate::simulator::program::{Field, JvmClass, Method, Program, Target};
 use clinit_grammar::arena;
 use interpreter::{Activation, Arguments, Frame};
 use models::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use state::{Bound, BoundNames, Merge, Object, State, Statics, Status, Table, Version};
+use state::{Bound, BoundNames, Merge, Object, PathState, Statics, Status, Table, Version};
 use unfollowed::Unfollowed;
 use watch::Doubt;
 
@@ -60,7 +60,7 @@ const UNSUPPORTED: Stop = Stop::GiveUp(&Reason::Unsupported);
 struct Shared {
     objects: Vec<Object>,
     /// Those of the JDK.
-    statics: FxHashMap<&'static Class, Statics>,
+    statics: FxHashMap<&'static JvmClass, Statics>,
     strings: FxHashMap<Vec<u16>, Value>,
     models: models::Memory,
     trials: memory::Trials,
@@ -70,7 +70,7 @@ struct Shared {
     /// does not depend on other threads.
     class_indices: Vec<u32>,
     indexed_classes: u32,
-    selected: FxHashMap<(&'static Class, &'static Method), Option<&'static Method>>,
+    selected: FxHashMap<(&'static JvmClass, &'static Method), Option<&'static Method>>,
     passed_sides: FxHashMap<Site, Option<Target>>,
     reasons: FxHashMap<&'static Method, &'static Reason>,
     /// While it is above zero, objects are created and changed here.
@@ -82,14 +82,14 @@ pub struct Simulator<'a> {
     settings: Settings,
     shared: Shared,
     /// The path that is being followed.
-    state: State,
+    state: PathState,
     stack: Vec<Activation>,
     /// The classes being initialized, the outermost first.
-    held: Chain<&'static Class>,
+    held: Chain<&'static JvmClass>,
     /// Paths that are looking for a handler, each with its exception.
-    thrown: Vec<(Value, State)>,
+    thrown: Vec<(Value, PathState)>,
     /// Paths that ended the program.
-    exited: Vec<State>,
+    exited: Vec<PathState>,
     threads: models::Threads,
     unfollowed: Unfollowed,
     identities: models::Identities,
@@ -108,7 +108,7 @@ impl<'a> Simulator<'a> {
             program,
             settings,
             shared: Shared::default(),
-            state: State::default(),
+            state: PathState::default(),
             stack: Vec::new(),
             held: Chain::default(),
             thrown: Vec::new(),
@@ -131,7 +131,7 @@ impl<'a> Simulator<'a> {
     }
 
     #[inline]
-    fn note(&mut self, class: &'static Class, incident: Incident) {
+    fn note(&mut self, class: &'static JvmClass, incident: Incident) {
         let is_wanted =
             self.settings.goal == Goal::Facts || !matches!(incident, Incident::Passive(_));
         if is_wanted

@@ -34,7 +34,7 @@ pub struct Settings {
 pub struct Outcome {
     pub log: Log,
     /// For `Goal::Facts`: the classes that every path initializes, in order.
-    pub certain: Vec<&'static Class>,
+    pub certain: Vec<&'static JvmClass>,
     pub can_complete: bool,
     /// Some path ends the program.
     pub can_exit: bool,
@@ -42,7 +42,7 @@ pub struct Outcome {
     pub(super) has_rival: bool,
     pub steps: u64,
     /// The classes of the exceptions that end some path; `None` for an unknown one.
-    pub uncaught: Vec<Option<&'static Class>>,
+    pub uncaught: Vec<Option<&'static JvmClass>>,
 }
 
 impl Settings {
@@ -58,14 +58,14 @@ impl Settings {
 
 impl Simulator<'_> {
     /// Initializes the classes in order, on a fresh JVM.
-    pub fn initialize_first(&mut self, classes: &[&'static Class]) -> Outcome {
+    pub fn initialize_first(&mut self, classes: &[&'static JvmClass]) -> Outcome {
         self.run(|this| classes.iter().try_for_each(|class| this.initialize(class, Cause::First)))
     }
 
     /// Like `initialize_first`. But a class that only passes its superclass's initialization on is
     /// not held meanwhile, so that can be recalled even where it creates an instance of the class.
-    pub fn initialize_below_superclass(&mut self, class: &'static Class) -> Outcome {
-        let adds_nothing = |class: &&'static Class| {
+    pub fn initialize_below_superclass(&mut self, class: &'static JvmClass) -> Outcome {
+        let adds_nothing = |class: &&'static JvmClass| {
             let interfaces =
                 class.initialized_supertypes().into_iter().filter(|it| it.is_interface());
             class.is_program() && interfaces.chain([*class]).all(|it| it.initializer().is_none())
@@ -80,7 +80,7 @@ impl Simulator<'_> {
     }
 
     /// Launches a program as `java` does (JLS 12.1).
-    pub fn launch(&mut self, class: &'static Class, main: &'static Method) -> Outcome {
+    pub fn launch(&mut self, class: &'static JvmClass, main: &'static Method) -> Outcome {
         self.run(|this| {
             this.initialize(class, Cause::First)?;
             let mut arguments = Vec::new();
@@ -141,7 +141,7 @@ impl Simulator<'_> {
         if self.settings.goal == Goal::Facts {
             let completed = can_complete.then(|| self.state.clone());
             let ends = thrown.into_iter().map(|(_, state)| state).chain(self.exited.drain(..));
-            let ends: Vec<State> = ends.chain(completed.clone()).collect();
+            let ends: Vec<PathState> = ends.chain(completed.clone()).collect();
             let order = self.merge_all(ends).ok().and(self.state.order.as_deref());
             outcome.certain = order.cloned().unwrap_or_default();
             self.log.scanned = self.unfollowed.scanned.clone();

@@ -1,7 +1,7 @@
 //! native-image's options for when to initialize a class, and the files that hold them.
 
 use crate::classfile::{Entry, ReadError};
-use crate::simulator::program::Class;
+use crate::simulator::program::JvmClass;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
@@ -90,7 +90,7 @@ impl Configuration {
     }
 
     /// The longest name wins: the class's own, then that of each package around it.
-    pub(super) fn directive_for(&self, class: &Class) -> Option<&Directive> {
+    pub(super) fn directive_for(&self, class: &JvmClass) -> Option<&Directive> {
         let name = class.to_string();
         let ends = name.rmatch_indices('.').map(|dot| dot.0);
         [name.len()]
@@ -138,7 +138,7 @@ fn unescape(text: &str) -> String {
 }
 
 /// Whether an option can name it, and would not be read as several arguments or names.
-pub(super) fn is_listable(class: &Class) -> bool {
+pub(super) fn is_listable(class: &JvmClass) -> bool {
     !class.name.contains(|letter: char| letter.is_whitespace() || letter == ',')
 }
 

@@ -2,7 +2,7 @@
 
 use super::configuration::is_listable;
 use super::{Obstacle, unplaced};
-use crate::simulator::program::{Class, Field};
+use crate::simulator::program::{Field, JvmClass};
 use crate::simulator::{Simulator, Value};
 
 /// With their subtypes. They hold a seed, or something of the process that builds the image.
@@ -24,24 +24,24 @@ const REFUSED: [&str; 12] = [
 /// A class of the program that must be marked for build time, because of an object in the heap.
 #[derive(Clone, Copy)]
 pub(super) struct Held {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     /// The first static that leads to such an object.
     pub field: &'static Field,
 }
 
 /// The class of a lambda needs no mark of its own, but goes by the interfaces that it initializes.
-fn classes_to_mark(simulator: &Simulator, object: Value) -> Vec<&'static Class> {
+fn classes_to_mark(simulator: &Simulator, object: Value) -> Vec<&'static JvmClass> {
     let Some(interfaces) = simulator.interfaces_of_lambda(object) else {
         return Vec::from_iter(simulator.class_of(object));
     };
-    let inherited = interfaces.into_iter().flat_map(Class::ancestry);
+    let inherited = interfaces.into_iter().flat_map(JvmClass::ancestry);
     inherited.filter(|each| each.is_interface() && each.has_instance_method_body()).collect()
 }
 
 /// After a run that initialized `class`.
 pub(super) fn held_by(
     simulator: &Simulator,
-    class: &'static Class,
+    class: &'static JvmClass,
 ) -> Result<Vec<Held>, Vec<Obstacle>> {
     let statics = &class.members().statics;
     let roots: Vec<Value> = statics.iter().map(|field| simulator.static_value(field)).collect();

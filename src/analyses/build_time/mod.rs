@@ -13,7 +13,7 @@ pub use configuration::Configuration;
 
 use super::call_path::CallPath;
 use super::shards::{ShowProgress, in_shards};
-use crate::simulator::program::{Class, Field, Program};
+use crate::simulator::program::{Field, JvmClass, Program};
 use configuration::When;
 use heap::Held;
 use needs::Examinations;
@@ -28,7 +28,7 @@ pub struct Verdicts {
 }
 
 struct Verdict {
-    class: &'static Class,
+    class: &'static JvmClass,
     /// None for a class that is safe.
     obstacles: Vec<Obstacle>,
     values: Vec<(&'static Field, String)>,
@@ -52,7 +52,7 @@ impl Verdicts {
         configuration: &Configuration,
         show_progress: ShowProgress,
     ) -> Verdicts {
-        let inputs: Vec<&Class> = program.inputs().collect();
+        let inputs: Vec<&JvmClass> = program.inputs().collect();
         let start = || Prover::new(program, configuration);
         let examined =
             in_shards(&inputs, show_progress, start, |it, class| it.examine_with_libraries(class));
@@ -77,16 +77,16 @@ impl Verdicts {
 
 /// Build time spreads to the supertypes that are initialized with a class.
 fn forced_classes(
-    classes: &[&'static Class],
+    classes: &[&'static JvmClass],
     configuration: &Configuration,
-) -> FxHashMap<&'static Class, String> {
+) -> FxHashMap<&'static JvmClass, String> {
     let named = classes.iter().filter_map(|&class| {
         Some((class, configuration.directive_for(class).filter(|d| d.when == When::BuildTime)?))
     });
     let mut forced: FxHashMap<_, _> =
         named.clone().map(|(class, directive)| (class, directive.to_string())).collect();
     for (class, directive) in named {
-        for supertype in class.superclasses().flat_map(Class::initialized_supertypes) {
+        for supertype in class.superclasses().flat_map(JvmClass::initialized_supertypes) {
             forced.entry(supertype).or_insert_with(|| format!("{directive}, through {class}"));
         }
     }

@@ -2,22 +2,22 @@
 
 use super::prover::Examination;
 use super::{Obstacle, unplaced};
-use crate::simulator::program::Class;
+use crate::simulator::program::JvmClass;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A class lists so many causes, and so many of those of each class that it initializes.
 const MOST_CAUSES: usize = 200;
 const MOST_INHERITED: usize = 16;
 
-type Classes = Vec<&'static Class>;
+type Classes = Vec<&'static JvmClass>;
 
 /// The examinations of the inputs, and of all that they need.
-pub(super) struct Examinations(pub FxHashMap<&'static Class, Examination>);
+pub(super) struct Examinations(pub FxHashMap<&'static JvmClass, Examination>);
 
 impl Examinations {
     /// These classes, and all that the safe ones among them need, however indirectly.
     pub fn with_needs(&self, mut classes: Classes) -> Classes {
-        let mut seen: FxHashSet<&Class> = classes.iter().copied().collect();
+        let mut seen: FxHashSet<&JvmClass> = classes.iter().copied().collect();
         let mut next = 0;
         while let Some(&class) = classes.get(next) {
             let safe = self.0.get(class).filter(|found| found.obstacles.is_empty());
@@ -29,7 +29,7 @@ impl Examinations {
     }
 
     /// Adds to a class's own obstacles those of the initializers that its run only recalled.
-    pub fn inherit_obstacles(&mut self, class: &'static Class) {
+    pub fn inherit_obstacles(&mut self, class: &'static JvmClass) {
         let recalled = self.0.get_mut(class).map(|found| std::mem::take(&mut found.recalled));
         let Some(recalled) = recalled.filter(|recalled| !recalled.is_empty()) else { return };
         recalled.iter().for_each(|each| self.inherit_obstacles(each.class));
@@ -54,9 +54,9 @@ impl Examinations {
     }
 
     /// Takes back the proof of each class that needs an unsafe one.
-    pub fn spread_obstacles(&mut self, classes: &[&'static Class]) {
-        let mut users: FxHashMap<&Class, Classes> = FxHashMap::default();
-        let mut pending: Vec<(&Class, Obstacle)> = Vec::new();
+    pub fn spread_obstacles(&mut self, classes: &[&'static JvmClass]) {
+        let mut users: FxHashMap<&JvmClass, Classes> = FxHashMap::default();
+        let mut pending: Vec<(&JvmClass, Obstacle)> = Vec::new();
         for (class, found) in classes.iter().filter_map(|&class| Some((class, self.0.get(class)?)))
         {
             match found.obstacles.first() {

@@ -4,9 +4,9 @@ use super::configuration::{Configuration, When};
 use super::heap::{self, Held};
 use super::{Obstacle, unplaced};
 use crate::analyses::call_path::CallPath;
-use crate::model::symbols::Flags;
+use crate::base::flags::Flags;
 use crate::simulator::program::linking::Linker;
-use crate::simulator::program::{Class, Field, Program};
+use crate::simulator::program::{Field, JvmClass, Program};
 use crate::simulator::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,12 +32,12 @@ pub(super) struct Proof {
     pub values: Values,
     pub held: Vec<Held>,
     /// The classes of the program that it initializes itself, or holds an object of.
-    pub needs: Vec<&'static Class>,
+    pub needs: Vec<&'static JvmClass>,
 }
 
 /// A class that a run initialized just as it goes alone.
 pub(super) struct Recalled {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     pub is_supertype: bool,
     pub path: CallPath,
 }
@@ -48,9 +48,9 @@ pub(super) struct Prover<'a> {
     asserting: Simulator<'a>,
     linker: Linker<'a>,
     configuration: &'a Configuration,
-    examined_libraries: FxHashSet<&'static Class>,
+    examined_libraries: FxHashSet<&'static JvmClass>,
     /// By the class that stands for an unsafe cycle: what it has cost, and why it is unsafe.
-    unsafe_cycles: FxHashMap<&'static Class, (usize, String)>,
+    unsafe_cycles: FxHashMap<&'static JvmClass, (usize, String)>,
 }
 
 /// A primitive, a `String`, or an array of those.
@@ -94,7 +94,7 @@ fn obstacles_in(outcome: &Outcome) -> Vec<Obstacle> {
 }
 
 /// The statics of plain data, once a run has found no obstacle.
-fn values_of(simulator: &mut Simulator, class: &'static Class) -> Result<Values, Vec<Obstacle>> {
+fn values_of(simulator: &mut Simulator, class: &'static JvmClass) -> Result<Values, Vec<Obstacle>> {
     let statics = &class.members().statics;
     let held: Vec<Value> = statics.iter().map(|field| simulator.static_value(field)).collect();
     if let Some(reason) = simulator.unknown_within(&held) {
@@ -124,8 +124,8 @@ impl<'a> Prover<'a> {
     /// An input, and the classes on the class path that it needs and that no earlier one did.
     pub fn examine_with_libraries(
         &mut self,
-        input: &'static Class,
-    ) -> Vec<(&'static Class, Examination)> {
+        input: &'static JvmClass,
+    ) -> Vec<(&'static JvmClass, Examination)> {
         let (mut pending, mut examined) = (vec![input], Vec::new());
         while let Some(class) = pending.pop() {
             let found = self.examine(class);
@@ -137,7 +137,7 @@ impl<'a> Prover<'a> {
         examined
     }
 
-    fn examine(&mut self, class: &'static Class) -> Examination {
+    fn examine(&mut self, class: &'static JvmClass) -> Examination {
         if let Some((MOST_SPENT_ON_CYCLE.., cause)) =
             self.unsafe_cycles.get(self.simulator.cycle_of(class))
         {
@@ -172,12 +172,16 @@ impl<'a> Prover<'a> {
         Examination { obstacles, proof: Proof::default(), recalled }
     }
 
-    fn kept_for_run_time(&self, class: &Class) -> Option<String> {
+    fn kept_for_run_time(&self, class: &JvmClass) -> Option<String> {
         let directive = self.configuration.directive_for(class);
         directive.filter(|directive| directive.when == When::RunTime).map(ToString::to_string)
     }
 
-    fn prove(&mut self, class: &'static Class, outcome: &Outcome) -> Result<Proof, Vec<Obstacle>> {
+    fn prove(
+        &mut self,
+        class: &'static JvmClass,
+        outcome: &Outcome,
+    ) -> Result<Proof, Vec<Obstacle>> {
         let mut obstacles = obstacles_in(outcome);
         for request in outcome.log.requests.iter().filter(|each| each.manner == Manner::Simulated) {
             let kept = self
@@ -208,7 +212,7 @@ impl<'a> Prover<'a> {
     }
 
     /// What is wrong with a class that is initialized, as far as no run shows it.
-    fn hidden_obstacle(&mut self, class: &'static Class) -> Option<String> {
+    fn hidden_obstacle(&mut self, class: &'static JvmClass) -> Option<String> {
         if let Some(failure) = self.linker.link_failure(class) {
             return Some(failure.to_string());
         }
@@ -228,7 +232,7 @@ impl<'a> Prover<'a> {
         failures.min_by_key(Obstacle::placed)
     }
 
-    fn check_with_assertions(&mut self, class: &'static Class) -> Result<(), Vec<Obstacle>> {
+    fn check_with_assertions(&mut self, class: &'static JvmClass) -> Result<(), Vec<Obstacle>> {
         let mut obstacles = obstacles_in(&self.asserting.initialize_below_superclass(class));
         obstacles.iter_mut().for_each(|obstacle| obstacle.text += " if assertions are enabled");
         let [plain, asserting] = [&self.simulator, &self.asserting].map(|simulator| {
@@ -244,7 +248,7 @@ impl<'a> Prover<'a> {
     /// In a cycle, what the class sees can depend on which class is initialized first.
     fn check_other_orders(
         &mut self,
-        class: &'static Class,
+        class: &'static JvmClass,
         log: &Log,
     ) -> Result<(), Vec<Obstacle>> {
         if log.events.iter().all(|event| event.incident != Incident::RecursiveRequest) {

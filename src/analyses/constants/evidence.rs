@@ -7,7 +7,7 @@ use super::annotations;
 use super::literals::{Forms, Literals};
 use crate::base::constant::Constant;
 use crate::classfile::ClassFile;
-use crate::simulator::program::{Class, Op};
+use crate::simulator::program::{JvmClass, Op};
 use ristretto_classfile::Constant as PoolEntry;
 use ristretto_classfile::attributes::Attribute;
 use rustc_hash::FxHashSet;
@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 const FIRST_VERSION_THAT_NAMES: u16 = 52;
 
 pub(super) struct Evidence {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     named: FxHashSet<&'static str>,
     /// The classes that are in the pool although no instruction or member reference needs them.
     unexplained: FxHashSet<&'static str>,
@@ -36,7 +36,7 @@ pub(super) enum Likelihood {
 }
 
 impl Evidence {
-    pub fn gather(class: &'static Class) -> Option<Evidence> {
+    pub fn gather(class: &'static JvmClass) -> Option<Evidence> {
         let file = class.file.as_ref()?;
         let has_code = file.methods.iter().any(|method| method.attributes.has("Code"));
         let mut evidence = Evidence {
@@ -162,7 +162,7 @@ fn begins_with_header(file: &ClassFile) -> bool {
 }
 
 /// The recipes of concatenations with their constants, and the labels of pattern switches.
-fn call_site_constants(class: &Class) -> Vec<Constant> {
+fn call_site_constants(class: &JvmClass) -> Vec<Constant> {
     let table =
         class.file.as_ref().and_then(|file| file.attributes.decode("BootstrapMethods").ok()?);
     let Some(Attribute::BootstrapMethods { methods, .. }) = table else { return Vec::new() };

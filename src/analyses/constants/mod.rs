@@ -11,9 +11,9 @@ pub(super) mod uses;
 
 use super::sources::{Read, Sources};
 use crate::base::constant::Constant;
-use crate::model::symbols::Flags;
+use crate::base::flags::Flags;
 use crate::simulator::Site;
-use crate::simulator::program::{Class, Field, Op, Program, type_name};
+use crate::simulator::program::{Field, JvmClass, Op, Program, type_name};
 use evidence::{Evidence, Likelihood};
 use literals::Forms;
 use rustc_hash::FxHashMap;
@@ -74,7 +74,7 @@ struct Finder<'a> {
     evidence: Vec<Evidence>,
 }
 
-fn fields_of(class: &'static Class) -> impl Iterator<Item = &'static Field> {
+fn fields_of(class: &'static JvmClass) -> impl Iterator<Item = &'static Field> {
     let members = class.members();
     members
         .statics
@@ -83,7 +83,7 @@ fn fields_of(class: &'static Class) -> impl Iterator<Item = &'static Field> {
 }
 
 impl Copy {
-    fn in_class_file(class: &Class, likelihood: Likelihood) -> Copy {
+    fn in_class_file(class: &JvmClass, likelihood: Likelihood) -> Copy {
         Copy {
             class: class.to_string(),
             read: None,

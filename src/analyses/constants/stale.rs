@@ -4,8 +4,8 @@ use super::evidence::{Evidence, Likelihood, top_level};
 use super::literals::Forms;
 use super::{Copy, Finder, fields_of};
 use crate::base::constant::Constant;
-use crate::model::symbols::Flags;
-use crate::simulator::program::{Class, Field, Program};
+use crate::base::flags::Flags;
+use crate::simulator::program::{Field, JvmClass, Program};
 use crate::simulator::{Site, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -67,8 +67,8 @@ fn is_same(old: Constant, new: Constant) -> bool {
 }
 
 /// Whether source code of `class` could name the field (JLS 6.6.1).
-fn can_name(class: &Class, field: &Field) -> bool {
-    let package = |class: &Class| class.name.rsplit_once('/').map(|(package, _)| package);
+fn can_name(class: &JvmClass, field: &Field) -> bool {
+    let package = |class: &JvmClass| class.name.rsplit_once('/').map(|(package, _)| package);
     if field.flags.is_private() {
         return top_level(class.name) == top_level(field.owner.name);
     }
@@ -78,7 +78,7 @@ fn can_name(class: &Class, field: &Field) -> bool {
 
 impl Builds<'_> {
     pub fn compare(&self) -> Comparison {
-        let is_binary_input = |class: &Class| self.is_input(class) && !self.is_source(class);
+        let is_binary_input = |class: &JvmClass| self.is_input(class) && !self.is_source(class);
         let replaced = self.earlier.inputs().filter(|class| !is_binary_input(class));
         let replaced: Vec<Evidence> = replaced.filter_map(Evidence::gather).collect();
         let mut comparison =
@@ -96,16 +96,16 @@ impl Builds<'_> {
         comparison
     }
 
-    fn is_input(&self, class: &Class) -> bool {
+    fn is_input(&self, class: &JvmClass) -> bool {
         self.current.bytes_of(class.name).is_some()
     }
 
-    fn is_source(&self, class: &Class) -> bool {
+    fn is_source(&self, class: &JvmClass) -> bool {
         self.is_input(class) && self.finder.sources.file_of(class).is_some()
     }
 
     /// Its class file is in the input, and is not that of the earlier build.
-    fn is_rebuilt(&self, class: &Class) -> bool {
+    fn is_rebuilt(&self, class: &JvmClass) -> bool {
         let both = self.earlier.bytes_of(class.name).zip(self.current.bytes_of(class.name));
         !self.is_source(class) && both.is_some_and(|(before, now)| before != now)
     }
@@ -123,7 +123,7 @@ impl Builds<'_> {
     }
 
     /// The constants that a class inherited, and whose names now mean fields of its own.
-    fn hidden_in(&self, class: &'static Class) -> impl Iterator<Item = Stale> {
+    fn hidden_in(&self, class: &'static JvmClass) -> impl Iterator<Item = Stale> {
         let hidden = fields_of(self.current.probe(class.name)).filter_map(move |now| {
             let field = class.find_field(now.name).filter(|field| field.owner != class)?;
             let old = field.constant.filter(|_| can_name(class, field))?;
@@ -146,7 +146,7 @@ impl Builds<'_> {
     }
 
     /// Whether a class of the earlier build, which the input has no class file for, still counts.
-    fn is_concerned(&self, class: &Class, stale: &Stale) -> bool {
+    fn is_concerned(&self, class: &JvmClass, stale: &Stale) -> bool {
         if self.is_source(class) {
             // The sources name no constant any more, so they cannot show its copies.
             return stale.new_value().is_none();
@@ -261,7 +261,7 @@ impl Stale {
 }
 
 impl Comparison {
-    fn doubt(&mut self, class: &Class, doubt: Doubt) {
+    fn doubt(&mut self, class: &JvmClass, doubt: Doubt) {
         let known = self.undecided.entry(class.to_string()).or_insert(doubt);
         *known = doubt.min(*known);
     }

@@ -1,7 +1,7 @@
 //! What each instruction of a `<clinit>` changed, in words.
 
 use super::stored::Stored;
-use crate::simulator::program::{Class, Field, Target};
+use crate::simulator::program::{Field, JvmClass, Target};
 use crate::simulator::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -17,7 +17,7 @@ enum Change {
 pub(super) struct Changes(Vec<(Target, Change)>);
 
 impl Changes {
-    pub fn gather(simulator: &mut Simulator, class: &'static Class, log: &Log) -> Changes {
+    pub fn gather(simulator: &mut Simulator, class: &'static JvmClass, log: &Log) -> Changes {
         let is_own = |site: &&Site| site.method.owner == class && site.method.is_initializer();
         let origin = |stack: &Stack| stack.to_vec().iter().find(is_own).map(|site| site.index);
         let mut changes = Vec::new();

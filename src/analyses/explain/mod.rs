@@ -8,9 +8,10 @@ use super::shards::in_shards;
 use super::sources::FirstStore;
 use super::text::{brief, default_literal, describe, literal, table};
 use super::{Report, Sources};
-use crate::model::symbols::Flags;
+use crate::base::flags::Flags;
+use crate::classfile::opcode;
 use crate::optimize::{self, Optimizer};
-use crate::simulator::program::{Class, Field, Instruction, Op, Program, type_name};
+use crate::simulator::program::{Field, Instruction, JvmClass, Op, Program, type_name};
 use crate::simulator::{Goal, Incident, Settings, Simulator, Value};
 use changes::Changes;
 use serde_json::json;
@@ -22,7 +23,7 @@ const MOST_INSTRUCTIONS_SHOWN: usize = 12;
 pub struct Explanation(Vec<ClassStory>);
 
 struct ClassStory {
-    class: &'static Class,
+    class: &'static JvmClass,
     fields: Vec<FieldStory>,
     steps: Vec<StepStory>,
     /// Why it has no `<clinit>`, or why that does not finish.
@@ -70,7 +71,11 @@ impl Explanation {
     }
 }
 
-fn class_story(simulator: &mut Simulator, sources: &Sources, class: &'static Class) -> ClassStory {
+fn class_story(
+    simulator: &mut Simulator,
+    sources: &Sources,
+    class: &'static JvmClass,
+) -> ClassStory {
     let (program, statics) = (simulator.program, &class.members().statics);
     if statics.is_empty() && class.initializer().is_none() {
         let remark = Some("no <clinit>: it has no static field and no static block".into());
@@ -141,7 +146,7 @@ fn class_story(simulator: &mut Simulator, sources: &Sources, class: &'static Cla
 
 fn step_story(
     program: &Program,
-    class: &'static Class,
+    class: &'static JvmClass,
     step: Step,
     changes: &Changes,
 ) -> StepStory {
@@ -151,9 +156,9 @@ fn step_story(
     StepStory { bytecode: bytecode.collect(), changes: changes.within(&step.instructions), step }
 }
 
-fn disassemble(program: &Program, class: &'static Class, instruction: &Instruction) -> String {
-    let mnemonic = instruction.mnemonic();
-    let member = |owner: &'static Class, name: &str| match owner == class {
+fn disassemble(program: &Program, class: &'static JvmClass, instruction: &Instruction) -> String {
+    let mnemonic = opcode::mnemonic(instruction.opcode);
+    let member = |owner: &'static JvmClass, name: &str| match owner == class {
         true => name.to_owned(),
         false => format!("{}.{name}", owner.simple_name()),
     };
@@ -184,10 +189,10 @@ fn disassemble(program: &Program, class: &'static Class, instruction: &Instructi
         | Op::NewArray(index)
         | Op::NewMultiArray(index, _)
         | Op::CheckCast(index)
-        | Op::InstanceOf(index) => program.class_at(class, index).map(Class::simple_name),
+        | Op::InstanceOf(index) => program.class_at(class, index).map(JvmClass::simple_name),
         _ => None,
     };
-    operand.map_or(mnemonic.to_owned(), |operand| format!("{mnemonic} {operand}"))
+    operand.map(|operand| format!("{mnemonic} {operand}")).unwrap_or(mnemonic)
 }
 
 impl ClassStory {

@@ -2,8 +2,8 @@
 
 use crate::analyses::sources::{FirstStore, SourceClass, Sources};
 use crate::analyses::text::brief;
-use crate::model::symbols::Flags;
-use crate::simulator::program::{Class, Field, Instruction, Op, Program, Target};
+use crate::base::flags::Flags;
+use crate::simulator::program::{Field, Instruction, JvmClass, Op, Program, Target};
 use clinit_grammar::{Span, ast};
 use std::ops::Range;
 
@@ -25,11 +25,11 @@ struct Declaration {
 
 struct Splitter<'a> {
     program: &'a Program,
-    class: &'static Class,
+    class: &'static JvmClass,
     instructions: &'static [Instruction],
 }
 
-pub(super) fn split(program: &Program, sources: &Sources, class: &'static Class) -> Vec<Step> {
+pub(super) fn split(program: &Program, sources: &Sources, class: &'static JvmClass) -> Vec<Step> {
     let Some(code) = class.initializer().and_then(|method| method.code()) else {
         return Vec::new();
     };

@@ -1,12 +1,12 @@
 //! How a step shows the value that it stores in a static.
 
 use crate::analyses::text::{brief, describe};
-use crate::model::symbols::Flags;
-use crate::simulator::program::{Class, Field};
+use crate::base::flags::Flags;
+use crate::simulator::program::{Field, JvmClass};
 use crate::simulator::{Simulator, Value};
 
 /// Its objects are what they print as, although some cache things in fields that are not final.
-fn is_fixed(class: &'static Class) -> bool {
+fn is_fixed(class: &'static JvmClass) -> bool {
     class.name.starts_with("java/math/")
         || class.superclasses().any(|each| each.name == "java/lang/Enum")
 }

@@ -4,7 +4,7 @@ use super::Reach;
 use super::finding::{Finding, Hazard, Link, Resource, Thread};
 use super::graph::Components;
 use super::runs::{Need, Run};
-use crate::simulator::program::Class;
+use crate::simulator::program::JvmClass;
 use crate::simulator::{HeldLock, Lock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
@@ -122,7 +122,8 @@ fn deadlock<'a>(one: Wait<'a>, other: Wait<'a>, reach: Option<&Reach>) -> Option
     }
     let mut cycle = [one.links(other), other.links(one)].concat();
     cycle.rotate_right(1);
-    let mut classes: Vec<&Class> = cycle.iter().filter_map(|link| link.resource.class()).collect();
+    let mut classes: Vec<&JvmClass> =
+        cycle.iter().filter_map(|link| link.resource.class()).collect();
     let entries = [&one.run.run.entry, &other.run.run.entry];
     if !classes.iter().any(|class| class.is_input())
         || reach.is_some_and(|reach| !reach.races(entries, &classes))

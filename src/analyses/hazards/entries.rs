@@ -4,9 +4,9 @@
 use super::finding::Resource;
 use super::graph::Components;
 use super::runs::{Entry, Run};
-use crate::model::symbols::Flags;
+use crate::base::flags::Flags;
 use crate::simulator::Lock;
-use crate::simulator::program::{Class, Method, Neighbours, Op, Program};
+use crate::simulator::program::{JvmClass, Method, Neighbours, Op, Program};
 use rustc_hash::FxHashSet;
 
 /// Through how many classes a way in may lead, and how many ways to one class are tried.
@@ -21,7 +21,7 @@ fn is_usable(flags: Flags) -> bool {
 }
 
 /// Whether code outside its top-level class can name it and use it actively.
-pub(super) fn is_open(class: &'static Class) -> bool {
+pub(super) fn is_open(class: &'static JvmClass) -> bool {
     let is_hidden =
         class.nesting().is_some_and(|(name, flags)| name.is_empty() || flags.is_private());
     let is_local = class.file.as_ref().is_some_and(|file| file.attributes.has("EnclosingMethod"));
@@ -37,8 +37,8 @@ pub(super) fn is_open(class: &'static Class) -> bool {
 }
 
 /// The classes of the program with a `<clinit>` that are initialized with this one, or are it.
-pub(super) fn initializers(class: &'static Class) -> impl Iterator<Item = &'static Class> {
-    let runs = move |each: &&'static Class| {
+pub(super) fn initializers(class: &'static JvmClass) -> impl Iterator<Item = &'static JvmClass> {
+    let runs = move |each: &&'static JvmClass| {
         *each == class
             || !class.is_interface() && (!each.is_interface() || each.has_instance_method_body())
     };
@@ -61,7 +61,7 @@ pub(super) fn with_initializer(program: &Program) -> Vec<Entry> {
 pub(super) fn further(program: &Program, runs: &[Run]) -> Vec<Entry> {
     let finder = Finder { program, neighbours: program.neighbours() };
     let components = Components::of(runs.iter());
-    let ran: FxHashSet<&Class> = runs.iter().map(|run| run.entry.class()).collect();
+    let ran: FxHashSet<&JvmClass> = runs.iter().map(|run| run.entry.class()).collect();
     let (mut entries, mut seen) = (Vec::new(), FxHashSet::default());
     for run in runs {
         let class = run.entry.class();
@@ -80,7 +80,7 @@ pub(super) fn further(program: &Program, runs: &[Run]) -> Vec<Entry> {
                     }
                 }
                 Resource::Lock(lock) => {
-                    let is_input = need.held.backwards().any(Class::is_input);
+                    let is_input = need.held.backwards().any(JvmClass::is_input);
                     if let Some(site) =
                         need.stack.last().filter(|_| is_input && seen.insert(need.resource))
                     {
@@ -102,7 +102,7 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     /// The shortest first.
-    fn ways_to(&self, class: &'static Class) -> Vec<Entry> {
+    fn ways_to(&self, class: &'static JvmClass) -> Vec<Entry> {
         let (mut ways, mut seen) = (vec![vec![class]], FxHashSet::from_iter([class]));
         let (mut found, mut next) = (Vec::new(), 0);
         while let Some(way) = ways.get(next).filter(|_| found.len() < MOST_WAYS).cloned() {
@@ -127,7 +127,7 @@ impl Finder<'_> {
     }
 
     /// Whether a method of one class, other than its initializer, uses another actively.
-    fn uses(&self, user: &'static Class, used: &'static Class) -> bool {
+    fn uses(&self, user: &'static JvmClass, used: &'static JvmClass) -> bool {
         let methods = user.members().methods.iter().filter(|method| !method.is_initializer());
         methods
             .flat_map(Method::ops)
@@ -136,7 +136,7 @@ impl Finder<'_> {
 
     /// The methods that ordinary code can call and that may take a lock. They are sought in the
     /// lock's class, in the class that was seen to take it, and among the users of the former.
-    fn lockers(&self, lock: Lock, taker: &'static Class) -> Vec<Entry> {
+    fn lockers(&self, lock: Lock, taker: &'static JvmClass) -> Vec<Entry> {
         let (owner, field) = (lock.owner(), lock.field());
         let mut classes = vec![taker, owner];
         classes.dedup();
@@ -166,7 +166,7 @@ impl Finder<'_> {
     /// The usable methods of a class that take some lock, or call a hidden one of it that does.
     fn locking_methods(
         &self,
-        class: &'static Class,
+        class: &'static JvmClass,
         is_candidate: &dyn Fn(&'static Method) -> bool,
     ) -> Vec<&'static Method> {
         let methods = || class.members().methods.iter().filter(|method| !method.is_initializer());

@@ -2,7 +2,7 @@
 
 use crate::analyses::Sources;
 use crate::simulator::program::linking::Linker;
-use crate::simulator::program::{Class, Field, Method, Program};
+use crate::simulator::program::{Field, JvmClass, Method, Program};
 use crate::simulator::{Condition, Lock, Site, Stack};
 use std::fmt::{self, Display, Formatter};
 
@@ -16,7 +16,7 @@ pub(super) struct Finding {
     /// `None` if it is proved.
     pub condition: Option<String>,
     /// The classes in progress when it happens on one thread, the outermost first.
-    pub in_progress: Vec<&'static Class>,
+    pub in_progress: Vec<&'static JvmClass>,
     /// The others that have the same cause.
     pub likewise: Vec<Finding>,
     pub jars: Vec<String>,
@@ -28,10 +28,10 @@ pub(super) enum Hazard {
     EarlyRead(&'static Field, Site),
     LostWrite(&'static Field, Site),
     /// Each in the order of their names.
-    Deadlock(Vec<&'static Class>, Vec<Lock>),
+    Deadlock(Vec<&'static JvmClass>, Vec<Lock>),
     AlwaysThrows {
-        class: &'static Class,
-        thrown: &'static Class,
+        class: &'static JvmClass,
+        thrown: &'static JvmClass,
         message: Option<String>,
     },
 }
@@ -40,16 +40,16 @@ pub(super) enum Hazard {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Resource {
     /// Its initialization.
-    Class(&'static Class),
+    Class(&'static JvmClass),
     Lock(Lock),
 }
 
 /// How ordinary code starts on its way to the trouble.
 #[derive(Clone)]
 pub(super) struct Origin {
-    pub first: &'static Class,
+    pub first: &'static JvmClass,
     /// For a first class that is hidden: the classes whose methods lead to it.
-    pub after: Vec<&'static Class>,
+    pub after: Vec<&'static JvmClass>,
     /// The method of `first` that it calls, if it does more than initialize the class.
     pub calls: Option<&'static Method>,
     /// The calls that lead on to where the run began.
@@ -96,7 +96,7 @@ impl Rule {
 }
 
 impl Resource {
-    pub fn class(self) -> Option<&'static Class> {
+    pub fn class(self) -> Option<&'static JvmClass> {
         let Resource::Class(class) = self else { return None };
         Some(class)
     }
@@ -117,7 +117,7 @@ impl Display for Resource {
 }
 
 impl Origin {
-    pub fn at(first: &'static Class) -> Origin {
+    pub fn at(first: &'static JvmClass) -> Origin {
         Origin { first, after: Vec::new(), calls: None, stack: Stack::default() }
     }
 }
@@ -147,7 +147,7 @@ impl Hazard {
         Some(field)
     }
 
-    pub fn classes(&self) -> &[&'static Class] {
+    pub fn classes(&self) -> &[&'static JvmClass] {
         match self {
             Hazard::EarlyRead(field, _) | Hazard::LostWrite(field, _) => {
                 std::slice::from_ref(&field.owner)

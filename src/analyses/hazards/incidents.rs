@@ -4,8 +4,8 @@
 use super::finding::{Finding, Hazard, Link, Resource, Thread};
 use super::runs::{Entry, Need};
 use crate::analyses::sources::{FirstStore, Sources};
-use crate::model::symbols::Flags;
-use crate::simulator::program::{Class, Field, Op, Program};
+use crate::base::flags::Flags;
+use crate::simulator::program::{Field, JvmClass, Op, Program};
 use crate::simulator::*;
 use rustc_hash::FxHashMap;
 
@@ -31,7 +31,7 @@ fn is_deliberate(read: &Access) -> bool {
 }
 
 /// The classes from the field's own to the one whose initializer uses it, if they are several.
-fn cycle_of(access: &Access, held: &[&'static Class], needs: &[Need]) -> Vec<Link> {
+fn cycle_of(access: &Access, held: &[&'static JvmClass], needs: &[Need]) -> Vec<Link> {
     let start = held.iter().position(|&class| class == access.field.owner).unwrap_or(0);
     if held.len() - start < 2 {
         return Vec::new();

@@ -22,14 +22,14 @@ pub use warnings::warnings;
 
 use super::{ShowProgress, Sources};
 use crate::simulator::program::linking::Linker;
-use crate::simulator::program::{Class, Program};
+use crate::simulator::program::{JvmClass, Program};
 use finding::Finding;
 use runs::{Entry, Runner};
 
 pub struct Hazards {
     findings: Vec<Finding>,
     /// The classes whose initializers a limit cut short.
-    cut_short: Vec<&'static Class>,
+    cut_short: Vec<&'static JvmClass>,
     accepted: usize,
 }
 
@@ -65,7 +65,8 @@ impl Hazards {
         let mut linker = Linker::new(search.program);
         findings.iter_mut().for_each(|finding| finding.place_in(search.program, &mut linker));
 
-        let mut cut_short: Vec<&Class> = runs.into_iter().flat_map(|run| run.cut_short).collect();
+        let mut cut_short: Vec<&JvmClass> =
+            runs.into_iter().flat_map(|run| run.cut_short).collect();
         cut_short.sort_by_key(|class| class.name);
         cut_short.dedup();
         Hazards { findings, cut_short, accepted: 0 }

@@ -3,13 +3,13 @@
 use super::finding::Finding;
 use super::runs::Entry;
 use crate::analyses::trace;
-use crate::simulator::program::{Class, Method, Program};
+use crate::simulator::program::{JvmClass, Method, Program};
 use crate::simulator::{Entrance, Log};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Reach {
     /// Each way in which the program may come to initialize a class.
-    entrances: FxHashMap<&'static Class, Vec<Entrance>>,
+    entrances: FxHashMap<&'static JvmClass, Vec<Entrance>>,
     executed: FxHashSet<&'static Method>,
     /// These may run on any thread.
     scanned: FxHashSet<&'static Method>,
@@ -27,7 +27,7 @@ impl Reach {
     pub fn new(program: &Program, main: &str) -> Result<Reach, String> {
         let Log { entrances: all, executed, scanned, .. } =
             trace::launch(program, main, false)?.log;
-        let mut entrances: FxHashMap<&Class, Vec<Entrance>> = FxHashMap::default();
+        let mut entrances: FxHashMap<&JvmClass, Vec<Entrance>> = FxHashMap::default();
         all.into_iter().for_each(|each| entrances.entry(each.class).or_default().push(each));
         Ok(Reach { entrances, executed, scanned })
     }
@@ -43,12 +43,12 @@ impl Reach {
     }
 
     /// Whether two threads can enter a cycle at these two places.
-    pub(super) fn races(&self, entries: [&Entry; 2], cycle: &[&'static Class]) -> bool {
+    pub(super) fn races(&self, entries: [&Entry; 2], cycle: &[&'static JvmClass]) -> bool {
         let threads = entries.map(|entry| self.threads_at(entry, cycle));
         !threads.contains(&Threads::None) && threads.contains(&Threads::Any)
     }
 
-    fn threads_at(&self, entry: &Entry, cycle: &[&'static Class]) -> Threads {
+    fn threads_at(&self, entry: &Entry, cycle: &[&'static JvmClass]) -> Threads {
         match entry {
             Entry::Call(method, _) if self.scanned.contains(method) => Threads::Any,
             Entry::Call(method, _) if self.executed.contains(method) => Threads::Main,
@@ -58,7 +58,7 @@ impl Reach {
     }
 
     /// Those that can begin with a class before they have begun with any of `cycle`.
-    fn threads_first_at(&self, class: &'static Class, cycle: &[&'static Class]) -> Threads {
+    fn threads_first_at(&self, class: &'static JvmClass, cycle: &[&'static JvmClass]) -> Threads {
         let entrances = self.entrances.get(class).into_iter().flatten();
         let first = entrances.filter(|each| each.after.backwards().all(|it| !cycle.contains(&it)));
         let threads = first.map(|each| if each.is_followed { Threads::Main } else { Threads::Any });

@@ -6,7 +6,7 @@ use crate::analyses::Report;
 use crate::analyses::call_path::CallPath;
 use crate::analyses::picture::{Node, Picture};
 use crate::analyses::text::{brief, count, default_literal};
-use crate::simulator::program::Class;
+use crate::simulator::program::JvmClass;
 use serde_json::{Value, json};
 
 /// A sentence names only so many classes; the JSON has all.
@@ -50,7 +50,7 @@ impl Thread {
             "calls": calls,
             "holds": names(held.clone().filter_map(Resource::class)),
             "holds_locks": names(held.filter_map(Resource::lock)),
-            "needs": self.needs.and_then(Resource::class).map(Class::to_string),
+            "needs": self.needs.and_then(Resource::class).map(JvmClass::to_string),
             "needs_lock": self.needs.and_then(Resource::lock).map(|lock| lock.to_string()),
             "path": CallPath::of(&self.stack).to_json(),
         })
@@ -133,7 +133,7 @@ impl Finding {
     }
 
     /// The classes that only the other findings of its cause have.
-    fn likewise_classes(&self) -> Vec<&'static Class> {
+    fn likewise_classes(&self) -> Vec<&'static JvmClass> {
         let classes = self.hazards().flat_map(Hazard::classes).copied();
         let mut classes: Vec<_> =
             classes.filter(|it| !self.hazard.classes().contains(it)).collect();

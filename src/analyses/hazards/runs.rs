@@ -4,7 +4,7 @@ use super::Search;
 use super::entries::{initializers, is_open};
 use super::finding::{Finding, Link, Origin, Resource, Rule, Thread};
 use super::incidents::Incidents;
-use crate::simulator::program::{Class, Method};
+use crate::simulator::program::{JvmClass, Method};
 use crate::simulator::*;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -18,9 +18,9 @@ const LONG_RUN: usize = 1000;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Entry {
     /// A class by itself, even if ordinary code cannot start there.
-    Alone(&'static Class),
+    Alone(&'static JvmClass),
     /// An open class, and then each hidden one that the methods of the one before use.
-    Way(Vec<&'static Class>),
+    Way(Vec<&'static JvmClass>),
     /// With the lock that it may take.
     Call(&'static Method, Lock),
 }
@@ -33,7 +33,7 @@ pub(super) struct Run {
     pub needs: Vec<Need>,
     /// Those that one thread meets. Their origins lie within the run.
     incidents: Vec<Finding>,
-    pub cut_short: Vec<&'static Class>,
+    pub cut_short: Vec<&'static JvmClass>,
 }
 
 /// A moment at which a run asks for a class or a lock.
@@ -46,7 +46,7 @@ pub(super) struct Need {
     pub is_shared: bool,
     is_recalled: bool,
     pub stack: Stack,
-    pub held: Chain<&'static Class>,
+    pub held: Chain<&'static JvmClass>,
     pub locks: Chain<HeldLock>,
     pub condition: Option<Box<Condition>>,
 }
@@ -55,12 +55,12 @@ pub(super) struct Runner<'a> {
     simulator: Simulator<'a>,
     incidents: Incidents<'a>,
     most_spent_on_cycle: u64,
-    spent_on_cycle: FxHashMap<&'static Class, u64>,
+    spent_on_cycle: FxHashMap<&'static JvmClass, u64>,
 }
 
 impl Entry {
     /// The class that it is about.
-    pub fn class(&self) -> &'static Class {
+    pub fn class(&self) -> &'static JvmClass {
         match self {
             Entry::Alone(class) => class,
             Entry::Way(classes) => classes[classes.len() - 1],
@@ -69,7 +69,7 @@ impl Entry {
     }
 
     /// `held` tells how far the run had got.
-    pub fn origin(&self, held: &Chain<&'static Class>) -> Origin {
+    pub fn origin(&self, held: &Chain<&'static JvmClass>) -> Origin {
         match self {
             Entry::Alone(class) => Origin::at(class),
             Entry::Way(classes) => {
@@ -133,7 +133,7 @@ impl Need {
 
 impl Run {
     /// How ordinary code comes to the point where the run holds these classes.
-    pub fn origin_at(&self, held: &Chain<&'static Class>) -> Origin {
+    pub fn origin_at(&self, held: &Chain<&'static JvmClass>) -> Origin {
         match (&self.entry, &self.origin) {
             (Entry::Alone(_), Some(origin)) => origin.clone(),
             (entry, _) => entry.origin(held),

@@ -5,7 +5,7 @@ use super::finding::{Finding, Rule};
 use crate::analyses::Sources;
 use crate::analyses::call_path::CallPath;
 use crate::simulator::Site;
-use crate::simulator::program::Class;
+use crate::simulator::program::JvmClass;
 use crate::simulator::program::Program;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -58,7 +58,7 @@ impl Rule {
 
 /// A source's path, from the working folder if it lies in there. For a class file, the path from
 /// the root of its sources, which without a `SourceFile` is taken from its top-level class.
-fn uri(class: &Class, sources: &Sources) -> String {
+fn uri(class: &JvmClass, sources: &Sources) -> String {
     let path = match sources.file_of(class) {
         Some(file) => {
             let here = std::env::current_dir().unwrap_or_default();
@@ -77,7 +77,7 @@ fn uri(class: &Class, sources: &Sources) -> String {
 }
 
 /// Without a line table, it points to the top of the file.
-fn location(class: &Class, site: Option<&Site>, sources: &Sources) -> Value {
+fn location(class: &JvmClass, site: Option<&Site>, sources: &Sources) -> Value {
     let name = site.map_or(class.to_string(), |site| site.method.to_string());
     json!({
         "physicalLocation": {

@@ -7,7 +7,7 @@ use super::runs::Entry;
 use crate::analyses::sources::Sources;
 use crate::analyses::text::default_literal;
 use crate::base::diagnostic::{Diagnostic, Phase, Severity, problems};
-use crate::simulator::program::{Class, Field, Method, Op, Program};
+use crate::simulator::program::{Field, JvmClass, Method, Op, Program};
 use crate::simulator::{Goal, Settings, Simulator};
 use clinit_grammar::Span;
 use rustc_hash::FxHashSet;
@@ -36,7 +36,7 @@ pub fn warnings(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
 
 /// Whether `<clinit>`, or a method of the class that it leads to, names a static ahead of a store
 /// to it. Few classes do, and only those are simulated.
-fn is_suspect(program: &Program, class: &'static Class) -> bool {
+fn is_suspect(program: &Program, class: &'static JvmClass) -> bool {
     let own_static = |op: &Op| match *op {
         Op::GetStatic(index) | Op::PutStatic(index) => program.own_field_at(class, index),
         _ => None,

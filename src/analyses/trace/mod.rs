@@ -4,7 +4,8 @@ mod graph;
 mod report;
 
 use super::Sources;
-use crate::simulator::program::{Class, Method, Op, Program};
+use crate::classfile::opcode;
+use crate::simulator::program::{JvmClass, Method, Op, Program};
 use crate::simulator::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,7 +16,7 @@ pub struct Trace {
     /// Failures, uses after them, and recursive requests.
     events: Vec<Event>,
     /// What ends the program, if no path completes.
-    uncaught: Vec<&'static Class>,
+    uncaught: Vec<&'static JvmClass>,
     reached_limit: bool,
     pub shows_steps: bool,
 }
@@ -36,7 +37,7 @@ struct Passive {
 }
 
 /// The method that `java` would start (JLS 12.1.4).
-fn main_method(class: &'static Class) -> Option<&'static Method> {
+fn main_method(class: &'static JvmClass) -> Option<&'static Method> {
     let mut candidates = ["([Ljava/lang/String;)V", "()V"].into_iter();
     candidates.find_map(|descriptor| {
         class.find_method("main", descriptor).filter(|m| !m.flags.is_private())
@@ -47,7 +48,7 @@ fn main_method(class: &'static Class) -> Option<&'static Method> {
 pub fn main_classes(program: &Program) -> Vec<String> {
     let classes =
         program.inputs().filter(|&class| main_method(class).is_some_and(|m| m.owner == class));
-    classes.map(Class::to_string).collect()
+    classes.map(JvmClass::to_string).collect()
 }
 
 /// Simulates a program from its main class.
@@ -130,7 +131,11 @@ fn reason(program: &Program, request: &Request) -> String {
             };
             let named = program.qualifier_at(class, index).unwrap_or(request.class);
             let inherited = if named == request.class { "" } else { ", which it declares" };
-            format!("{} {named}.{}{inherited}", instruction.mnemonic(), member.unwrap_or_default())
+            format!(
+                "{} {named}.{}{inherited}",
+                opcode::mnemonic(instruction.opcode),
+                member.unwrap_or_default()
+            )
         }
         (Cause::Instruction, _) => "through a lambda or a method reference".to_owned(),
     }

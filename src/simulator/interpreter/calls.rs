@@ -17,7 +17,7 @@ impl Simulator<'_> {
     #[inline]
     pub(crate) fn select(
         &mut self,
-        class: &'static Class,
+        class: &'static JvmClass,
         resolved: &'static Method,
     ) -> Option<&'static Method> {
         *self.shared.selected.entry((class, resolved)).or_insert_with(|| class.select(resolved))

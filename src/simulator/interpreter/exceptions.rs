@@ -47,7 +47,7 @@ impl Simulator<'_> {
     /// Hands the caller the exceptions that leave a method.
     pub(super) fn pass_on(
         &mut self,
-        mut unhandled: Vec<(Value, State)>,
+        mut unhandled: Vec<(Value, PathState)>,
         can_return: bool,
         method: &Method,
     ) {
@@ -66,7 +66,7 @@ impl Simulator<'_> {
     pub(crate) fn may_throw(&mut self, reason: &'static Reason) {
         if !self.is_in_jdk_initializer() && self.is_guarded() {
             self.steps += COST_OF_FORK;
-            let mut state = State { is_speculative: true, ..self.state.clone() };
+            let mut state = PathState { is_speculative: true, ..self.state.clone() };
             state.assumption = self.condition_here(Doubt::Throws).map(std::rc::Rc::new);
             self.thrown.push((Value::unknown(reason), state));
         }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 impl Simulator<'_> {
     #[inline]
-    pub(crate) fn initialize(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
+    pub(crate) fn initialize(&mut self, class: &'static JvmClass, cause: Cause) -> Step<()> {
         if !class.is_program() {
             if class.role == Role::Jdk && !self.shared.statics.contains_key(class) {
                 self.initialize_jdk_class(class);
@@ -42,7 +42,7 @@ impl Simulator<'_> {
 
     /// For a class that is not initialized on every path.
     #[inline(never)]
-    fn begin(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
+    fn begin(&mut self, class: &'static JvmClass, cause: Cause) -> Step<()> {
         self.may_lack_class(class);
         if let Some(recalled) = self.recall(class, cause) {
             return recalled;
@@ -60,7 +60,7 @@ impl Simulator<'_> {
     }
 
     /// Step 6.
-    pub(crate) fn prepared_values(&mut self, class: &'static Class) -> Vec<Value> {
+    pub(crate) fn prepared_values(&mut self, class: &'static JvmClass) -> Vec<Value> {
         let prepared = class.members().statics.iter().map(|field| match field.constant {
             Some(Constant::String(text)) => {
                 let units = JavaStr::from_mutf8(&text.bytes()).and_then(JavaStr::to_utf16);
@@ -72,7 +72,7 @@ impl Simulator<'_> {
     }
 
     /// A request that is sure to happen is of more use than an earlier one that only may.
-    pub(crate) fn log_request(&mut self, class: &'static Class, cause: Cause, manner: Manner) {
+    pub(crate) fn log_request(&mut self, class: &'static JvmClass, cause: Cause, manner: Manner) {
         let condition = self.condition();
         let is_sure = cause != Cause::Unfollowed && condition.is_none();
         match self.log.requested.get(class) {
@@ -90,7 +90,7 @@ impl Simulator<'_> {
     }
 
     /// Steps 6 to 12.
-    fn run_initializer(&mut self, class: &'static Class, cause: Cause) -> Step<()> {
+    fn run_initializer(&mut self, class: &'static JvmClass, cause: Cause) -> Step<()> {
         let keeps_order = self.settings.goal == Goal::Facts;
         self.log_request(class, cause, Manner::Simulated);
         if keeps_order {
@@ -132,7 +132,7 @@ impl Simulator<'_> {
     }
 
     /// Steps 11 and 12, for each path that threw in a supertype's initializer or in its own.
-    fn fail(&mut self, class: &'static Class, first_thrown: usize, first_own: usize) {
+    fn fail(&mut self, class: &'static JvmClass, first_thrown: usize, first_own: usize) {
         let current = std::mem::take(&mut self.state);
         let error = self.program.class("java/lang/Error");
         for (index, (exception, state)) in (first_thrown..).zip(self.thrown.split_off(first_thrown))

@@ -70,7 +70,7 @@ impl Simulator<'_> {
     #[inline]
     pub(crate) fn execute(
         &mut self,
-        class: &'static Class,
+        class: &'static JvmClass,
         op: &Op,
         frame: &mut Frame,
     ) -> Step<Next> {
@@ -209,7 +209,7 @@ impl Simulator<'_> {
 
     fn execute_dynamic(
         &mut self,
-        class: &'static Class,
+        class: &'static JvmClass,
         index: u16,
         frame: &mut Frame,
     ) -> Step<Next> {
@@ -247,7 +247,12 @@ impl Simulator<'_> {
         Ok(Next::Following)
     }
 
-    fn execute_on_heap(&mut self, class: &'static Class, op: &Op, frame: &mut Frame) -> Step<()> {
+    fn execute_on_heap(
+        &mut self,
+        class: &'static JvmClass,
+        op: &Op,
+        frame: &mut Frame,
+    ) -> Step<()> {
         let program = self.program;
         let class_at = |index| program.class_at(class, index).ok_or(UNSUPPORTED);
         let field_at = |index| program.field_at(class, index).ok_or(UNSUPPORTED);
@@ -339,7 +344,12 @@ impl Simulator<'_> {
 
     /// Initializes the class that declares a static member, and not the one that names it.
     #[inline]
-    fn use_static(&mut self, class: &'static Class, index: u16, owner: &'static Class) -> Step<()> {
+    fn use_static(
+        &mut self,
+        class: &'static JvmClass,
+        index: u16,
+        owner: &'static JvmClass,
+    ) -> Step<()> {
         if self.settings.goal == Goal::Facts
             && class.is_program()
             && owner != class

@@ -14,7 +14,7 @@ const UNROLLED_ITERATIONS: u32 = 6;
 
 pub(super) struct Path {
     pub frame: Frame,
-    pub state: State,
+    pub state: PathState,
 }
 
 #[derive(Default)]
@@ -31,8 +31,8 @@ pub(super) struct Paths {
     loops: FxHashMap<Target, Loop>,
     open_loop: watch::OpenLoop,
     /// With the result.
-    returned: Option<(Value, State)>,
-    pub unhandled: Vec<(Value, State)>,
+    returned: Option<(Value, PathState)>,
+    pub unhandled: Vec<(Value, PathState)>,
     /// Counts the paths that were set aside.
     pub departures: u32,
     /// One of the unhandled exceptions makes the remaining paths conditional.
@@ -275,7 +275,7 @@ impl Simulator<'_> {
     }
 
     /// Continues with all of `states`, merged.
-    pub(crate) fn merge_all(&mut self, states: impl IntoIterator<Item = State>) -> Step<()> {
+    pub(crate) fn merge_all(&mut self, states: impl IntoIterator<Item = PathState>) -> Step<()> {
         let mut merged = None;
         for state in states {
             self.merge_into(&mut merged, Path { frame: Frame::default(), state });

@@ -20,7 +20,7 @@ const COSTLY_SHARE: u64 = 40;
 
 #[derive(Default)]
 pub(super) struct Trials {
-    finished: FxHashMap<&'static Class, Trial>,
+    finished: FxHashMap<&'static JvmClass, Trial>,
     cycles: Cycles,
     /// The shared objects that each snapshot added, in order.
     made: Vec<Range<usize>>,
@@ -55,12 +55,12 @@ impl Trials {
 
 impl Simulator<'_> {
     /// How a class is initialized on a fresh JVM. The state is not left to be read.
-    pub fn outcome_alone(&mut self, class: &'static Class) -> Rc<Outcome> {
+    pub fn outcome_alone(&mut self, class: &'static JvmClass) -> Rc<Outcome> {
         self.trial(class).map_or_else(Rc::default, |trial| trial.outcome)
     }
 
     /// The class that stands for all that were seen on one cycle with this one.
-    pub fn cycle_of(&mut self, class: &'static Class) -> &'static Class {
+    pub fn cycle_of(&mut self, class: &'static JvmClass) -> &'static JvmClass {
         self.shared.trials.cycles.first_of(class)
     }
 
@@ -72,7 +72,7 @@ impl Simulator<'_> {
     /// Runs `initialize` with the class marked as in progress for all trials.
     pub(super) fn while_in_progress<T>(
         &mut self,
-        class: &'static Class,
+        class: &'static JvmClass,
         initialize: impl FnOnce(&mut Self) -> T,
     ) -> T {
         self.shared.trials.cycles.enter(class, self.nesting.level);
@@ -82,7 +82,7 @@ impl Simulator<'_> {
     }
 
     /// Initializes a class from memory; `None` if this run has to do that itself.
-    pub(super) fn recall(&mut self, class: &'static Class, cause: Cause) -> Option<Step<()>> {
+    pub(super) fn recall(&mut self, class: &'static JvmClass, cause: Cause) -> Option<Step<()>> {
         if !self.settings.remembers || cause == Cause::First {
             return None;
         } else if self.is_abandoned() {
@@ -122,7 +122,7 @@ impl Simulator<'_> {
 
     /// `None` if it was abandoned.
     #[inline(never)]
-    fn trial(&mut self, class: &'static Class) -> Option<Trial> {
+    fn trial(&mut self, class: &'static JvmClass) -> Option<Trial> {
         if let Some(trial) = self.shared.trials.finished.get(class) {
             return Some(trial.clone());
         }

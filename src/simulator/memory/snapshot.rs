@@ -118,7 +118,7 @@ impl Simulator<'_> {
             }
         }
         let version = Version::Remembered(self.shared.trials.finished.len() as u32);
-        let State { own, mut statics, mut changed, assumption, .. } =
+        let PathState { own, mut statics, mut changed, assumption, .. } =
             std::mem::take(&mut self.state);
         let mut uses = std::mem::take(&mut self.uses);
         let first = self.shared.objects.len();
@@ -161,7 +161,11 @@ impl Simulator<'_> {
     }
 
     /// Adds a trial's state to the current one; `None` if they do not go together.
-    pub(super) fn take_over(&mut self, class: &'static Class, snapshot: &Snapshot) -> Option<()> {
+    pub(super) fn take_over(
+        &mut self,
+        class: &'static JvmClass,
+        snapshot: &Snapshot,
+    ) -> Option<()> {
         // Some paths have taken it over before, and may since have changed what it made.
         if self.statics_of(class).is_some_and(|statics| statics.maker != Version::Current) {
             self.set_status(class, Status::Done);
@@ -199,7 +203,7 @@ impl Simulator<'_> {
     }
 
     /// The class is initialized, and only its constants are known.
-    pub(super) fn take_as_unknown(&mut self, class: &'static Class) {
+    pub(super) fn take_as_unknown(&mut self, class: &'static JvmClass) {
         let known = self.prepared_values(class).into_iter();
         let values =
             known.map(|it| if it.is_assigned() { it } else { Value::unknown(&Reason::Limit) });

@@ -39,7 +39,7 @@ impl Simulator<'_> {
     /// Compares what `methods` could reach in an earlier state with what it is now.
     fn has_changed(
         &mut self,
-        earlier: &mut State,
+        earlier: &mut PathState,
         mut methods: Vec<&'static Method>,
         roots: &[Value],
         output: Value,
@@ -60,7 +60,7 @@ impl Simulator<'_> {
         let held = Vec::from_iter(statics.iter().map(|field| self.stored(field)));
         let reached = self.objects_behind(&[roots, &held].concat()).into_iter();
         // The numbers of `java.math` change only to cache what they computed.
-        let is_number = |class: &Class| class.name.starts_with("java/math/");
+        let is_number = |class: &JvmClass| class.name.starts_with("java/math/");
         let objects = reached.filter(|&each| each != output);
         let objects = objects.filter(|&each| !self.class_of(each).is_some_and(is_number));
         let objects = Vec::from_iter(objects);

@@ -37,11 +37,11 @@ fn of_primitive(descriptor: &str) -> Option<&'static Wrapper> {
     WRAPPERS.iter().find(|wrapper| wrapper.descriptor == descriptor)
 }
 
-fn of_box(class: &Class) -> Option<&'static Wrapper> {
+fn of_box(class: &JvmClass) -> Option<&'static Wrapper> {
     WRAPPERS.iter().find(|wrapper| wrapper.class == class.name)
 }
 
-pub(super) fn is_box(class: &Class) -> bool {
+pub(super) fn is_box(class: &JvmClass) -> bool {
     of_box(class).is_some()
 }
 
@@ -51,7 +51,7 @@ pub(super) fn is_primitive(descriptor: &str) -> bool {
 
 impl Simulator<'_> {
     /// Like `Program::class_of_descriptor`, without a warning for one that is missing.
-    pub(super) fn described(&self, descriptor: &str) -> &'static Class {
+    pub(super) fn described(&self, descriptor: &str) -> &'static JvmClass {
         match descriptor.strip_prefix('L') {
             Some(name) => self.program.probe(name.trim_end_matches(';')),
             None => self.program.class_of_descriptor(descriptor),

@@ -29,7 +29,7 @@ impl Simulator<'_> {
         }))
     }
 
-    pub(crate) fn load_constant(&mut self, class: &'static Class, index: u16) -> Value {
+    pub(crate) fn load_constant(&mut self, class: &'static JvmClass, index: u16) -> Value {
         let Some(file) = &class.file else { return Value::UNSUPPORTED };
         let constant = match file.pool.get(index) {
             Some(&PoolEntry::Integer(value)) => Some(Value::Int(value)),
@@ -46,7 +46,7 @@ impl Simulator<'_> {
         constant.unwrap_or_else(|| self.unknown(Reason::Unsupported))
     }
 
-    fn string_literal(&mut self, class: &'static Class, index: u16) -> Option<Value> {
+    fn string_literal(&mut self, class: &'static JvmClass, index: u16) -> Option<Value> {
         if let Some(&literal) = self.shared.models.literals.get(&(class, index)) {
             return Some(literal);
         }
@@ -56,7 +56,7 @@ impl Simulator<'_> {
         Some(literal)
     }
 
-    fn class_literal(&mut self, class: &'static Class) -> Value {
+    fn class_literal(&mut self, class: &'static JvmClass) -> Value {
         self.note(class, Incident::Passive(PassiveUse::ClassLiteral));
         self.may_lack_class(class);
         self.mirror(class)

@@ -28,7 +28,7 @@ fn relies_on_identity(method: &Method) -> bool {
 }
 
 /// Whether the JDK decides when to create an instance: `Optional`, `List.of`, a map's key set.
-fn is_made_by_factories(class: &'static Class) -> bool {
+fn is_made_by_factories(class: &'static JvmClass) -> bool {
     let is_public = |flags: Flags| flags.contains(Flags::PUBLIC);
     let mut methods = class.members().methods.iter();
     class.role == Role::Jdk
@@ -167,7 +167,7 @@ impl Simulator<'_> {
     /// At a type test or `getClass`. Which class `Collectors.toList` and its like give is not
     /// fixed, so a result that is to last on other JDKs must not rest on it.
     pub(crate) fn asks_for_class_of(&mut self, value: Value) {
-        let is_collection = |class: &'static Class| {
+        let is_collection = |class: &'static JvmClass| {
             let mut supertypes = class.ancestry().map(|each| each.name);
             class.role == Role::Jdk
                 && supertypes.any(|it| matches!(it, "java/util/Collection" | "java/util/Map"))
@@ -191,7 +191,7 @@ impl Simulator<'_> {
     }
 
     /// `None` if it cannot be told.
-    pub(crate) fn is_object_of(&self, object: &Object, class: &'static Class) -> Option<bool> {
+    pub(crate) fn is_object_of(&self, object: &Object, class: &'static JvmClass) -> Option<bool> {
         match object.kind {
             _ if object.class.is_subtype_of(class)? => Some(true),
             Kind::Lambda(site) => self.has_marker(site, class),

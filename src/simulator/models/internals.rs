@@ -11,7 +11,7 @@ const RENAMED_LANGUAGES: [&str; 6] = ["he", "iw", "id", "in", "ji", "yi"];
 
 impl Simulator<'_> {
     /// Whether the program itself asks for offsets, the byte order or the like.
-    pub(super) fn calls_into_internals(&self, owner: &Class) -> bool {
+    pub(super) fn calls_into_internals(&self, owner: &JvmClass) -> bool {
         owner.name.starts_with("jdk/internal/misc/") && self.is_called_by_program()
     }
 

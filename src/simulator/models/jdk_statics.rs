@@ -7,7 +7,7 @@ use crate::simulator::program::{Op, Role};
 impl Simulator<'_> {
     /// Runs once for all paths and runs, apart from the program's state.
     #[cold]
-    pub(crate) fn initialize_jdk_class(&mut self, class: &'static Class) {
+    pub(crate) fn initialize_jdk_class(&mut self, class: &'static JvmClass) {
         let values = self.prepared_values(class);
         self.shared.statics.insert(class, Statics::new(Status::InProgress, values));
         let initializer = class.initializer().filter(|_| library::is_simulated(class));
@@ -30,8 +30,8 @@ impl Simulator<'_> {
     }
 
     /// A supertype in the JDK whose initializer may have effects that the simulator does not see.
-    pub fn unsimulated_supertype(&self, class: &'static Class) -> Option<&'static Class> {
-        let mut supertypes = class.superclasses().flat_map(Class::initialized_supertypes);
+    pub fn unsimulated_supertype(&self, class: &'static JvmClass) -> Option<&'static JvmClass> {
+        let mut supertypes = class.superclasses().flat_map(JvmClass::initialized_supertypes);
         supertypes.find(|each| {
             each.role == Role::Jdk && each.initializer().is_some() && !library::is_simulated(each)
         })

@@ -1,7 +1,7 @@
 //! The objects that stand for something of the JVM's, and are not laid out as their class says.
 
 use crate::base::flags::Flags;
-use crate::simulator::program::{CallSite, Class, Dispatch, Field, Method};
+use crate::simulator::program::{CallSite, Dispatch, Field, JvmClass, Method};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -11,7 +11,7 @@ pub enum Kind {
     /// A copy of the string or box that the JDK reused, where it was free to create one.
     Reused,
     /// A `java.lang.Class`.
-    Mirror(&'static Class),
+    Mirror(&'static JvmClass),
     /// The class loader of the program's classes.
     OwnLoader,
     Lambda(&'static CallSite),
@@ -20,7 +20,7 @@ pub enum Kind {
     /// Any one member that a scan found. A second slot holds the array of them all.
     Scanned,
     /// With its lookup class, unless it is the public lookup.
-    Lookup(Option<&'static Class>),
+    Lookup(Option<&'static JvmClass>),
     /// Its slots hold the classes of the result and of the parameters.
     MethodType,
     /// A method handle. Its first slot holds its type.
@@ -80,7 +80,7 @@ impl Kind {
 }
 
 impl Member {
-    pub fn owner(self) -> &'static Class {
+    pub fn owner(self) -> &'static JvmClass {
         match self {
             Member::Field(field) => field.owner,
             Member::Method(method) => method.owner,

@@ -12,7 +12,7 @@ const HAS_BRIDGES: i32 = 4;
 /// What `altMetafactory` adds to the class of a lambda.
 #[derive(Default)]
 struct Extras {
-    interfaces: Vec<&'static Class>,
+    interfaces: Vec<&'static JvmClass>,
     bridges: Vec<&'static str>,
 }
 
@@ -45,7 +45,7 @@ impl Extras {
     }
 }
 
-pub(super) fn method_type_at(class: &Class, index: u16) -> Option<&'static str> {
+pub(super) fn method_type_at(class: &JvmClass, index: u16) -> Option<&'static str> {
     let file = class.file.as_ref()?;
     file.text(*file.pool.try_get_method_type(index).ok()?).ok()
 }
@@ -73,7 +73,7 @@ impl Simulator<'_> {
     }
 
     /// Whether a lambda is a `class` by an interface other than its functional one.
-    pub(super) fn has_marker(&self, site: &CallSite, class: &'static Class) -> Option<bool> {
+    pub(super) fn has_marker(&self, site: &CallSite, class: &'static JvmClass) -> Option<bool> {
         let mut answer = Some(false);
         for marker in Extras::of(site, self.program)?.interfaces {
             match marker.is_subtype_of(class) {

@@ -66,7 +66,7 @@ const OPAQUE_CLASSES: &[&str] = &[
 
 pub(super) const LANG_ACCESS: &str = "jdk/internal/access/JavaLangAccess";
 
-pub(crate) fn is_simulated(class: &Class) -> bool {
+pub(crate) fn is_simulated(class: &JvmClass) -> bool {
     *class.is_simulated.get_or_init(|| {
         let outermost = class.name.split('$').next().unwrap_or(class.name);
         let package = outermost.rsplit_once('/').map_or("", |parts| parts.0);

@@ -95,7 +95,7 @@ impl Simulator<'_> {
             }
             return Some(Ok(self.doubt(Reason::Call(method))));
         }
-        let is_beside = |caller: &Class| package_of(caller) == package_of(element);
+        let is_beside = |caller: &JvmClass| package_of(caller) == package_of(element);
         let is_jdks_own = element.role == Role::Jdk && self.caller().is_some_and(is_beside);
         if element.is_program() && !self.sees_program(loader) {
             self.fallible(method);
@@ -112,9 +112,9 @@ impl Simulator<'_> {
 
     /// Whether a loader of the program's own making is asked for classes that nothing else uses.
     /// Then it makes no difference whether it delegates or defines copies of them.
-    fn is_plugin(&self, class: &'static Class, loader: Value) -> bool {
+    fn is_plugin(&self, class: &'static JvmClass, loader: Value) -> bool {
         if self.settings.goal != Goal::Facts
-            || !self.class_of(loader).is_some_and(Class::is_program)
+            || !self.class_of(loader).is_some_and(JvmClass::is_program)
         {
             return false;
         }
@@ -132,8 +132,8 @@ impl Simulator<'_> {
 /// The classes of the program that these are, or name however indirectly.
 fn named_from(
     program: &Program,
-    mut pending: Vec<&'static Class>,
-) -> Option<FxHashSet<&'static Class>> {
+    mut pending: Vec<&'static JvmClass>,
+) -> Option<FxHashSet<&'static JvmClass>> {
     let mut found = FxHashSet::default();
     while let Some(class) = pending.pop().map(element_type) {
         let Some(file) = class.file.as_ref().filter(|_| class.is_program() && found.insert(class))

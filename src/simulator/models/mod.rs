@@ -45,11 +45,11 @@ type Modelled = Option<Step<Value>>;
 #[derive(Default)]
 pub(super) struct Memory {
     set_once: FxHashMap<&'static Field, bool>,
-    mirrors: FxHashMap<&'static Class, Value>,
-    literals: FxHashMap<(&'static Class, u16), Value>,
+    mirrors: FxHashMap<&'static JvmClass, Value>,
+    literals: FxHashMap<(&'static JvmClass, u16), Value>,
 }
 
-fn package_of(class: &Class) -> &'static str {
+fn package_of(class: &JvmClass) -> &'static str {
     class.name.rsplit_once('/').map_or("", |parts| parts.0)
 }
 
@@ -140,12 +140,12 @@ impl Simulator<'_> {
     }
 
     /// The class whose code is running.
-    fn caller(&self) -> Option<&'static Class> {
+    fn caller(&self) -> Option<&'static JvmClass> {
         self.stack.last().map(|activation| activation.site.method.owner)
     }
 
     fn is_called_by_program(&self) -> bool {
-        self.caller().is_some_and(Class::is_program)
+        self.caller().is_some_and(JvmClass::is_program)
     }
 
     /// For a model that only watches what the JDK's own code does.

@@ -128,7 +128,7 @@ impl Simulator<'_> {
             // It calls `toString` and `getCause` of each exception in the chain.
             ("printStackTrace", &[this]) => {
                 let is_programs =
-                    |&each: &Value| self.class_of(each).is_some_and(Class::is_program);
+                    |&each: &Value| self.class_of(each).is_some_and(JvmClass::is_program);
                 if self.objects_behind(&[this]).iter().any(is_programs) {
                     return Some(Ok(self.give_up(method, arguments, &Reason::Unsupported)));
                 }

@@ -25,11 +25,11 @@ const MEMORY_ERRORS: [&str; 4] = [
 /// Every JVM has room for so many fields and elements.
 const SURELY_FREE_SLOTS: usize = 1 << 17;
 
-pub(super) fn element_type(class: &'static Class) -> &'static Class {
+pub(super) fn element_type(class: &'static JvmClass) -> &'static JvmClass {
     std::iter::successors(Some(class), |array| array.component).last().unwrap_or(class)
 }
 
-fn version_of(class: &Class) -> u16 {
+fn version_of(class: &JvmClass) -> u16 {
     class.file.as_ref().map_or(0, |file| file.major_version)
 }
 
@@ -49,7 +49,7 @@ impl Simulator<'_> {
     }
 
     /// Whether every JVM that gets this far has a class, and this member of it.
-    pub(super) fn is_present(&self, class: &'static Class, member: Option<Member>) -> bool {
+    pub(super) fn is_present(&self, class: &'static JvmClass, member: Option<Member>) -> bool {
         let class = element_type(class);
         match (class.role, self.program_site()) {
             (Role::Input | Role::BuiltIn, _) => true,
@@ -62,7 +62,7 @@ impl Simulator<'_> {
     }
 
     /// Where the running code names a class.
-    pub(crate) fn may_lack_class(&mut self, class: &'static Class) {
+    pub(crate) fn may_lack_class(&mut self, class: &'static JvmClass) {
         if self.follows_hotspot() || class.is_input() || !self.is_called_by_program() {
             return;
         }
@@ -74,7 +74,7 @@ impl Simulator<'_> {
     }
 
     /// Where the running instruction has led into a class of the JDK.
-    pub(super) fn may_lack_member_of(&mut self, class: &'static Class) {
+    pub(super) fn may_lack_member_of(&mut self, class: &'static JvmClass) {
         let Some(site) = self.stack.last().map(|activation| activation.site) else { return };
         let user = site.method.owner;
         // All that is simulated lies in `java.base`, and the rest is unknown anyway.
@@ -96,7 +96,7 @@ impl Simulator<'_> {
     }
 
     /// Where a class, or a member of it, is asked for.
-    pub(super) fn may_not_find(&mut self, class: &'static Class, member: Option<Member>) {
+    pub(super) fn may_not_find(&mut self, class: &'static JvmClass, member: Option<Member>) {
         if !self.follows_hotspot() && !self.is_present(class, member) {
             self.doubt(Reason::Presence(element_type(class)));
         }

@@ -70,7 +70,7 @@ impl Simulator<'_> {
                 's' if self.is_instance(value, formattable) == Some(true) => return None,
                 's' => Some((value, "toString", "()Ljava/lang/String;")),
                 'h' => Some((value, "hashCode", "()I")),
-                _ if self.class_of(value).is_some_and(Class::is_program) => return None,
+                _ if self.class_of(value).is_some_and(JvmClass::is_program) => return None,
                 _ => None,
             });
         }
@@ -85,7 +85,7 @@ impl Simulator<'_> {
 
     /// A number, null, a string or a box: nothing that is done with it runs code of the program.
     pub(super) fn is_atom(&self, value: Value) -> bool {
-        let is_atomic = |class: &Class| class.name == STRING || is_box(class);
+        let is_atomic = |class: &JvmClass| class.name == STRING || is_box(class);
         !value.is_unknown() && self.class_of(value).is_none_or(is_atomic)
     }
 }

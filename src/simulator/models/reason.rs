@@ -1,6 +1,6 @@
 //! Why a value is unknown.
 
-use crate::simulator::program::{Class, Field, Method};
+use crate::simulator::program::{Field, JvmClass, Method};
 use std::fmt::{self, Display, Formatter};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -11,14 +11,14 @@ pub enum Reason {
     Interning,
     Identity,
     /// The JVM of a run may lack the class, or have it with other members.
-    Presence(&'static Class),
+    Presence(&'static JvmClass),
     Implementation,
     Memory,
     CallbackOrder,
-    MemberOrder(&'static Class),
+    MemberOrder(&'static JvmClass),
     /// The JVM is free to initialize the class here.
-    EarlyInitialization(&'static Class),
-    Finalizer(&'static Class),
+    EarlyInitialization(&'static JvmClass),
+    Finalizer(&'static JvmClass),
     StackTrace,
     Arguments,
     Branch,

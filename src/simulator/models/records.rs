@@ -76,7 +76,7 @@ impl Simulator<'_> {
 
     fn record_text(
         &mut self,
-        class: &'static Class,
+        class: &'static JvmClass,
         components: &Components,
     ) -> Step<Option<Value>> {
         let name = reflection::simple_name(class);
@@ -95,7 +95,7 @@ impl Simulator<'_> {
     /// It goes on past a difference, since the JVM may compare the later components first.
     fn record_equals(
         &mut self,
-        class: &'static Class,
+        class: &'static JvmClass,
         components: &Components,
         other: Value,
     ) -> Step<Option<Value>> {

@@ -12,7 +12,7 @@ const ORDERED: Value = Value::Int(0x10);
 const SPENT: Value = Value::Int(0);
 
 /// The method or constructor that makes an instance; `None` if the provider is not a valid one.
-fn factory_of(provider: Provider, service: &'static Class) -> Option<&'static Method> {
+fn factory_of(provider: Provider, service: &'static JvmClass) -> Option<&'static Method> {
     let class = Some(provider.class).filter(|class| class.flags.contains(Flags::PUBLIC))?;
     let methods = class.members().methods.iter();
     let mut usable = methods

@@ -26,7 +26,7 @@ type End = (Option<Target>, Vec<Term>);
 
 struct Comparison<'a> {
     program: &'a Program,
-    class: &'static Class,
+    class: &'static JvmClass,
     code: &'static Code,
     operands: [Term; 2],
 }

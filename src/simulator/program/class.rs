@@ -19,7 +19,7 @@ pub enum Role {
     Missing,
 }
 
-pub struct Class {
+pub struct JvmClass {
     /// Dense, in the order of loading, which differs from run to run.
     pub number: usize,
     /// With slashes; a descriptor for an array.
@@ -27,13 +27,13 @@ pub struct Class {
     pub role: Role,
     pub flags: Flags,
     pub file: Option<ClassFile>,
-    pub superclass: Option<&'static Class>,
-    pub interfaces: Vec<&'static Class>,
-    pub component: Option<&'static Class>,
+    pub superclass: Option<&'static JvmClass>,
+    pub interfaces: Vec<&'static JvmClass>,
+    pub component: Option<&'static JvmClass>,
     /// Kept here for the simulator, which decides it.
     pub is_simulated: OnceLock<bool>,
     pub(super) members: OnceLock<Members>,
-    pub(super) ancestry: OnceLock<Vec<&'static Class>>,
+    pub(super) ancestry: OnceLock<Vec<&'static JvmClass>>,
     pub(super) links: OnceLock<super::link::Links>,
 }
 
@@ -46,7 +46,7 @@ pub struct Members {
 }
 
 pub struct Field {
-    pub owner: &'static Class,
+    pub owner: &'static JvmClass,
     pub name: &'static str,
     pub descriptor: &'static str,
     pub flags: Flags,
@@ -56,7 +56,7 @@ pub struct Field {
 }
 
 pub struct Method {
-    pub owner: &'static Class,
+    pub owner: &'static JvmClass,
     pub name: &'static str,
     pub descriptor: &'static str,
     pub flags: Flags,
@@ -129,7 +129,7 @@ pub(super) fn flags_of(access_flags: u16) -> Flags {
     Flags::from_bits_truncate(access_flags.into())
 }
 
-impl Class {
+impl JvmClass {
     /// Whether its initialization is the program's concern.
     pub fn is_program(&self) -> bool {
         matches!(self.role, Role::Input | Role::ClassPath)
@@ -213,13 +213,13 @@ impl Class {
         })
     }
 
-    pub fn superclasses(&'static self) -> impl Iterator<Item = &'static Class> {
+    pub fn superclasses(&'static self) -> impl Iterator<Item = &'static JvmClass> {
         std::iter::successors(Some(self), |class| class.superclass)
     }
 
     /// Each once, with its own superinterfaces before it (JVMS 5.5, step 7).
-    pub fn superinterfaces(&'static self) -> Vec<&'static Class> {
-        fn collect(class: &'static Class, found: &mut Vec<&'static Class>) {
+    pub fn superinterfaces(&'static self) -> Vec<&'static JvmClass> {
+        fn collect(class: &'static JvmClass, found: &mut Vec<&'static JvmClass>) {
             for &interface in &class.interfaces {
                 if !found.contains(&interface) {
                     collect(interface, found);
@@ -233,10 +233,10 @@ impl Class {
     }
 
     /// The class itself, its superclasses, and then all their interfaces.
-    pub fn ancestry(&'static self) -> impl Iterator<Item = &'static Class> {
+    pub fn ancestry(&'static self) -> impl Iterator<Item = &'static JvmClass> {
         let ancestry = self.ancestry.get_or_init(|| {
-            let mut all: Vec<&Class> = self.superclasses().collect();
-            for interface in self.superclasses().flat_map(Class::superinterfaces) {
+            let mut all: Vec<&JvmClass> = self.superclasses().collect();
+            for interface in self.superclasses().flat_map(JvmClass::superinterfaces) {
                 if !all.contains(&interface) {
                     all.push(interface);
                 }
@@ -252,7 +252,7 @@ impl Class {
     }
 
     /// The supertypes that are initialized before it, in order.
-    pub fn initialized_supertypes(&'static self) -> Vec<&'static Class> {
+    pub fn initialized_supertypes(&'static self) -> Vec<&'static JvmClass> {
         if self.is_interface() {
             return Vec::new();
         }
@@ -262,7 +262,7 @@ impl Class {
     }
 
     /// `None` if a missing class leaves it open.
-    pub fn is_subtype_of(&'static self, other: &'static Class) -> Option<bool> {
+    pub fn is_subtype_of(&'static self, other: &'static JvmClass) -> Option<bool> {
         if let (Some(own), Some(wanted)) = (self.component, other.component) {
             return own.is_subtype_of(wanted);
         }
@@ -283,7 +283,7 @@ impl Class {
 
     /// JVMS 5.4.3.3: in the class and its superclasses, else the most specific in an interface.
     pub fn find_method(&'static self, name: &str, descriptor: &str) -> Option<&'static Method> {
-        let declared = |class: &'static Class| class.declared_method(name, descriptor);
+        let declared = |class: &'static JvmClass| class.declared_method(name, descriptor);
         self.superclasses().find_map(declared).or_else(|| {
             let inherited = self.ancestry().filter(|each| each.is_interface()).filter_map(declared);
             let inherited =
@@ -302,9 +302,9 @@ impl Class {
         if resolved.flags.is_private() {
             return Some(resolved);
         }
-        let package = |class: &Class| class.name.rsplit_once('/').map(|parts| parts.0);
+        let package = |class: &JvmClass| class.name.rsplit_once('/').map(|parts| parts.0);
         let is_open = resolved.flags.intersects(Flags::PUBLIC | Flags::PROTECTED);
-        let reach = |class: &&Class| is_open || package(class) == package(resolved.owner);
+        let reach = |class: &&JvmClass| is_open || package(class) == package(resolved.owner);
         self.superclasses().find(reach)?.find_method(resolved.name, resolved.descriptor)
     }
 
@@ -326,7 +326,7 @@ impl Field {
 
 impl Method {
     pub(super) fn without_code(
-        owner: &'static Class,
+        owner: &'static JvmClass,
         name: &'static str,
         descriptor: &'static str,
         access_flags: u16,
@@ -355,7 +355,7 @@ impl Method {
 }
 
 /// The binary name, with dots.
-impl Display for Class {
+impl Display for JvmClass {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         out.pad(&self.name.replace('/', "."))
     }
@@ -373,4 +373,4 @@ impl Display for Method {
     }
 }
 
-crate::base::identity::compare_by_address!(Class, Field, Method);
+crate::base::identity::compare_by_address!(JvmClass, Field, Method);

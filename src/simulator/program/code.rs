@@ -1,6 +1,7 @@
 //! A method's `Code` attribute (JVMS 4.7.3), decoded into few kinds of operation.
 
 use crate::base::constant::Constant;
+use crate::classfile::opcode::*;
 use crate::classfile::{Attributes, ClassFile, Damage};
 use clinit_grammar::ast::{BinaryOperator, Primitive};
 use ristretto_classfile::byte_reader::ByteReader;
@@ -100,12 +101,6 @@ pub struct Code {
 
 type Reader = ByteReader<'static>;
 
-impl Instruction {
-    pub fn mnemonic(&self) -> &'static str {
-        include_str!("mnemonics.txt").split_whitespace().nth(self.opcode.into()).unwrap_or("?")
-    }
-}
-
 impl Code {
     pub fn decode(file: &ClassFile, mut reader: Reader) -> Result<Code, Damage> {
         let stack_size = reader.read_u16()?.into();
@@ -183,73 +178,79 @@ fn decode_op(opcode: u8, offset: usize, bytes: &mut Reader) -> Result<Op, Damage
         |bytes: &mut Reader| bytes.read_i16().map(|by| offset.wrapping_add_signed(by.into()));
     let from = |first: u8| usize::from(opcode - first);
     Ok(match opcode {
-        0 => Op::Nothing,
-        1 => Op::PushNull,
-        2..=8 => Op::Push(Constant::Int(i32::from(opcode) - 3)),
-        9..=10 => Op::Push(Constant::Long((opcode - 9).into())),
-        11..=13 => Op::Push(Constant::Float((opcode - 11).into())),
-        14..=15 => Op::Push(Constant::Double((opcode - 14).into())),
-        16 => Op::Push(Constant::Int(bytes.read_i8()?.into())),
-        17 => Op::Push(Constant::Int(bytes.read_i16()?.into())),
-        18 => Op::LoadConstant(bytes.read_u8()?.into(), 1),
-        19..=20 => Op::LoadConstant(bytes.read_u16()?, opcode - 18),
-        21..=25 => Op::Load(bytes.read_u8()?.into(), width(opcode - 21)),
-        26..=45 => Op::Load(((opcode - 26) % 4).into(), width((opcode - 26) / 4)),
-        46..=53 => Op::ArrayLoad(width(opcode - 46)),
-        54..=58 => Op::Store(bytes.read_u8()?.into(), width(opcode - 54)),
-        59..=78 => Op::Store(((opcode - 59) % 4).into(), width((opcode - 59) / 4)),
-        79..=86 => Op::ArrayStore(width(opcode - 79)),
-        87..=88 => Op::Pop(opcode - 86),
-        89..=94 => Op::Duplicate { count: (opcode - 89) / 3 + 1, below: (opcode - 89) % 3 },
-        95 => Op::Swap,
-        96..=115 => Op::Binary(ARITHMETIC[from(96) / 4], width(opcode % 4)),
-        116..=119 => Op::Negate(width(opcode % 4)),
-        120..=131 => Op::Binary(BITWISE[from(120) / 2], width(opcode % 2)),
-        132 => Op::Increment(bytes.read_u8()?.into(), bytes.read_i8()?.into()),
-        133..=147 => Op::Convert(width((opcode - 133) / 3), CONVERSIONS[from(133)]),
-        148..=152 => Op::Compare {
-            width: if matches!(opcode, 149 | 150) { 1 } else { 2 },
-            if_unordered: if opcode.is_multiple_of(2) { 1 } else { -1 },
+        NOP => Op::Nothing,
+        ACONST_NULL => Op::PushNull,
+        ICONST_M1..=ICONST_5 => Op::Push(Constant::Int(i32::from(opcode) - i32::from(ICONST_0))),
+        LCONST_0..=LCONST_1 => Op::Push(Constant::Long((opcode - LCONST_0).into())),
+        FCONST_0..=FCONST_2 => Op::Push(Constant::Float((opcode - FCONST_0).into())),
+        DCONST_0..=DCONST_1 => Op::Push(Constant::Double((opcode - DCONST_0).into())),
+        BIPUSH => Op::Push(Constant::Int(bytes.read_i8()?.into())),
+        SIPUSH => Op::Push(Constant::Int(bytes.read_i16()?.into())),
+        LDC => Op::LoadConstant(bytes.read_u8()?.into(), 1),
+        LDC_W..=LDC2_W => Op::LoadConstant(bytes.read_u16()?, opcode - LDC_W + 1),
+        ILOAD..=ALOAD => Op::Load(bytes.read_u8()?.into(), width(opcode - ILOAD)),
+        ILOAD_0..=ALOAD_3 => {
+            Op::Load(((opcode - ILOAD_0) % 4).into(), width((opcode - ILOAD_0) / 4))
+        }
+        IALOAD..=SALOAD => Op::ArrayLoad(width(opcode - IALOAD)),
+        ISTORE..=ASTORE => Op::Store(bytes.read_u8()?.into(), width(opcode - ISTORE)),
+        ISTORE_0..=ASTORE_3 => {
+            Op::Store(((opcode - ISTORE_0) % 4).into(), width((opcode - ISTORE_0) / 4))
+        }
+        IASTORE..=SASTORE => Op::ArrayStore(width(opcode - IASTORE)),
+        POP..=POP2 => Op::Pop(opcode - POP + 1),
+        DUP..=DUP2_X2 => Op::Duplicate { count: (opcode - DUP) / 3 + 1, below: (opcode - DUP) % 3 },
+        SWAP => Op::Swap,
+        IADD..=DREM => Op::Binary(ARITHMETIC[from(IADD) / 4], width((opcode - IADD) % 4)),
+        INEG..=DNEG => Op::Negate(width(opcode - INEG)),
+        ISHL..=LXOR => Op::Binary(BITWISE[from(ISHL) / 2], width((opcode - ISHL) % 2)),
+        IINC => Op::Increment(bytes.read_u8()?.into(), bytes.read_i8()?.into()),
+        I2L..=I2S => Op::Convert(width((opcode - I2L) / 3), CONVERSIONS[from(I2L)]),
+        LCMP..=DCMPG => Op::Compare {
+            width: if matches!(opcode, FCMPL | FCMPG) { 1 } else { 2 },
+            if_unordered: if matches!(opcode, FCMPL | DCMPL) { -1 } else { 1 },
         },
-        153..=158 => Op::If(TESTS[from(153)], Comparand::Zero, jump(bytes)?),
-        159..=166 => Op::If(TESTS[from(159) % 6], Comparand::Operand, jump(bytes)?),
-        167 => Op::Goto(jump(bytes)?),
-        168 => bytes.skip(2).map(|()| Op::Subroutine)?,
-        169 => bytes.skip(1).map(|()| Op::Subroutine)?,
-        170..=171 => decode_switch(opcode == 170, offset, bytes)?,
-        172..=176 => Op::Return(width(opcode - 172)),
-        177 => Op::Return(0),
-        178 => Op::GetStatic(bytes.read_u16()?),
-        179 => Op::PutStatic(bytes.read_u16()?),
-        180 => Op::GetField(bytes.read_u16()?),
-        181 => Op::PutField(bytes.read_u16()?),
-        182 => Op::Invoke(Dispatch::Virtual, bytes.read_u16()?),
-        183 => Op::Invoke(Dispatch::Special, bytes.read_u16()?),
-        184 => Op::Invoke(Dispatch::Static, bytes.read_u16()?),
-        185 => Op::Invoke(Dispatch::Virtual, (bytes.read_u32()? >> 16) as u16),
-        186 => Op::InvokeDynamic((bytes.read_u32()? >> 16) as u16),
-        187 => Op::New(bytes.read_u16()?),
-        188 => {
+        IFEQ..=IFLE => Op::If(TESTS[from(IFEQ)], Comparand::Zero, jump(bytes)?),
+        IF_ICMPEQ..=IF_ACMPNE => {
+            Op::If(TESTS[from(IF_ICMPEQ) % 6], Comparand::Operand, jump(bytes)?)
+        }
+        GOTO => Op::Goto(jump(bytes)?),
+        JSR => bytes.skip(2).map(|()| Op::Subroutine)?,
+        RET => bytes.skip(1).map(|()| Op::Subroutine)?,
+        TABLESWITCH..=LOOKUPSWITCH => decode_switch(opcode == TABLESWITCH, offset, bytes)?,
+        IRETURN..=ARETURN => Op::Return(width(opcode - IRETURN)),
+        RETURN => Op::Return(0),
+        GETSTATIC => Op::GetStatic(bytes.read_u16()?),
+        PUTSTATIC => Op::PutStatic(bytes.read_u16()?),
+        GETFIELD => Op::GetField(bytes.read_u16()?),
+        PUTFIELD => Op::PutField(bytes.read_u16()?),
+        INVOKEVIRTUAL => Op::Invoke(Dispatch::Virtual, bytes.read_u16()?),
+        INVOKESPECIAL => Op::Invoke(Dispatch::Special, bytes.read_u16()?),
+        INVOKESTATIC => Op::Invoke(Dispatch::Static, bytes.read_u16()?),
+        INVOKEINTERFACE => Op::Invoke(Dispatch::Virtual, (bytes.read_u32()? >> 16) as u16),
+        INVOKEDYNAMIC => Op::InvokeDynamic((bytes.read_u32()? >> 16) as u16),
+        NEW => Op::New(bytes.read_u16()?),
+        NEWARRAY => {
             let array = ARRAYS.get(usize::from(bytes.read_u8()?.wrapping_sub(4)));
             Op::NewPrimitiveArray(array.ok_or(Damage("bad array type".into()))?)
         }
-        189 => Op::NewArray(bytes.read_u16()?),
-        190 => Op::ArrayLength,
-        191 => Op::Throw,
-        192 => Op::CheckCast(bytes.read_u16()?),
-        193 => Op::InstanceOf(bytes.read_u16()?),
-        194 => Op::EnterMonitor,
-        195 => Op::ExitMonitor,
-        196 => match (bytes.read_u8()?, bytes.read_u16()?) {
-            (inner @ 21..=25, slot) => Op::Load(slot, width(inner - 21)),
-            (inner @ 54..=58, slot) => Op::Store(slot, width(inner - 54)),
-            (132, slot) => Op::Increment(slot, bytes.read_i16()?),
+        ANEWARRAY => Op::NewArray(bytes.read_u16()?),
+        ARRAYLENGTH => Op::ArrayLength,
+        ATHROW => Op::Throw,
+        CHECKCAST => Op::CheckCast(bytes.read_u16()?),
+        INSTANCEOF => Op::InstanceOf(bytes.read_u16()?),
+        MONITORENTER => Op::EnterMonitor,
+        MONITOREXIT => Op::ExitMonitor,
+        WIDE => match (bytes.read_u8()?, bytes.read_u16()?) {
+            (inner @ ILOAD..=ALOAD, slot) => Op::Load(slot, width(inner - ILOAD)),
+            (inner @ ISTORE..=ASTORE, slot) => Op::Store(slot, width(inner - ISTORE)),
+            (IINC, slot) => Op::Increment(slot, bytes.read_i16()?),
             _ => Op::Subroutine,
         },
-        197 => Op::NewMultiArray(bytes.read_u16()?, bytes.read_u8()?),
-        198..=199 => Op::If(TESTS[from(198)], Comparand::Null, jump(bytes)?),
-        200 => Op::Goto(offset.wrapping_add_signed(bytes.read_i32()? as isize)),
-        201 => bytes.skip(4).map(|()| Op::Subroutine)?,
+        MULTIANEWARRAY => Op::NewMultiArray(bytes.read_u16()?, bytes.read_u8()?),
+        IFNULL..=IFNONNULL => Op::If(TESTS[from(IFNULL)], Comparand::Null, jump(bytes)?),
+        GOTO_W => Op::Goto(offset.wrapping_add_signed(bytes.read_i32()? as isize)),
+        JSR_W => bytes.skip(4).map(|()| Op::Subroutine)?,
         _ => return Err(Damage(format!("bad opcode {opcode}"))),
     })
 }

@@ -1,8 +1,7 @@
 //! The classes that were named on the command line. Each is loaded only if an analysis needs it, so
 //! an outline tells which to look at.
 
-use super::{Class, Program};
-use crate::backend::emit;
+use super::{JvmClass, Program};
 use crate::classfile::{ClassFile, Damage, Listing, ReadError, Stored};
 use clinit_grammar::arena;
 use rayon::prelude::*;
@@ -118,19 +117,16 @@ impl Input {
 
 impl Neighbours {
     /// In the order of their names.
-    pub fn of(&self, program: &Program, class: &Class) -> Vec<&'static Class> {
+    pub fn of(&self, program: &Program, class: &JvmClass) -> Vec<&'static JvmClass> {
         let names = self.0.get(&hash(class.name)).into_iter().flatten();
         names.map(|name| program.class(name)).collect()
     }
 }
 
 impl Program {
-    pub fn add_compiled(&mut self, classes: impl IntoIterator<Item = emit::ClassFile>) {
-        for class in classes {
-            let bytes = Some(&*class.bytes.leak()).into();
-            let input = Input { file: None, bytes, outline: OnceLock::new() };
-            self.add(class.binary_name.as_str(), input);
-        }
+    pub fn add_compiled(&mut self, binary_name: &'static str, bytes: Vec<u8>) {
+        let bytes = Some(&*bytes.leak()).into();
+        self.add(binary_name, Input { file: None, bytes, outline: OnceLock::new() });
     }
 
     /// Each is a class file or a list of providers, or why one could not be found.
@@ -170,11 +166,11 @@ impl Program {
     }
 
     /// The archive that an input came from.
-    pub fn jar_of(&self, class: &Class) -> Option<&'static Path> {
+    pub fn jar_of(&self, class: &JvmClass) -> Option<&'static Path> {
         self.inputs.get(class.name)?.file?.archive()
     }
 
-    pub fn input(&self, name: &str) -> Option<&'static Class> {
+    pub fn input(&self, name: &str) -> Option<&'static JvmClass> {
         self.inputs.contains_key(name).then(|| self.class(name))
     }
 
@@ -183,19 +179,19 @@ impl Program {
     }
 
     /// In the order of their names.
-    pub fn inputs(&self) -> impl Iterator<Item = &'static Class> {
+    pub fn inputs(&self) -> impl Iterator<Item = &'static JvmClass> {
         self.inputs.keys().map(|name| self.class(name))
     }
 
     /// It does not load the others.
-    pub fn inputs_with_initializer(&self) -> Vec<&'static Class> {
+    pub fn inputs_with_initializer(&self) -> Vec<&'static JvmClass> {
         let candidates = self.inputs.par_iter().filter(|(_, input)| input.may_have_initializer());
         let classes = candidates.map(|(name, _)| self.class(name));
         classes.filter(|class| class.initializer().is_some()).collect()
     }
 
     /// The direct supertypes of the inputs that are no inputs themselves, in a fixed order.
-    pub fn supertypes_of_inputs(&self) -> Vec<&'static Class> {
+    pub fn supertypes_of_inputs(&self) -> Vec<&'static JvmClass> {
         let mut seen = FxHashSet::default();
         let names = self.inputs.values().flat_map(|input| &input.outline().supertypes);
         let names = names.filter(|&&name| seen.insert(name) && !self.inputs.contains_key(name));
@@ -203,7 +199,7 @@ impl Program {
     }
 
     /// The inputs that name a class, those of its package first.
-    pub fn users_of(&self, class: &Class) -> impl Iterator<Item = &'static Class> {
+    pub fn users_of(&self, class: &JvmClass) -> impl Iterator<Item = &'static JvmClass> {
         let hash = hash(class.name);
         let naming = move |part: fn(&Outline) -> &[u64]| {
             self.inputs.iter().filter(move |(_, input)| part(input.outline()).contains(&hash))

@@ -8,7 +8,7 @@ use ristretto_classfile::attributes::Attribute;
 /// A resolved entry of a constant pool.
 #[derive(Clone, Copy)]
 pub(super) enum Link {
-    Class(&'static Class),
+    Class(&'static JvmClass),
     Field(&'static Field),
     Method(&'static Method),
     Dynamic(&'static CallSite),
@@ -25,7 +25,7 @@ pub(super) struct Links {
 /// The entry of an `invokedynamic` instruction or of a dynamic constant (JVMS 4.4.10).
 pub struct CallSite {
     /// The class whose pool `arguments` index.
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     pub bootstrap: &'static Method,
     pub arguments: Vec<u16>,
     pub name: &'static str,
@@ -34,7 +34,7 @@ pub struct CallSite {
 }
 
 impl Links {
-    fn of(class: &Class) -> Links {
+    fn of(class: &JvmClass) -> Links {
         let Some(file) = &class.file else { return Links { places: [].into(), cells: [].into() } };
         let mut count = 0;
         let places = (0..=file.pool.len() as u16).map(|index| match file.pool.get(index) {
@@ -59,14 +59,14 @@ impl Links {
 
 impl Program {
     #[inline]
-    fn link(&self, class: &'static Class, index: u16) -> Link {
+    fn link(&self, class: &'static JvmClass, index: u16) -> Link {
         let resolve = || self.resolve(class, index).unwrap_or(Link::Broken);
         let cell = class.links.get_or_init(|| Links::of(class)).cell(index);
         cell.map_or(Link::Broken, |link| *link.get_or_init(resolve))
     }
 
     /// A member that cannot be found gets a stand-in of a missing class, whose effect is unknown.
-    fn resolve(&self, class: &'static Class, index: u16) -> Option<Link> {
+    fn resolve(&self, class: &'static JvmClass, index: u16) -> Option<Link> {
         let file = class.file.as_ref()?;
         let name_and_type = |index| {
             let (&name, &descriptor) = file.pool.try_get_name_and_type(index).ok()?;
@@ -112,35 +112,35 @@ impl Program {
 
     /// The missing supertype that may declare a member, or else a missing twin of the class.
     /// Signature-polymorphic methods end up here too.
-    fn stand_in(&self, class: &'static Class) -> &'static Class {
+    fn stand_in(&self, class: &'static JvmClass) -> &'static JvmClass {
         let missing = class.ancestry().find(|ancestor| ancestor.role == Role::Missing);
         missing.unwrap_or_else(|| self.missing_twin(class.name))
     }
 
-    pub fn class_at(&self, class: &'static Class, index: u16) -> Option<&'static Class> {
+    pub fn class_at(&self, class: &'static JvmClass, index: u16) -> Option<&'static JvmClass> {
         let Link::Class(found) = self.link(class, index) else { return None };
         Some(found)
     }
 
     #[inline]
-    pub fn field_at(&self, class: &'static Class, index: u16) -> Option<&'static Field> {
+    pub fn field_at(&self, class: &'static JvmClass, index: u16) -> Option<&'static Field> {
         let Link::Field(found) = self.link(class, index) else { return None };
         Some(found)
     }
 
     #[inline]
-    pub fn method_at(&self, class: &'static Class, index: u16) -> Option<&'static Method> {
+    pub fn method_at(&self, class: &'static JvmClass, index: u16) -> Option<&'static Method> {
         let Link::Method(found) = self.link(class, index) else { return None };
         Some(found)
     }
 
-    pub fn call_site_at(&self, class: &'static Class, index: u16) -> Option<&'static CallSite> {
+    pub fn call_site_at(&self, class: &'static JvmClass, index: u16) -> Option<&'static CallSite> {
         let Link::Dynamic(found) = self.link(class, index) else { return None };
         Some(found)
     }
 
     /// The name and descriptor of a member of `class` itself. It loads no other class.
-    fn own_member_at(class: &Class, index: u16) -> Option<(&'static str, &'static str)> {
+    fn own_member_at(class: &JvmClass, index: u16) -> Option<(&'static str, &'static str)> {
         let file = class.file.as_ref()?;
         let (PoolEntry::FieldRef { class_index, name_and_type_index }
         | PoolEntry::MethodRef { class_index, name_and_type_index }
@@ -155,7 +155,7 @@ impl Program {
     }
 
     /// The name of the method at an index of the pool. It loads no class.
-    pub fn member_name_at(class: &Class, index: u16) -> Option<&'static str> {
+    pub fn member_name_at(class: &JvmClass, index: u16) -> Option<&'static str> {
         let file = class.file.as_ref()?;
         let (PoolEntry::MethodRef { name_and_type_index, .. }
         | PoolEntry::InterfaceMethodRef { name_and_type_index, .. }) = *file.pool.get(index)?
@@ -165,7 +165,7 @@ impl Program {
         file.text(*file.pool.try_get_name_and_type(name_and_type_index).ok()?.0).ok()
     }
 
-    pub fn own_field_at(&self, class: &'static Class, index: u16) -> Option<&'static Field> {
+    pub fn own_field_at(&self, class: &'static JvmClass, index: u16) -> Option<&'static Field> {
         Program::own_member_at(class, index).and_then(|_| self.field_at(class, index))
     }
 
@@ -173,7 +173,7 @@ impl Program {
     /// lambda of.
     pub fn own_method_named_by(
         &self,
-        class: &'static Class,
+        class: &'static JvmClass,
         op: &Op,
     ) -> Option<(&'static str, &'static str)> {
         match *op {
@@ -187,7 +187,7 @@ impl Program {
     }
 
     /// The class through which a field or method is named, which may only inherit it.
-    pub fn qualifier_at(&self, class: &'static Class, index: u16) -> Option<&'static Class> {
+    pub fn qualifier_at(&self, class: &'static JvmClass, index: u16) -> Option<&'static JvmClass> {
         match *class.file.as_ref()?.pool.get(index)? {
             PoolEntry::FieldRef { class_index, .. } | PoolEntry::MethodRef { class_index, .. } => {
                 self.class_at(class, class_index)
@@ -199,7 +199,7 @@ impl Program {
     /// A handle of a constructor has `Dispatch::Special`.
     pub fn method_handle(
         &self,
-        class: &'static Class,
+        class: &'static JvmClass,
         index: u16,
     ) -> Option<(Dispatch, &'static Method)> {
         let pool = class.file.as_ref()?.pool;
@@ -217,7 +217,7 @@ impl Program {
     }
 
     /// The class that an instruction of `class` initializes (JVMS 5.5).
-    pub fn actively_used(&self, class: &'static Class, op: &Op) -> Option<&'static Class> {
+    pub fn actively_used(&self, class: &'static JvmClass, op: &Op) -> Option<&'static JvmClass> {
         match *op {
             Op::New(index) => self.class_at(class, index),
             Op::GetStatic(index) | Op::PutStatic(index) => Some(self.field_at(class, index)?.owner),

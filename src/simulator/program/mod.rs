@@ -15,11 +15,11 @@ pub use link::CallSite;
 pub use services::Provider;
 
 use crate::base::flags::Flags;
-use crate::classfile::{self, ClassFile, Location, ReadError};
-use crate::model::library::Paths;
+use crate::classfile::{self, ClassFile, Jdk, Location, ReadError};
 use clinit_grammar::arena;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
@@ -66,20 +66,20 @@ pub struct Program {
     class_path: Vec<Location>,
     jdk: Vec<Location>,
     releases: releases::Releases,
-    classes: RwLock<FxHashMap<&'static str, &'static Class>>,
+    classes: RwLock<FxHashMap<&'static str, &'static JvmClass>>,
     count: AtomicUsize,
     warnings: Mutex<BTreeSet<String>>,
 }
 
 impl Program {
     /// It has no inputs yet. They must be added before any class is asked for.
-    pub fn new(paths: &Paths) -> Result<Program, ReadError> {
-        let jdk = paths.jdk.open_modules()?.into_iter().map(|module| module.1);
+    pub fn new(jdk: &Jdk, class_path: &[PathBuf], release: u8) -> Result<Program, ReadError> {
+        let modules = jdk.open_modules()?.into_iter().map(|module| module.1);
         Ok(Program {
             inputs: BTreeMap::new(),
-            class_path: classfile::open_class_path(&paths.class_path, paths.release)?,
-            jdk: jdk.collect(),
-            releases: releases::Releases::new(&paths.jdk),
+            class_path: classfile::open_class_path(class_path, release)?,
+            jdk: modules.collect(),
+            releases: releases::Releases::new(jdk),
             services: services::Services::default(),
             classes: RwLock::default(),
             count: AtomicUsize::new(0),
@@ -118,17 +118,17 @@ impl Program {
     }
 
     /// By its name with slashes, or an array's descriptor. It warns of one that is missing.
-    pub fn class(&self, name: &str) -> &'static Class {
+    pub fn class(&self, name: &str) -> &'static JvmClass {
         self.required(name, 0)
     }
 
     /// Like `class`, without the warning.
-    pub fn probe(&self, name: &str) -> &'static Class {
+    pub fn probe(&self, name: &str) -> &'static JvmClass {
         self.find(name, 0)
     }
 
     /// `depth` counts the subtypes that are being loaded.
-    fn required(&self, name: &str, depth: u32) -> &'static Class {
+    fn required(&self, name: &str, depth: u32) -> &'static JvmClass {
         let class = self.find(name, depth);
         if class.role == Role::Missing {
             self.warn(format!("class {class} was not found, so what it does is unknown"));
@@ -137,7 +137,7 @@ impl Program {
     }
 
     /// Two threads may load one class; the first to finish counts.
-    fn find(&self, name: &str, depth: u32) -> &'static Class {
+    fn find(&self, name: &str, depth: u32) -> &'static JvmClass {
         if let Some(class) = self.classes.read().unwrap_or_else(PoisonError::into_inner).get(name) {
             return class;
         } else if depth > DEEPEST_HIERARCHY {
@@ -148,11 +148,11 @@ impl Program {
         classes.entry(class.name).or_insert(class)
     }
 
-    pub fn class_of_descriptor(&self, descriptor: &str) -> &'static Class {
+    pub fn class_of_descriptor(&self, descriptor: &str) -> &'static JvmClass {
         self.class(class_name_in(descriptor))
     }
 
-    pub fn array_of(&self, component: &'static Class) -> &'static Class {
+    pub fn array_of(&self, component: &'static JvmClass) -> &'static JvmClass {
         self.class(&format!("[{}", component.descriptor()))
     }
 
@@ -175,11 +175,11 @@ impl Program {
         Some((role, file))
     }
 
-    fn load(&self, name: &'static str, depth: u32) -> &'static Class {
+    fn load(&self, name: &'static str, depth: u32) -> &'static JvmClass {
         let required = |name| self.required(name, depth);
-        let built_in = || Class { role: Role::BuiltIn, ..self.blank(name) };
+        let built_in = || JvmClass { role: Role::BuiltIn, ..self.blank(name) };
         arena::alloc(if let Some(component) = name.strip_prefix('[') {
-            Class {
+            JvmClass {
                 superclass: Some(required("java/lang/Object")),
                 interfaces: ["java/lang/Cloneable", "java/io/Serializable"].map(required).into(),
                 component: Some(required(class_name_in(component))),
@@ -188,7 +188,7 @@ impl Program {
         } else if PRIMITIVES.iter().any(|primitive| primitive.1 == name) {
             built_in()
         } else if let Some((role, file)) = self.read(name) {
-            Class {
+            JvmClass {
                 superclass: file.superclass.map(required),
                 interfaces: file.interfaces.iter().copied().map(required).collect(),
                 role,
@@ -202,12 +202,12 @@ impl Program {
     }
 
     /// A missing class of this name, whether or not there is a real one.
-    fn missing_twin(&self, name: &'static str) -> &'static Class {
+    fn missing_twin(&self, name: &'static str) -> &'static JvmClass {
         arena::alloc(self.blank(name))
     }
 
-    fn blank(&self, name: &'static str) -> Class {
-        Class {
+    fn blank(&self, name: &'static str) -> JvmClass {
+        JvmClass {
             number: self.count.fetch_add(1, Ordering::Relaxed),
             name,
             role: Role::Missing,

@@ -1,6 +1,6 @@
 //! What `java.base` promises in each release, and so on every JVM that can run its class files.
 
-use super::{Class, Program};
+use super::{JvmClass, Program};
 use crate::base::flags::Flags;
 use crate::classfile::{ClassFile, Jdk, Location, Member};
 use rustc_hash::FxHashMap;
@@ -63,7 +63,12 @@ impl Release {
 impl Program {
     /// Whether every JVM that can load `user` has this class of the JDK, and this member in it.
     /// What is deprecated may be gone from a later one.
-    pub fn is_promised(&self, user: &Class, class: &Class, member: Option<Signature>) -> bool {
+    pub fn is_promised(
+        &self,
+        user: &JvmClass,
+        class: &JvmClass,
+        member: Option<Signature>,
+    ) -> bool {
         let Some((user, file)) = user.file.as_ref().zip(class.file.as_ref()) else { return false };
         let mut members = file.fields.iter().chain(&file.methods);
         let declared = members.find(|each| Some((each.name, each.descriptor)) == member);

@@ -1,6 +1,6 @@
 //! The providers that `ServiceLoader` would find in the input and on the class path.
 
-use super::{Class, Program};
+use super::{JvmClass, Program};
 use crate::classfile::{ClassFile, Stored};
 use ristretto_classfile::attributes::Attribute;
 use std::collections::BTreeMap;
@@ -17,7 +17,7 @@ pub(super) struct Services {
 
 #[derive(Clone, Copy)]
 pub struct Provider {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     /// Only then may a static `provider` method stand in for its constructor.
     pub is_from_module: bool,
 }
@@ -41,12 +41,12 @@ fn declared_names(descriptor: &'static [u8], service: &str) -> Option<Vec<&'stat
 
 impl Program {
     /// Those of modules first, and then in the order of the input and of the class path.
-    pub fn providers(&self, service: &'static Class) -> Vec<Provider> {
+    pub fn providers(&self, service: &'static JvmClass) -> Vec<Provider> {
         let mut found = self.services.found.lock().unwrap_or_else(PoisonError::into_inner);
         found.entry(service.name).or_insert_with(|| self.find_providers(service)).clone()
     }
 
-    fn find_providers(&self, service: &'static Class) -> Vec<Provider> {
+    fn find_providers(&self, service: &'static JvmClass) -> Vec<Provider> {
         let file_name = service.to_string();
         let declared = self.services.descriptors.iter();
         let declared = declared.filter_map(|bytes| declared_names(bytes, service.name)).flatten();

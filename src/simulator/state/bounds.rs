@@ -34,11 +34,11 @@ impl Bound {
 }
 
 /// Whether no object can be of both types.
-fn are_disjoint(one: &'static Class, other: &'static Class) -> bool {
+fn are_disjoint(one: &'static JvmClass, other: &'static JvmClass) -> bool {
     if let (Some(one), Some(other)) = (one.component, other.component) {
         return are_disjoint(one, other);
     }
-    let has_no_subclass = |class: &Class| class.flags.is_final() || class.file.is_none();
+    let has_no_subclass = |class: &JvmClass| class.flags.is_final() || class.file.is_none();
     let are_unrelated = [one.is_subtype_of(other), other.is_subtype_of(one)] == [Some(false); 2];
     are_unrelated
         && (!one.is_interface() && !other.is_interface()
@@ -62,7 +62,7 @@ impl Simulator<'_> {
     }
 
     /// The declared type of an unknown reference.
-    pub(crate) fn bound_of(&self, value: Value) -> Option<&'static Class> {
+    pub(crate) fn bound_of(&self, value: Value) -> Option<&'static JvmClass> {
         self.bound_name(value).map(|name| self.program.probe(name))
     }
 
@@ -88,7 +88,11 @@ impl Simulator<'_> {
     }
 
     /// What holds of two references, each in the state of its path.
-    pub(crate) fn common_bound(&mut self, one: (Value, &State), other: (Value, &State)) -> Bound {
+    pub(crate) fn common_bound(
+        &mut self,
+        one: (Value, &PathState),
+        other: (Value, &PathState),
+    ) -> Bound {
         let not_null = Bound(one.0.bound().0 & other.0.bound().0 & 1);
         let name = |(value, state)| {
             self.class_in(state, value).map(|it| it.name).or(self.bound_name(value))
@@ -101,7 +105,7 @@ impl Simulator<'_> {
             (Some(one), Some(other)) => {
                 let (one, other) = (self.program.probe(one), self.program.probe(other));
                 let mut above = std::iter::once(other).chain(one.superclasses());
-                let is_common = |each: &&'static Class| {
+                let is_common = |each: &&'static JvmClass| {
                     [one, other].iter().all(|class| class.is_subtype_of(each) == Some(true))
                 };
                 above.find(is_common).map(|class| class.name)
@@ -113,7 +117,7 @@ impl Simulator<'_> {
     }
 
     /// `checkcast`
-    pub(crate) fn check_cast(&mut self, value: Value, class: &'static Class) -> Step<Value> {
+    pub(crate) fn check_cast(&mut self, value: Value, class: &'static JvmClass) -> Step<Value> {
         match (value, self.is_instance(value, class)) {
             (Value::Null | Value::EarlyNull(_), _) | (_, Some(true)) => return Ok(value),
             (_, Some(false)) => return Err(self.throw("ClassCastException")),
@@ -127,7 +131,7 @@ impl Simulator<'_> {
     }
 
     /// `instanceof`, also of an unknown reference; `None` if it cannot be told.
-    pub(crate) fn test_type(&self, value: Value, class: &'static Class) -> Option<bool> {
+    pub(crate) fn test_type(&self, value: Value, class: &'static JvmClass) -> Option<bool> {
         let Some(bound) = self.bound_of(value) else { return self.is_instance(value, class) };
         if are_disjoint(bound, class) {
             return Some(false);

@@ -11,7 +11,11 @@ const SMALL_ARRAY: usize = 1 << 10;
 
 impl Simulator<'_> {
     #[inline]
-    pub(crate) fn object_in<'s>(&'s self, state: &'s State, value: Value) -> Option<&'s Object> {
+    pub(crate) fn object_in<'s>(
+        &'s self,
+        state: &'s PathState,
+        value: Value,
+    ) -> Option<&'s Object> {
         match value.object()? {
             ObjectId::Own(index) => state.own.get(index as usize),
             ObjectId::Shared(index) => {
@@ -25,11 +29,11 @@ impl Simulator<'_> {
         self.object_in(&self.state, value)
     }
 
-    pub(crate) fn class_in(&self, state: &State, value: Value) -> Option<&'static Class> {
+    pub(crate) fn class_in(&self, state: &PathState, value: Value) -> Option<&'static JvmClass> {
         self.object_in(state, value).map(|object| object.class)
     }
 
-    pub fn class_of(&self, value: Value) -> Option<&'static Class> {
+    pub fn class_of(&self, value: Value) -> Option<&'static JvmClass> {
         self.class_in(&self.state, value)
     }
 
@@ -71,7 +75,7 @@ impl Simulator<'_> {
 
     pub(crate) fn allocate(
         &mut self,
-        class: &'static Class,
+        class: &'static JvmClass,
         slots: Vec<Value>,
         kind: Kind,
     ) -> Value {
@@ -102,19 +106,19 @@ impl Simulator<'_> {
         if fits { Ok(()) } else { Err(Stop::GiveUp(&Reason::Limit)) }
     }
 
-    pub(crate) fn blank(&mut self, class: &'static Class, kind: Kind) -> Value {
+    pub(crate) fn blank(&mut self, class: &'static JvmClass, kind: Kind) -> Value {
         let defaults =
             class.members().layout.iter().map(|field| Value::default_of(field.descriptor));
         self.allocate(class, defaults.collect(), kind)
     }
 
-    pub(crate) fn instantiate(&mut self, class: &'static Class) -> Step<Value> {
+    pub(crate) fn instantiate(&mut self, class: &'static JvmClass) -> Step<Value> {
         self.initialize(class, Cause::Instruction)?;
         self.reserve(0)?;
         Ok(self.blank(class, Kind::Plain))
     }
 
-    pub(crate) fn new_array(&mut self, class: &'static Class, lengths: &[Value]) -> Step<Value> {
+    pub(crate) fn new_array(&mut self, class: &'static JvmClass, lengths: &[Value]) -> Step<Value> {
         let (component, (&length, inner)) =
             class.component.zip(lengths.split_first()).ok_or(UNSUPPORTED)?;
         let element = std::iter::successors(Some(component), |each| each.component).last();
@@ -150,7 +154,7 @@ impl Simulator<'_> {
     }
 
     /// `None` if it cannot be told.
-    pub(crate) fn is_instance(&self, value: Value, class: &'static Class) -> Option<bool> {
+    pub(crate) fn is_instance(&self, value: Value, class: &'static JvmClass) -> Option<bool> {
         if value == Value::Null {
             return Some(false);
         }
@@ -214,7 +218,7 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    fn foreign_creator(&self, object: &Object) -> Option<&'static Class> {
+    fn foreign_creator(&self, object: &Object) -> Option<&'static JvmClass> {
         object.creator.filter(|creator| self.held.last().is_some_and(|current| current != creator))
     }
 

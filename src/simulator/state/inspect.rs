@@ -10,7 +10,7 @@ pub struct Shape(Vec<Part>);
 enum Part {
     Plain(Value),
     /// With its number in the order of the walk.
-    Object(usize, &'static Class, Kind),
+    Object(usize, &'static JvmClass, Kind),
 }
 
 impl Simulator<'_> {
@@ -69,7 +69,7 @@ impl Simulator<'_> {
     }
 
     /// Whether the initializer of this class created an object.
-    pub fn is_made_by(&self, value: Value, class: &'static Class) -> bool {
+    pub fn is_made_by(&self, value: Value, class: &'static JvmClass) -> bool {
         matches!(value, Value::Object(ObjectId::Own(_)))
             && self.object(value).is_some_and(|object| object.creator == Some(class))
     }
@@ -88,13 +88,13 @@ impl Simulator<'_> {
     }
 
     /// For a `java.lang.Class`, the class that it stands for.
-    pub fn literal_class(&self, value: Value) -> Option<&'static Class> {
+    pub fn literal_class(&self, value: Value) -> Option<&'static JvmClass> {
         let Kind::Mirror(class) = self.kind_of(value)? else { return None };
         Some(class)
     }
 
     /// For a lambda, the interfaces that its class names: the functional one, and any markers.
-    pub fn interfaces_of_lambda(&self, value: Value) -> Option<Vec<&'static Class>> {
+    pub fn interfaces_of_lambda(&self, value: Value) -> Option<Vec<&'static JvmClass>> {
         let Kind::Lambda(site) = self.kind_of(value)? else { return None };
         let markers = site.arguments.iter().map(|&index| self.program.class_at(site.class, index));
         Some(markers.chain([self.class_of(value)]).flatten().collect())

@@ -53,7 +53,7 @@ impl Merge {
         }
     }
 
-    pub fn states(&mut self, into: &mut State, from: &State, shared: &[Object]) {
+    pub fn states(&mut self, into: &mut PathState, from: &PathState, shared: &[Object]) {
         for index in into.own.clashes(&from.own) {
             if let Some((object, other)) = into.own.get_mut(index).zip(from.own.get(index)) {
                 self.objects(ObjectId::Own(index as u32), object, other);
@@ -102,9 +102,9 @@ impl Merge {
 }
 
 fn common_subsequence(
-    first: &[&'static Class],
-    mut second: &[&'static Class],
-) -> Vec<&'static Class> {
+    first: &[&'static JvmClass],
+    mut second: &[&'static JvmClass],
+) -> Vec<&'static JvmClass> {
     let mut common = Vec::with_capacity(first.len());
     for class in first {
         if let Some(position) = second.iter().position(|other| other == class) {

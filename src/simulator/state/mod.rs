@@ -21,12 +21,12 @@ use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct Object {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     /// Fields, elements, or the values that a lambda or a task holds.
     pub slots: Vec<Value>,
     pub kind: Kind,
     /// The class whose initializer created it.
-    pub creator: Option<&'static Class>,
+    pub creator: Option<&'static JvmClass>,
     /// Unknown code may hold it, so only its final fields can be trusted.
     pub has_escaped: bool,
     /// Nothing can change it: the array of a string, for one.
@@ -63,14 +63,14 @@ pub struct Statics {
 }
 
 #[derive(Clone, Default)]
-pub struct State {
+pub struct PathState {
     pub own: Table<Object>,
     /// This path's changes to shared objects.
     pub changed: Table<Object>,
     /// By the class's index; none if it is uninitialized.
     pub statics: Table<Statics>,
     /// The classes that are initialized on all merged paths, in an order that holds on all.
-    pub order: Option<Rc<Vec<&'static Class>>>,
+    pub order: Option<Rc<Vec<&'static JvmClass>>>,
     pub locks: Chain<HeldLock>,
     /// The path is taken only if unknown code throws.
     pub is_speculative: bool,

@@ -6,11 +6,11 @@ use crate::base::flags::Flags;
 impl Simulator<'_> {
     /// Where a state keeps the statics of a class; zero if no run has initialized it yet.
     #[inline]
-    pub(crate) fn index_of(&self, class: &Class) -> usize {
+    pub(crate) fn index_of(&self, class: &JvmClass) -> usize {
         self.shared.class_indices.get(class.number).map_or(0, |&index| index as usize)
     }
 
-    pub(crate) fn assign_index(&mut self, class: &Class) -> usize {
+    pub(crate) fn assign_index(&mut self, class: &JvmClass) -> usize {
         if self.index_of(class) == 0 {
             let indices = &mut self.shared.class_indices;
             indices.resize(indices.len().max(class.number + 1), 0);
@@ -21,16 +21,16 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(crate) fn statics_of(&self, class: &Class) -> Option<&Statics> {
+    pub(crate) fn statics_of(&self, class: &JvmClass) -> Option<&Statics> {
         self.state.statics.get(self.index_of(class))
     }
 
     #[inline]
-    pub(crate) fn status(&self, class: &'static Class) -> Option<Status> {
+    pub(crate) fn status(&self, class: &'static JvmClass) -> Option<Status> {
         self.statics_of(class).map(|statics| statics.status)
     }
 
-    pub(crate) fn set_status(&mut self, class: &'static Class, status: Status) {
+    pub(crate) fn set_status(&mut self, class: &'static JvmClass, status: Status) {
         if let Some(statics) = self.state.statics.get_mut(self.index_of(class)) {
             statics.status = status;
         }

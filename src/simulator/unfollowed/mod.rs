@@ -22,10 +22,10 @@ const IMMUTABLE: [&str; 2] = ["java/util/Locale", "sun/util/locale/BaseLocale"];
 /// Something of the program that unknown code may call methods on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Receiver {
-    Instance(&'static Class),
+    Instance(&'static JvmClass),
     Lambda(&'static CallSite),
     /// A class that reflection may be used on.
-    Mirror(&'static Class),
+    Mirror(&'static JvmClass),
     /// What a reflected member, a handle or a service's provider leads to.
     Member(Member),
 }
@@ -42,18 +42,18 @@ pub(super) struct Unfollowed {
     pub scanned: FxHashSet<&'static Method>,
     skipped: FxHashSet<&'static Method>,
     pending: VecDeque<&'static Method>,
-    initialized: FxHashSet<&'static Class>,
+    initialized: FxHashSet<&'static JvmClass>,
     written: FxHashSet<&'static Field>,
     touched: FxHashSet<&'static Field>,
     /// The class of the method that is being scanned.
-    user: Option<&'static Class>,
+    user: Option<&'static JvmClass>,
     reflects_on_all: bool,
     pub has_redirected_console: bool,
     pub has_changed_assertions: bool,
 }
 
 impl Unfollowed {
-    pub fn may_initialize(&self, class: &'static Class) -> bool {
+    pub fn may_initialize(&self, class: &'static JvmClass) -> bool {
         self.initialized.contains(class)
     }
 

@@ -30,7 +30,7 @@ impl Simulator<'_> {
     }
 
     /// A library that is handed a class may initialize it, and take an enum's constants.
-    fn may_reflect_on(&mut self, class: &'static Class) {
+    fn may_reflect_on(&mut self, class: &'static JvmClass) {
         self.may_initialize(class);
         if class.is_program() && class.flags.contains(Flags::ENUM) {
             let statics = class.members().statics.iter();
@@ -95,7 +95,7 @@ impl Simulator<'_> {
         self.unfollowed.may_run(method);
     }
 
-    fn may_create(&mut self, class: &'static Class) {
+    fn may_create(&mut self, class: &'static JvmClass) {
         if class.is_program() {
             self.may_initialize(class);
             self.unfollowed.add_receiver(Receiver::Instance(class));
@@ -104,13 +104,13 @@ impl Simulator<'_> {
 
     /// Only facts depend on when that happens. The other goals initialize a class where they meet
     /// it.
-    fn may_initialize(&mut self, class: &'static Class) {
+    fn may_initialize(&mut self, class: &'static JvmClass) {
         if self.settings.goal == Goal::Facts && class.is_program() {
             self.may_initialize_after(class, self.unfollowed.user);
         }
     }
 
-    fn may_initialize_after(&mut self, class: &'static Class, user: Option<&'static Class>) {
+    fn may_initialize_after(&mut self, class: &'static JvmClass, user: Option<&'static JvmClass>) {
         if self.status(class).is_some_and(|status| status != Status::Maybe) {
             return;
         }

@@ -74,7 +74,7 @@ impl Simulator<'_> {
 
     /// The code uses a class that is in progress.
     #[inline]
-    pub(crate) fn sample_use(&mut self, class: &'static Class) {
+    pub(crate) fn sample_use(&mut self, class: &'static JvmClass) {
         if let Some(sample) = &mut self.watch.sample {
             let later = self.held.len().saturating_sub(sample.classes_held);
             sample.has_used_caller |= self.held.backwards().take(later).all(|held| held != class);

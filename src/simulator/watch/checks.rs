@@ -19,7 +19,7 @@ const FAILED_CHECKS: [&str; 7] = [
 const MOST_INSTRUCTIONS: usize = 60;
 const MOST_CALLS: u32 = 2;
 
-fn is_failed_check(class: &'static Class) -> bool {
+fn is_failed_check(class: &'static JvmClass) -> bool {
     class.superclasses().any(|each| FAILED_CHECKS.contains(&each.name))
 }
 
@@ -71,7 +71,7 @@ impl Simulator<'_> {
     }
 
     /// Whether a path that leaves with an exception makes the other paths conditional.
-    pub(crate) fn is_rival(&self, exception: Value, state: &State) -> bool {
+    pub(crate) fn is_rival(&self, exception: Value, state: &PathState) -> bool {
         let cause = self.object_in(state, exception).and_then(|wrapper| {
             let is_wrapper = wrapper.class.name == "java/lang/ExceptionInInitializerError";
             let slot = is_wrapper.then(|| wrapper.class.find_field("cause"))??.slot;

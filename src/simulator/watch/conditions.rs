@@ -18,7 +18,7 @@ pub enum Doubt {
     Throws,
     /// Code that was followed throws on some of its paths.
     Outcome,
-    Missing(&'static Class),
+    Missing(&'static JvmClass),
     Native(&'static Method),
 }
 
@@ -72,7 +72,7 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(crate) fn assume_class(&mut self, class: &'static Class) {
+    pub(crate) fn assume_class(&mut self, class: &'static JvmClass) {
         // Signature-polymorphic methods are linked to a missing twin of their class.
         if class.is_missing() && !class.name.starts_with("java/lang/invoke/") {
             self.assume(Doubt::Missing(class));

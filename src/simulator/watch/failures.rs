@@ -5,9 +5,9 @@ use super::*;
 /// An exception that ends an initializer on some path.
 #[derive(Clone)]
 pub struct Failure {
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     /// `None` if it is unknown, or might not be thrown once another class has been set up.
-    pub thrown: Option<&'static Class>,
+    pub thrown: Option<&'static JvmClass>,
     pub message: Option<String>,
     pub stack: Stack,
     pub condition: Option<Condition>,
@@ -68,7 +68,7 @@ impl Simulator<'_> {
     }
 
     /// The current path is the one that threw.
-    pub(crate) fn watch_failure(&mut self, class: &'static Class, exception: Value) {
+    pub(crate) fn watch_failure(&mut self, class: &'static JvmClass, exception: Value) {
         if !self.seeks_hazards() || self.state.is_speculative {
             return;
         }

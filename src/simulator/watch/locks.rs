@@ -13,7 +13,7 @@ const LOCK: &str = "java/util/concurrent/locks/Lock";
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Lock {
     /// The monitor of a `Class` object.
-    Class(&'static Class),
+    Class(&'static JvmClass),
     /// What a static holds, or what lies in these fields below it.
     Static(&'static Field, [Option<&'static Field>; DEEPEST_LOCK]),
 }
@@ -36,7 +36,7 @@ pub struct Acquisition {
     /// How many requests for classes came before it.
     pub position: usize,
     pub stack: Stack,
-    pub held: Chain<&'static Class>,
+    pub held: Chain<&'static JvmClass>,
     pub locks: Chain<HeldLock>,
     pub condition: Option<Condition>,
 }
@@ -47,7 +47,7 @@ impl Lock {
         Some(field)
     }
 
-    pub fn owner(self) -> &'static Class {
+    pub fn owner(self) -> &'static JvmClass {
         match self {
             Lock::Class(class) => class,
             Lock::Static(field, _) => field.owner,
@@ -112,7 +112,7 @@ impl Simulator<'_> {
     pub(crate) fn receiver_near(
         &mut self,
         lock: Lock,
-        class: &'static Class,
+        class: &'static JvmClass,
     ) -> Step<Option<Value>> {
         let Lock::Static(field, below) = lock else { return Ok(None) };
         self.initialize(field.owner, Cause::First)?;
@@ -172,7 +172,7 @@ impl Simulator<'_> {
         else {
             return;
         };
-        let is_lock = |class: &&'static Class| class.ancestry().any(|each| each.name == LOCK);
+        let is_lock = |class: &&'static JvmClass| class.ancestry().any(|each| each.name == LOCK);
         let Some(class) = self.class_of(receiver).filter(is_lock) else { return };
         if method.name == "unlock" {
             return self.state.locks.pop();

@@ -24,7 +24,7 @@ pub(super) struct Watch {
     lock_names: FxHashMap<ObjectId, Lock>,
     /// Each lock with the class whose initializer took it, whether for reading, and whether on a
     /// condition.
-    seen_acquisitions: FxHashSet<(Lock, Option<&'static Class>, [bool; 2])>,
+    seen_acquisitions: FxHashSet<(Lock, Option<&'static JvmClass>, [bool; 2])>,
     overruns: overruns::Overruns,
     /// The latest early `null` that a model read, unless it had been used before.
     reflected_null: Option<u32>,

@@ -98,7 +98,7 @@ impl Simulator<'_> {
     }
 
     /// `instanceof`. A scan that picks fields by their values' type misses one that is declared so.
-    pub(crate) fn tested_for(&mut self, value: Value, class: &'static Class) -> Value {
+    pub(crate) fn tested_for(&mut self, value: Value, class: &'static JvmClass) -> Value {
         let Value::EarlyNull(read) = value else { return value };
         let is_missed = self.log.accesses.get(read as usize).is_some_and(|read| {
             let op = read.stack.last().and_then(|site| site.instruction()).map(|each| &each.op);

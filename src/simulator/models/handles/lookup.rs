@@ -14,7 +14,7 @@ impl Simulator<'_> {
     pub(crate) fn model_of_lookup(
         &mut self,
         method: &'static Method,
-        caller: Option<&'static Class>,
+        caller: Option<&'static JvmClass>,
         arguments: &[Value],
     ) -> Modelled {
         match (method.name, arguments) {
@@ -62,12 +62,13 @@ impl Simulator<'_> {
     fn look_up(
         &mut self,
         finder: &str,
-        caller: Option<&'static Class>,
-        class: &'static Class,
+        caller: Option<&'static JvmClass>,
+        class: &'static JvmClass,
         found: Option<Member>,
     ) -> Modelled {
         let Some(member) = found else {
-            let is_foreign = |each: &&Class| !each.is_program() && each.name != "java/lang/Object";
+            let is_foreign =
+                |each: &&JvmClass| !each.is_program() && each.name != "java/lang/Object";
             return Some(match class.ancestry().find(is_foreign) {
                 Some(other) => Ok(self.doubt(Reason::Presence(other))),
                 None if matches!(finder, "findStatic" | "findVirtual" | "findConstructor") => {
@@ -76,7 +77,7 @@ impl Simulator<'_> {
                 None => Err(self.throw("NoSuchFieldException")),
             });
         };
-        if !member.owner().is_program() && caller.is_none_or(Class::is_program) {
+        if !member.owner().is_program() && caller.is_none_or(JvmClass::is_program) {
             self.may_not_find(member.owner(), Some(member));
         }
         let has_right_kind = finder.contains("Static") == member.flags().is_static();
@@ -86,7 +87,7 @@ impl Simulator<'_> {
     fn handle_for(
         &mut self,
         finder: &str,
-        class: &'static Class,
+        class: &'static JvmClass,
         member: Member,
         is_accessible: bool,
     ) -> Modelled {
@@ -109,7 +110,7 @@ impl Simulator<'_> {
         self.direct_handle(class, handle).map(Ok)
     }
 
-    fn new_variable(&mut self, class: &'static Class, field: &'static Field) -> Step<Value> {
+    fn new_variable(&mut self, class: &'static JvmClass, field: &'static Field) -> Step<Value> {
         if field.flags.is_static() {
             if self.program.probe(LAZY_VARIABLE).is_missing() {
                 self.initialize(field.owner, Cause::Reflection)?;
@@ -122,7 +123,7 @@ impl Simulator<'_> {
     }
 
     /// `class` is the one through which the member is named.
-    fn direct_handle(&mut self, class: &'static Class, handle: Handle) -> Option<Value> {
+    fn direct_handle(&mut self, class: &'static JvmClass, handle: Handle) -> Option<Value> {
         let member = Kind::Handle(handle).member()?;
         let mut signature = match handle {
             Handle::Invokes(_, method) => Signature::of(method),
@@ -139,7 +140,11 @@ impl Simulator<'_> {
     }
 
     /// JVMS 5.4.3.5
-    pub(crate) fn handle_constant(&mut self, class: &'static Class, index: u16) -> Option<Value> {
+    pub(crate) fn handle_constant(
+        &mut self,
+        class: &'static JvmClass,
+        index: u16,
+    ) -> Option<Value> {
         let (kind, &member) = class.file.as_ref()?.pool.try_get_method_handle(index).ok()?;
         let field = || self.program.field_at(class, member);
         let handle = match kind {
@@ -160,6 +165,6 @@ impl Simulator<'_> {
     }
 }
 
-fn is_instantiable(class: &Class) -> bool {
+fn is_instantiable(class: &JvmClass) -> bool {
     !class.flags.intersects(Flags::ABSTRACT | Flags::ENUM)
 }

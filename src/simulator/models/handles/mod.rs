@@ -79,7 +79,7 @@ impl Simulator<'_> {
         Some(Ok(result))
     }
 
-    fn new_lookup(&mut self, caller: Option<&'static Class>) -> Value {
+    fn new_lookup(&mut self, caller: Option<&'static JvmClass>) -> Value {
         let class = "java/lang/invoke/MethodHandles$Lookup";
         self.constant_object(class, Vec::new(), Kind::Lookup(caller))
     }
@@ -124,7 +124,7 @@ impl Simulator<'_> {
         }))
     }
 
-    pub(super) fn method_type_constant(&mut self, class: &Class, index: u16) -> Option<Value> {
+    pub(super) fn method_type_constant(&mut self, class: &JvmClass, index: u16) -> Option<Value> {
         let (parameters, result) = split_descriptor(lambdas::method_type_at(class, index)?);
         Some(self.new_method_type(&Signature::new(&parameters, result)))
     }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn nest_host(class: &Class) -> &'static str {
+fn nest_host(class: &JvmClass) -> &'static str {
     let named = class.file.as_ref().and_then(|file| {
         let index = file.attributes.index("NestHost").ok()??;
         file.name_at(index).ok()
@@ -11,7 +11,7 @@ fn nest_host(class: &Class) -> &'static str {
 }
 
 /// The classes that share their private members with `class`.
-pub(crate) fn nest_of(program: &Program, class: &'static Class) -> Vec<&'static Class> {
+pub(crate) fn nest_of(program: &Program, class: &'static JvmClass) -> Vec<&'static JvmClass> {
     let host = program.probe(nest_host(class));
     let Some(file) = &host.file else { return vec![class] };
     let indices = file.attributes.indices("NestMembers").unwrap_or_default();
@@ -22,8 +22,8 @@ pub(crate) fn nest_of(program: &Program, class: &'static Class) -> Vec<&'static 
 /// Whether `caller` may use a member that it names through the class `named`. `None` if that
 /// depends on the receiver, or on the modules of a run.
 pub(crate) fn has_access(
-    caller: Option<&'static Class>,
-    named: &Class,
+    caller: Option<&'static JvmClass>,
+    named: &JvmClass,
     member: Member,
 ) -> Option<bool> {
     let (owner, flags) = (member.owner(), member.flags());
@@ -32,7 +32,7 @@ pub(crate) fn has_access(
         let is_exported = owner.is_program() || owner.name.starts_with("java/");
         return (is_public && is_exported).then_some(true);
     };
-    let is_beside = |class: &Class| package_of(class) == package_of(caller);
+    let is_beside = |class: &JvmClass| package_of(class) == package_of(caller);
     if flags.is_private() {
         Some(nest_host(caller) == nest_host(owner))
     } else if is_public || is_beside(named) && (is_beside(owner) || flags.contains(Flags::PUBLIC)) {
@@ -50,7 +50,7 @@ impl Simulator<'_> {
         &mut self,
         reflected: Value,
         member: Member,
-        caller: Option<&'static Class>,
+        caller: Option<&'static JvmClass>,
     ) -> Option<bool> {
         let by_language = has_access(caller, member.owner(), member);
         if by_language == Some(true) {

@@ -9,7 +9,7 @@ use ristretto_classfile::attributes::Attribute;
 const LEAVES_INTERFACE_ALONE: u16 = 69;
 
 /// The descriptors of the annotations that are visible at run time.
-fn annotations_in(class: &Class, attributes: Attributes) -> Option<Vec<&'static str>> {
+fn annotations_in(class: &JvmClass, attributes: Attributes) -> Option<Vec<&'static str>> {
     let file = class.file.as_ref()?;
     match attributes.decode("RuntimeVisibleAnnotations").ok()? {
         Some(Attribute::RuntimeVisibleAnnotations { annotations, .. }) => {
@@ -26,7 +26,7 @@ pub(super) fn of_member(member: Member) -> Option<Vec<&'static str>> {
     annotations_in(member.owner(), own.attributes)
 }
 
-fn of_class(class: &Class) -> Option<Vec<&'static str>> {
+fn of_class(class: &JvmClass) -> Option<Vec<&'static str>> {
     annotations_in(class, class.file.as_ref()?.attributes)
 }
 
@@ -34,7 +34,7 @@ impl Simulator<'_> {
     pub(super) fn ask_annotations_of_class(
         &mut self,
         method: &'static Method,
-        class: &'static Class,
+        class: &'static JvmClass,
         arguments: &[Value],
     ) -> Option<Value> {
         let parents = class.superclasses().skip(1).filter(|_| !method.name.contains("Declared"));
@@ -56,7 +56,7 @@ impl Simulator<'_> {
     pub(super) fn ask_annotations(
         &mut self,
         method: &'static Method,
-        owner: &Class,
+        owner: &JvmClass,
         present: &[&str],
         arguments: &[Value],
     ) -> Option<Value> {

@@ -11,7 +11,7 @@ impl Simulator<'_> {
     pub(crate) fn model_of_class(
         &mut self,
         method: &'static Method,
-        class: &'static Class,
+        class: &'static JvmClass,
         arguments: &[Value],
     ) -> Modelled {
         let name = method.name;
@@ -53,7 +53,7 @@ impl Simulator<'_> {
     fn describe_class(
         &mut self,
         method: &'static Method,
-        class: &'static Class,
+        class: &'static JvmClass,
         arguments: &[Value],
     ) -> Option<Value> {
         // Which class the JDK uses for the result of a factory is its own affair.
@@ -94,17 +94,17 @@ impl Simulator<'_> {
         })
     }
 
-    fn mirror_or_null(&mut self, class: Option<&'static Class>) -> Value {
+    fn mirror_or_null(&mut self, class: Option<&'static JvmClass>) -> Value {
         class.map_or(Value::Null, |class| self.mirror(class))
     }
 
-    pub(super) fn mirrors(&mut self, classes: &[&'static Class]) -> Value {
+    pub(super) fn mirrors(&mut self, classes: &[&'static JvmClass]) -> Value {
         let mirrors = classes.iter().map(|class| self.mirror(class)).collect();
         self.array_holding("java/lang/Class", mirrors)
     }
 
     /// Flags can set it for each class. The JDK's own assertions hold, and change nothing.
-    fn assertion_status(&mut self, class: &'static Class) -> Option<bool> {
+    fn assertion_status(&mut self, class: &'static JvmClass) -> Option<bool> {
         if !class.is_program() {
             return (!self.is_called_by_program() || self.follows_hotspot()).then_some(false);
         }
@@ -132,7 +132,7 @@ impl Simulator<'_> {
     }
 
     /// It is null for other classes, and for an enum whose `values()` throws since it is too early.
-    fn enum_constants(&mut self, class: &'static Class) -> Modelled {
+    fn enum_constants(&mut self, class: &'static JvmClass) -> Modelled {
         if !is_enum(class) {
             return Some(Ok(Value::Null));
         }

@@ -20,7 +20,7 @@ impl Simulator<'_> {
     pub(super) fn find_member(
         &mut self,
         method: &'static Method,
-        class: &'static Class,
+        class: &'static JvmClass,
         arguments: &[Value],
     ) -> Modelled {
         let query = scans::Query::named(method.name)?;

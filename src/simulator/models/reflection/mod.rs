@@ -39,7 +39,7 @@ fn is_field_access(method: &Method) -> bool {
 }
 
 /// As `Class.getSimpleName` gives it.
-pub(super) fn simple_name(class: &Class) -> String {
+pub(super) fn simple_name(class: &JvmClass) -> String {
     match (class.component, class.nesting()) {
         (Some(component), _) => simple_name(component) + "[]",
         (None, Some((name, _))) => name.to_owned(),
@@ -47,13 +47,13 @@ pub(super) fn simple_name(class: &Class) -> String {
     }
 }
 
-fn is_enum(class: &Class) -> bool {
+fn is_enum(class: &JvmClass) -> bool {
     class.flags.contains(Flags::ENUM)
         && class.superclass.is_some_and(|parent| parent.name == "java/lang/Enum")
 }
 
 impl Simulator<'_> {
-    pub(crate) fn mirror(&mut self, class: &'static Class) -> Value {
+    pub(crate) fn mirror(&mut self, class: &'static JvmClass) -> Value {
         self.shared.models.mirrors.get(class).copied().unwrap_or_else(|| {
             let mirror = self.sharing(|this| {
                 this.constant_object("java/lang/Class", Vec::new(), Kind::Mirror(class))
@@ -62,13 +62,13 @@ impl Simulator<'_> {
         })
     }
 
-    pub(crate) fn mirrored(&self, mirror: Value) -> Option<&'static Class> {
+    pub(crate) fn mirrored(&self, mirror: Value) -> Option<&'static JvmClass> {
         let Kind::Mirror(class) = self.kind_of(mirror)? else { return None };
         Some(class)
     }
 
     /// Where one JVM initializes a class and another does not.
-    pub(super) fn perhaps_initialize(&mut self, class: &'static Class) {
+    pub(super) fn perhaps_initialize(&mut self, class: &'static JvmClass) {
         if class.is_program() && self.status(class).is_none_or(|status| status == Status::Maybe) {
             self.note_effect(Effect::Unknown(Reason::EarlyInitialization(class)));
             let mirror = self.mirror(class);
@@ -111,7 +111,7 @@ impl Simulator<'_> {
     }
 
     /// `Enum.valueOf`, which goes by the names in the constants and not by those of their fields.
-    fn enum_constant(&mut self, class: &'static Class, name: &str) -> Modelled {
+    fn enum_constant(&mut self, class: &'static JvmClass, name: &str) -> Modelled {
         if !is_enum(class) {
             return None;
         } else if let Err(stop) = self.initialize(class, Cause::Reflection) {

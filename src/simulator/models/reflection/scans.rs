@@ -42,8 +42,8 @@ impl Query {
     }
 
     /// In the order in which a search by name goes through them.
-    fn searched(self, class: &'static Class) -> Vec<&'static Class> {
-        fn for_fields(class: &'static Class, found: &mut Vec<&'static Class>) {
+    fn searched(self, class: &'static JvmClass) -> Vec<&'static JvmClass> {
+        fn for_fields(class: &'static JvmClass, found: &mut Vec<&'static JvmClass>) {
             if !found.contains(&class) {
                 found.push(class);
                 let parents = class.interfaces.iter().copied().chain(class.superclass);
@@ -65,15 +65,15 @@ impl Query {
     }
 
     /// A searched class whose members may be others on the JVM of a run.
-    pub fn foreign_ancestor(self, class: &'static Class) -> Option<&'static Class> {
-        let is_fixed = |each: &Class| {
+    pub fn foreign_ancestor(self, class: &'static JvmClass) -> Option<&'static JvmClass> {
+        let is_fixed = |each: &JvmClass| {
             let has_none = self.sort == Sort::Field && WITHOUT_FIELDS.contains(&each.name);
             each.is_program() || each != class && (each.name == "java/lang/Object" || has_none)
         };
         self.searched(class).into_iter().find(|each| !is_fixed(each))
     }
 
-    pub fn members_of(self, class: &'static Class) -> Vec<Member> {
+    pub fn members_of(self, class: &'static JvmClass) -> Vec<Member> {
         let mut members = Vec::new();
         for owner in self.searched(class) {
             let is_listed = |member: &Member| match *member {
@@ -89,7 +89,7 @@ impl Query {
     }
 
     /// In the order of the class file.
-    fn declared_by(self, class: &'static Class) -> Vec<Member> {
+    fn declared_by(self, class: &'static JvmClass) -> Vec<Member> {
         let members = class.members();
         if self.sort != Sort::Field {
             let methods = members.methods.iter().filter(|method| !method.is_initializer());
@@ -110,7 +110,7 @@ impl Query {
 
 impl Simulator<'_> {
     /// `None` if the method is no scan, or if its result is unknown.
-    pub(super) fn scan_members(&mut self, method: &str, class: &'static Class) -> Option<Value> {
+    pub(super) fn scan_members(&mut self, method: &str, class: &'static JvmClass) -> Option<Value> {
         if method == "getDeclaredClasses" {
             return self.scan_classes(class);
         }
@@ -139,7 +139,7 @@ impl Simulator<'_> {
         Some(self.array_holding(component, any))
     }
 
-    fn scan_classes(&mut self, class: &'static Class) -> Option<Value> {
+    fn scan_classes(&mut self, class: &'static JvmClass) -> Option<Value> {
         let file = class.file.as_ref().filter(|_| class.is_program())?;
         let mut members = Vec::new();
         if let Some(mut table) = file.attributes.reader("InnerClasses") {

@@ -207,7 +207,11 @@ impl Simulator<'_> {
     }
 
     /// `Class.newInstance`, which wraps no exception.
-    pub(super) fn new_instance(&mut self, by: &'static Method, class: &'static Class) -> Modelled {
+    pub(super) fn new_instance(
+        &mut self,
+        by: &'static Method,
+        class: &'static JvmClass,
+    ) -> Modelled {
         let constructor = class.declared_method("<init>", "()V")?;
         let this = Use { by, member: Member::Method(constructor) };
         let is_accessible = has_access(self.caller(), class, this.member);

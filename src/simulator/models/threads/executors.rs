@@ -78,7 +78,7 @@ impl Simulator<'_> {
     /// Hands work to an executor, which is `Null` for the common pool, and says how to wait for
     /// each piece. `None` if that takes code of the program's that this goal does not follow.
     pub(super) fn run_on(&mut self, executor: Value, work: &[Value]) -> Option<Step<Vec<Wait>>> {
-        let is_service = |class: &Class| class.name.ends_with("/ExecutorCompletionService");
+        let is_service = |class: &JvmClass| class.name.ends_with("/ExecutorCompletionService");
         let backing = self.class_of(executor).filter(|class| is_service(class));
         let backing = backing.and_then(|_| self.peek(executor, "executor")).unwrap_or(executor);
         if !self.has_own_execute(backing) {
@@ -112,7 +112,7 @@ impl Simulator<'_> {
             _ => self.peek(pool, "threadFactory"),
         };
         let is_own = |&factory: &Value| {
-            self.is_lambda(factory) || self.class_of(factory).is_some_and(Class::is_program)
+            self.is_lambda(factory) || self.class_of(factory).is_some_and(JvmClass::is_program)
         };
         // The thread that a factory of the program's makes may run more than the task.
         let mut runner = work;

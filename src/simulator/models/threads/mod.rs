@@ -31,7 +31,7 @@ pub(crate) struct Threads {
     /// Work is being tried out, so the current thread stands for another.
     is_rehearsing: bool,
     /// Meanwhile: the classes that the waiting thread is initializing.
-    held_by_waiter: Chain<&'static Class>,
+    held_by_waiter: Chain<&'static JvmClass>,
     /// The instructions that rehearsals have taken.
     spent: u64,
 }
@@ -58,7 +58,7 @@ struct Call<'a> {
 }
 
 impl Threads {
-    pub fn is_held_by_waiter(&self, class: &'static Class) -> bool {
+    pub fn is_held_by_waiter(&self, class: &'static JvmClass) -> bool {
         self.held_by_waiter.contains(&class)
     }
 

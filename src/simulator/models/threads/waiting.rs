@@ -49,7 +49,7 @@ impl Wait {
 /// Whether an unknown object is likely one that this run made and lost track of, as in a list that
 /// a loop of unknown length filled, and not one from elsewhere.
 pub(super) fn is_lost(value: Value) -> bool {
-    let is_collection = |class: &Class| {
+    let is_collection = |class: &JvmClass| {
         class.name.strip_prefix("java/util/").is_some_and(|simple| !simple.contains('/'))
     };
     value.is_unknown()

@@ -4,12 +4,11 @@ use super::Fault;
 use super::frame::{Frame, THROWABLE, Type};
 use super::verifier::Verifier;
 use crate::base::constant::Constant;
+use crate::classfile::opcode::AALOAD;
 use crate::classfile::{ClassFile, Damage};
 use crate::simulator::program::*;
 use clinit_grammar::ast::{BinaryOperator, Primitive};
 use ristretto_classfile::Constant as PoolEntry;
-
-const AALOAD: u8 = 50;
 
 /// A member as the pool names it. Linking a class resolves none.
 pub(super) struct Symbol {

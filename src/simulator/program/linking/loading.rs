@@ -3,17 +3,17 @@
 use super::{Fault, Linker};
 use crate::base::flags::Flags;
 use crate::classfile::ClassFile;
-use crate::simulator::program::{Class, Method, NEWEST_CLASS_VERSION, Program, Role};
+use crate::simulator::program::{JvmClass, Method, NEWEST_CLASS_VERSION, Program, Role};
 use ristretto_classfile::attributes::Attribute;
 
 const PREVIEW_MINOR_VERSION: u16 = 0xffff;
 
-pub(super) fn package_of(class: &Class) -> &'static str {
+pub(super) fn package_of(class: &JvmClass) -> &'static str {
     class.name.rsplit_once('/').map_or("", |(package, _)| package)
 }
 
 impl Linker<'_> {
-    pub(super) fn load(&mut self, class: &'static Class) -> Result<(), Fault> {
+    pub(super) fn load(&mut self, class: &'static JvmClass) -> Result<(), Fault> {
         if let Some(&known) = self.loaded.get(class) {
             return known;
         }
@@ -27,7 +27,7 @@ impl Linker<'_> {
         result
     }
 
-    fn derive(&mut self, class: &'static Class, file: &ClassFile) -> Result<(), Fault> {
+    fn derive(&mut self, class: &'static JvmClass, file: &ClassFile) -> Result<(), Fault> {
         if file.major_version > NEWEST_CLASS_VERSION {
             return Err(Fault::TooNew(class));
         } else if file.minor_version == PREVIEW_MINOR_VERSION {
@@ -54,7 +54,7 @@ impl Linker<'_> {
     }
 
     /// JVMS 5.4.4
-    pub(super) fn is_accessible(&self, class: &Class, from: &Class) -> bool {
+    pub(super) fn is_accessible(&self, class: &JvmClass, from: &JvmClass) -> bool {
         if !class.flags.contains(Flags::PUBLIC) {
             return package_of(class) == package_of(from);
         }
@@ -66,7 +66,7 @@ impl Linker<'_> {
 }
 
 /// Whether the module of a class of the JDK exports its package to all. `None` without modules.
-fn is_exported(program: &Program, class: &Class) -> Option<bool> {
+fn is_exported(program: &Program, class: &JvmClass) -> Option<bool> {
     let (package, simple) = class.name.rsplit_once('/')?;
     let file_name = format!("{simple}.class");
     let module = program.jdk.iter().find(|module| module.read(package, &file_name).is_some())?;
@@ -78,7 +78,7 @@ fn is_exported(program: &Program, class: &Class) -> Option<bool> {
     Some(unqualified.any(|export| file.name_at(export.index).is_ok_and(|name| name == package)))
 }
 
-fn permits(parent: &Class, class: &Class) -> bool {
+fn permits(parent: &JvmClass, class: &JvmClass) -> bool {
     const ATTRIBUTE: &str = "PermittedSubclasses";
     let Some(file) = parent.file.as_ref().filter(|file| file.attributes.has(ATTRIBUTE)) else {
         return true;
@@ -89,7 +89,7 @@ fn permits(parent: &Class, class: &Class) -> bool {
 }
 
 /// JVMS 5.4.5
-fn overridden_final(class: &'static Class) -> Option<&'static Method> {
+fn overridden_final(class: &'static JvmClass) -> Option<&'static Method> {
     let is_virtual = |method: &Method| !method.flags.intersects(Flags::STATIC | Flags::PRIVATE);
     let is_visible = |method: &Method| {
         method.flags.intersects(Flags::PUBLIC | Flags::PROTECTED)

@@ -11,15 +11,15 @@ mod stack_map;
 mod subtyping;
 mod verifier;
 
-use super::{Class, Method, Program, Target};
+use super::{JvmClass, Method, Program, Target};
 use rustc_hash::FxHashMap;
 use std::fmt::{self, Display, Formatter};
 
 /// It remembers its answers.
 pub struct Linker<'a> {
     program: &'a Program,
-    loaded: FxHashMap<&'static Class, Result<(), Fault>>,
-    verified: FxHashMap<&'static Class, Result<(), LinkFailure>>,
+    loaded: FxHashMap<&'static JvmClass, Result<(), Fault>>,
+    verified: FxHashMap<&'static JvmClass, Result<(), LinkFailure>>,
     resolved: FxHashMap<&'static Method, Option<(Target, LinkFailure)>>,
 }
 
@@ -27,27 +27,27 @@ pub struct Linker<'a> {
 pub struct LinkFailure {
     fault: Fault,
     /// The class and the method whose verification fails, if that is what fails.
-    method: Option<(&'static Class, &'static str)>,
+    method: Option<(&'static JvmClass, &'static str)>,
 }
 
 /// Where there are two classes, the first is the subtype.
 #[derive(Clone, Copy)]
 enum Fault {
-    Missing(&'static Class),
-    TooNew(&'static Class),
-    Preview(&'static Class),
-    Misnamed(&'static Class),
-    ExtendsInterface(&'static Class, &'static Class),
-    ImplementsClass(&'static Class, &'static Class),
-    ExtendsFinal(&'static Class, &'static Class),
-    NotPermitted(&'static Class, &'static Class),
-    Inaccessible(&'static Class, &'static Class),
-    OverridesFinal(&'static Class, &'static Method),
-    NotSubclass(&'static Class, &'static Class),
+    Missing(&'static JvmClass),
+    TooNew(&'static JvmClass),
+    Preview(&'static JvmClass),
+    Misnamed(&'static JvmClass),
+    ExtendsInterface(&'static JvmClass, &'static JvmClass),
+    ImplementsClass(&'static JvmClass, &'static JvmClass),
+    ExtendsFinal(&'static JvmClass, &'static JvmClass),
+    NotPermitted(&'static JvmClass, &'static JvmClass),
+    Inaccessible(&'static JvmClass, &'static JvmClass),
+    OverridesFinal(&'static JvmClass, &'static Method),
+    NotSubclass(&'static JvmClass, &'static JvmClass),
     Malformed,
-    Abstract(&'static Class),
-    HiddenClass(&'static Class),
-    ChangedMember(&'static Class, &'static str),
+    Abstract(&'static JvmClass),
+    HiddenClass(&'static JvmClass),
+    ChangedMember(&'static JvmClass, &'static str),
 }
 
 impl<'a> Linker<'a> {
@@ -57,7 +57,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Why a class cannot be linked, if it cannot. All its supertypes are linked with it.
-    pub fn link_failure(&mut self, class: &'static Class) -> Option<LinkFailure> {
+    pub fn link_failure(&mut self, class: &'static JvmClass) -> Option<LinkFailure> {
         if let Err(fault) = self.load(class) {
             return Some(LinkFailure { fault, method: None });
         }
@@ -78,7 +78,7 @@ impl<'a> Linker<'a> {
         failure
     }
 
-    fn verify(&mut self, class: &'static Class) -> Result<(), LinkFailure> {
+    fn verify(&mut self, class: &'static JvmClass) -> Result<(), LinkFailure> {
         if let Some(&known) = self.verified.get(class) {
             return known;
         }

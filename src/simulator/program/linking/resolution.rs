@@ -8,7 +8,7 @@ use crate::simulator::program::*;
 
 impl Linker<'_> {
     /// A member that is missing is no fault here, since the simulator reports it where it is used.
-    pub(super) fn resolve(&mut self, from: &'static Class, op: &Op) -> Result<(), Fault> {
+    pub(super) fn resolve(&mut self, from: &'static JvmClass, op: &Op) -> Result<(), Fault> {
         let program = self.program;
         match *op {
             Op::LoadConstant(index, _)
@@ -43,14 +43,14 @@ impl Linker<'_> {
         }
     }
 
-    fn resolve_class(&mut self, from: &Class, class: &'static Class) -> Result<(), Fault> {
+    fn resolve_class(&mut self, from: &JvmClass, class: &'static JvmClass) -> Result<(), Fault> {
         self.load(class)?;
         if self.is_accessible(class, from) { Ok(()) } else { Err(Fault::HiddenClass(class)) }
     }
 
     fn resolve_field(
         &self,
-        from: &'static Class,
+        from: &'static JvmClass,
         index: u16,
         is_static: bool,
     ) -> Result<(), Fault> {
@@ -78,8 +78,8 @@ impl Linker<'_> {
 }
 
 fn check_member(
-    from: &'static Class,
-    owner: &'static Class,
+    from: &'static JvmClass,
+    owner: &'static JvmClass,
     name: &'static str,
     flags: Flags,
     is_static: bool,
@@ -99,7 +99,7 @@ fn check_member(
     Err(Fault::ChangedMember(owner, name))
 }
 
-fn nest_host(class: &Class) -> &'static str {
+fn nest_host(class: &JvmClass) -> &'static str {
     let declared = || {
         let file = class.file.as_ref()?;
         file.name_at(file.attributes.index("NestHost").ok()??).ok()

@@ -2,10 +2,10 @@
 
 use super::frame::{OBJECT, Type};
 use super::{Fault, Linker};
-use crate::simulator::program::Class;
+use crate::simulator::program::JvmClass;
 
 impl Linker<'_> {
-    fn load_named(&mut self, name: &str) -> Result<&'static Class, Fault> {
+    fn load_named(&mut self, name: &str) -> Result<&'static JvmClass, Fault> {
         let class = self.program.probe(name);
         self.load(class).map(|()| class)
     }
@@ -58,7 +58,7 @@ impl Linker<'_> {
                 Reference { dimensions: 0, element: Some(new) },
             ) => {
                 let (known, new) = (self.load_named(known)?, self.load_named(new)?);
-                let is_common = |class: &&Class| new.superclasses().any(|other| other == *class);
+                let is_common = |class: &&JvmClass| new.superclasses().any(|other| other == *class);
                 known.superclasses().find(is_common).map_or(object, |class| Type::class(class.name))
             }
             (Reference { .. }, Reference { .. }) => object,

@@ -3,6 +3,7 @@
 use super::frame::{Frame, THROWABLE, Type};
 use super::stack_map::{self, Entry};
 use super::{Fault, Linker};
+use crate::classfile::opcode::{JSR, JSR_W};
 use crate::classfile::{Attributes, ClassFile, Damage, Member};
 use crate::simulator::program::*;
 use ristretto_classfile::byte_reader::ByteReader;
@@ -11,12 +12,10 @@ use std::collections::BTreeSet;
 
 /// That of Java 6, whose classes may have frames. Later ones must.
 const FIRST_VERSION_WITH_FRAMES: u16 = 50;
-const JSR: u8 = 168;
-const JSR_W: u8 = 201;
 
 pub(super) struct Verifier<'v, 'a> {
     pub linker: &'v mut Linker<'a>,
-    pub class: &'static Class,
+    pub class: &'static JvmClass,
     pub file: &'static ClassFile,
     pub code: &'v Code,
     /// The descriptor of the method's result.
@@ -36,7 +35,7 @@ impl From<Damage> for Fault {
 
 pub(super) fn verify(
     linker: &mut Linker,
-    class: &'static Class,
+    class: &'static JvmClass,
     method: &Member,
 ) -> Result<(), Fault> {
     let Some((file, reader)) = class.file.as_ref().zip(method.attributes.reader("Code")) else {
@@ -75,7 +74,7 @@ fn parts_of_code(
     Ok((bytecode, Attributes::read(file.pool, &mut reader)?))
 }
 
-fn locals_on_entry(class: &Class, method: &Member, parameters: &[&'static str]) -> Vec<Entry> {
+fn locals_on_entry(class: &JvmClass, method: &Member, parameters: &[&'static str]) -> Vec<Entry> {
     let is_constructor = method.name == "<init>" && class.superclass.is_some();
     let this = if is_constructor { Type::Uninitialized(None) } else { Type::class(class.name) };
     let has_this = !flags_of(method.access_flags).is_static() && method.name != "<clinit>";
