@@ -44,14 +44,14 @@ pub fn literal(constant: Constant) -> String {
 
 /// A value for a reader: a literal, or what kind of object it is.
 pub fn describe(simulator: &Simulator, value: Value, descriptor: &str) -> String {
-    if let Some(text) = simulator.string(value) {
+    if let Some(text) = simulator.heap.string(value) {
         return brief(&format!("{text:?}"));
     }
-    match (value, simulator.class_of(value)) {
+    match (value, simulator.heap.class_of(value)) {
         (Value::Unknown(reason, _), _) => format!("unknown: {reason}"),
         (Value::Unset, _) => describe(simulator, Value::default_of(descriptor), descriptor),
-        (_, Some(_)) if simulator.is_lambda(value) => "a lambda".to_owned(),
-        (_, Some(class)) => match simulator.elements(value) {
+        (_, Some(_)) if simulator.heap.is_lambda(value) => "a lambda".to_owned(),
+        (_, Some(class)) => match simulator.heap.elements(value) {
             Some(elements) => format!(
                 "new {}",
                 type_name(class.name).replacen("[]", &format!("[{}]", elements.len()), 1)

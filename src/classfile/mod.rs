@@ -16,7 +16,7 @@ mod search_path;
 pub use contents::{Listing, Stored, list_classes, list_services, read_native_image_files};
 pub use jdk::Jdk;
 pub use location::{Entry, Location, Stamp};
-pub use reader::{Attributes, ClassFile, Damage, Member};
+pub use reader::{Attributes, ClassFile, Damage, Member, Reference};
 pub use search_path::{open_class_path, open_path};
 
 use std::fmt::Display;

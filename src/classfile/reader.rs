@@ -47,6 +47,14 @@ pub struct Member {
     pub attributes: Attributes,
 }
 
+/// A field, a method, a call site or a dynamic constant, as the pool names it.
+pub struct Reference {
+    /// `None` for the last two.
+    pub owner: Option<&'static str>,
+    pub name: &'static str,
+    pub descriptor: &'static str,
+}
+
 /// A table of attributes whose lengths are known to add up.
 #[derive(Clone, Copy)]
 pub struct Attributes {
@@ -138,6 +146,25 @@ impl ClassFile {
         }
     }
 
+    pub fn reference(&self, index: u16) -> Option<Reference> {
+        let (owner, index) = match *self.pool.get(index)? {
+            PoolEntry::FieldRef { class_index, name_and_type_index }
+            | PoolEntry::MethodRef { class_index, name_and_type_index }
+            | PoolEntry::InterfaceMethodRef { class_index, name_and_type_index } => {
+                (Some(self.name_at(class_index).ok()?), name_and_type_index)
+            }
+            PoolEntry::InvokeDynamic { name_and_type_index, .. }
+            | PoolEntry::Dynamic { name_and_type_index, .. } => (None, name_and_type_index),
+            _ => return None,
+        };
+        let (&name, &descriptor) = self.pool.try_get_name_and_type(index).ok()?;
+        Some(Reference {
+            owner,
+            name: self.text(name).ok()?,
+            descriptor: self.text(descriptor).ok()?,
+        })
+    }
+
     /// A number or a string of the pool. An `int` takes the type that `descriptor` names.
     pub fn constant(&self, index: u16, descriptor: &str) -> Result<Constant, Damage> {
         Ok(match (self.pool.try_get(index)?, descriptor) {
@@ -166,22 +193,20 @@ impl ClassFile {
 impl Attributes {
     const HEADER: usize = 6;
 
-    pub fn read(
-        pool: &'static ConstantPool<'static>,
-        reader: &mut Reader,
-    ) -> Result<Attributes, Damage> {
-        let count = reader.read_u16()?;
-        let start = reader.position();
-        for _ in 0..count {
+    pub fn read(pool: &'static ConstantPool, reader: &mut Reader) -> Result<Attributes, Damage> {
+        let start = reader.position() + size_of::<u16>();
+        Attributes::skip(reader)?;
+        let bytes = &reader.data()[start..reader.position()];
+        Ok(Attributes { pool, bytes, major_version: u16::MAX })
+    }
+
+    pub fn skip(reader: &mut ByteReader) -> Result<(), Damage> {
+        for _ in 0..reader.read_u16()? {
             reader.skip(2)?;
             let length = reader.read_u32()?;
             reader.skip(length as usize)?;
         }
-        Ok(Attributes {
-            pool,
-            bytes: &reader.data()[start..reader.position()],
-            major_version: u16::MAX,
-        })
+        Ok(())
     }
 
     /// The first attribute of this name, with its header.

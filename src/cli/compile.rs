@@ -6,7 +6,6 @@ use crate::analyses::hazards;
 use crate::base::diagnostic::Diagnostic;
 use crate::driver::Output;
 use crate::optimize::Optimizer;
-use crate::simulator::program::Program;
 use clap::Args;
 use serde_json::json;
 use std::path::PathBuf;
@@ -35,8 +34,7 @@ pub(super) fn compile(
 ) -> Result<ExitCode, Failure> {
     let files = inputs::sources(&compilation.paths)?;
     let (outcome, sources) = session.compile(files, output, compilation.optimizer().as_ref())?;
-    let paths = &session.paths;
-    let mut program = Program::new(&paths.jdk, &paths.class_path, paths.release)?;
+    let mut program = session.empty_program()?;
     for class in outcome.classes {
         program.add_compiled(class.binary_name.as_str(), class.bytes);
     }

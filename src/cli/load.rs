@@ -27,8 +27,7 @@ pub(super) fn load(
     let files = inputs::files(&Vec::from_iter(with_code.cloned()), &extensions)?;
     let (java, binary): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| has_extension(file, "java"));
-    let paths = &session.paths;
-    let mut program = Program::new(&paths.jdk, &paths.class_path, paths.release)?;
+    let mut program = session.empty_program()?;
     let mut sources = Sources::default();
     if !java.is_empty() {
         let holds_classes =

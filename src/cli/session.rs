@@ -7,6 +7,7 @@ use crate::classfile::{Jdk, ReadError};
 use crate::driver::{self, Outcome, Output, Request};
 use crate::model::library::Paths;
 use crate::optimize::{self, Optimizer};
+use crate::simulator::program::Program;
 use anstream::AutoStream;
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -61,6 +62,10 @@ impl<'a> Session<'a> {
         let mut paths = paths_for(jdk, options.release.as_deref()).map_err(Failure::WrongCall)?;
         paths.class_path = options.class_path.iter().flat_map(std::env::split_paths).collect();
         Ok(Session { options, paths })
+    }
+
+    pub fn empty_program(&self) -> Result<Program, ReadError> {
+        Program::new(&self.paths.jdk, &self.paths.class_path, self.paths.release)
     }
 
     pub fn compile(

@@ -77,7 +77,7 @@ impl Data {
         let mut reader = Reader { simulator, class, indices, objects, pending };
         let mut statics = Vec::new();
         for field in &class.members().statics {
-            let value = simulator.stored(field);
+            let value = simulator.heap.stored(field);
             if value.is_assigned() && field.constant.is_none() && !field.is_assertion_flag() {
                 statics.push((field, reader.datum(value, 0)?));
             }
@@ -110,7 +110,7 @@ fn plain(value: Value) -> Result<Value, String> {
 
 impl Reader<'_> {
     fn datum(&mut self, value: Value, depth: u32) -> Result<Datum, String> {
-        let (Some(id), Some(class)) = (value.object(), self.simulator.class_of(value)) else {
+        let (Some(id), Some(class)) = (value.object(), self.simulator.heap.class_of(value)) else {
             return plain(value).map(Datum::Plain);
         };
         if let Some(&index) = self.indices.get(&id) {
@@ -119,32 +119,33 @@ impl Reader<'_> {
         }
         let (contents, is_canonical) = self
             .contents(value, class)
-            .filter(|each| each.1 || self.simulator.is_made_by(value, self.class))
+            .filter(|each| each.1 || self.simulator.heap.is_made_by(value, self.class))
             .ok_or_else(|| {
                 format!("it leaves a {} that cannot be written as data", class.simple_name())
             })?;
         self.indices.insert(id, self.objects.len());
-        self.pending.extend(self.simulator.elements(value).map(|all| (self.objects.len(), all)));
+        self.pending
+            .extend(self.simulator.heap.elements(value).map(|all| (self.objects.len(), all)));
         self.objects.push(Object { class, contents, is_canonical, references: 1, depth });
         Ok(Datum::Object(self.objects.len() - 1))
     }
 
     fn contents(&self, value: Value, class: &'static JvmClass) -> Option<(Contents, bool)> {
         let is_shared = matches!(value, Value::Object(ObjectId::Shared(_)));
-        let is_reusable = self.simulator.is_reusable(value);
+        let is_reusable = self.simulator.heap.is_reusable(value);
         match class.name {
-            _ if self.simulator.is_reused(value) => None,
+            _ if self.simulator.heap.is_reused(value) => None,
             "java/lang/Object" => Some((Contents::Nothing, false)),
             "java/lang/String" => {
-                let units = self.simulator.string_units(value)?;
-                let is_interned = self.simulator.is_interned(value)?;
+                let units = self.simulator.heap.string_units(value)?;
+                let is_interned = self.simulator.heap.is_interned(value)?;
                 // Newer JDKs return the literal where older ones create an empty string.
                 let is_open = is_reusable && units.is_empty();
                 (units.len() <= LONGEST_STRING && !is_open)
                     .then_some((Contents::Text(units), is_interned))
             }
             name if is_box(name) => {
-                let number = plain(self.simulator.peek(value, "value")?).ok()?;
+                let number = plain(self.simulator.heap.peek(value, "value")?).ok()?;
                 let is_cached = match number {
                     Value::Int(number) => CACHED.contains(&number.into()),
                     Value::Long(number) => CACHED.contains(&number),
@@ -161,7 +162,7 @@ impl Reader<'_> {
                 let element = name.trim_start_matches('[').trim_start_matches('L');
                 let element = element.trim_end_matches(';');
                 let is_plain = element.len() == 1 && !name.ends_with(';') || is_data_class(element);
-                self.simulator.elements(value).filter(|_| is_plain)?;
+                self.simulator.heap.elements(value).filter(|_| is_plain)?;
                 Some((Contents::Nothing, false))
             }
         }

@@ -31,8 +31,8 @@ pub(super) struct Held {
 
 /// The class of a lambda needs no mark of its own, but goes by the interfaces that it initializes.
 fn classes_to_mark(simulator: &Simulator, object: Value) -> Vec<&'static JvmClass> {
-    let Some(interfaces) = simulator.interfaces_of_lambda(object) else {
-        return Vec::from_iter(simulator.class_of(object));
+    let Some(interfaces) = simulator.heap.interfaces_of_lambda(object) else {
+        return Vec::from_iter(simulator.heap.class_of(object));
     };
     let inherited = interfaces.into_iter().flat_map(JvmClass::ancestry);
     inherited.filter(|each| each.is_interface() && each.has_instance_method_body()).collect()
@@ -47,7 +47,7 @@ pub(super) fn held_by(
     let roots: Vec<Value> = statics.iter().map(|field| simulator.static_value(field)).collect();
     let (mut held, mut obstacles) = (Vec::<Held>::new(), Vec::new());
     let mut seen = rustc_hash::FxHashSet::default();
-    for (position, object) in simulator.reachable_from_each(&roots) {
+    for (position, object) in simulator.heap.reachable_from_each(&roots) {
         let field = &statics[position];
         for class in classes_to_mark(simulator, object) {
             if !seen.insert(class) {

@@ -97,7 +97,7 @@ fn obstacles_in(outcome: &Outcome) -> Vec<Obstacle> {
 fn values_of(simulator: &mut Simulator, class: &'static JvmClass) -> Result<Values, Vec<Obstacle>> {
     let statics = &class.members().statics;
     let held: Vec<Value> = statics.iter().map(|field| simulator.static_value(field)).collect();
-    if let Some(reason) = simulator.unknown_within(&held) {
+    if let Some(reason) = simulator.heap.unknown_within(&held) {
         return Err(vec![Obstacle { is_consequence: true, ..unplaced(reason.to_string()) }]);
     }
     let plain = statics.iter().zip(held).filter(|each| is_plain_data(each.0));
@@ -237,7 +237,9 @@ impl<'a> Prover<'a> {
         obstacles.iter_mut().for_each(|obstacle| obstacle.text += " if assertions are enabled");
         let [plain, asserting] = [&self.simulator, &self.asserting].map(|simulator| {
             let statics = class.members().statics.iter().filter(|field| !field.is_assertion_flag());
-            simulator.shape_of(&Vec::from_iter(statics.map(|field| simulator.static_value(field))))
+            simulator
+                .heap
+                .shape_of(&Vec::from_iter(statics.map(|field| simulator.static_value(field))))
         });
         if obstacles.is_empty() && plain != asserting {
             obstacles.push(unplaced("depends on whether assertions are enabled".to_owned()));

@@ -68,12 +68,11 @@ fn is_same(old: Constant, new: Constant) -> bool {
 
 /// Whether source code of `class` could name the field (JLS 6.6.1).
 fn can_name(class: &JvmClass, field: &Field) -> bool {
-    let package = |class: &JvmClass| class.name.rsplit_once('/').map(|(package, _)| package);
     if field.flags.is_private() {
         return top_level(class.name) == top_level(field.owner.name);
     }
     field.flags.intersects(Flags::PUBLIC | Flags::PROTECTED)
-        || package(class) == package(field.owner)
+        || class.package() == field.owner.package()
 }
 
 impl Builds<'_> {

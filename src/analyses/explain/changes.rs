@@ -46,7 +46,7 @@ impl Changes {
             let field = access.field;
             let mut show = |value: Value| {
                 let first = value.object().map(|id| *first_holders.entry(id).or_insert(field));
-                let objects = simulator.reachable(&[value]).into_iter();
+                let objects = simulator.heap.reachable(&[value]).into_iter();
                 let mut writes = objects.filter_map(|id| writers.get(&id)).flatten();
                 let changes_later = writes.any(|&write| write > index);
                 let alias = first.filter(|&first| first != field);
@@ -59,7 +59,7 @@ impl Changes {
             changes.push((index, Change::Store(field, text)));
         }
         for field in &class.members().statics {
-            let objects = simulator.reachable(&[simulator.stored(field)]).into_iter();
+            let objects = simulator.heap.reachable(&[simulator.heap.stored(field)]).into_iter();
             let indices: FxHashSet<_> =
                 objects.filter_map(|id| writers.get(&id)).flatten().collect();
             changes.extend(indices.into_iter().map(|&index| (index, Change::Contents(field))));

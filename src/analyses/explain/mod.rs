@@ -122,11 +122,13 @@ fn class_story(
                 .map_or("null".into(), |zero| zero.to_string()),
             shown: match &printed {
                 _ if !outcome.can_complete => "none".into(),
-                Some(text) if simulator.string(value).is_none() && value.object().is_some() => {
+                Some(text)
+                    if simulator.heap.string(value).is_none() && value.object().is_some() =>
+                {
                     brief(text)
                 }
                 None if value.object().is_some() => {
-                    let reason = simulator.unknown_within(&[value]);
+                    let reason = simulator.heap.unknown_within(&[value]);
                     let doubt = reason.map(|reason| format!(", contents unknown: {reason}"));
                     stored::describe_in(simulator, field, value) + &doubt.unwrap_or_default()
                 }

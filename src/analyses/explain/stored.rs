@@ -13,12 +13,12 @@ fn is_fixed(class: &'static JvmClass) -> bool {
 
 /// Like `describe`, but `new` only for an object that the field's class created.
 pub(super) fn describe_in(simulator: &Simulator, field: &Field, value: Value) -> String {
-    if let Some(class) = simulator.literal_class(value) {
+    if let Some(class) = simulator.heap.mirrored(value) {
         return format!("{}.class", class.simple_name());
     }
-    let is_plain = simulator.string(value).is_some() || simulator.is_lambda(value);
-    match simulator.class_of(value) {
-        Some(class) if !is_plain && !simulator.is_made_by(value, field.owner) => {
+    let is_plain = simulator.heap.string(value).is_some() || simulator.heap.is_lambda(value);
+    match simulator.heap.class_of(value) {
+        Some(class) if !is_plain && !simulator.heap.is_made_by(value, field.owner) => {
             format!("an instance of {}", class.simple_name())
         }
         _ => describe(simulator, value, field.descriptor),
@@ -39,14 +39,15 @@ impl Stored {
     /// As the table of fields shows it, unless this step created an object that can change.
     pub fn show(&self, simulator: &mut Simulator) -> String {
         let Stored { field, value, .. } = *self;
-        let class = simulator.class_of(value).filter(|_| simulator.string(value).is_none());
+        let class =
+            simulator.heap.class_of(value).filter(|_| simulator.heap.string(value).is_none());
         // The declaration of an enum constant does create it.
         let Some(class) = class.filter(|_| !field.flags.contains(Flags::ENUM)) else {
             return describe(simulator, value, field.descriptor);
         };
         let is_immutable = class.component.is_none()
             && class.members().layout.iter().all(|field| field.flags.is_final());
-        let is_foreign = !simulator.is_made_by(value, field.owner);
+        let is_foreign = !simulator.heap.is_made_by(value, field.owner);
         if (is_fixed(class) || !self.changes_later && (is_immutable || is_foreign))
             && let Some(text) = simulator.printed(value, field.descriptor)
         {

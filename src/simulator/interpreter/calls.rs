@@ -15,7 +15,7 @@ const SPECULATION_AS_FORKS: usize = 3;
 impl Simulator<'_> {
     /// The method that a virtual call reaches on an instance of a class.
     #[inline]
-    pub(crate) fn select(
+    pub fn select(
         &mut self,
         class: &'static JvmClass,
         resolved: &'static Method,
@@ -25,7 +25,7 @@ impl Simulator<'_> {
 
     /// `arguments` has one value for each parameter, after the receiver. The class of a static
     /// method must be initialized already.
-    pub(crate) fn invoke(
+    pub fn invoke(
         &mut self,
         dispatch: Dispatch,
         method: &'static Method,
@@ -37,13 +37,13 @@ impl Simulator<'_> {
         if receiver == Value::Null {
             return Err(self.throw("NullPointerException"));
         }
-        let Some(&Object { class, kind, .. }) = self.object(receiver) else {
-            let only_class = self.bound_of(receiver).filter(|class| class.flags.is_final());
+        let Some(&Object { class, kind, .. }) = self.heap.object(receiver) else {
+            let only_class = self.heap.bound_of(receiver).filter(|class| class.flags.is_final());
             if let Some(class) = only_class
                 .filter(|_| (method.owner.name, method.name) == ("java/lang/Object", "getClass"))
             {
                 self.dereference(receiver)?;
-                return Ok(self.mirror(class));
+                return Ok(self.heap.mirror(class));
             }
             let selected = only_class.filter(|_| dispatch == Dispatch::Virtual);
             let selected = selected.and_then(|class| self.select(class, method));
@@ -52,7 +52,7 @@ impl Simulator<'_> {
                 || selected == Some(method)
                 || method.flags.is_private()
                 || (method.flags | method.owner.flags).is_final();
-            return match self.model_on_unknown_receiver(method, arguments) {
+            return match models::on_unknown_receiver(self, method, arguments) {
                 Some(result) => result,
                 None if is_exact && method.code().is_some() => self.call(method, arguments),
                 None => Ok(self.call_on_unknown_receiver(method, arguments)),
@@ -64,7 +64,7 @@ impl Simulator<'_> {
                 if site.name == method.name
                     && self.select(class, method).is_none_or(|m| m.code().is_none()) =>
             {
-                self.call_lambda(site, method, arguments)
+                models::call_lambda(self, site, method, arguments)
             }
             _ => {
                 let selected = self.select(class, method).unwrap_or(method);
@@ -75,10 +75,10 @@ impl Simulator<'_> {
 
     /// Calls exactly this method.
     #[inline]
-    pub(crate) fn call(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
+    pub fn call(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
         if !method.owner.is_program() {
             self.note_library_call(method);
-            if let Some(result) = self.model(method, arguments) {
+            if let Some(result) = models::model(self, method, arguments) {
                 return result;
             }
         }
@@ -87,7 +87,7 @@ impl Simulator<'_> {
     }
 
     /// Its arguments and its result may be an `EarlyNull`.
-    pub(crate) fn enter(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
+    pub fn enter(&mut self, method: &'static Method, arguments: &[Value]) -> Step<Value> {
         let is_program = method.owner.is_program();
         let is_simulated = is_program || models::is_simulated(method.owner);
         let Some(code) = is_simulated.then(|| method.code()).flatten() else {
@@ -108,21 +108,18 @@ impl Simulator<'_> {
     fn reason_to_skip(&self, method: &'static Method) -> Option<&'static Reason> {
         let caller = self.stack.last()?;
         // A cycle that is to be found may be longer than any chain of calls.
-        let depth = match self.seeks_hazards() {
-            true if method.is_initializer() => 0,
-            true => caller.depth_in_initializer,
-            false => self.stack.len(),
-        };
+        let in_initializer = if method.is_initializer() { 0 } else { caller.depth_in_initializer };
+        let depth = if self.seeks_hazards() { in_initializer } else { self.stack.len() };
         if depth >= DEEPEST_CALL || self.nesting.calls + self.stack.len() >= DEEPEST_NESTING {
             return Some(&Reason::Limit);
         } else if caller.forks() == 0 || !method.owner.is_program() {
             return None;
         }
         // Each doubling of the budget for hazards allows one more.
-        let doublings = (self.settings.most_steps / HAZARD_STEPS).max(1).ilog2() as usize;
+        let doublings = (self.budget.limit / HAZARD_STEPS).max(1).ilog2() as usize;
         let most_forked = MOST_FORKED + if self.seeks_hazards() { doublings } else { 0 };
         let forks =
-            caller.forks() + if self.state.is_speculative { SPECULATION_AS_FORKS } else { 0 };
+            caller.forks() + if self.heap.state.is_speculative { SPECULATION_AS_FORKS } else { 0 };
         if self.settings.goal != Goal::Facts && forks > most_forked {
             return Some(&Reason::Limit);
         }
@@ -131,18 +128,14 @@ impl Simulator<'_> {
         (uncertain.count() >= MOST_UNCERTAIN_RECURSION).then_some(&Reason::Branch)
     }
 
-    pub(crate) fn construct(
-        &mut self,
-        constructor: &'static Method,
-        arguments: &[Value],
-    ) -> Step<Value> {
+    pub fn construct(&mut self, constructor: &'static Method, arguments: &[Value]) -> Step<Value> {
         let object = self.instantiate(constructor.owner)?;
         self.call(constructor, &[&[object], arguments].concat())?;
         Ok(object)
     }
 
     /// Calls a method of the JDK by name.
-    pub(crate) fn call_library(
+    pub fn call_library(
         &mut self,
         (class, name, descriptor): (&str, &str, &str),
         arguments: &[Value],
@@ -157,74 +150,32 @@ impl Simulator<'_> {
         self.invoke(Dispatch::Virtual, method, arguments)
     }
 
-    /// String conversion (JLS 5.1.11) of a value of this type; `None` if the result is unknown.
-    pub(crate) fn convert_to_units(
+    /// For a model that only watches what the JDK's own code does.
+    pub fn interpret_unmodelled(
         &mut self,
-        value: Value,
-        descriptor: &str,
-    ) -> Step<Option<Vec<u16>>> {
-        let text = match value {
-            Value::Int(unit) if descriptor == "C" => return Ok(Some(vec![unit as u16])),
-            Value::Unknown(..) if descriptor.len() == 1 || descriptor == "Ljava/lang/String;" => {
-                return Ok(None);
-            }
-            Value::Object(_) | Value::Unknown(..) => {
-                let to_string = ("java/lang/Object", "toString", "()Ljava/lang/String;");
-                match self.call_library(to_string, &[value])? {
-                    Value::Null => "null".to_owned(),
-                    string => return Ok(self.string_units(string)),
-                }
-            }
-            Value::Float(_) | Value::Double(_) => self.decimal_text(value).ok_or(UNSUPPORTED)?,
-            _ => value.typed(descriptor).map_or("null".to_owned(), |number| number.to_string()),
-        };
-        Ok(Some(text.encode_utf16().collect()))
+        method: &'static Method,
+        arguments: &[Value],
+    ) -> Modelled {
+        let has_room = self.stack.last().is_none_or(|top| top.depth_in_initializer < DEEPEST_CALL);
+        let code = method.code().filter(|_| has_room && models::is_simulated(method.owner))?;
+        Some(self.interpret(method, code, Frame::for_call(method, code, arguments)))
     }
 
-    /// What `Double.toString` or `Float.toString` gives.
-    pub(crate) fn decimal_text(&mut self, number: Value) -> Option<String> {
-        let double = self.program.class("java/lang/Double");
-        self.note_library_call(double.declared_method("toString", "(D)Ljava/lang/String;")?);
-        Some(number.number()?.to_string())
-    }
-
-    /// What `String.valueOf` or `Arrays.deepToString` would print, if that is the same on every
-    /// run. It leaves the state as it was.
-    pub fn printed(&mut self, value: Value, descriptor: &str) -> Option<String> {
-        let (state, unfollowed) = (self.state.clone(), self.unfollowed.clone());
-        self.steps = self.settings.most_steps - self.settings.most_steps / 8;
-        let units = self.deep_units(value, descriptor, &mut Vec::new());
-        (self.state, self.unfollowed) = (state, unfollowed);
-        self.thrown.clear();
-        Some(String::from_utf16_lossy(&units.ok()??))
-    }
-
-    /// As `Arrays.deepToString` converts an element. `open` has the arrays around it.
-    pub(crate) fn deep_units(
+    /// For a constructor, the result is the new object. `dispatch` is that of an instance method.
+    pub fn call_member(
         &mut self,
-        value: Value,
-        descriptor: &str,
-        open: &mut Vec<Value>,
-    ) -> Step<Option<Vec<u16>>> {
-        let Some(array) = self.object(value).filter(|array| array.class.component.is_some()) else {
-            return self.convert_to_units(value, descriptor);
-        };
-        let (component, length) = (&array.class.name[1..], array.slots.len());
-        self.steps += length as u64;
-        if open.contains(&value) {
-            return Ok(Some("[...]".encode_utf16().collect()));
-        } else if open.len() > DEEPEST_CALL || self.steps > self.settings.most_steps {
-            return Ok(None);
+        dispatch: Dispatch,
+        method: &'static Method,
+        arguments: &[Value],
+    ) -> Step<Value> {
+        if Member::Method(method).has_receiver() {
+            return self.invoke(dispatch, method, arguments);
         }
-        open.push(value);
-        let mut units = vec![b'['.into()];
-        for slot in 0..length {
-            let element = self.read(value, slot, false);
-            let Some(part) = self.deep_units(element, component, open)? else { return Ok(None) };
-            units.extend(if slot == 0 { "" } else { ", " }.encode_utf16().chain(part));
+        self.initialize(method.owner, Cause::Reflection)?;
+        if method.flags.is_static() {
+            self.call(method, arguments)
+        } else {
+            self.construct(method, arguments)
         }
-        units.push(b']'.into());
-        open.pop();
-        Ok(Some(units))
     }
 }

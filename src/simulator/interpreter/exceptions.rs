@@ -16,13 +16,13 @@ impl Simulator<'_> {
         frame: &Frame,
         paths: &mut Paths,
     ) {
-        let Some(Site { method, index }) = self.stack.last().map(|each| each.site) else { return };
+        let Some(Site { method, index }) = self.stack.site() else { return };
         'paths: for (exception, state) in self.thrown.split_off(first) {
             paths.departures += 1;
             if !state.is_speculative {
                 self.open_condition(Doubt::Outcome);
             }
-            let class = self.class_in(&state, exception);
+            let class = self.heap.class_in(&state, exception);
             for handler in code.handlers_at(index) {
                 let caught = self.program.class_at(method.owner, handler.class);
                 let matches = match caught.filter(|caught| caught.name != "java/lang/Throwable") {
@@ -30,7 +30,8 @@ impl Simulator<'_> {
                     None => Some(true),
                 };
                 if matches != Some(false) {
-                    let typed = caught.map_or(exception, |it| self.with_bound(exception, it.name));
+                    let typed =
+                        caught.map_or(exception, |it| self.heap.with_bound(exception, it.name));
                     let path = Path { frame: frame.catching(typed), state: state.clone() };
                     self.wait_at(handler.target, path, paths);
                 }
@@ -38,7 +39,8 @@ impl Simulator<'_> {
                     continue 'paths;
                 }
             }
-            paths.has_thrown_rival |= self.seeks_hazards() && self.is_rival(exception, &state);
+            paths.has_thrown_rival |=
+                self.seeks_hazards() && watch::is_rival(&self.heap, exception, &state);
             paths.unhandled.push((exception, state));
         }
         self.close_condition(paths);
@@ -51,22 +53,25 @@ impl Simulator<'_> {
         can_return: bool,
         method: &Method,
     ) {
-        if can_return && !unhandled.is_empty() && (method.is_initializer() || !self.is_guarded()) {
+        if can_return
+            && !unhandled.is_empty()
+            && (method.is_initializer() || !self.stack.is_guarded())
+        {
             unhandled.retain(|(_, state)| !state.is_speculative);
         }
         if unhandled.len() > MOST_EXCEPTIONS
             && self.merge_all(unhandled.drain(..).map(|(_, state)| state)).is_ok()
         {
-            unhandled.push((Value::unknown(&Reason::Branch), std::mem::take(&mut self.state)));
+            unhandled.push((Value::unknown(&Reason::Branch), std::mem::take(&mut self.heap.state)));
         }
         self.thrown.append(&mut unhandled);
     }
 
     /// Unknown code is taken to return normally, unless the program is ready for it to throw.
-    pub(crate) fn may_throw(&mut self, reason: &'static Reason) {
-        if !self.is_in_jdk_initializer() && self.is_guarded() {
-            self.steps += COST_OF_FORK;
-            let mut state = PathState { is_speculative: true, ..self.state.clone() };
+    pub fn may_throw(&mut self, reason: &'static Reason) {
+        if !self.heap.is_in_jdk_initializer() && self.stack.is_guarded() {
+            self.budget.spend(COST_OF_FORK);
+            let mut state = PathState { is_speculative: true, ..self.heap.state.clone() };
             state.assumption = self.condition_here(Doubt::Throws).map(std::rc::Rc::new);
             self.thrown.push((Value::unknown(reason), state));
         }
@@ -74,30 +79,71 @@ impl Simulator<'_> {
 
     /// For an index or a divisor that is unknown. A program that uses its arguments before it has
     /// tested anything fails for real when it is started without them.
-    pub(crate) fn may_be_out_of_range(&mut self, reason: &'static Reason) {
+    pub(super) fn may_be_out_of_range(&mut self, reason: &'static Reason) {
         let is_untested = self.stack.last().is_some_and(|activation| activation.forks() == 0);
         if *reason == Reason::Arguments && is_untested && self.settings.goal == Goal::Facts {
-            self.thrown.push((Value::unknown(reason), self.state.clone()));
+            self.thrown.push((Value::unknown(reason), self.heap.state.clone()));
         } else {
             self.may_throw(reason);
         }
     }
 
-    pub(crate) fn throw_value(&mut self, exception: Value) -> Stop {
-        self.watch_throw(exception);
-        self.thrown.push((exception, std::mem::take(&mut self.state)));
+    pub fn throw_value(&mut self, exception: Value) -> Stop {
+        if self.seeks_hazards() {
+            self.watch.throws.see_throw(&self.stack, exception);
+        }
+        self.thrown.push((exception, std::mem::take(&mut self.heap.state)));
         Stop::Ended
     }
 
-    pub(crate) fn throw(&mut self, simple_name: &str) -> Stop {
-        let exception = self.new_jvm_exception(simple_name);
+    /// An exception of `java.lang` that the JVM itself creates. Its message is left unknown.
+    pub fn throw(&mut self, simple_name: &str) -> Stop {
+        let exception = self.heap.opaque_instance(&format!("java/lang/{simple_name}"));
         self.throw_value(exception)
     }
 
-    /// An exception of `java.lang` that the JVM itself creates. Its message is left unknown.
-    pub(crate) fn new_jvm_exception(&mut self, simple_name: &str) -> Value {
-        let class = self.program.class(&format!("java/lang/{simple_name}"));
-        let slots = vec![Value::UNSUPPORTED; class.members().layout.len()];
-        self.allocate(class, slots, Kind::Plain)
+    /// Marks the exceptions so far, for `take_thrown` and `wrap_exceptions`.
+    pub fn thrown_count(&self) -> usize {
+        self.thrown.len()
+    }
+
+    /// Removes the paths that have thrown since then.
+    pub fn take_thrown(&mut self, first: usize) -> Vec<(Value, PathState)> {
+        self.thrown.split_off(first.min(self.thrown.len()))
+    }
+
+    /// The current path ends the program.
+    pub fn exit(&mut self) -> Stop {
+        self.exited.push(std::mem::take(&mut self.heap.state));
+        Stop::Ended
+    }
+
+    /// Does `work`, and forgets the paths on which it throws or ends the program.
+    pub fn forgetting_ends<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (thrown, exited) = (self.thrown.len(), self.exited.len());
+        let result = work(self);
+        self.thrown.truncate(thrown);
+        self.exited.truncate(exited);
+        result
+    }
+
+    /// Puts each exception from `first` on that `wraps` accepts into a wrapper, as its cause.
+    pub fn wrap_exceptions(
+        &mut self,
+        first: usize,
+        wrapper: &str,
+        wraps: impl Fn(&Heap, Value) -> Option<bool>,
+    ) {
+        let current = std::mem::take(&mut self.heap.state);
+        for (exception, state) in self.take_thrown(first) {
+            self.heap.state = state;
+            let thrown = match wraps(&self.heap, exception) {
+                Some(true) => self.heap.new_wrapper(wrapper, exception),
+                Some(false) => exception,
+                None => Value::unknown(Value::first_reason(&[exception])),
+            };
+            self.throw_value(thrown);
+        }
+        self.heap.state = current;
     }
 }

@@ -68,7 +68,7 @@ fn three_way(left: Value, right: Value, if_unordered: i32) -> Value {
 
 impl Simulator<'_> {
     #[inline]
-    pub(crate) fn execute(
+    pub(super) fn execute(
         &mut self,
         class: &'static JvmClass,
         op: &Op,
@@ -81,7 +81,9 @@ impl Simulator<'_> {
                 let is_wide = matches!(constant, Constant::Long(_) | Constant::Double(_));
                 frame.push(compute(&[], Some(constant)), 1 + Width::from(is_wide));
             }
-            Op::LoadConstant(index, width) => frame.push(self.load_constant(class, index), width),
+            Op::LoadConstant(index, width) => {
+                frame.push(models::load_constant(self, class, index), width)
+            }
             Op::Load(slot, width) => {
                 let value = *frame.local(slot)?;
                 frame.push(value, width);
@@ -97,13 +99,13 @@ impl Simulator<'_> {
                 if monitor == Value::Null {
                     return Err(self.throw("NullPointerException"));
                 } else if self.seeks_hazards() && class.is_program() {
-                    self.enter_monitor(monitor);
+                    watch::enter_monitor(self, monitor);
                 }
             }
             Op::ExitMonitor => {
                 frame.pop(1);
                 if class.is_program() {
-                    self.state.locks.pop();
+                    self.heap.state.locks.pop();
                 }
             }
             Op::Duplicate { count, below } => frame.duplicate(count.into(), below.into())?,
@@ -176,7 +178,9 @@ impl Simulator<'_> {
         let are_same = match (left, right) {
             (Value::Int(_), _) => return binary(operator, left, right),
             (early @ Value::EarlyNull(_), Value::Null)
-            | (Value::Null, early @ Value::EarlyNull(_)) => Ok(self.tested(early) == Value::Null),
+            | (Value::Null, early @ Value::EarlyNull(_)) => {
+                Ok(watch::tested(self, early) == Value::Null)
+            }
             (Value::EarlyNull(_), _) | (_, Value::EarlyNull(_)) => {
                 let (left, right) = (self.used(left), self.used(right));
                 return self.test(operator, left, right);
@@ -186,7 +190,7 @@ impl Simulator<'_> {
             {
                 Ok(false)
             }
-            (Value::Object(_), Value::Object(_)) => self.are_same(left, right),
+            (Value::Object(_), Value::Object(_)) => models::are_same(self, left, right),
             (Value::Null | Value::Object(_), Value::Null | Value::Object(_)) => Ok(left == right),
             _ => return binary(operator, left, right),
         };
@@ -220,13 +224,13 @@ impl Simulator<'_> {
         for argument in &mut arguments {
             *argument = match *argument {
                 Value::EarlyNull(_) if captured.is_some() => Value::Null,
-                value if is_switch => self.tested(value),
+                value if is_switch => watch::tested(self, value),
                 value => self.used(value),
             };
         }
         let following =
             self.stack.last().map(|each| Site { index: each.site.index + 1, ..each.site });
-        if let Some(possible) = self.possible_cases(site, &arguments)
+        if let Some(possible) = self.heap.possible_cases(site, &arguments)
             && let Some(Op::Switch(cases, default)) =
                 following.and_then(Site::instruction).map(|instruction| &instruction.op)
         {
@@ -239,11 +243,11 @@ impl Simulator<'_> {
                 _ => Next::AnyOf(targets, Value::first_reason(&arguments)),
             });
         }
-        let result = self.invoke_dynamic(site, &arguments)?;
+        let result = models::invoke_dynamic(self, site, &arguments)?;
         for (slot, value) in captured.into_iter().flatten().enumerate() {
-            self.carry(result, slot, value);
+            self.watch.nulls.carry(&mut self.log, result, slot, value);
         }
-        frame.push(self.declared(result, site.result), width_of(site.result));
+        frame.push(self.heap.declared(result, site.result), width_of(site.result));
         Ok(Next::Following)
     }
 
@@ -258,32 +262,36 @@ impl Simulator<'_> {
         let field_at = |index| program.field_at(class, index).ok_or(UNSUPPORTED);
         let (result, width) = match *op {
             Op::ArrayLoad(width) => {
-                let (index, array) = (frame.pop(1), self.dereferenced(frame.pop(1)));
+                let (index, array) = (frame.pop(1), self.log.dereferenced(frame.pop(1)));
                 let element = self.load_element(array, index)?;
-                (self.declared_element(self.carried(array, index, element), array), width)
+                (
+                    self.heap
+                        .declared_element(self.watch.nulls.carried(array, index, element), array),
+                    width,
+                )
             }
             Op::ArrayStore(width) => {
                 let (value, index) = (frame.pop(width), frame.pop(1));
-                let array = self.dereferenced(frame.pop(1));
+                let array = self.log.dereferenced(frame.pop(1));
                 // An array that stays on the stack is being filled, as for variable arguments.
                 if let (Value::EarlyNull(_), Value::Int(slot)) = (value, index)
                     && frame.values().last() == Some(&array)
                 {
-                    self.carry(array, slot as usize, value);
+                    self.watch.nulls.carry(&mut self.log, array, slot as usize, value);
                     return self.store_element(array, index, Value::Null);
                 }
                 let value = self.used(value);
                 return self.store_element(array, index, value);
             }
             Op::ArrayLength => {
-                let array = self.dereferenced(frame.pop(1));
+                let array = self.log.dereferenced(frame.pop(1));
                 (self.length(array)?, 1)
             }
             Op::GetStatic(index) => {
                 let field = field_at(index)?;
                 self.use_static(class, index, field.owner)?;
                 let value = self.read_static(field);
-                (self.declared(value, field.descriptor), width_of(field.descriptor))
+                (self.heap.declared(value, field.descriptor), width_of(field.descriptor))
             }
             Op::PutStatic(index) => {
                 let field = field_at(index)?;
@@ -295,7 +303,7 @@ impl Simulator<'_> {
             Op::GetField(index) => {
                 let (field, object) = (field_at(index)?, self.used(frame.pop(1)));
                 let value = self.get_field(object, field)?;
-                (self.declared(value, field.descriptor), width_of(field.descriptor))
+                (self.heap.declared(value, field.descriptor), width_of(field.descriptor))
             }
             Op::PutField(index) => {
                 let field = field_at(index)?;
@@ -311,11 +319,11 @@ impl Simulator<'_> {
                 let mut arguments =
                     frame.pop_arguments(&method.parameters, dispatch != Dispatch::Static);
                 let result = if self.seeks_hazards() && class.is_program() {
-                    self.invoke_watched(dispatch, method, &mut arguments)?
+                    watch::invoke_watched(self, dispatch, method, &mut arguments)?
                 } else {
                     self.invoke(dispatch, method, &arguments)?
                 };
-                (self.declared(result, method.result), width_of(method.result))
+                (self.heap.declared(result, method.result), width_of(method.result))
             }
             Op::New(index) => (self.instantiate(class_at(index)?)?, 1),
             Op::NewPrimitiveArray(array) => {
@@ -331,10 +339,16 @@ impl Simulator<'_> {
             Op::CheckCast(index) => (self.check_cast(frame.pop(1), class_at(index)?)?, 1),
             Op::InstanceOf(index) => {
                 let tested = class_at(index)?;
-                let operand = self.tested_for(frame.pop(1), tested);
+                let operand = watch::tested_for(self, frame.pop(1), tested);
                 self.note(tested, Incident::Passive(PassiveUse::TypeTest));
-                self.asks_for_class_of(operand);
-                (compute(&[operand], self.test_type(operand, tested).map(Constant::Boolean)), 1)
+                models::asks_for_class_of(self, operand);
+                (
+                    compute(
+                        &[operand],
+                        self.heap.test_type(operand, tested).map(Constant::Boolean),
+                    ),
+                    1,
+                )
             }
             _ => return Err(UNSUPPORTED),
         };

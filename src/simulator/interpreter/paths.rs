@@ -29,7 +29,7 @@ struct Loop {
 pub(super) struct Paths {
     waiting: BTreeMap<Target, Path>,
     loops: FxHashMap<Target, Loop>,
-    open_loop: watch::OpenLoop,
+    open_loop: budget::OpenLoop,
     /// With the result.
     returned: Option<(Value, PathState)>,
     pub unhandled: Vec<(Value, PathState)>,
@@ -52,25 +52,26 @@ impl Paths {
 
 impl Simulator<'_> {
     /// Interprets a method on the current path, and continues with all paths that return, merged.
-    pub(crate) fn interpret(
+    pub(super) fn interpret(
         &mut self,
         method: &'static Method,
         code: &'static Code,
         mut frame: Frame,
     ) -> Step<Value> {
-        self.stack.push(Activation::new(method, self.stack.last()));
+        let activation = Activation::new(method, self.stack.last());
+        self.stack.push(activation);
         let is_locked = method.flags.contains(Flags::SYNCHRONIZED)
             && method.owner.is_program()
             && self.seeks_hazards();
         if is_locked {
             let receiver = frame.values().first().copied().filter(|_| !method.flags.is_static());
-            let monitor = receiver.unwrap_or_else(|| self.mirror(method.owner));
-            self.enter_monitor(monitor);
+            let monitor = receiver.unwrap_or_else(|| self.heap.mirror(method.owner));
+            watch::enter_monitor(self, monitor);
         }
-        let mut paths = Paths { outer_locks: self.state.locks.len(), ..Paths::default() };
+        let mut paths = Paths { outer_locks: self.heap.state.locks.len(), ..Paths::default() };
         self.follow(code, 0, &mut frame, &mut paths);
         while let Some((index, path)) = paths.waiting.pop_first() {
-            (frame, self.state) = (path.frame, path.state);
+            (frame, self.heap.state) = (path.frame, path.state);
             self.close_condition(&paths);
             self.follow(code, index, &mut frame, &mut paths);
         }
@@ -87,7 +88,7 @@ impl Simulator<'_> {
             tested_null.into_iter().for_each(|read| _ = self.used(Value::EarlyNull(read)));
             return Err(Stop::Ended);
         };
-        self.state = state;
+        self.heap.state = state;
         Ok(result)
     }
 
@@ -110,9 +111,9 @@ impl Simulator<'_> {
         let method = self.stack[depth].site.method;
         loop {
             self.stack[depth].site.index = index;
-            self.steps += 1;
+            self.budget.spend(1);
             let next = match code.instructions.get(index) {
-                _ if self.is_exhausted() && self.is_abandoned() => return,
+                _ if self.is_exhausted() && self.shared.trials.is_abandoned() => return,
                 _ if self.is_exhausted() && !self.is_reprieved(method) => {
                     Err(Stop::GiveUp(&Reason::Limit))
                 }
@@ -127,7 +128,7 @@ impl Simulator<'_> {
                 Ok(Next::Jump(target)) => target,
                 Ok(Next::Return(value)) => return self.leave(value, paths),
                 Ok(Next::AnyOf(ref targets, _))
-                    if let Some(passed) = self.side_that_passes(method, index, targets) =>
+                    if let Some(passed) = watch::side_that_passes(self, method, index, targets) =>
                 {
                     passed
                 }
@@ -137,8 +138,8 @@ impl Simulator<'_> {
                 }
                 Ok(Next::AnyOf(_, reason)) | Err(Stop::GiveUp(reason)) => {
                     let value = self.give_up(method, frame.values(), reason);
-                    while self.state.locks.len() > paths.outer_locks {
-                        self.state.locks.pop();
+                    while self.heap.state.locks.len() > paths.outer_locks {
+                        self.heap.state.locks.pop();
                     }
                     return self.leave(value, paths);
                 }
@@ -150,7 +151,7 @@ impl Simulator<'_> {
             if paths.departures > 0
                 && paths.waiting.first_key_value().is_some_and(|(&first, _)| first <= target)
             {
-                let state = std::mem::take(&mut self.state);
+                let state = std::mem::take(&mut self.heap.state);
                 return self.wait_at(target, Path { frame: frame.clone(), state }, paths);
             }
             index = target;
@@ -159,7 +160,7 @@ impl Simulator<'_> {
 
     /// The JDK's code forks only in search of hazards, and where it may call a lambda back.
     fn may_fork(&self, method: &Method, frame: &Frame) -> bool {
-        let is_callback = |&value: &Value| match self.kind_of(value) {
+        let is_callback = |&value: &Value| match self.heap.kind_of(value) {
             Some(Kind::Lambda(site)) => site.class.is_program(),
             _ => false,
         };
@@ -173,7 +174,11 @@ impl Simulator<'_> {
 
     /// The JDK's initializers always finish, since later runs build on them.
     fn is_exhausted(&self) -> bool {
-        self.steps > self.settings.most_steps && !self.is_in_jdk_initializer()
+        self.budget.is_used_up() && !self.heap.is_in_jdk_initializer()
+    }
+
+    fn is_reprieved(&mut self, method: &Method) -> bool {
+        self.seeks_hazards() && method.is_initializer() && self.budget.reprieve()
     }
 
     fn fork(
@@ -186,17 +191,17 @@ impl Simulator<'_> {
         if let Some(activation) = self.stack.last_mut() {
             activation.has_forked = true;
         }
-        let state = std::mem::take(&mut self.state);
+        let state = std::mem::take(&mut self.heap.state);
         let mut targets: Vec<Target> = targets.iter().map(|to| to.unwrap_or(index + 1)).collect();
         targets.sort_unstable_by(|a, b| b.cmp(a));
         targets.dedup();
         for target in targets {
             let mut frame = frame.clone();
-            self.steps += COST_OF_FORK;
-            self.state = state.clone();
+            self.budget.spend(COST_OF_FORK);
+            self.heap.state = state.clone();
             paths.departures += 1;
             if target > index || self.goes_round(index, target, &mut frame, paths) {
-                let state = std::mem::take(&mut self.state);
+                let state = std::mem::take(&mut self.heap.state);
                 self.wait_at(target, Path { frame, state }, paths);
             }
         }
@@ -210,15 +215,17 @@ impl Simulator<'_> {
         frame: &mut Frame,
         paths: &mut Paths,
     ) -> bool {
-        let is_long = self.is_long_loop(&mut paths.open_loop, index, head);
+        let is_long = self.seeks_hazards()
+            && !self.heap.is_in_jdk_initializer()
+            && self.budget.is_long_loop(&mut paths.open_loop, index, head);
         if !is_long && (paths.departures == 0 || !self.is_unrolled_enough(head, paths)) {
             return true;
         }
         let record = paths.loops.entry(head).or_default();
-        let current = Path { frame: frame.clone(), state: std::mem::take(&mut self.state) };
+        let current = Path { frame: frame.clone(), state: std::mem::take(&mut self.heap.state) };
         let has_changed = self.merge_into(&mut record.generalized, current);
         if let Some(generalized) = &record.generalized {
-            (*frame, self.state) = (generalized.frame.clone(), generalized.state.clone());
+            (*frame, self.heap.state) = (generalized.frame.clone(), generalized.state.clone());
         }
         has_changed
     }
@@ -245,7 +252,7 @@ impl Simulator<'_> {
     }
 
     fn leave(&mut self, result: Value, paths: &mut Paths) {
-        let state = std::mem::take(&mut self.state);
+        let state = std::mem::take(&mut self.heap.state);
         let holding = |(result, state)| Path { frame: Frame::holding(result), state };
         paths.returned = match paths.returned.take().map(holding) {
             None => Some((result, state)),
@@ -264,23 +271,23 @@ impl Simulator<'_> {
         };
         let mut merge = Merge::default();
         into.frame.merge(&path.frame, &mut merge, |ours, theirs| {
-            self.common_bound((ours, &into.state), (theirs, &path.state))
+            self.heap.common_bound((ours, &into.state), (theirs, &path.state))
         });
-        merge.states(&mut into.state, &path.state, &self.shared.objects);
-        self.steps += merge.work as u64 / 16;
-        std::mem::swap(&mut self.state, &mut into.state);
+        merge.states(&mut into.state, &path.state, &self.heap.shared.objects);
+        self.budget.spend(merge.work as u64 / 16);
+        std::mem::swap(&mut self.heap.state, &mut into.state);
         self.escape(merge.lost.iter().copied().map(Value::Object));
-        std::mem::swap(&mut self.state, &mut into.state);
+        std::mem::swap(&mut self.heap.state, &mut into.state);
         merge.has_changed
     }
 
     /// Continues with all of `states`, merged.
-    pub(crate) fn merge_all(&mut self, states: impl IntoIterator<Item = PathState>) -> Step<()> {
+    pub fn merge_all(&mut self, states: impl IntoIterator<Item = PathState>) -> Step<()> {
         let mut merged = None;
         for state in states {
             self.merge_into(&mut merged, Path { frame: Frame::default(), state });
         }
-        self.state = merged.ok_or(Stop::Ended)?.state;
+        self.heap.state = merged.ok_or(Stop::Ended)?.state;
         Ok(())
     }
 }

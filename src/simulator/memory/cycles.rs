@@ -4,7 +4,7 @@ use crate::simulator::program::JvmClass;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
-pub(super) struct Cycles {
+pub struct Cycles {
     /// The classes in progress in all nested trials, the outermost first, each with its trial's
     /// level.
     in_progress: Vec<(&'static JvmClass, usize)>,

@@ -11,7 +11,7 @@ use super::*;
 use cycles::Cycles;
 use snapshot::Snapshot;
 pub(super) use snapshot::Uses;
-use std::ops::Range;
+
 use std::rc::Rc;
 
 /// In search of hazards, an initializer that took this share of the budget is not run again only
@@ -21,9 +21,8 @@ const COSTLY_SHARE: u64 = 40;
 #[derive(Default)]
 pub(super) struct Trials {
     finished: FxHashMap<&'static JvmClass, Trial>,
-    cycles: Cycles,
-    /// The shared objects that each snapshot added, in order.
-    made: Vec<Range<usize>>,
+    pub cycles: Cycles,
+
     /// The fields and elements that all snapshots hold.
     kept_slots: usize,
     /// The trials above this level have met a cycle, and end at once.
@@ -46,123 +45,115 @@ pub(super) struct Nesting {
 }
 
 impl Trials {
-    /// Whether a shared object, by its index, was once a run's own.
-    pub fn has_made(&self, index: usize) -> bool {
-        let position = self.made.partition_point(|objects| objects.end <= index);
-        self.made.get(position).is_some_and(|objects| objects.contains(&index))
+    #[inline]
+    pub fn is_abandoned(&self) -> bool {
+        self.abandoned_above.is_some()
     }
 }
 
-impl Simulator<'_> {
-    /// How a class is initialized on a fresh JVM. The state is not left to be read.
-    pub fn outcome_alone(&mut self, class: &'static JvmClass) -> Rc<Outcome> {
-        self.trial(class).map_or_else(Rc::default, |trial| trial.outcome)
-    }
+pub fn outcome_of_trial(jvm: &mut Simulator, class: &'static JvmClass) -> Rc<Outcome> {
+    trial(jvm, class).map_or_else(Rc::default, |trial| trial.outcome)
+}
 
-    /// The class that stands for all that were seen on one cycle with this one.
-    pub fn cycle_of(&mut self, class: &'static JvmClass) -> &'static JvmClass {
-        self.shared.trials.cycles.first_of(class)
-    }
+/// Runs `initialize` with the class marked as in progress for all trials.
+pub fn while_in_progress<T>(
+    jvm: &mut Simulator,
+    class: &'static JvmClass,
+    initialize: impl FnOnce(&mut Simulator) -> T,
+) -> T {
+    jvm.shared.trials.cycles.enter(class, jvm.nesting.level);
+    let result = initialize(jvm);
+    jvm.shared.trials.cycles.leave();
+    result
+}
 
-    #[inline]
-    pub(super) fn is_abandoned(&self) -> bool {
-        self.shared.trials.abandoned_above.is_some()
+/// Initializes a class from memory; `None` if this run has to do that itself.
+pub fn recall(jvm: &mut Simulator, class: &'static JvmClass, cause: Cause) -> Option<Step<()>> {
+    if !jvm.settings.remembers || cause == Cause::First {
+        return None;
+    } else if jvm.shared.trials.is_abandoned() {
+        return Some(Err(Stop::Ended));
     }
-
-    /// Runs `initialize` with the class marked as in progress for all trials.
-    pub(super) fn while_in_progress<T>(
-        &mut self,
-        class: &'static JvmClass,
-        initialize: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        self.shared.trials.cycles.enter(class, self.nesting.level);
-        let result = initialize(self);
-        self.shared.trials.cycles.leave();
-        result
+    let cycles = &mut jvm.shared.trials.cycles;
+    if let Some(level) = cycles.close_at(class).filter(|&level| level < jvm.nesting.level) {
+        jvm.shared.trials.abandoned_above = Some(level);
+        jvm.budget.steps = jvm.budget.limit + 1;
+        return Some(Err(Stop::Ended));
     }
-
-    /// Initializes a class from memory; `None` if this run has to do that itself.
-    pub(super) fn recall(&mut self, class: &'static JvmClass, cause: Cause) -> Option<Step<()>> {
-        if !self.settings.remembers || cause == Cause::First {
-            return None;
-        } else if self.is_abandoned() {
-            return Some(Err(Stop::Ended));
-        }
-        let cycles = &mut self.shared.trials.cycles;
-        if let Some(level) = cycles.close_at(class).filter(|&level| level < self.nesting.level) {
-            self.shared.trials.abandoned_above = Some(level);
-            self.steps = self.settings.most_steps + 1;
-            return Some(Err(Stop::Ended));
-        }
-        let is_on_cycle = self.held.last().is_some_and(|&user| cycles.are_joined(user, class));
-        // A snapshot is exact only where no run has changed what another made.
-        let needs_all_effects = self.settings.goal == Goal::Facts;
-        if is_on_cycle
-            || class.initializer().is_none()
-            || needs_all_effects && self.log.has_lasting_effect
-            || self.nesting.calls + self.stack.len() >= DEEPEST_NESTING
-        {
+    let is_on_cycle = jvm.heap.held.last().is_some_and(|&user| cycles.are_joined(user, class));
+    // A snapshot is exact only where no run has changed what another made.
+    let needs_all_effects = jvm.settings.goal == Goal::Facts;
+    if is_on_cycle
+        || class.initializer().is_none()
+        || needs_all_effects && jvm.log.has_lasting_effect
+        || jvm.nesting.calls + jvm.stack.len() >= DEEPEST_NESTING
+    {
+        return None;
+    }
+    let Some(trial) = trial(jvm, class) else {
+        return jvm.shared.trials.is_abandoned().then_some(Err(Stop::Ended));
+    };
+    let snapshot = trial.snapshot.filter(|snapshot| !needs_all_effects || snapshot.is_pure)?;
+    if snapshot.add_to(&mut jvm.heap, class).is_none() {
+        let is_costly = trial.outcome.steps > jvm.budget.limit / COSTLY_SHARE;
+        if !jvm.seeks_hazards() || !is_costly || snapshot.is_on_cycle_with(&jvm.heap) {
             return None;
         }
-        let Some(trial) = self.trial(class) else {
-            return self.is_abandoned().then_some(Err(Stop::Ended));
-        };
-        let snapshot = trial.snapshot.filter(|snapshot| !needs_all_effects || snapshot.is_pure)?;
-        if self.take_over(class, &snapshot).is_none() {
-            let is_costly = trial.outcome.steps > self.settings.most_steps / COSTLY_SHARE;
-            if !self.seeks_hazards() || !is_costly || self.is_on_cycle_with(&snapshot) {
-                return None;
-            }
-            self.take_as_unknown(class);
-        }
-        self.log_request(class, cause, Manner::Recalled);
-        self.repeat_aftermath(&trial.outcome, &snapshot);
-        Some(Ok(()))
+        take_as_unknown(&mut jvm.heap, class);
     }
+    jvm.log_request(class, cause, Manner::Recalled);
+    repeat_aftermath(jvm, &trial.outcome, &snapshot);
+    Some(Ok(()))
+}
 
-    /// `None` if it was abandoned.
-    #[inline(never)]
-    fn trial(&mut self, class: &'static JvmClass) -> Option<Trial> {
-        if let Some(trial) = self.shared.trials.finished.get(class) {
-            return Some(trial.clone());
-        }
-        let mut inner = Box::new(Simulator::new(self.program, self.settings));
-        let Nesting { level, calls } = self.nesting;
-        inner.nesting = Nesting { level: level + 1, calls: calls + self.stack.len() + 1 };
-        std::mem::swap(&mut self.shared, &mut inner.shared);
-        let mut outcome = inner.finish(|inner| inner.initialize(class, Cause::First));
-        let trial = (!inner.is_abandoned()).then(|| {
-            let snapshot = outcome.can_complete.then(|| inner.take_snapshot(&outcome)).flatten();
-            outcome.log.drop_indices();
-            Trial { outcome: Rc::new(outcome), snapshot: snapshot.map(Rc::new) }
-        });
-        std::mem::swap(&mut self.shared, &mut inner.shared);
-        let trials = &mut self.shared.trials;
-        trials.finished.extend(trial.clone().map(|trial| (class, trial)));
-        if trials.abandoned_above.take_if(|&mut target| target == level).is_none()
-            && trial.is_none()
-        {
-            self.steps = self.settings.most_steps + 1;
-        }
-        trial
+/// `None` if it was abandoned.
+#[inline(never)]
+fn trial(jvm: &mut Simulator, class: &'static JvmClass) -> Option<Trial> {
+    if let Some(trial) = jvm.shared.trials.finished.get(class) {
+        return Some(trial.clone());
     }
+    let mut inner = Box::new(Simulator::new(jvm.program, jvm.settings));
+    let Nesting { level, calls } = jvm.nesting;
+    inner.nesting = Nesting { level: level + 1, calls: calls + jvm.stack.len() + 1 };
+    jvm.swap_shared(&mut inner);
+    let mut outcome = inner.finish(|inner| inner.initialize(class, Cause::First));
+    let trial = (!inner.shared.trials.is_abandoned()).then(|| {
+        let snapshot = outcome.can_complete.then(|| Snapshot::take(&mut inner, &outcome)).flatten();
+        outcome.log.drop_indices();
+        Trial { outcome: Rc::new(outcome), snapshot: snapshot.map(Rc::new) }
+    });
+    jvm.swap_shared(&mut inner);
+    let trials = &mut jvm.shared.trials;
+    trials.finished.extend(trial.clone().map(|trial| (class, trial)));
+    if trials.abandoned_above.take_if(|&mut target| target == level).is_none() && trial.is_none() {
+        jvm.budget.steps = jvm.budget.limit + 1;
+    }
+    trial
+}
 
-    /// What a recalled initialization means for the run, apart from its state.
-    fn repeat_aftermath(&mut self, outcome: &Outcome, snapshot: &Snapshot) {
-        self.log.asks_assertion_status |= outcome.log.asks_assertion_status;
-        self.unfollowed.has_redirected_console |= snapshot.has_redirected_console;
-        self.unfollowed.has_changed_assertions |= snapshot.has_changed_assertions;
-        for Acquisition { lock, is_shared, stack, condition, .. } in &snapshot.acquisitions {
-            self.log_acquisition((*lock, *is_shared), stack, *condition);
-        }
-        if !outcome.uncaught.is_empty() {
-            self.may_throw(&Reason::Branch);
-        }
-        if self.state.assumption.is_none() {
-            self.state.assumption.clone_from(&snapshot.assumption);
-        }
-        if outcome.has_rival {
-            self.assume(Doubt::Outcome);
-        }
+/// What a recalled initialization means for the run, apart from its state.
+fn repeat_aftermath(jvm: &mut Simulator, outcome: &Outcome, snapshot: &Snapshot) {
+    jvm.log.asks_assertion_status |= outcome.log.asks_assertion_status;
+    jvm.environment.add(snapshot.environment);
+    for Acquisition { lock, is_shared, stack, condition, .. } in &snapshot.acquisitions {
+        watch::log_acquisition(jvm, (*lock, *is_shared), stack, *condition);
     }
+    if !outcome.uncaught.is_empty() {
+        jvm.may_throw(&Reason::Branch);
+    }
+    if jvm.heap.state.assumption.is_none() {
+        jvm.heap.state.assumption.clone_from(&snapshot.assumption);
+    }
+    if outcome.has_rival {
+        jvm.assume(Doubt::Outcome);
+    }
+}
+
+/// The class is initialized, and only its constants are known.
+fn take_as_unknown(heap: &mut Heap, class: &'static JvmClass) {
+    let known = heap.prepared_values(class).into_iter();
+    let values = known.map(|it| if it.is_assigned() { it } else { Value::unknown(&Reason::Limit) });
+    let index = heap.assign_index(class);
+    heap.state.statics.set(index, Statics::new(Status::Done, values.collect()));
+    heap.uses.change_class(index);
 }

@@ -29,8 +29,7 @@ pub(super) struct Snapshot {
     used_classes: Table<()>,
     used_objects: Table<()>,
     pub is_pure: bool,
-    pub has_redirected_console: bool,
-    pub has_changed_assertions: bool,
+    pub environment: models::Environment,
     pub assumption: Option<Rc<Condition>>,
     pub acquisitions: Vec<Acquisition>,
 }
@@ -104,26 +103,26 @@ fn is_as_used(ours: Version, theirs: Version) -> bool {
     ours == Version::First || ours == theirs && ours != Version::Current
 }
 
-impl Simulator<'_> {
-    pub(super) fn take_snapshot(&mut self, outcome: &Outcome) -> Option<Snapshot> {
-        let leaves_identity_open = !self.seeks_hazards() && !self.identities.is_empty();
-        let size = self.allocated_slots + self.uses.copied_slots;
+impl Snapshot {
+    pub fn take(jvm: &mut Simulator, outcome: &Outcome) -> Option<Snapshot> {
+        let leaves_identity_open = !jvm.seeks_hazards() && jvm.environment.has_set_context_loader;
+        let size = jvm.heap.allocated_slots + jvm.heap.uses.copied_slots;
         let is_large = size > SMALL_SNAPSHOT.max(outcome.steps as usize / STEPS_FOR_SLOT);
-        if leaves_identity_open || is_large && self.shared.trials.kept_slots > MOST_KEPT_SLOTS {
+        if leaves_identity_open || is_large && jvm.shared.trials.kept_slots > MOST_KEPT_SLOTS {
             return None;
         }
-        for field in self.unfollowed.written_fields() {
-            if let Some(slot) = self.static_slot(field) {
+        for field in jvm.unfollowed.written_fields() {
+            if let Some(slot) = jvm.heap.static_slot(field) {
                 *slot = Value::unknown(&Reason::Unfollowed);
             }
         }
-        let version = Version::Remembered(self.shared.trials.finished.len() as u32);
+        let version = Version::Remembered(jvm.shared.trials.finished.len() as u32);
         let PathState { own, mut statics, mut changed, assumption, .. } =
-            std::mem::take(&mut self.state);
-        let mut uses = std::mem::take(&mut self.uses);
-        let first = self.shared.objects.len();
+            std::mem::take(&mut jvm.heap.state);
+        let mut uses = std::mem::take(&mut jvm.heap.uses);
+        let first = jvm.heap.shared.objects.len();
         let mut mover =
-            Mover { own: &own, shared: &mut self.shared.objects, moved: FxHashMap::default() };
+            Mover { own: &own, shared: &mut jvm.heap.shared.objects, moved: FxHashMap::default() };
         for index in uses.changed_classes.indices() {
             let Some(class) = statics.get_mut(index) else { continue };
             mover.forward(&mut class.values);
@@ -140,8 +139,8 @@ impl Simulator<'_> {
             object.version = version;
             uses.read_object(index);
         }
-        self.shared.trials.kept_slots += mover.finish(first) + uses.copied_slots;
-        self.shared.trials.made.push(first..self.shared.objects.len());
+        jvm.shared.trials.kept_slots += mover.finish(first) + uses.copied_slots;
+        jvm.heap.shared.made.push(first..jvm.heap.shared.objects.len());
         let mut locks = FxHashSet::default();
         let acquisitions = outcome.log.acquisitions.iter();
         let acquisitions = acquisitions.filter(|each| {
@@ -153,71 +152,56 @@ impl Simulator<'_> {
             used_classes: uses.classes,
             used_objects: uses.objects,
             is_pure: !outcome.log.has_lasting_effect,
-            has_redirected_console: self.unfollowed.has_redirected_console,
-            has_changed_assertions: self.unfollowed.has_changed_assertions,
+            environment: jvm.environment,
             assumption,
             acquisitions: acquisitions.take(MOST_LOCKS).cloned().collect(),
         })
     }
 
     /// Adds a trial's state to the current one; `None` if they do not go together.
-    pub(super) fn take_over(
-        &mut self,
-        class: &'static JvmClass,
-        snapshot: &Snapshot,
-    ) -> Option<()> {
+    pub fn add_to(&self, heap: &mut Heap, class: &'static JvmClass) -> Option<()> {
         // Some paths have taken it over before, and may since have changed what it made.
-        if self.statics_of(class).is_some_and(|statics| statics.maker != Version::Current) {
-            self.set_status(class, Status::Done);
+        if heap.statics_of(class).is_some_and(|statics| statics.maker != Version::Current) {
+            heap.set_status(class, Status::Done);
             return Some(());
         }
-        let mut statics = self.state.statics.clone();
-        for index in statics.clashes(&snapshot.statics) {
-            let (ours, theirs) = (statics.get(index)?, snapshot.statics.get(index)?);
+        let mut statics = heap.state.statics.clone();
+        for index in statics.clashes(&self.statics) {
+            let (ours, theirs) = (statics.get(index)?, self.statics.get(index)?);
             let is_done = ours.status == Status::Done || theirs.status == Status::Done;
             let is_unfinished = matches!(ours.status, Status::InProgress | Status::Failed);
             if is_unfinished || ours.maker != theirs.maker || ours.maker == Version::Current {
                 return None;
             } else if is_as_used(ours.version, theirs.version) {
-                statics.share(index, &snapshot.statics);
-            } else if snapshot.used_classes.get(index).is_some() && ours.values != theirs.values {
+                statics.share(index, &self.statics);
+            } else if self.used_classes.get(index).is_some() && ours.values != theirs.values {
                 return None;
             }
             if is_done && statics.get(index)?.status == Status::Maybe {
                 statics.get_mut(index)?.status = Status::Done;
             }
         }
-        self.state.changed = self.changes_with(snapshot)?;
-        statics.fill_from(&snapshot.statics);
-        self.state.statics = statics;
-        self.uses.classes.fill_from(&snapshot.used_classes);
-        self.uses.objects.fill_from(&snapshot.used_objects);
+        heap.state.changed = self.changes_with(heap)?;
+        statics.fill_from(&self.statics);
+        heap.state.statics = statics;
+        heap.uses.classes.fill_from(&self.used_classes);
+        heap.uses.objects.fill_from(&self.used_objects);
         Some(())
     }
 
     /// Whether the trial needed a class that is in progress here.
-    pub(super) fn is_on_cycle_with(&self, snapshot: &Snapshot) -> bool {
-        let shared = self.state.statics.clashes(&snapshot.statics).into_iter();
-        let mut ours = shared.filter_map(|index| self.state.statics.get(index));
+    pub fn is_on_cycle_with(&self, heap: &Heap) -> bool {
+        let shared = heap.state.statics.clashes(&self.statics).into_iter();
+        let mut ours = shared.filter_map(|index| heap.state.statics.get(index));
         ours.any(|statics| statics.status == Status::InProgress)
-    }
-
-    /// The class is initialized, and only its constants are known.
-    pub(super) fn take_as_unknown(&mut self, class: &'static JvmClass) {
-        let known = self.prepared_values(class).into_iter();
-        let values =
-            known.map(|it| if it.is_assigned() { it } else { Value::unknown(&Reason::Limit) });
-        let index = self.assign_index(class);
-        self.state.statics.set(index, Statics::new(Status::Done, values.collect()));
-        self.uses.change_class(index);
     }
 
     /// The changes to shared objects of both. That an object has escaped is no conflict: a run in
     /// which that happens proves nothing anyway.
-    fn changes_with(&self, snapshot: &Snapshot) -> Option<Table<Object>> {
-        let ours = &self.state.changed;
-        for index in ours.clashes(&snapshot.used_objects) {
-            let (ours, theirs) = (ours.get(index)?, snapshot.changed.get(index));
+    fn changes_with(&self, heap: &Heap) -> Option<Table<Object>> {
+        let ours = &heap.state.changed;
+        for index in ours.clashes(&self.used_objects) {
+            let (ours, theirs) = (ours.get(index)?, self.changed.get(index));
             let is_same = theirs.is_some_and(|theirs| std::ptr::eq(ours, theirs));
             if !is_same && !is_as_used(ours.version, theirs.map_or(Version::First, |it| it.version))
             {
@@ -225,16 +209,16 @@ impl Simulator<'_> {
             }
         }
         let mut changed = ours.clone();
-        for index in ours.clashes(&snapshot.changed) {
-            let (ours, theirs) = (ours.get(index)?, snapshot.changed.get(index)?);
+        for index in ours.clashes(&self.changed) {
+            let (ours, theirs) = (ours.get(index)?, self.changed.get(index)?);
             if ours.version == Version::First {
-                changed.share(index, &snapshot.changed);
+                changed.share(index, &self.changed);
             }
             if (ours.has_escaped || theirs.has_escaped) && !changed.get(index)?.has_escaped {
                 changed.get_mut(index)?.has_escaped = true;
             }
         }
-        changed.fill_from(&snapshot.changed);
+        changed.fill_from(&self.changed);
         Some(changed)
     }
 }

@@ -49,78 +49,76 @@ pub(super) fn is_primitive(descriptor: &str) -> bool {
     descriptor.len() == 1
 }
 
-impl Simulator<'_> {
-    /// Like `Program::class_of_descriptor`, without a warning for one that is missing.
-    pub(super) fn described(&self, descriptor: &str) -> &'static JvmClass {
-        match descriptor.strip_prefix('L') {
-            Some(name) => self.program.probe(name.trim_end_matches(';')),
-            None => self.program.class_of_descriptor(descriptor),
-        }
+/// Like `Program::class_of_descriptor`, without a warning for one that is missing.
+pub fn described(program: &Program, descriptor: &str) -> &'static JvmClass {
+    match descriptor.strip_prefix('L') {
+        Some(name) => program.probe(name.trim_end_matches(';')),
+        None => program.class_of_descriptor(descriptor),
     }
+}
 
-    /// Whether a reference can be passed for a type, unboxed and widened if need be.
-    pub(super) fn fits(&self, reference: Value, descriptor: &str) -> Option<bool> {
-        if reference == Value::Null || descriptor == ANY_OBJECT {
-            Some(!is_primitive(descriptor))
-        } else if is_primitive(descriptor) {
-            let wrapper = of_box(self.class_of(reference)?);
-            Some(wrapper.is_some_and(|wrapper| wrapper.widens_to.contains(descriptor)))
-        } else {
-            self.is_instance(reference, self.described(descriptor))
-        }
+/// Whether a reference can be passed for a type, unboxed and widened if need be.
+pub fn fits(heap: &Heap, reference: Value, descriptor: &str) -> Option<bool> {
+    if reference == Value::Null || descriptor == ANY_OBJECT {
+        Some(!is_primitive(descriptor))
+    } else if is_primitive(descriptor) {
+        let wrapper = of_box(heap.class_of(reference)?);
+        Some(wrapper.is_some_and(|wrapper| wrapper.widens_to.contains(descriptor)))
+    } else {
+        heap.is_instance(reference, described(heap.program, descriptor))
     }
+}
 
-    /// Whether `MethodHandle.asType` is sure to accept a conversion.
-    pub(super) fn is_convertible(&self, from: &str, to: &str) -> bool {
-        let is_below = |wrapper: &Wrapper, other| {
-            self.program.class(wrapper.class).is_subtype_of(self.described(other)) == Some(true)
-        };
-        match (of_primitive(from), of_primitive(to)) {
-            _ if from == "V" || to == "V" => true,
-            (Some(source), Some(_)) => source.widens_to.contains(to),
-            (Some(source), None) => is_below(source, to),
-            (None, Some(target)) => match of_box(self.described(from)) {
-                Some(source) => source.widens_to.contains(to),
-                None => is_below(target, from),
-            },
-            (None, None) => true,
-        }
+/// Whether `MethodHandle.asType` is sure to accept a conversion.
+pub fn is_convertible(program: &Program, from: &str, to: &str) -> bool {
+    let is_below = |wrapper: &Wrapper, other| {
+        program.class(wrapper.class).is_subtype_of(described(program, other)) == Some(true)
+    };
+    match (of_primitive(from), of_primitive(to)) {
+        _ if from == "V" || to == "V" => true,
+        (Some(source), Some(_)) => source.widens_to.contains(to),
+        (Some(source), None) => is_below(source, to),
+        (None, Some(target)) => match of_box(described(program, from)) {
+            Some(source) => source.widens_to.contains(to),
+            None => is_below(target, from),
+        },
+        (None, None) => true,
     }
+}
 
-    /// Casts, boxes, unboxes or widens, and throws if the value does not fit.
-    pub(super) fn adapt(&mut self, value: Value, from: &str, to: &str) -> Step<Value> {
-        if from == to || to == "V" {
-            return Ok(value);
-        } else if from == "V" {
-            return Ok(Value::default_of(to));
-        }
-        if !is_primitive(from) {
-            match self.fits(value, to) {
-                Some(true) => {}
-                Some(false) if value == Value::Null => {
-                    return Err(self.throw("NullPointerException"));
-                }
-                Some(false) => return Err(self.throw("ClassCastException")),
-                None => self.may_throw(Value::first_reason(&[value])),
+/// Casts, boxes, unboxes or widens, and throws if the value does not fit.
+pub fn adapt(jvm: &mut Simulator, value: Value, from: &str, to: &str) -> Step<Value> {
+    if from == to || to == "V" {
+        return Ok(value);
+    } else if from == "V" {
+        return Ok(Value::default_of(to));
+    }
+    if !is_primitive(from) {
+        match fits(&jvm.heap, value, to) {
+            Some(true) => {}
+            Some(false) if value == Value::Null => {
+                return Err(jvm.throw("NullPointerException"));
             }
+            Some(false) => return Err(jvm.throw("ClassCastException")),
+            None => jvm.may_throw(Value::first_reason(&[value])),
         }
-        let (number, target) = match (of_primitive(from), of_primitive(to)) {
-            _ if value.is_unknown() => return Ok(value),
-            (None, None) => return Ok(value),
-            (Some(Wrapper { class, .. }), None) => {
-                let descriptor = format!("({from})L{class};");
-                return self.call_library((class, "valueOf", &descriptor), &[value]);
-            }
-            (None, Some(target)) => (self.peek(value, "value").ok_or(UNSUPPORTED)?, target),
-            (Some(_), Some(target)) => (value, target),
-        };
-        let widened = number.number().and_then(|number| number.cast(target.computed_as));
-        Ok(widened.and_then(Value::from_number).unwrap_or(number))
     }
+    let (number, target) = match (of_primitive(from), of_primitive(to)) {
+        _ if value.is_unknown() => return Ok(value),
+        (None, None) => return Ok(value),
+        (Some(Wrapper { class, .. }), None) => {
+            let descriptor = format!("({from})L{class};");
+            return jvm.call_library((class, "valueOf", &descriptor), &[value]);
+        }
+        (None, Some(target)) => (jvm.heap.peek(value, "value").ok_or(UNSUPPORTED)?, target),
+        (Some(_), Some(target)) => (value, target),
+    };
+    let widened = number.number().and_then(|number| number.cast(target.computed_as));
+    Ok(widened.and_then(Value::from_number).unwrap_or(number))
+}
 
-    /// Reflection does not say whether it takes a box from `valueOf`, and some JDKs do not.
-    pub(super) fn box_for_reflection(&mut self, value: Value, descriptor: &str) -> Step<Value> {
-        let boxed = self.adapt(value, descriptor, ANY_OBJECT)?;
-        Ok(if is_primitive(descriptor) { self.with_open_identity(boxed) } else { boxed })
-    }
+/// Reflection does not say whether it takes a box from `valueOf`, and some JDKs do not.
+pub fn box_for_reflection(jvm: &mut Simulator, value: Value, descriptor: &str) -> Step<Value> {
+    let boxed = adapt(jvm, value, descriptor, ANY_OBJECT)?;
+    Ok(if is_primitive(descriptor) { jvm.heap.with_open_identity(boxed) } else { boxed })
 }

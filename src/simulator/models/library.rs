@@ -66,10 +66,10 @@ const OPAQUE_CLASSES: &[&str] = &[
 
 pub(super) const LANG_ACCESS: &str = "jdk/internal/access/JavaLangAccess";
 
-pub(crate) fn is_simulated(class: &JvmClass) -> bool {
+pub fn is_simulated(class: &JvmClass) -> bool {
     *class.is_simulated.get_or_init(|| {
         let outermost = class.name.split('$').next().unwrap_or(class.name);
-        let package = outermost.rsplit_once('/').map_or("", |parts| parts.0);
+        let package = program::package_of(outermost);
         let implements_secrets = class.interfaces.iter().any(|each| each.name == LANG_ACCESS);
         implements_secrets
             || SIMULATED_CLASSES.contains(&outermost)

@@ -25,10 +25,6 @@ const MEMORY_ERRORS: [&str; 4] = [
 /// Every JVM has room for so many fields and elements.
 const SURELY_FREE_SLOTS: usize = 1 << 17;
 
-pub(super) fn element_type(class: &'static JvmClass) -> &'static JvmClass {
-    std::iter::successors(Some(class), |array| array.component).last().unwrap_or(class)
-}
-
 fn version_of(class: &JvmClass) -> u16 {
     class.file.as_ref().map_or(0, |file| file.major_version)
 }
@@ -42,75 +38,73 @@ fn catches(site: Site, errors: &[&str]) -> bool {
     handlers.any(|handler| file.name_at(handler.class).is_ok_and(|name| errors.contains(&name)))
 }
 
-impl Simulator<'_> {
-    /// Whether the program is ready to catch one of these here.
-    fn expects(&self, errors: &[&str]) -> bool {
-        self.stack.iter().any(|activation| catches(activation.site, errors))
-    }
+/// Whether the program is ready to catch one of these here.
+fn expects(stack: &CallStack, errors: &[&str]) -> bool {
+    stack.sites().any(|site| catches(site, errors))
+}
 
-    /// Whether every JVM that gets this far has a class, and this member of it.
-    pub(super) fn is_present(&self, class: &'static JvmClass, member: Option<Member>) -> bool {
-        let class = element_type(class);
-        match (class.role, self.program_site()) {
-            (Role::Input | Role::BuiltIn, _) => true,
-            (Role::Jdk, Some(site)) => {
-                let member = member.map(Member::name_and_descriptor);
-                self.program.is_promised(site.method.owner, class, member)
-            }
-            _ => self.stack.iter().any(|activation| activation.site.method.owner == class),
+/// Whether every JVM that gets this far has a class, and this member of it.
+fn is_present(jvm: &Simulator, class: &'static JvmClass, member: Option<Member>) -> bool {
+    let class = class.element_type();
+    match (class.role, jvm.stack.program_site()) {
+        (Role::Input | Role::BuiltIn, _) => true,
+        (Role::Jdk, Some(site)) => {
+            let member = member.map(Member::name_and_descriptor);
+            jvm.program.is_promised(site.method.owner, class, member)
         }
+        _ => jvm.stack.sites().any(|site| site.method.owner == class),
     }
+}
 
-    /// Where the running code names a class.
-    pub(crate) fn may_lack_class(&mut self, class: &'static JvmClass) {
-        if self.follows_hotspot() || class.is_input() || !self.is_called_by_program() {
-            return;
-        }
-        // A precomputed result would not fail where the computation does.
-        let is_probe = self.settings.goal == Goal::Proof || self.expects(&LINKAGE_ERRORS);
-        if is_probe && !self.is_present(class, None) {
-            self.doubt(Reason::Presence(element_type(class)));
-        }
+/// Where the running code names a class.
+pub fn may_lack_class(jvm: &mut Simulator, class: &'static JvmClass) {
+    if jvm.follows_hotspot() || class.is_input() || !jvm.stack.is_called_by_program() {
+        return;
     }
-
-    /// Where the running instruction has led into a class of the JDK.
-    pub(super) fn may_lack_member_of(&mut self, class: &'static JvmClass) {
-        let Some(site) = self.stack.last().map(|activation| activation.site) else { return };
-        let user = site.method.owner;
-        // All that is simulated lies in `java.base`, and the rest is unknown anyway.
-        if !user.is_program()
-            || self.follows_hotspot()
-            || version_of(user) >= version_of(class)
-            || !self.expects(&LINKAGE_ERRORS)
-        {
-            return;
-        }
-        let named = site.instruction().and_then(|instruction| match instruction.op {
-            Op::Invoke(_, index) => self.program.method_at(user, index).map(Member::Method),
-            Op::GetStatic(index) => self.program.field_at(user, index).map(Member::Field),
-            _ => None,
-        });
-        if let Some(member) = named.filter(|member| member.owner().role == Role::Jdk) {
-            self.may_not_find(member.owner(), Some(member));
-        }
+    // A precomputed result would not fail where the computation does.
+    let is_probe = jvm.settings.goal == Goal::Proof || expects(&jvm.stack, &LINKAGE_ERRORS);
+    if is_probe && !is_present(jvm, class, None) {
+        jvm.doubt(Reason::Presence(class.element_type()));
     }
+}
 
-    /// Where a class, or a member of it, is asked for.
-    pub(super) fn may_not_find(&mut self, class: &'static JvmClass, member: Option<Member>) {
-        if !self.follows_hotspot() && !self.is_present(class, member) {
-            self.doubt(Reason::Presence(element_type(class)));
-        }
+/// Where the running instruction has led into a class of the JDK.
+pub fn may_lack_member_of(jvm: &mut Simulator, class: &'static JvmClass) {
+    let Some(site) = jvm.stack.site() else { return };
+    let user = site.method.owner;
+    // All that is simulated lies in `java.base`, and the rest is unknown anyway.
+    if !user.is_program()
+        || jvm.follows_hotspot()
+        || version_of(user) >= version_of(class)
+        || !expects(&jvm.stack, &LINKAGE_ERRORS)
+    {
+        return;
     }
+    let named = site.instruction().and_then(|instruction| match instruction.op {
+        Op::Invoke(_, index) => jvm.program.method_at(user, index).map(Member::Method),
+        Op::GetStatic(index) => jvm.program.field_at(user, index).map(Member::Field),
+        _ => None,
+    });
+    if let Some(member) = named.filter(|member| member.owner().role == Role::Jdk) {
+        may_not_find(jvm, member.owner(), Some(member));
+    }
+}
 
-    /// Before so many fields or elements are created.
-    pub(crate) fn may_lack_memory(&mut self, slots: usize) {
-        let blocks = |slots| slots / SURELY_FREE_SLOTS;
-        // It looks for a handler only now and then.
-        if blocks(self.allocated_slots + slots + 8) > blocks(self.allocated_slots)
-            && !self.follows_hotspot()
-            && self.expects(&MEMORY_ERRORS)
-        {
-            self.doubt(Reason::Memory);
-        }
+/// Where a class, or a member of it, is asked for.
+pub fn may_not_find(jvm: &mut Simulator, class: &'static JvmClass, member: Option<Member>) {
+    if !jvm.follows_hotspot() && !is_present(jvm, class, member) {
+        jvm.doubt(Reason::Presence(class.element_type()));
+    }
+}
+
+/// Before so many fields or elements are created.
+pub fn may_lack_memory(jvm: &mut Simulator, slots: usize) {
+    let blocks = |slots| slots / SURELY_FREE_SLOTS;
+    // It looks for a handler only now and then.
+    if blocks(jvm.heap.allocated_slots + slots + 8) > blocks(jvm.heap.allocated_slots)
+        && !jvm.follows_hotspot()
+        && expects(&jvm.stack, &MEMORY_ERRORS)
+    {
+        jvm.doubt(Reason::Memory);
     }
 }

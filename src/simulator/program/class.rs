@@ -125,6 +125,11 @@ pub fn type_name(descriptor: &str) -> String {
     name.to_owned() + &"[]".repeat(descriptor.len() - element.len())
 }
 
+/// Of a binary name with slashes.
+pub fn package_of(name: &str) -> &str {
+    name.rsplit_once('/').map_or("", |(package, _)| package)
+}
+
 pub(super) fn flags_of(access_flags: u16) -> Flags {
     Flags::from_bits_truncate(access_flags.into())
 }
@@ -157,6 +162,12 @@ impl JvmClass {
         file.constant(index, descriptor).ok()
     }
 
+    /// The descriptor of the method type at an index of its pool.
+    pub fn method_type_at(&self, index: u16) -> Option<&'static str> {
+        let file = self.file.as_ref()?;
+        file.text(*file.pool.try_get_method_type(index).ok()?).ok()
+    }
+
     pub fn is_interface(&self) -> bool {
         self.flags.contains(Flags::INTERFACE)
     }
@@ -176,6 +187,21 @@ impl JvmClass {
     pub fn source_file(&self) -> Option<&'static str> {
         let file = self.file.as_ref()?;
         file.text(file.attributes.index("SourceFile").ok()??).ok()
+    }
+
+    pub fn package(&self) -> &'static str {
+        package_of(self.name)
+    }
+
+    pub fn nest_host(&self) -> &'static str {
+        let declared =
+            |file: &ClassFile| file.name_at(file.attributes.index("NestHost").ok()??).ok();
+        self.file.as_ref().and_then(declared).unwrap_or(self.name)
+    }
+
+    /// The class itself, unless it is an array.
+    pub fn element_type(&'static self) -> &'static JvmClass {
+        std::iter::successors(Some(self), |array| array.component).last().unwrap_or(self)
     }
 
     /// From `InnerClasses`: the simple name, which is empty if it has none, and the declared flags.
@@ -302,9 +328,8 @@ impl JvmClass {
         if resolved.flags.is_private() {
             return Some(resolved);
         }
-        let package = |class: &JvmClass| class.name.rsplit_once('/').map(|parts| parts.0);
         let is_open = resolved.flags.intersects(Flags::PUBLIC | Flags::PROTECTED);
-        let reach = |class: &&JvmClass| is_open || package(class) == package(resolved.owner);
+        let reach = |class: &&JvmClass| is_open || class.package() == resolved.owner.package();
         self.superclasses().find(reach)?.find_method(resolved.name, resolved.descriptor)
     }
 

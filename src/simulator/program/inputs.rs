@@ -1,8 +1,8 @@
 //! The classes that were named on the command line. Each is loaded only if an analysis needs it, so
 //! an outline tells which to look at.
 
-use super::{JvmClass, Program};
-use crate::classfile::{ClassFile, Damage, Listing, ReadError, Stored};
+use super::{JvmClass, Program, package_of};
+use crate::classfile::{Attributes, ClassFile, Damage, Listing, ReadError, Stored};
 use clinit_grammar::arena;
 use rayon::prelude::*;
 use ristretto_classfile::byte_reader::ByteReader;
@@ -38,19 +38,6 @@ fn hash(name: &str) -> u64 {
     FxBuildHasher.hash_one(name)
 }
 
-fn package(name: &str) -> &str {
-    name.rsplit_once('/').map_or("", |parts| parts.0)
-}
-
-fn skip_attributes(reader: &mut ByteReader) -> Result<(), Damage> {
-    for _ in 0..reader.read_u16()? {
-        reader.skip(2)?;
-        let length = reader.read_u32()?;
-        reader.skip(length as usize)?;
-    }
-    Ok(())
-}
-
 impl Outline {
     /// It keeps nothing of the bytes, but goes through all of them to find any damage.
     fn read(bytes: &[u8]) -> Result<Outline, Damage> {
@@ -75,16 +62,17 @@ impl Outline {
                 let member = pool.try_get_utf8(reader.read_u16()?)?;
                 outline.may_have_initializer |= member.as_bytes() == INITIALIZER.as_bytes();
                 reader.skip(2)?;
-                skip_attributes(reader)?;
+                Attributes::skip(reader)?;
             }
         }
-        skip_attributes(reader)?;
+        Attributes::skip(reader)?;
         let named = pool.iter().filter_map(|entry| match *entry {
             PoolEntry::Class(index) => Some(pool.try_get_utf8(index).ok()?.to_str_lossy()),
             _ => None,
         });
-        let (neighbours, strangers): (Vec<_>, Vec<_>) =
-            named.filter(|other| other != name).partition(|other| package(other) == package(name));
+        let (neighbours, strangers): (Vec<_>, Vec<_>) = named
+            .filter(|other| other != name)
+            .partition(|other| package_of(other) == package_of(name));
         outline.neighbours = neighbours.iter().map(|other| hash(other)).collect();
         outline.strangers = strangers.iter().map(|other| hash(other)).collect();
         Ok(outline)

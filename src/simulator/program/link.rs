@@ -1,6 +1,7 @@
 //! Resolves the entries of a constant pool (JVMS 5.4.3).
 
 use super::*;
+use crate::classfile::Reference;
 use ristretto_classfile::Constant as PoolEntry;
 use ristretto_classfile::ReferenceKind;
 use ristretto_classfile::attributes::Attribute;
@@ -68,38 +69,35 @@ impl Program {
     /// A member that cannot be found gets a stand-in of a missing class, whose effect is unknown.
     fn resolve(&self, class: &'static JvmClass, index: u16) -> Option<Link> {
         let file = class.file.as_ref()?;
-        let name_and_type = |index| {
-            let (&name, &descriptor) = file.pool.try_get_name_and_type(index).ok()?;
-            file.text(name).ok().zip(file.text(descriptor).ok())
-        };
-        Some(match *file.pool.get(index)? {
-            PoolEntry::Class(name) => Link::Class(self.class(file.text(name).ok()?)),
-            PoolEntry::FieldRef { class_index, name_and_type_index } => {
-                let owner = self.class(file.name_at(class_index).ok()?);
-                let (name, descriptor) = name_and_type(name_and_type_index)?;
+        let entry = file.pool.get(index)?;
+        if let &PoolEntry::Class(name) = entry {
+            return Some(Link::Class(self.class(file.text(name).ok()?)));
+        }
+        let Reference { owner, name, descriptor } = file.reference(index)?;
+        Some(match (entry, owner.map(|owner| self.class(owner))) {
+            (PoolEntry::FieldRef { .. }, Some(owner)) => {
                 Link::Field(owner.find_field(name).unwrap_or_else(|| {
                     let (owner, flags) = (self.stand_in(owner), Flags::empty());
                     arena::alloc(Field { owner, name, descriptor, flags, constant: None, slot: 0 })
                 }))
             }
-            PoolEntry::MethodRef { class_index, name_and_type_index }
-            | PoolEntry::InterfaceMethodRef { class_index, name_and_type_index } => {
-                let owner = self.class(file.name_at(class_index).ok()?);
-                let (name, descriptor) = name_and_type(name_and_type_index)?;
+            (_, Some(owner)) => {
                 Link::Method(owner.find_method(name, descriptor).unwrap_or_else(|| {
                     let (owner, public) = (self.stand_in(owner), Flags::PUBLIC.bits() as u16);
                     arena::alloc(Method::without_code(owner, name, descriptor, public))
                 }))
             }
-            PoolEntry::InvokeDynamic { bootstrap_method_attr_index, name_and_type_index }
-            | PoolEntry::Dynamic { bootstrap_method_attr_index, name_and_type_index } => {
+            (
+                &PoolEntry::InvokeDynamic { bootstrap_method_attr_index: position, .. }
+                | &PoolEntry::Dynamic { bootstrap_method_attr_index: position, .. },
+                _,
+            ) => {
                 let Attribute::BootstrapMethods { mut methods, .. } =
                     file.attributes.decode("BootstrapMethods").ok()??
                 else {
                     return None;
                 };
-                let entry = methods.get_mut(usize::from(bootstrap_method_attr_index))?;
-                let (name, descriptor) = name_and_type(name_and_type_index)?;
+                let entry = methods.get_mut(usize::from(position))?;
                 let (parameters, result) = split_descriptor(descriptor);
                 let bootstrap = self.method_handle(class, entry.bootstrap_method_ref)?.1;
                 let arguments = std::mem::take(&mut entry.arguments);
@@ -141,28 +139,13 @@ impl Program {
 
     /// The name and descriptor of a member of `class` itself. It loads no other class.
     fn own_member_at(class: &JvmClass, index: u16) -> Option<(&'static str, &'static str)> {
-        let file = class.file.as_ref()?;
-        let (PoolEntry::FieldRef { class_index, name_and_type_index }
-        | PoolEntry::MethodRef { class_index, name_and_type_index }
-        | PoolEntry::InterfaceMethodRef { class_index, name_and_type_index }) =
-            *file.pool.get(index)?
-        else {
-            return None;
-        };
-        let (&name, &descriptor) = file.pool.try_get_name_and_type(name_and_type_index).ok()?;
-        let member = file.text(name).ok().zip(file.text(descriptor).ok());
-        member.filter(|_| file.name_at(class_index).is_ok_and(|owner| owner == class.name))
+        let Reference { owner, name, descriptor } = class.file.as_ref()?.reference(index)?;
+        (owner? == class.name).then_some((name, descriptor))
     }
 
     /// The name of the method at an index of the pool. It loads no class.
     pub fn member_name_at(class: &JvmClass, index: u16) -> Option<&'static str> {
-        let file = class.file.as_ref()?;
-        let (PoolEntry::MethodRef { name_and_type_index, .. }
-        | PoolEntry::InterfaceMethodRef { name_and_type_index, .. }) = *file.pool.get(index)?
-        else {
-            return None;
-        };
-        file.text(*file.pool.try_get_name_and_type(name_and_type_index).ok()?.0).ok()
+        class.file.as_ref()?.reference(index).map(|method| method.name)
     }
 
     pub fn own_field_at(&self, class: &'static JvmClass, index: u16) -> Option<&'static Field> {
@@ -252,7 +235,6 @@ impl CallSite {
 
     /// For a lambda or a method reference, the descriptor of the interface's method.
     pub fn interface_descriptor(&self) -> Option<&'static str> {
-        let file = self.class.file.as_ref()?;
-        file.text(*file.pool.try_get_method_type(*self.arguments.first()?).ok()?).ok()
+        self.class.method_type_at(*self.arguments.first()?)
     }
 }

@@ -2,6 +2,7 @@
 
 mod class;
 mod code;
+mod extras;
 mod inputs;
 mod link;
 pub mod linking;
@@ -10,6 +11,7 @@ mod services;
 
 pub use class::*;
 pub use code::*;
+pub use extras::Extras;
 pub use inputs::Neighbours;
 pub use link::CallSite;
 pub use services::Provider;
@@ -55,10 +57,6 @@ const CORE_PACKAGES: [&str; 19] = [
 const JDK_ROOTS: [&str; 8] =
     ["com/sun/", "java/", "javax/", "jdk/", "org/ietf/", "org/w3c/", "org/xml/", "sun/"];
 
-fn is_core(name: &str) -> bool {
-    name.rsplit_once('/').is_some_and(|(package, _)| CORE_PACKAGES.contains(&package))
-}
-
 /// Threads share it. Nothing that it answers depends on which of them asked first.
 pub struct Program {
     inputs: BTreeMap<&'static str, inputs::Input>,
@@ -95,7 +93,7 @@ impl Program {
         let names = self.inputs.keys().copied().filter(may_be_in_jdk);
         let mut twins: Vec<&str> = names.filter(|name| self.is_in_jdk(name)).collect();
         let is_jdk = twins.len() > self.inputs.len() / 2;
-        twins.retain(|name| !is_jdk || is_core(name));
+        twins.retain(|name| !is_jdk || CORE_PACKAGES.contains(&package_of(name)));
         twins.iter().for_each(|name| drop(self.inputs.remove(name)));
         let which = if is_jdk { "at the core of the JDK" } else { "that the JDK has too" };
         if let dropped @ 1.. = twins.len() {

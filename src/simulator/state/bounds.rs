@@ -1,7 +1,7 @@
 //! What the declared type of an unknown reference still tells: a `String` is never a `Number`.
 
 use super::*;
-use crate::simulator::program::{CallSite, class_name_in};
+use crate::simulator::program::{CallSite, Extras, class_name_in};
 
 /// The index of a type's name, doubled, plus one if the reference is not null.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,8 +46,8 @@ fn are_disjoint(one: &'static JvmClass, other: &'static JvmClass) -> bool {
             || has_no_subclass(other))
 }
 
-impl Simulator<'_> {
-    pub(crate) fn with_bound(&mut self, value: Value, name: &'static str) -> Value {
+impl Heap<'_> {
+    pub fn with_bound(&mut self, value: Value, name: &'static str) -> Value {
         let Value::Unknown(reason, bound) = value else { return value };
         let BoundNames { names, indices } = &mut self.shared.bound_names;
         let index = *indices.entry(name).or_insert_with(|| {
@@ -62,13 +62,13 @@ impl Simulator<'_> {
     }
 
     /// The declared type of an unknown reference.
-    pub(crate) fn bound_of(&self, value: Value) -> Option<&'static JvmClass> {
+    pub fn bound_of(&self, value: Value) -> Option<&'static JvmClass> {
         self.bound_name(value).map(|name| self.program.probe(name))
     }
 
     /// A value that a field, a method or an array of this type gave.
     #[inline]
-    pub(crate) fn declared(&mut self, value: Value, descriptor: &'static str) -> Value {
+    pub fn declared(&mut self, value: Value, descriptor: &'static str) -> Value {
         let is_untyped =
             value.is_unknown() && self.bound_name(value).is_none_or(|it| it == "java/lang/Object");
         if is_untyped && descriptor.len() > 1 && descriptor != "Ljava/lang/Object;" {
@@ -78,7 +78,7 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(crate) fn declared_element(&mut self, element: Value, array: Value) -> Value {
+    pub fn declared_element(&mut self, element: Value, array: Value) -> Value {
         if !element.is_unknown() {
             return element;
         }
@@ -88,11 +88,7 @@ impl Simulator<'_> {
     }
 
     /// What holds of two references, each in the state of its path.
-    pub(crate) fn common_bound(
-        &mut self,
-        one: (Value, &PathState),
-        other: (Value, &PathState),
-    ) -> Bound {
+    pub fn common_bound(&mut self, one: (Value, &PathState), other: (Value, &PathState)) -> Bound {
         let not_null = Bound(one.0.bound().0 & other.0.bound().0 & 1);
         let name = |(value, state)| {
             self.class_in(state, value).map(|it| it.name).or(self.bound_name(value))
@@ -116,22 +112,8 @@ impl Simulator<'_> {
         common.map_or(unknown, |name| self.with_bound(unknown, name)).bound()
     }
 
-    /// `checkcast`
-    pub(crate) fn check_cast(&mut self, value: Value, class: &'static JvmClass) -> Step<Value> {
-        match (value, self.is_instance(value, class)) {
-            (Value::Null | Value::EarlyNull(_), _) | (_, Some(true)) => return Ok(value),
-            (_, Some(false)) => return Err(self.throw("ClassCastException")),
-            _ => {}
-        }
-        if self.bound_of(value).is_some_and(|bound| bound.is_subtype_of(class) == Some(true)) {
-            return Ok(value);
-        }
-        self.may_throw(Value::first_reason(&[value]));
-        Ok(self.with_bound(value, class.name))
-    }
-
     /// `instanceof`, also of an unknown reference; `None` if it cannot be told.
-    pub(crate) fn test_type(&self, value: Value, class: &'static JvmClass) -> Option<bool> {
+    pub fn test_type(&self, value: Value, class: &'static JvmClass) -> Option<bool> {
         let Some(bound) = self.bound_of(value) else { return self.is_instance(value, class) };
         if are_disjoint(bound, class) {
             return Some(false);
@@ -140,7 +122,7 @@ impl Simulator<'_> {
     }
 
     /// The labels of a pattern switch that an unknown selector can take, by their indices.
-    pub(crate) fn possible_cases(&self, site: &CallSite, arguments: &[Value]) -> Option<Vec<i32>> {
+    pub fn possible_cases(&self, site: &CallSite, arguments: &[Value]) -> Option<Vec<i32>> {
         let (&[selector, Value::Int(restart)], "typeSwitch") = (arguments, site.bootstrap.name)
         else {
             return None;
@@ -159,5 +141,35 @@ impl Simulator<'_> {
         }
         cases.push(site.arguments.len() as i32);
         Some(cases)
+    }
+
+    /// `None` if it cannot be told.
+    pub fn is_instance(&self, value: Value, class: &'static JvmClass) -> Option<bool> {
+        if value == Value::Null {
+            return Some(false);
+        }
+        self.is_object_of(self.object(value)?, class)
+    }
+
+    /// Whether a lambda is a `class` by an interface other than its functional one.
+    fn has_marker(&self, site: &CallSite, class: &'static JvmClass) -> Option<bool> {
+        let mut answer = Some(false);
+        for marker in Extras::of(site, self.program)?.interfaces {
+            match marker.is_subtype_of(class) {
+                Some(true) => return Some(true),
+                other => answer = answer.and(other),
+            }
+        }
+        // The lambda's class may implement more than was asked for.
+        answer.filter(|_| self.follows_hotspot || class.name != "java/io/Serializable")
+    }
+
+    /// `None` if it cannot be told.
+    fn is_object_of(&self, object: &Object, class: &'static JvmClass) -> Option<bool> {
+        match object.kind {
+            _ if object.class.is_subtype_of(class)? => Some(true),
+            Kind::Lambda(site) => self.has_marker(site, class),
+            kind => (kind.has_real_class() || class.is_program()).then_some(false),
+        }
     }
 }

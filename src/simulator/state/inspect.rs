@@ -13,7 +13,7 @@ enum Part {
     Object(usize, &'static JvmClass, Kind),
 }
 
-impl Simulator<'_> {
+impl Heap<'_> {
     /// The program's objects that `roots` lead to, each with the position of the first that does.
     pub fn reachable_from_each(&self, roots: &[Value]) -> Vec<(usize, Value)> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
@@ -32,17 +32,17 @@ impl Simulator<'_> {
         found
     }
 
-    pub(crate) fn is_programs_object(&self, id: ObjectId) -> bool {
+    pub fn is_programs_object(&self, id: ObjectId) -> bool {
         let ObjectId::Shared(index) = id else { return true };
-        self.shared.trials.has_made(index as usize)
+        let (made, index) = (&self.shared.made, index as usize);
+        let position = made.partition_point(|objects| objects.end <= index);
+        made.get(position).is_some_and(|objects| objects.contains(&index))
     }
 
     /// The objects that the program made and that can be reached from `roots`.
     pub fn reachable(&self, roots: &[Value]) -> Vec<ObjectId> {
-        self.reachable_from_each(roots)
-            .into_iter()
-            .filter_map(|(_, value)| value.object())
-            .collect()
+        let found = self.reachable_from_each(roots).into_iter();
+        found.filter_map(|(_, value)| value.object()).collect()
     }
 
     /// What can be reached from `roots`.
@@ -87,16 +87,37 @@ impl Simulator<'_> {
         reason.or_else(|| objects.into_iter().any(is_changeable).then_some(Reason::Escaped))
     }
 
-    /// For a `java.lang.Class`, the class that it stands for.
-    pub fn literal_class(&self, value: Value) -> Option<&'static JvmClass> {
-        let Kind::Mirror(class) = self.kind_of(value)? else { return None };
-        Some(class)
-    }
-
     /// For a lambda, the interfaces that its class names: the functional one, and any markers.
     pub fn interfaces_of_lambda(&self, value: Value) -> Option<Vec<&'static JvmClass>> {
         let Kind::Lambda(site) = self.kind_of(value)? else { return None };
         let markers = site.arguments.iter().map(|&index| self.program.class_at(site.class, index));
         Some(markers.chain([self.class_of(value)]).flatten().collect())
+    }
+
+    pub fn is_lambda(&self, value: Value) -> bool {
+        matches!(self.kind_of(value), Some(Kind::Lambda(_)))
+    }
+
+    /// Whether the JDK created a string or a box, so that no constructor of the program's did.
+    pub fn is_reusable(&self, value: Value) -> bool {
+        self.kind_of(value) == Some(Kind::Reusable)
+    }
+
+    /// Whether a string or a box may well be an older object.
+    pub fn is_reused(&self, value: Value) -> bool {
+        self.kind_of(value) == Some(Kind::Reused)
+    }
+
+    /// The objects that `roots` lead to, whichever run made them.
+    pub fn objects_behind(&self, roots: &[Value]) -> Vec<Value> {
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        let mut pending = roots.to_vec();
+        while let Some(value) = pending.pop() {
+            if let Some(object) = self.object(value).filter(|_| seen.insert(value.object())) {
+                found.push(value);
+                pending.extend(object.slots.iter().filter(|slot| slot.object().is_some()));
+            }
+        }
+        found
     }
 }

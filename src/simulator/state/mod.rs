@@ -4,20 +4,61 @@ mod bounds;
 mod chain;
 mod heap;
 mod inspect;
+mod kind;
 mod merge;
+mod reason;
 mod statics;
 mod strings;
 mod table;
 mod value;
 
-pub(super) use bounds::{Bound, BoundNames};
+pub(super) use bounds::Bound;
 pub use chain::Chain;
+pub(super) use kind::{Handle, Kind, Member};
 pub(super) use merge::Merge;
+pub use reason::Reason;
+pub(super) use strings::INTERN_MARK;
 pub(super) use table::Table;
 pub use value::{ObjectId, Value};
 
 use super::*;
+use std::ops::Range;
 use std::rc::Rc;
+
+pub(super) const STRING: &str = "java/lang/String";
+
+/// The objects and the classes' states, as the path that is being followed has them. Nothing here
+/// runs code, throws or is logged.
+pub struct Heap<'a> {
+    pub(super) program: &'a Program,
+    pub(super) follows_hotspot: bool,
+    pub(super) state: PathState,
+    /// The classes being initialized, the outermost first.
+    pub(super) held: Chain<&'static JvmClass>,
+    pub(super) shared: SharedHeap,
+    pub(super) uses: memory::Uses,
+    pub(super) allocated_slots: usize,
+    allocated_objects: u32,
+}
+
+/// What is the same for every path and run.
+#[derive(Default)]
+pub(super) struct SharedHeap {
+    pub objects: Vec<Object>,
+    /// The objects that each snapshot added, in order.
+    pub made: Vec<Range<usize>>,
+    /// Those of the JDK.
+    pub statics: FxHashMap<&'static JvmClass, Statics>,
+    pub strings: FxHashMap<Vec<u16>, Value>,
+    mirrors: FxHashMap<&'static JvmClass, Value>,
+    bound_names: bounds::BoundNames,
+    /// By a class's number, its index among the statics of a state, or zero. Unlike the number, it
+    /// does not depend on other threads.
+    class_indices: Vec<u32>,
+    indexed_classes: u32,
+    /// While it is above zero, objects are created and changed here.
+    pub depth: u32,
+}
 
 #[derive(Clone)]
 pub struct Object {
@@ -76,6 +117,23 @@ pub struct PathState {
     pub is_speculative: bool,
     /// What the path rests on, apart from the branches that are still open.
     pub assumption: Option<Rc<Condition>>,
+}
+
+impl<'a> Heap<'a> {
+    pub(super) fn new(program: &'a Program, follows_hotspot: bool) -> Heap<'a> {
+        let (state, held, shared, uses) = Default::default();
+        let (allocated_slots, allocated_objects) = (0, 0);
+        Heap {
+            program,
+            follows_hotspot,
+            state,
+            held,
+            shared,
+            uses,
+            allocated_slots,
+            allocated_objects,
+        }
+    }
 }
 
 impl Statics {

@@ -1,16 +1,17 @@
 //! The static fields of the program's classes.
 
 use super::*;
-use crate::base::flags::Flags;
+use crate::base::constant::Constant;
+use ristretto_classfile::JavaStr;
 
-impl Simulator<'_> {
+impl Heap<'_> {
     /// Where a state keeps the statics of a class; zero if no run has initialized it yet.
     #[inline]
-    pub(crate) fn index_of(&self, class: &JvmClass) -> usize {
+    pub fn index_of(&self, class: &JvmClass) -> usize {
         self.shared.class_indices.get(class.number).map_or(0, |&index| index as usize)
     }
 
-    pub(crate) fn assign_index(&mut self, class: &JvmClass) -> usize {
+    pub fn assign_index(&mut self, class: &JvmClass) -> usize {
         if self.index_of(class) == 0 {
             let indices = &mut self.shared.class_indices;
             indices.resize(indices.len().max(class.number + 1), 0);
@@ -21,23 +22,23 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(crate) fn statics_of(&self, class: &JvmClass) -> Option<&Statics> {
+    pub fn statics_of(&self, class: &JvmClass) -> Option<&Statics> {
         self.state.statics.get(self.index_of(class))
     }
 
     #[inline]
-    pub(crate) fn status(&self, class: &'static JvmClass) -> Option<Status> {
+    pub fn status(&self, class: &'static JvmClass) -> Option<Status> {
         self.statics_of(class).map(|statics| statics.status)
     }
 
-    pub(crate) fn set_status(&mut self, class: &'static JvmClass, status: Status) {
+    pub fn set_status(&mut self, class: &'static JvmClass, status: Status) {
         if let Some(statics) = self.state.statics.get_mut(self.index_of(class)) {
             statics.status = status;
         }
     }
 
     /// To change a static of the program; `None` if its class is not initialized.
-    pub(crate) fn static_slot(&mut self, field: &'static Field) -> Option<&mut Value> {
+    pub fn static_slot(&mut self, field: &'static Field) -> Option<&mut Value> {
         let index = self.index_of(field.owner);
         let statics = self.state.statics.get_mut(index)?;
         statics.version = Version::Current;
@@ -52,100 +53,15 @@ impl Simulator<'_> {
         statics.and_then(|statics| statics.values.get(field.slot).copied()).unwrap_or(Value::Unset)
     }
 
-    /// What a static of the program holds on the current path.
-    pub fn static_value(&self, field: &'static Field) -> Value {
-        match self.stored(field) {
-            _ if self.unfollowed.may_write(field) => Value::unknown(&Reason::Unfollowed),
-            Value::Unset => Value::default_of(field.descriptor),
-            value => value,
-        }
-    }
-
-    pub(crate) fn get_static(&mut self, field: &'static Field) -> Value {
-        let value = self.read_static(field);
-        self.read_by_model(value)
-    }
-
-    /// It may give an `EarlyNull`.
-    pub(crate) fn read_static(&mut self, field: &'static Field) -> Value {
-        if !field.owner.is_program() {
-            return self.get_library_static(field);
-        }
-        let is_in_progress = self.status(field.owner) == Some(Status::InProgress);
-        self.log.uses_of_unfinished_statics += u64::from(is_in_progress);
-        let is_early = is_in_progress
-            && !self.stored(field).is_assigned()
-            && !self.unfollowed.may_write(field);
-        let logged = is_early.then(|| self.log_access(field, None)).flatten();
-        if self.held.last().is_some_and(|&current| current != field.owner) {
-            if !field.flags.is_final() {
-                self.note_effect(Effect::ReadsMutable(field));
-                self.uses.read_class(self.index_of(field.owner));
-            } else if is_in_progress && !field.flags.contains(Flags::SYNTHETIC) {
-                self.note_effect(Effect::ReadsUnfinished(field));
+    /// The statics of a class before its initializer runs (JVMS 5.5, step 6).
+    pub fn prepared_values(&mut self, class: &'static JvmClass) -> Vec<Value> {
+        let prepared = class.members().statics.iter().map(|field| match field.constant {
+            Some(Constant::String(text)) => {
+                let units = JavaStr::from_mutf8(&text.bytes()).and_then(JavaStr::to_utf16);
+                units.map_or(Value::UNSUPPORTED, |units| self.intern(units))
             }
-        }
-        if self.unfollowed.may_touch(field) {
-            self.escape([self.stored(field)]);
-        }
-        self.watch_read(field);
-        match (self.static_value(field), logged) {
-            (Value::Null, Some(read)) if self.seeks_hazards() => Value::EarlyNull(read as u32),
-            (value, _) => value,
-        }
-    }
-
-    pub(crate) fn put_static(&mut self, field: &'static Field, value: Value) {
-        if self.held.last().is_some_and(|&current| current != field.owner) {
-            self.note_effect(Effect::Writes(field));
-        }
-        if self.status(field.owner) == Some(Status::InProgress) {
-            self.log.uses_of_unfinished_statics += 1;
-            self.log_access(field, Some(value));
-            self.watch_store(field);
-        } else {
-            self.sample_store();
-        }
-        let slot = if field.owner.is_program() {
-            self.static_slot(field)
-        } else if self.is_in_jdk_initializer() {
-            let statics = self.shared.statics.get_mut(field.owner);
-            statics.and_then(|statics| statics.values.get_mut(field.slot))
-        } else {
-            None
-        };
-        match slot {
-            Some(slot) => *slot = value,
-            None => self.escape([value]),
-        }
-        if self.unfollowed.may_touch(field) {
-            self.publish(value);
-        }
-    }
-
-    /// Gives the access's place in the log. A repeated one from one place only updates its entry.
-    fn log_access(&mut self, field: &'static Field, written: Option<Value>) -> Option<usize> {
-        let is_own = |site: &Site| site.method.is_initializer() && site.method.owner == field.owner;
-        let origin = self.stack.iter().rev().map(|each| each.site).find(is_own);
-        let key = (self.program_site()?, origin, field);
-        let next = self.log.accesses.len();
-        let index = *self.log.seen_accesses.entry(key).or_insert(next);
-        let has_paths = self.stack.last().is_some_and(|each| each.forks() > 0);
-        let condition = self.condition();
-        if let Some(access) = self.log.accesses.get_mut(index) {
-            let differs = has_paths && access.written != written;
-            access.written = if differs { Some(Value::unknown(&Reason::Branch)) } else { written };
-            if access.condition.is_none() || condition.is_some() {
-                return Some(index);
-            }
-        }
-        let (stack, held, before) = (self.current_stack(), self.held.clone(), self.stored(field));
-        let (is_tested, is_used) = (false, false);
-        let access = Access { field, stack, held, condition, before, written, is_tested, is_used };
-        match self.log.accesses.get_mut(index) {
-            Some(earlier) => *earlier = Access { is_used: earlier.is_used, ..access },
-            None => self.log.accesses.push(access),
-        }
-        Some(index)
+            constant => constant.and_then(Value::from_number).unwrap_or(Value::Unset),
+        });
+        prepared.collect()
     }
 }

@@ -5,7 +5,6 @@
 //! scanned, not run, for the classes they may initialize and the statics they may touch. All this
 //! only grows during a run, since a callback may come at any later time.
 
-use super::models::Member;
 mod scan;
 
 use super::*;
@@ -48,8 +47,6 @@ pub(super) struct Unfollowed {
     /// The class of the method that is being scanned.
     user: Option<&'static JvmClass>,
     reflects_on_all: bool,
-    pub has_redirected_console: bool,
-    pub has_changed_assertions: bool,
 }
 
 impl Unfollowed {
@@ -89,7 +86,7 @@ impl Simulator<'_> {
     pub(super) fn escape(&mut self, values: impl IntoIterator<Item = Value>) {
         let mut pending: Vec<Value> = values.into_iter().filter(|v| v.object().is_some()).collect();
         while let Some(value) = pending.pop() {
-            let Some(object) = self.object(value).filter(|object| !object.has_escaped) else {
+            let Some(object) = self.heap.object(value).filter(|object| !object.has_escaped) else {
                 continue;
             };
             if IMMUTABLE.contains(&object.class.name) {
@@ -109,8 +106,8 @@ impl Simulator<'_> {
             };
             let receivers = receiver.into_iter().chain(self.named_by(value).into_iter().flatten());
             receivers.for_each(|receiver| self.unfollowed.add_receiver(receiver));
-            self.steps += size as u64 / 8;
-            if !is_frozen && let Some(object) = self.object_to_mark(value) {
+            self.budget.spend(size as u64 / 8);
+            if !is_frozen && let Some(object) = self.heap.object_to_mark(value) {
                 object.has_escaped = true;
             }
         }
@@ -126,16 +123,11 @@ impl Simulator<'_> {
 
     /// A library that is handed the name of a class may initialize it and create an instance.
     fn named_by(&self, value: Value) -> Option<Vec<Receiver>> {
-        let name = (self.settings.goal == Goal::Facts).then(|| self.string(value))??;
+        let name = (self.settings.goal == Goal::Facts).then(|| self.heap.string(value))??;
         let class = self.program.input(&name.replace('.', "/"))?;
         let constructor = class.declared_method("<init>", "()V").map(Member::Method);
-        Some(
-            constructor
-                .map(Receiver::Member)
-                .into_iter()
-                .chain([Receiver::Mirror(class)])
-                .collect(),
-        )
+        let receivers = constructor.map(Receiver::Member).into_iter();
+        Some(receivers.chain([Receiver::Mirror(class)]).collect())
     }
 
     /// Skips all or the rest of a method, whose frame holds `values`, and stands in for its result.
@@ -154,15 +146,15 @@ impl Simulator<'_> {
         values.iter().for_each(|&value| _ = self.used(value));
         self.escape(values.iter().copied());
         // The rest of one of the JDK's initializers may have filled what its statics hold.
-        if self.held.last() == Some(&method.owner)
+        if self.heap.held.last() == Some(&method.owner)
             && method.code().is_some()
-            && let Some(statics) = self.shared.statics.get(method.owner)
+            && let Some(statics) = self.heap.shared.statics.get(method.owner)
         {
             self.escape(statics.values.clone());
         }
         if let ("<init>", Some(&this)) = (method.name, values.first()) {
             let field_count = method.owner.members().layout.len();
-            if let Some(object) = self.object_mut(this) {
+            if let Some(object) = self.heap.object_mut(this) {
                 object.slots.iter_mut().take(field_count).for_each(|slot| *slot = result);
             }
         }
@@ -207,7 +199,7 @@ impl Simulator<'_> {
 
     /// Unknown code runs now, and may call back into whatever has escaped.
     pub(super) fn meet_unknown_code(&mut self) {
-        while !self.is_in_jdk_initializer() {
+        while !self.heap.is_in_jdk_initializer() {
             if self.settings.goal != Goal::Facts && self.unfollowed.scanned.len() > MOST_SCANNED {
                 break;
             } else if let Some(method) = self.unfollowed.pending.pop_front() {

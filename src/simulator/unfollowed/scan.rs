@@ -111,7 +111,7 @@ impl Simulator<'_> {
     }
 
     fn may_initialize_after(&mut self, class: &'static JvmClass, user: Option<&'static JvmClass>) {
-        if self.status(class).is_some_and(|status| status != Status::Maybe) {
+        if self.heap.status(class).is_some_and(|status| status != Status::Maybe) {
             return;
         }
         self.log.enter(Entrance { class, after: user.into_iter().collect(), is_followed: false });
@@ -132,7 +132,7 @@ impl Simulator<'_> {
             self.unfollowed.written.insert(field);
         }
         if field.owner.is_program() && self.unfollowed.touched.insert(field) {
-            self.escape([self.stored(field)]);
+            self.escape([self.heap.stored(field)]);
         }
     }
 
@@ -163,10 +163,9 @@ impl Simulator<'_> {
                     program.class_at(class, index).into_iter().for_each(|c| self.may_create(c))
                 }
                 Op::LoadConstant(index, _) => {
-                    let named = program.class_at(class, index);
-                    named
-                        .into_iter()
-                        .for_each(|named| self.unfollowed.add_receiver(Receiver::Mirror(named)));
+                    if let Some(named) = program.class_at(class, index) {
+                        self.unfollowed.add_receiver(Receiver::Mirror(named));
+                    }
                 }
                 _ => {}
             }
@@ -175,10 +174,10 @@ impl Simulator<'_> {
 
     /// Reflection on something unknown can reach any member of the program.
     pub(super) fn scan_reflection(&mut self, method: &'static Method) {
-        if !models::runs_any_code(method) || self.is_in_jdk_initializer() {
+        if !models::runs_any_code(method) || self.heap.is_in_jdk_initializer() {
             return;
         }
-        self.watch_unknown_reflection();
+        self.watch.throws.see_unknown_reflection();
         if self.settings.goal == Goal::Facts
             && !std::mem::replace(&mut self.unfollowed.reflects_on_all, true)
         {
@@ -186,10 +185,9 @@ impl Simulator<'_> {
             for class in self.program.inputs() {
                 self.may_create(class);
                 let members = class.members();
-                members
-                    .statics
-                    .iter()
-                    .for_each(|field| self.may_access(field, !field.flags.is_final()));
+                for field in &members.statics {
+                    self.may_access(field, !field.flags.is_final());
+                }
                 let methods = members.methods.iter().filter(|method| !method.is_initializer());
                 methods.for_each(|method| self.unfollowed.may_run(method));
             }

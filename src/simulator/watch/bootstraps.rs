@@ -31,58 +31,55 @@ pub(super) struct Sample {
     has_set_static: bool,
 }
 
-impl Simulator<'_> {
-    /// A call of a static method of another class than the one that is being initialized.
-    pub(crate) fn call_other_class(
-        &mut self,
-        method: &'static Method,
-        arguments: &[Value],
-    ) -> Step<Value> {
-        let is_plain = |value: &Value| match self.object(*value) {
-            Some(object) => matches!(object.class.name, "java/lang/String" | "java/lang/Class"),
-            None => !matches!(value, Value::EarlyNull(_)),
-        };
-        if self.watch.sample.is_some() || !arguments.iter().all(is_plain) {
-            return self.enter(method, arguments);
-        } else if self.is_bootstrap(method) {
-            let reason = Value::first_reason(&[self.unknown(Reason::Call(method))]);
-            return Ok(self.give_up(method, arguments, reason));
-        }
-        let spent = self.spent();
-        self.watch.sample = Some(Sample { classes_held: self.held.len(), ..Sample::default() });
-        let result = self.enter(method, arguments);
-        let sample = self.watch.sample.take().unwrap_or_default();
-        let is_costly =
-            self.spent().saturating_sub(spent) > self.settings.most_steps / COSTLY_SHARE;
-        if is_costly && result.is_ok_and(|result| result.is_unknown() || sample.has_set_static) {
-            let samples = self.shared.bootstraps.0.entry(method).or_default();
-            samples.count += 1;
-            samples.has_used_caller |= sample.has_used_caller;
-            samples.classes.fill_from(&self.state.statics);
-        }
-        result
+/// A call of a static method of another class than the one that is being initialized.
+pub fn call_other_class(
+    jvm: &mut Simulator,
+    method: &'static Method,
+    arguments: &[Value],
+) -> Step<Value> {
+    let is_plain = |value: &Value| match jvm.heap.object(*value) {
+        Some(object) => matches!(object.class.name, "java/lang/String" | "java/lang/Class"),
+        None => !matches!(value, Value::EarlyNull(_)),
+    };
+    if jvm.watch.sample.is_some() || !arguments.iter().all(is_plain) {
+        return jvm.enter(method, arguments);
+    } else if is_bootstrap(jvm, method) {
+        let reason = Value::first_reason(&[jvm.unknown(Reason::Call(method))]);
+        return Ok(jvm.give_up(method, arguments, reason));
     }
+    let spent = jvm.budget.spent();
+    jvm.watch.sample = Some(Sample { classes_held: jvm.heap.held.len(), ..Sample::default() });
+    let result = jvm.enter(method, arguments);
+    let sample = jvm.watch.sample.take().unwrap_or_default();
+    let is_costly = jvm.budget.spent().saturating_sub(spent) > jvm.budget.limit / COSTLY_SHARE;
+    if is_costly && result.is_ok_and(|result| result.is_unknown() || sample.has_set_static) {
+        let samples = jvm.shared.bootstraps.0.entry(method).or_default();
+        samples.count += 1;
+        samples.has_used_caller |= sample.has_used_caller;
+        samples.classes.fill_from(&jvm.heap.state.statics);
+    }
+    result
+}
 
-    fn is_bootstrap(&self, method: &'static Method) -> bool {
-        self.shared.bootstraps.0.get(method).is_some_and(|samples| {
-            let is_concerned = |class| samples.classes.get(self.index_of(class)).is_some();
-            samples.count >= SAMPLES
-                && !samples.has_used_caller
-                && !self.held.backwards().any(is_concerned)
-        })
-    }
+fn is_bootstrap(jvm: &Simulator, method: &'static Method) -> bool {
+    jvm.shared.bootstraps.0.get(method).is_some_and(|samples| {
+        let is_concerned = |class| samples.classes.get(jvm.heap.index_of(class)).is_some();
+        samples.count >= SAMPLES
+            && !samples.has_used_caller
+            && !jvm.heap.held.backwards().any(is_concerned)
+    })
+}
 
-    /// The code uses a class that is in progress.
-    #[inline]
-    pub(crate) fn sample_use(&mut self, class: &'static JvmClass) {
-        if let Some(sample) = &mut self.watch.sample {
-            let later = self.held.len().saturating_sub(sample.classes_held);
-            sample.has_used_caller |= self.held.backwards().take(later).all(|held| held != class);
-        }
+/// The code uses a class that is in progress.
+#[inline]
+pub fn sample_use(jvm: &mut Simulator, class: &'static JvmClass) {
+    if let Some(sample) = &mut jvm.watch.sample {
+        let later = jvm.heap.held.len().saturating_sub(sample.classes_held);
+        sample.has_used_caller |= jvm.heap.held.backwards().take(later).all(|held| held != class);
     }
+}
 
-    /// The code sets a static of a class that is not in progress.
-    pub(crate) fn sample_store(&mut self) {
-        self.watch.sample.iter_mut().for_each(|sample| sample.has_set_static = true);
-    }
+/// The code sets a static of a class that is not in progress.
+pub fn sample_store(jvm: &mut Simulator) {
+    jvm.watch.sample.iter_mut().for_each(|sample| sample.has_set_static = true);
 }

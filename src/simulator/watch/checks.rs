@@ -19,6 +19,10 @@ const FAILED_CHECKS: [&str; 7] = [
 const MOST_INSTRUCTIONS: usize = 60;
 const MOST_CALLS: u32 = 2;
 
+/// For all runs: where each unknown branch goes on, if its other side only fails a check.
+#[derive(Default)]
+pub(crate) struct Checks(FxHashMap<Site, Option<Target>>);
+
 fn is_failed_check(class: &'static JvmClass) -> bool {
     class.superclasses().any(|each| FAILED_CHECKS.contains(&each.name))
 }
@@ -47,37 +51,35 @@ fn fails_check(program: &Program, Site { method, index }: Site, calls: u32) -> b
     false
 }
 
-impl Simulator<'_> {
-    /// At an unknown branch of the program: where it goes on, if its other side fails a check that
-    /// no handler waits for.
-    pub(crate) fn side_that_passes(
-        &mut self,
-        method: &'static Method,
-        index: Target,
-        targets: &[Option<Target>],
-    ) -> Option<Target> {
-        let &[None, Some(target)] = targets else { return None };
-        if !self.seeks_hazards() || !method.owner.is_program() {
-            return None;
-        }
-        let fails = |index| fails_check(self.program, Site { method, index }, MOST_CALLS);
-        let find = || match (fails(index + 1), fails(target)) {
-            (true, false) => Some(target),
-            (false, true) => Some(index + 1),
-            _ => None,
-        };
-        let passed = *self.shared.passed_sides.entry(Site { method, index }).or_insert_with(find);
-        passed.filter(|_| !self.is_guarded())
+/// At an unknown branch of the program: where it goes on, if its other side fails a check that
+/// no handler waits for.
+pub fn side_that_passes(
+    jvm: &mut Simulator,
+    method: &'static Method,
+    index: Target,
+    targets: &[Option<Target>],
+) -> Option<Target> {
+    let &[None, Some(target)] = targets else { return None };
+    if !jvm.seeks_hazards() || !method.owner.is_program() {
+        return None;
     }
+    let fails = |index| fails_check(jvm.program, Site { method, index }, MOST_CALLS);
+    let find = || match (fails(index + 1), fails(target)) {
+        (true, false) => Some(target),
+        (false, true) => Some(index + 1),
+        _ => None,
+    };
+    let passed = *jvm.shared.checks.0.entry(Site { method, index }).or_insert_with(find);
+    passed.filter(|_| !jvm.stack.is_guarded())
+}
 
-    /// Whether a path that leaves with an exception makes the other paths conditional.
-    pub(crate) fn is_rival(&self, exception: Value, state: &PathState) -> bool {
-        let cause = self.object_in(state, exception).and_then(|wrapper| {
-            let is_wrapper = wrapper.class.name == "java/lang/ExceptionInInitializerError";
-            let slot = is_wrapper.then(|| wrapper.class.find_field("cause"))??.slot;
-            wrapper.slots.get(slot).copied()
-        });
-        let class = self.class_in(state, cause.unwrap_or(exception));
-        !state.is_speculative && class.is_some_and(|class| !is_failed_check(class))
-    }
+/// Whether a path that leaves with an exception makes the other paths conditional.
+pub fn is_rival(heap: &Heap, exception: Value, state: &PathState) -> bool {
+    let cause = heap.object_in(state, exception).and_then(|wrapper| {
+        let is_wrapper = wrapper.class.name == "java/lang/ExceptionInInitializerError";
+        let slot = is_wrapper.then(|| wrapper.class.find_field("cause"))??.slot;
+        wrapper.slots.get(slot).copied()
+    });
+    let class = heap.class_in(state, cause.unwrap_or(exception));
+    !state.is_speculative && class.is_some_and(|class| !is_failed_check(class))
 }

@@ -14,7 +14,7 @@ pub struct Failure {
 }
 
 #[derive(Default)]
-pub(super) struct Throws {
+pub(crate) struct Throws {
     /// Where each exception was first thrown; `None` if that rested on other classes.
     places: FxHashMap<ObjectId, Option<Stack>>,
     /// Since the initializer last set a static, it has read something that other code can set
@@ -26,9 +26,9 @@ pub(super) struct Throws {
     has_reflected: bool,
 }
 
-impl Simulator<'_> {
-    pub(crate) fn watch_effect(&mut self, effect: Effect) {
-        self.watch.throws.rests_on_others |= match effect {
+impl Throws {
+    pub fn see_effect(&mut self, effect: Effect) {
+        self.rests_on_others |= match effect {
             Effect::ReadsMutable(_) | Effect::ReadsObjectOf(_) => true,
             // How the program is launched decides what these give.
             Effect::Unknown(Reason::Call(method)) => {
@@ -39,46 +39,44 @@ impl Simulator<'_> {
         };
     }
 
-    pub(crate) fn watch_unknown_reflection(&mut self) {
-        self.watch.throws.has_reflected = true;
+    pub fn see_unknown_reflection(&mut self) {
+        self.has_reflected = true;
     }
 
     #[inline]
-    pub(crate) fn watch_read(&mut self, field: &'static Field) {
-        let throws = &mut self.watch.throws;
+    pub fn see_read(&mut self, field: &'static Field) {
         let is_plain = || field.descriptor.len() == 1 || field.descriptor == "Ljava/lang/String;";
-        throws.rests_on_others |= field.is_assertion_flag()
-            || throws.has_reflected && !(field.flags.is_final() && is_plain())
-            || !throws.derived.is_empty() && throws.derived.contains(field);
+        self.rests_on_others |= field.is_assertion_flag()
+            || self.has_reflected && !(field.flags.is_final() && is_plain())
+            || !self.derived.is_empty() && self.derived.contains(field);
     }
 
-    pub(crate) fn watch_store(&mut self, field: &'static Field) {
-        let throws = &mut self.watch.throws;
-        if throws.rests_on_others {
-            throws.derived.insert(field);
-            throws.rests_on_others = self.stack.len() > 1;
+    pub fn see_store(&mut self, stack: &CallStack, field: &'static Field) {
+        if self.rests_on_others {
+            self.derived.insert(field);
+            self.rests_on_others = stack.len() > 1;
         }
     }
 
-    pub(crate) fn watch_throw(&mut self, exception: Value) {
-        if let Some(id) = exception.object().filter(|_| self.seeks_hazards()) {
-            let place = (!self.watch.throws.rests_on_others).then(|| self.current_stack());
-            self.watch.throws.places.entry(id).or_insert(place);
+    pub fn see_throw(&mut self, stack: &CallStack, exception: Value) {
+        if let Some(id) = exception.object() {
+            let place = (!self.rests_on_others).then(|| stack.trace());
+            self.places.entry(id).or_insert(place);
         }
     }
+}
 
-    /// The current path is the one that threw.
-    pub(crate) fn watch_failure(&mut self, class: &'static JvmClass, exception: Value) {
-        if !self.seeks_hazards() || self.state.is_speculative {
-            return;
-        }
-        let place = exception.object().and_then(|id| self.watch.throws.places.get(&id)?.clone());
-        self.log.failures.push(Failure {
-            class,
-            thrown: self.class_of(exception).filter(|_| place.is_some()),
-            message: self.peek(exception, "detailMessage").and_then(|text| self.string(text)),
-            stack: place.unwrap_or_default(),
-            condition: self.state.assumption.as_deref().copied(),
-        });
+/// The current path is the one that threw.
+pub fn watch_failure(jvm: &mut Simulator, class: &'static JvmClass, exception: Value) {
+    if !jvm.seeks_hazards() || jvm.heap.state.is_speculative {
+        return;
     }
+    let place = exception.object().and_then(|id| jvm.watch.throws.places.get(&id)?.clone());
+    jvm.log.failures.push(Failure {
+        class,
+        thrown: jvm.heap.class_of(exception).filter(|_| place.is_some()),
+        message: jvm.heap.peek(exception, "detailMessage").and_then(|text| jvm.heap.string(text)),
+        stack: place.unwrap_or_default(),
+        condition: jvm.heap.state.assumption.as_deref().copied(),
+    });
 }

@@ -3,39 +3,26 @@
 mod bootstraps;
 mod calls;
 mod checks;
-mod conditions;
 mod failures;
 mod locks;
 mod nulls;
-mod overruns;
 
-pub(super) use bootstraps::Bootstraps;
-pub use conditions::{Condition, Doubt};
+pub(super) use bootstraps::{Bootstraps, sample_store, sample_use};
+pub(super) use calls::invoke_watched;
+pub(super) use checks::{Checks, is_rival, side_that_passes};
 pub use failures::Failure;
+pub(super) use failures::watch_failure;
 pub use locks::{Acquisition, HeldLock, Lock};
-pub(super) use overruns::OpenLoop;
+pub(super) use locks::{enter_monitor, log_acquisition, receiver_near};
+pub(super) use nulls::{tested, tested_for};
 
 use super::*;
 
 /// For one run.
 #[derive(Default)]
 pub(super) struct Watch {
-    throws: failures::Throws,
-    lock_names: FxHashMap<ObjectId, Lock>,
-    /// Each lock with the class whose initializer took it, whether for reading, and whether on a
-    /// condition.
-    seen_acquisitions: FxHashSet<(Lock, Option<&'static JvmClass>, [bool; 2])>,
-    overruns: overruns::Overruns,
-    /// The latest early `null` that a model read, unless it had been used before.
-    reflected_null: Option<u32>,
-    /// The arrays and lambdas that hold early `null`s: each slot, with its read.
-    carriers: FxHashMap<ObjectId, Vec<(usize, u32)>>,
+    pub throws: failures::Throws,
+    pub nulls: nulls::EarlyNulls,
+    locks: locks::Locks,
     sample: Option<bootstraps::Sample>,
-}
-
-impl Simulator<'_> {
-    #[inline]
-    pub(super) fn seeks_hazards(&self) -> bool {
-        self.settings.goal == Goal::Hazards
-    }
 }

@@ -4,9 +4,13 @@ mod invocation;
 mod lookup;
 mod variables;
 
-use super::kind::Handle;
+pub use invocation::on_handle;
+pub use lookup::{handle_constant, on_lookup};
+pub use variables::on_variable;
+
 use super::*;
 use crate::simulator::program::split_descriptor;
+use crate::simulator::state::Handle;
 
 /// A method type, by descriptors.
 #[derive(Clone, PartialEq)]
@@ -35,102 +39,101 @@ fn is_polymorphic(method: &Method) -> bool {
     method.owner.is_missing()
 }
 
-impl Simulator<'_> {
-    /// The static methods, and those of a lookup that is unknown.
-    pub(super) fn model_of_handle_factory(
-        &mut self,
-        method: &'static Method,
-        arguments: &[Value],
-    ) -> Modelled {
-        let result = match (method.name, arguments) {
-            ("lookup", []) => self.new_lookup(Some(self.caller()?)),
-            ("publicLookup", []) => self.new_lookup(None),
-            ("privateLookupIn", &[target, lookup]) => {
-                let target = self.mirrored(target).filter(|class| class.is_program())?;
-                let Kind::Lookup(Some(_)) = self.kind_of(lookup)? else { return None };
-                if !target.is_input() {
-                    self.fallible(method);
+/// The static methods, and those of a lookup that is unknown.
+pub fn on_handle_factory(
+    jvm: &mut Simulator,
+    method: &'static Method,
+    arguments: &[Value],
+) -> Modelled {
+    let result = match (method.name, arguments) {
+        ("lookup", []) => new_lookup(&mut jvm.heap, Some(jvm.stack.caller()?)),
+        ("publicLookup", []) => new_lookup(&mut jvm.heap, None),
+        ("privateLookupIn", &[target, lookup]) => {
+            let target = jvm.heap.mirrored(target).filter(|class| class.is_program())?;
+            let Kind::Lookup(Some(_)) = jvm.heap.kind_of(lookup)? else { return None };
+            if !target.is_input() {
+                jvm.fallible(method);
+            }
+            new_lookup(&mut jvm.heap, Some(target))
+        }
+        ("ensureInitialized", &[lookup, class]) if lookup.is_unknown() => {
+            jvm.fallible(method);
+            return Some(
+                jvm.initialize(jvm.heap.mirrored(class)?, Cause::Reflection).map(|()| class),
+            );
+        }
+        ("methodType", _) => {
+            let mut types = Vec::new();
+            for (&argument, &descriptor) in arguments.iter().zip(&method.parameters) {
+                match descriptor {
+                    "[Ljava/lang/Class;" => types.extend(jvm.read_elements(argument)?),
+                    _ => types.push(argument),
                 }
-                self.new_lookup(Some(target))
             }
-            ("ensureInitialized", &[lookup, class]) if lookup.is_unknown() => {
-                self.fallible(method);
-                return Some(
-                    self.initialize(self.mirrored(class)?, Cause::Reflection).map(|()| class),
-                );
-            }
-            ("methodType", _) => {
-                let mut types = Vec::new();
-                for (&argument, &descriptor) in arguments.iter().zip(&method.parameters) {
-                    match descriptor {
-                        "[Ljava/lang/Class;" => types.extend(self.read_elements(argument)?),
-                        _ => types.push(argument),
-                    }
-                }
-                let signature = self.signature_from(&types)?;
-                self.new_method_type(&signature)
-            }
-            ("insertArguments", &[handle, Value::Int(position), values]) => {
-                let values = self.read_elements(values)?;
-                return self.insert_arguments(handle, position.try_into().ok()?, &values);
-            }
-            _ => return None,
-        };
-        Some(Ok(result))
-    }
+            let signature = signature_from(&jvm.heap, &types)?;
+            new_method_type(&mut jvm.heap, &signature)
+        }
+        ("insertArguments", &[handle, Value::Int(position), values]) => {
+            let values = jvm.read_elements(values)?;
+            return invocation::insert_arguments(jvm, handle, position.try_into().ok()?, &values);
+        }
+        _ => return None,
+    };
+    Some(Ok(result))
+}
 
-    fn new_lookup(&mut self, caller: Option<&'static JvmClass>) -> Value {
-        let class = "java/lang/invoke/MethodHandles$Lookup";
-        self.constant_object(class, Vec::new(), Kind::Lookup(caller))
-    }
+fn new_lookup(heap: &mut Heap, caller: Option<&'static JvmClass>) -> Value {
+    let class = "java/lang/invoke/MethodHandles$Lookup";
+    heap.constant_object(class, Vec::new(), Kind::Lookup(caller))
+}
 
-    fn new_method_type(&mut self, signature: &Signature) -> Value {
-        let types = [&signature.result].into_iter().chain(&signature.parameters);
-        let slots = types.map(|descriptor| self.mirror(self.described(descriptor))).collect();
-        self.constant_object("java/lang/invoke/MethodType", slots, Kind::MethodType)
-    }
+fn new_method_type(heap: &mut Heap, signature: &Signature) -> Value {
+    let types = [&signature.result].into_iter().chain(&signature.parameters);
+    let slots = types
+        .map(|descriptor| heap.mirror(conversion::described(heap.program, descriptor)))
+        .collect();
+    heap.constant_object("java/lang/invoke/MethodType", slots, Kind::MethodType)
+}
 
-    /// From the classes of a result and of parameters.
-    fn signature_from(&self, mirrors: &[Value]) -> Option<Signature> {
-        let mut types = mirrors.iter().map(|&each| Some(self.mirrored(each)?.descriptor()));
-        let result = types.next()??;
-        let parameters: Vec<String> = types.collect::<Option<_>>()?;
-        parameters.iter().all(|each| each != "V").then_some(Signature { parameters, result })
-    }
+/// From the classes of a result and of parameters.
+fn signature_from(heap: &Heap, mirrors: &[Value]) -> Option<Signature> {
+    let mut types = mirrors.iter().map(|&each| Some(heap.mirrored(each)?.descriptor()));
+    let result = types.next()??;
+    let parameters: Vec<String> = types.collect::<Option<_>>()?;
+    parameters.iter().all(|each| each != "V").then_some(Signature { parameters, result })
+}
 
-    fn signature(&self, method_type: Value) -> Option<Signature> {
-        let method_type = self.object(method_type).filter(|each| each.kind == Kind::MethodType)?;
-        self.signature_from(&method_type.slots)
-    }
+fn signature(heap: &Heap, method_type: Value) -> Option<Signature> {
+    let method_type = heap.object(method_type).filter(|each| each.kind == Kind::MethodType)?;
+    signature_from(heap, &method_type.slots)
+}
 
-    pub(super) fn model_of_method_type(
-        &mut self,
-        method: &'static Method,
-        this: Value,
-        arguments: &[Value],
-    ) -> Modelled {
-        let mut types = self.object(this)?.slots.clone();
-        Some(Ok(match (method.name, arguments) {
-            ("returnType", []) => *types.first()?,
-            ("parameterCount", []) => Value::Int(types.len() as i32 - 1),
-            ("parameterType", &[Value::Int(position @ 0..)]) => {
-                *types.get(position as usize + 1)?
-            }
-            ("changeReturnType", &[result]) => {
-                *types.first_mut()? = result;
-                self.new_method_type(&self.signature_from(&types)?)
-            }
-            _ => return self.fallible(method),
-        }))
-    }
+pub fn on_method_type(
+    jvm: &mut Simulator,
+    method: &'static Method,
+    this: Value,
+    arguments: &[Value],
+) -> Modelled {
+    let mut types = jvm.heap.object(this)?.slots.clone();
+    Some(Ok(match (method.name, arguments) {
+        ("returnType", []) => *types.first()?,
+        ("parameterCount", []) => Value::Int(types.len() as i32 - 1),
+        ("parameterType", &[Value::Int(position @ 0..)]) => *types.get(position as usize + 1)?,
+        ("changeReturnType", &[result]) => {
+            *types.first_mut()? = result;
+            let signature = signature_from(&jvm.heap, &types)?;
+            new_method_type(&mut jvm.heap, &signature)
+        }
+        _ => return jvm.fallible(method),
+    }))
+}
 
-    pub(super) fn method_type_constant(&mut self, class: &JvmClass, index: u16) -> Option<Value> {
-        let (parameters, result) = split_descriptor(lambdas::method_type_at(class, index)?);
-        Some(self.new_method_type(&Signature::new(&parameters, result)))
-    }
+pub fn method_type_constant(heap: &mut Heap, class: &JvmClass, index: u16) -> Option<Value> {
+    let (parameters, result) = split_descriptor(class.method_type_at(index)?);
+    Some(new_method_type(heap, &Signature::new(&parameters, result)))
+}
 
-    fn new_handle(&mut self, handle: Handle, signature: &Signature, held: &[Value]) -> Value {
-        let slots = [&[self.new_method_type(signature)], held].concat();
-        self.constant_object("java/lang/invoke/MethodHandle", slots, Kind::Handle(handle))
-    }
+fn new_handle(heap: &mut Heap, handle: Handle, signature: &Signature, held: &[Value]) -> Value {
+    let slots = [&[new_method_type(heap, signature)], held].concat();
+    heap.constant_object("java/lang/invoke/MethodHandle", slots, Kind::Handle(handle))
 }

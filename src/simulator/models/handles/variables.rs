@@ -44,76 +44,72 @@ impl Mode {
     }
 }
 
-impl Simulator<'_> {
-    pub(crate) fn model_of_variable(
-        &mut self,
-        method: &'static Method,
-        this: Value,
-        field: &'static Field,
-        arguments: &[Value],
-    ) -> Modelled {
-        let mode = Mode::named(method.name).filter(|_| is_polymorphic(method))?;
-        // A weak one may fail for no reason.
-        let may_fail = method.name.starts_with("weak") && !self.follows_hotspot();
-        if may_fail || mode != Mode::Get && field.flags.is_final() {
-            return None;
-        }
-        let mut own = mode.signature(field.descriptor)?;
-        if !field.flags.is_static() {
-            let named = self.mirrored(*self.object(this)?.slots.first()?)?;
-            own.parameters.insert(0, named.descriptor());
-        }
-        let mut pairs = method.parameters.iter().zip(&own.parameters);
-        let is_adaptable = own.parameters.len() == method.parameters.len()
-            && pairs.all(|(from, to)| self.is_convertible(from, to))
-            && self.is_convertible(&own.result, method.result);
-        is_adaptable.then(|| {
-            let mut values = Vec::from_iter(field.flags.is_static().then_some(Value::Null));
-            for ((&value, from), to) in
-                arguments.iter().zip(&method.parameters).zip(&own.parameters)
-            {
-                values.push(self.adapt(value, from, to)?);
-            }
-            let result = self.access_variable(mode, field, &values)?;
-            self.adapt(result, &own.result, method.result)
-        })
+pub fn on_variable(
+    jvm: &mut Simulator,
+    method: &'static Method,
+    this: Value,
+    field: &'static Field,
+    arguments: &[Value],
+) -> Modelled {
+    let mode = Mode::named(method.name).filter(|_| is_polymorphic(method))?;
+    // A weak one may fail for no reason.
+    let may_fail = method.name.starts_with("weak") && !jvm.follows_hotspot();
+    if may_fail || mode != Mode::Get && field.flags.is_final() {
+        return None;
     }
-
-    /// `values` begins with the receiver.
-    fn access_variable(
-        &mut self,
-        mode: Mode,
-        field: &'static Field,
-        values: &[Value],
-    ) -> Step<Value> {
-        let (&receiver, operands) = values.split_first().ok_or(UNSUPPORTED)?;
-        if let (Mode::Set, &[value]) = (mode, operands) {
-            return self.store_variable(field, receiver, value).map(|()| Value::Unset);
+    let mut own = mode.signature(field.descriptor)?;
+    if !field.flags.is_static() {
+        let named = jvm.heap.mirrored(*jvm.heap.object(this)?.slots.first()?)?;
+        own.parameters.insert(0, named.descriptor());
+    }
+    let mut pairs = method.parameters.iter().zip(&own.parameters);
+    let is_adaptable = own.parameters.len() == method.parameters.len()
+        && pairs.all(|(from, to)| conversion::is_convertible(jvm.program, from, to))
+        && conversion::is_convertible(jvm.program, &own.result, method.result);
+    is_adaptable.then(|| {
+        let mut values = Vec::from_iter(field.flags.is_static().then_some(Value::Null));
+        for ((&value, from), to) in arguments.iter().zip(&method.parameters).zip(&own.parameters) {
+            values.push(conversion::adapt(jvm, value, from, to)?);
         }
-        let current = self.load_variable(field, receiver)?;
-        let (stored, result) = match (mode, operands) {
-            (Mode::GetAndUpdate(operator), &[operand]) => {
-                let numbers = current.number().zip(operand.number());
-                let updated = numbers.and_then(|(left, right)| left.binary(operator, right));
-                let unknown = Value::unknown(Value::first_reason(&[current, operand]));
-                (updated.and_then(Value::from_number).unwrap_or(unknown), current)
-            }
-            (_, &[value]) => (value, current),
-            (_, &[expected, value]) => {
-                let is_expected = self.are_identical(current, expected);
-                let answer = |truth| if mode == Mode::CompareAndSet { truth } else { current };
-                match is_expected {
-                    Some(true) => (value, answer(Value::truth(true))),
-                    Some(false) => return Ok(answer(Value::truth(false))),
-                    None => {
-                        self.escape([current, value]);
-                        let either = self.unknown(Reason::Identity);
-                        (either, answer(either))
-                    }
+        let result = access_variable(jvm, mode, field, &values)?;
+        conversion::adapt(jvm, result, &own.result, method.result)
+    })
+}
+
+/// `values` begins with the receiver.
+fn access_variable(
+    jvm: &mut Simulator,
+    mode: Mode,
+    field: &'static Field,
+    values: &[Value],
+) -> Step<Value> {
+    let (&receiver, operands) = values.split_first().ok_or(UNSUPPORTED)?;
+    if let (Mode::Set, &[value]) = (mode, operands) {
+        return jvm.store_variable(field, receiver, value).map(|()| Value::Unset);
+    }
+    let current = jvm.load_variable(field, receiver)?;
+    let (stored, result) = match (mode, operands) {
+        (Mode::GetAndUpdate(operator), &[operand]) => {
+            let numbers = current.number().zip(operand.number());
+            let updated = numbers.and_then(|(left, right)| left.binary(operator, right));
+            let unknown = Value::unknown(Value::first_reason(&[current, operand]));
+            (updated.and_then(Value::from_number).unwrap_or(unknown), current)
+        }
+        (_, &[value]) => (value, current),
+        (_, &[expected, value]) => {
+            let is_expected = identity::are_identical(jvm, current, expected);
+            let answer = |truth| if mode == Mode::CompareAndSet { truth } else { current };
+            match is_expected {
+                Some(true) => (value, answer(Value::truth(true))),
+                Some(false) => return Ok(answer(Value::truth(false))),
+                None => {
+                    jvm.escape([current, value]);
+                    let either = jvm.unknown(Reason::Identity);
+                    (either, answer(either))
                 }
             }
-            _ => return Ok(current),
-        };
-        self.store_variable(field, receiver, stored).map(|()| result)
-    }
+        }
+        _ => return Ok(current),
+    };
+    jvm.store_variable(field, receiver, stored).map(|()| result)
 }

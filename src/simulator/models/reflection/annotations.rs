@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::classfile::Attributes;
-use crate::simulator::models::presence::element_type;
 use ristretto_classfile::attributes::Attribute;
 
 /// The class files of Java 25, whose JDK no longer initializes an annotation's interface.
@@ -30,62 +29,60 @@ fn of_class(class: &JvmClass) -> Option<Vec<&'static str>> {
     annotations_in(class, class.file.as_ref()?.attributes)
 }
 
-impl Simulator<'_> {
-    pub(super) fn ask_annotations_of_class(
-        &mut self,
-        method: &'static Method,
-        class: &'static JvmClass,
-        arguments: &[Value],
-    ) -> Option<Value> {
-        let parents = class.superclasses().skip(1).filter(|_| !method.name.contains("Declared"));
-        let mut present = of_class(class)?;
-        for parent in parents {
-            let annotations = of_class(parent)?;
-            self.parse_annotations(&annotations);
-            for annotation in annotations {
-                let meta = of_class(self.described(annotation))?;
-                present.extend(
-                    meta.contains(&"Ljava/lang/annotation/Inherited;").then_some(annotation),
-                );
-            }
-        }
-        self.ask_annotations(method, class, &present, arguments)
-    }
-
-    /// `None` if the answer is unknown.
-    pub(super) fn ask_annotations(
-        &mut self,
-        method: &'static Method,
-        owner: &JvmClass,
-        present: &[&str],
-        arguments: &[Value],
-    ) -> Option<Value> {
-        self.parse_annotations(present);
-        let wanted = self.mirrored(*arguments.first()?).filter(|_| owner.is_program())?;
-        let is_present = present.contains(&&*wanted.descriptor());
-        match method.name {
-            "isAnnotationPresent" => Some(Value::truth(is_present)),
-            "getAnnotation" | "getDeclaredAnnotation" if !is_present => Some(Value::Null),
-            _ => None,
+pub fn ask_annotations_of_class(
+    jvm: &mut Simulator,
+    method: &'static Method,
+    class: &'static JvmClass,
+    arguments: &[Value],
+) -> Option<Value> {
+    let parents = class.superclasses().skip(1).filter(|_| !method.name.contains("Declared"));
+    let mut present = of_class(class)?;
+    for parent in parents {
+        let annotations = of_class(parent)?;
+        parse_annotations(jvm, &annotations);
+        for annotation in annotations {
+            let meta = of_class(conversion::described(jvm.program, annotation))?;
+            present
+                .extend(meta.contains(&"Ljava/lang/annotation/Inherited;").then_some(annotation));
         }
     }
+    ask_annotations(jvm, method, class, &present, arguments)
+}
 
-    /// It initializes the enums of their values and defaults.
-    fn parse_annotations(&mut self, annotations: &[&str]) {
-        let object = self.program.class("java/lang/Object").file.as_ref();
-        let is_old = object.is_some_and(|file| file.major_version < LEAVES_INTERFACE_ALONE);
-        let mut types = Vec::from_iter(annotations.iter().map(|each| self.described(each)));
-        let mut next = 0;
-        while let Some(&class) = types.get(next) {
-            next += 1;
-            if is_enum(class) || is_old && class.is_interface() {
-                self.perhaps_initialize(class);
-            }
-            if class.flags.contains(Flags::ANNOTATION) {
-                for element in &class.members().methods {
-                    let named = element_type(self.described(element.result));
-                    types.extend(Some(named).filter(|named| !types.contains(named)));
-                }
+/// `None` if the answer is unknown.
+pub fn ask_annotations(
+    jvm: &mut Simulator,
+    method: &'static Method,
+    owner: &JvmClass,
+    present: &[&str],
+    arguments: &[Value],
+) -> Option<Value> {
+    parse_annotations(jvm, present);
+    let wanted = jvm.heap.mirrored(*arguments.first()?).filter(|_| owner.is_program())?;
+    let is_present = present.contains(&&*wanted.descriptor());
+    match method.name {
+        "isAnnotationPresent" => Some(Value::truth(is_present)),
+        "getAnnotation" | "getDeclaredAnnotation" if !is_present => Some(Value::Null),
+        _ => None,
+    }
+}
+
+/// It initializes the enums of their values and defaults.
+fn parse_annotations(jvm: &mut Simulator, annotations: &[&str]) {
+    let object = jvm.program.class("java/lang/Object").file.as_ref();
+    let is_old = object.is_some_and(|file| file.major_version < LEAVES_INTERFACE_ALONE);
+    let mut types =
+        Vec::from_iter(annotations.iter().map(|each| conversion::described(jvm.program, each)));
+    let mut next = 0;
+    while let Some(&class) = types.get(next) {
+        next += 1;
+        if is_enum(class) || is_old && class.is_interface() {
+            jvm.perhaps_initialize(class);
+        }
+        if class.flags.contains(Flags::ANNOTATION) {
+            for element in &class.members().methods {
+                let named = conversion::described(jvm.program, element.result).element_type();
+                types.extend(Some(named).filter(|named| !types.contains(named)));
             }
         }
     }

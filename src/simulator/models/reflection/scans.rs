@@ -108,88 +108,86 @@ impl Query {
     }
 }
 
-impl Simulator<'_> {
-    /// `None` if the method is no scan, or if its result is unknown.
-    pub(super) fn scan_members(&mut self, method: &str, class: &'static JvmClass) -> Option<Value> {
-        if method == "getDeclaredClasses" {
-            return self.scan_classes(class);
-        }
-        let query = Query::named(method).filter(|_| class.is_program())?;
-        let foreign = query.foreign_ancestor(class);
-        if foreign.is_some_and(|other| other.is_missing() || !self.follows_hotspot()) {
-            return None;
-        }
-        let component = match query.sort {
-            Sort::Field => "java/lang/reflect/Field",
-            Sort::Method => "java/lang/reflect/Method",
-            Sort::Constructor => "java/lang/reflect/Constructor",
-        };
-        let members = query.members_of(class);
-        self.reserve(members.len()).ok()?;
-        self.steps += members.len() as u64;
-        let reflected = members.iter().map(|&member| self.reflect(member)).collect();
-        let all = self.array_holding(component, reflected);
-        if members.len() < 2 || self.follows_hotspot() {
-            return Some(all);
-        }
-        self.note_effect(Effect::Unknown(Reason::MemberOrder(class)));
-        let (class, slots) = (self.program.class(component), vec![Value::truth(false), all]);
-        let any =
-            members.iter().map(|_| self.allocate(class, slots.clone(), Kind::Scanned)).collect();
-        Some(self.array_holding(component, any))
+/// `None` if the method is no scan, or if its result is unknown.
+pub fn scan_members(jvm: &mut Simulator, method: &str, class: &'static JvmClass) -> Option<Value> {
+    if method == "getDeclaredClasses" {
+        return scan_classes(jvm, class);
     }
+    let query = Query::named(method).filter(|_| class.is_program())?;
+    let foreign = query.foreign_ancestor(class);
+    if foreign.is_some_and(|other| other.is_missing() || !jvm.follows_hotspot()) {
+        return None;
+    }
+    let component = match query.sort {
+        Sort::Field => "java/lang/reflect/Field",
+        Sort::Method => "java/lang/reflect/Method",
+        Sort::Constructor => "java/lang/reflect/Constructor",
+    };
+    let members = query.members_of(class);
+    jvm.reserve(members.len()).ok()?;
+    jvm.budget.spend(members.len() as u64);
+    let reflected = members.iter().map(|&member| members::reflect(&mut jvm.heap, member)).collect();
+    let all = jvm.heap.array_holding(component, reflected);
+    if members.len() < 2 || jvm.follows_hotspot() {
+        return Some(all);
+    }
+    jvm.note_effect(Effect::Unknown(Reason::MemberOrder(class)));
+    let (class, slots) = (jvm.program.class(component), vec![Value::truth(false), all]);
+    let any =
+        members.iter().map(|_| jvm.heap.allocate(class, slots.clone(), Kind::Scanned)).collect();
+    Some(jvm.heap.array_holding(component, any))
+}
 
-    fn scan_classes(&mut self, class: &'static JvmClass) -> Option<Value> {
-        let file = class.file.as_ref().filter(|_| class.is_program())?;
-        let mut members = Vec::new();
-        if let Some(mut table) = file.attributes.reader("InnerClasses") {
-            for _ in 0..table.read_u16().ok()? {
-                let [inner, outer, _, _] = [(); 4].map(|()| table.read_u16().unwrap_or(0));
-                if file.name_at(outer).is_ok_and(|outer| outer == class.name) {
-                    members.push(self.program.class_at(class, inner)?);
-                }
+fn scan_classes(jvm: &mut Simulator, class: &'static JvmClass) -> Option<Value> {
+    let file = class.file.as_ref().filter(|_| class.is_program())?;
+    let mut members = Vec::new();
+    if let Some(mut table) = file.attributes.reader("InnerClasses") {
+        for _ in 0..table.read_u16().ok()? {
+            let [inner, outer, _, _] = [(); 4].map(|()| table.read_u16().unwrap_or(0));
+            if file.name_at(outer).is_ok_and(|outer| outer == class.name) {
+                members.push(jvm.program.class_at(class, inner)?);
             }
         }
-        let all = self.mirrors(&members);
-        if members.len() < 2 || self.follows_hotspot() {
-            return Some(all);
-        }
-        self.escape([all]);
-        let any = self.unknown(Reason::MemberOrder(class));
-        Some(self.array_holding("java/lang/Class", vec![any; members.len()]))
     }
+    let all = classes::mirrors(&mut jvm.heap, &members);
+    if members.len() < 2 || jvm.follows_hotspot() {
+        return Some(all);
+    }
+    jvm.escape([all]);
+    let any = jvm.unknown(Reason::MemberOrder(class));
+    Some(jvm.heap.array_holding("java/lang/Class", vec![any; members.len()]))
+}
 
-    /// A use of whichever member a scan put at some position.
-    pub(super) fn use_any_member(
-        &mut self,
-        method: &'static Method,
-        this: Value,
-        members: &[Member],
-        arguments: &[Value],
-    ) -> Modelled {
-        let (owner, caller) = (members.first()?.owner(), self.caller());
-        let is_certain = members.iter().all(|&member| {
-            member.owner() == owner
-                && !member.has_receiver()
-                && self.is_accessible(this, member, caller) == Some(true)
-        });
-        if is_certain && let Err(stop) = self.initialize(owner, Cause::Reflection) {
-            return Some(Err(stop));
-        }
-        self.escape(arguments.iter().copied());
-        if method.name.starts_with("get") {
-            for &member in members {
-                self.perhaps_initialize(member.owner());
-                if let Member::Field(field) = member
-                    && field.flags.is_static()
-                {
-                    self.escape([self.stored(field)]);
-                }
-            }
-        } else {
-            self.escape([this]);
-        }
-        self.meet_unknown_code();
-        Some(Ok(self.doubt(Reason::MemberOrder(owner))))
+/// A use of whichever member a scan put at some position.
+pub fn use_any_member(
+    jvm: &mut Simulator,
+    method: &'static Method,
+    this: Value,
+    members: &[Member],
+    arguments: &[Value],
+) -> Modelled {
+    let (owner, caller) = (members.first()?.owner(), jvm.stack.caller());
+    let is_certain = members.iter().all(|&member| {
+        member.owner() == owner
+            && !member.has_receiver()
+            && access::is_accessible(jvm, this, member, caller) == Some(true)
+    });
+    if is_certain && let Err(stop) = jvm.initialize(owner, Cause::Reflection) {
+        return Some(Err(stop));
     }
+    jvm.escape(arguments.iter().copied());
+    if method.name.starts_with("get") {
+        for &member in members {
+            jvm.perhaps_initialize(member.owner());
+            if let Member::Field(field) = member
+                && field.flags.is_static()
+            {
+                jvm.escape([jvm.heap.stored(field)]);
+            }
+        }
+    } else {
+        jvm.escape([this]);
+    }
+    jvm.meet_unknown_code();
+    Some(Ok(jvm.doubt(Reason::MemberOrder(owner))))
 }

@@ -64,119 +64,117 @@ pub(super) fn is_lost(value: Value) -> bool {
         }
 }
 
-impl Simulator<'_> {
-    /// The result of a method that only waits.
-    pub(super) fn wait_in(&mut self, method: &'static Method, wait: &Wait) -> Option<Step<Value>> {
-        match self.wait(wait) {
-            Ok(()) => self.harmless(method),
-            Err(stop) => Some(Err(stop)),
+/// The result of a method that only waits.
+pub fn wait_in(jvm: &mut Simulator, method: &'static Method, wait: &Wait) -> Modelled {
+    match wait_for(jvm, wait) {
+        Ok(()) => jvm.harmless(method),
+        Err(stop) => Some(Err(stop)),
+    }
+}
+
+/// Logs the hangs. It fails only in a rehearsal, where the worker is then blocked as well.
+pub fn wait_for(jvm: &mut Simulator, wait: &Wait) -> Step<()> {
+    if jvm.threads.is_rehearsing {
+        return wait_in_rehearsal(jvm, wait);
+    }
+    let hangs = hangs_of(jvm, wait);
+    jvm.log.hangs.extend(hangs);
+    Ok(())
+}
+
+/// A worker that waits for work is blocked by whatever blocks that, so it may as well do it.
+pub fn wait_in_rehearsal(jvm: &mut Simulator, wait: &Wait) -> Step<()> {
+    match wait {
+        _ if !jvm.threads.spend_on_wait() => Ok(()),
+        Wait::Work(work) => rehearsal::perform(jvm, *work).map(drop),
+        Wait::Composition(work) => {
+            let result = rehearsal::perform(jvm, *work)?;
+            wait_in_rehearsal(jvm, &Wait::Future(result))
+        }
+        Wait::Future(future) => {
+            let wait = jvm.threads.completion_of(&jvm.heap, *future);
+            wait_in_rehearsal(jvm, &wait)
+        }
+        Wait::Quorum(needed, waits) if *needed == waits.len() => {
+            waits.iter().try_for_each(|wait| wait_in_rehearsal(jvm, wait))
+        }
+        Wait::Quorum(..) | Wait::Gate(_) | Wait::Flag(_) => Ok(()),
+    }
+}
+
+/// Empty if the wait can end.
+fn hangs_of(jvm: &mut Simulator, wait: &Wait) -> Vec<Hang> {
+    match wait {
+        _ if !jvm.threads.spend_on_wait() => Vec::new(),
+        Wait::Work(work) | Wait::Composition(work) => {
+            rehearsal::rehearse(jvm, true, |jvm| rehearsal::attempt(jvm, *work, wait))
+                .unwrap_or_default()
+        }
+        Wait::Future(future) => {
+            let wait = jvm.threads.completion_of(&jvm.heap, *future);
+            hangs_of(jvm, &wait)
+        }
+        Wait::Quorum(needed, waits) => {
+            let hangs: Vec<Vec<Hang>> = waits.iter().map(|wait| hangs_of(jvm, wait)).collect();
+            let ended = hangs.iter().filter(|hangs| hangs.is_empty()).count();
+            hangs.into_iter().flatten().filter(|_| ended < *needed).collect()
+        }
+        Wait::Gate(gate) if gate.object().is_none() || jvm.threads.gate(*gate).is_open() => {
+            Vec::new()
+        }
+        Wait::Gate(gate) => {
+            let before = jvm.threads.gate(*gate).releases;
+            let is_open = |jvm: &Simulator| jvm.threads.gate(*gate).is_open();
+            hangs_before(jvm, is_open, |jvm, work| {
+                let layers: Vec<Value> = jvm.threads.layers(work).collect();
+                jvm.threads.gate(*gate).releases > before
+                    || jvm.heap.reachable(&layers).into_iter().any(|id| Value::Object(id) == *gate)
+            })
+        }
+        Wait::Flag(flag) => {
+            let before = values_of_flag(&jvm.heap, flag);
+            let has_changed = |jvm: &Simulator| values_of_flag(&jvm.heap, flag) != before;
+            hangs_before(jvm, has_changed, |jvm, _| has_changed(jvm))
         }
     }
+}
 
-    /// Logs the hangs. It fails only in a rehearsal, where the worker is then blocked as well.
-    pub(super) fn wait(&mut self, wait: &Wait) -> Step<()> {
-        if self.threads.is_rehearsing {
-            return self.wait_in_rehearsal(wait);
+/// For a signal that any started work may give. The wait hangs if none gives it as things are,
+/// and some that is blocked would otherwise have `contributed` to it.
+fn hangs_before(
+    jvm: &mut Simulator,
+    is_given: impl Fn(&Simulator) -> bool,
+    contributed: impl Fn(&Simulator, Value) -> bool,
+) -> Vec<Hang> {
+    let outer = jvm.threads.started.len();
+    let blocked = rehearsal::rehearse(jvm, true, |jvm| {
+        let (mut blocked, mut next) = (Vec::new(), 0);
+        // Work may start more work, which is gone after the rehearsal.
+        while let Some(&Started { work, .. }) = jvm.threads.started.get(next) {
+            let hangs = rehearsal::attempt(jvm, work, &Wait::Work(work));
+            if is_given(jvm) || !jvm.threads.spend_on_wait() {
+                return Vec::new();
+            }
+            blocked.extend((next < outer && !hangs.is_empty()).then_some((work, hangs)));
+            next += 1;
         }
-        let hangs = self.hangs_of(wait);
-        self.log.hangs.extend(hangs);
-        Ok(())
-    }
-
-    /// A worker that waits for work is blocked by whatever blocks that, so it may as well do it.
-    pub(super) fn wait_in_rehearsal(&mut self, wait: &Wait) -> Step<()> {
-        match wait {
-            _ if !self.spend_on_wait() => Ok(()),
-            Wait::Work(work) => self.perform(*work).map(drop),
-            Wait::Composition(work) => {
-                let result = self.perform(*work)?;
-                self.wait_in_rehearsal(&Wait::Future(result))
-            }
-            Wait::Future(future) => {
-                let wait = self.completion_of(*future);
-                self.wait_in_rehearsal(&wait)
-            }
-            Wait::Quorum(needed, waits) if *needed == waits.len() => {
-                waits.iter().try_for_each(|wait| self.wait_in_rehearsal(wait))
-            }
-            Wait::Quorum(..) | Wait::Gate(_) | Wait::Flag(_) => Ok(()),
-        }
-    }
-
-    /// Empty if the wait can end.
-    fn hangs_of(&mut self, wait: &Wait) -> Vec<Hang> {
-        match wait {
-            _ if !self.spend_on_wait() => Vec::new(),
-            Wait::Work(work) | Wait::Composition(work) => {
-                self.rehearse(true, |this| this.attempt(*work, wait)).unwrap_or_default()
-            }
-            Wait::Future(future) => {
-                let wait = self.completion_of(*future);
-                self.hangs_of(&wait)
-            }
-            Wait::Quorum(needed, waits) => {
-                let hangs: Vec<Vec<Hang>> = waits.iter().map(|wait| self.hangs_of(wait)).collect();
-                let ended = hangs.iter().filter(|hangs| hangs.is_empty()).count();
-                hangs.into_iter().flatten().filter(|_| ended < *needed).collect()
-            }
-            Wait::Gate(gate) if gate.object().is_none() || self.gate(*gate).is_open() => Vec::new(),
-            Wait::Gate(gate) => {
-                let before = self.gate(*gate).releases;
-                let is_open = |this: &Self| this.gate(*gate).is_open();
-                self.hangs_before(is_open, |this, work| {
-                    let layers: Vec<Value> = this.threads.layers(work).collect();
-                    this.gate(*gate).releases > before
-                        || this.reachable(&layers).into_iter().any(|id| Value::Object(id) == *gate)
-                })
-            }
-            Wait::Flag(flag) => {
-                let before = self.values_of_flag(flag);
-                let has_changed = |this: &Self| this.values_of_flag(flag) != before;
-                self.hangs_before(has_changed, |this, _| has_changed(this))
-            }
-        }
-    }
-
-    /// For a signal that any started work may give. The wait hangs if none gives it as things are,
-    /// and some that is blocked would otherwise have `contributed` to it.
-    fn hangs_before(
-        &mut self,
-        is_given: impl Fn(&Self) -> bool,
-        contributed: impl Fn(&Self, Value) -> bool,
-    ) -> Vec<Hang> {
-        let outer = self.threads.started.len();
-        let blocked = self.rehearse(true, |this| {
-            let (mut blocked, mut next) = (Vec::new(), 0);
-            // Work may start more work, which is gone after the rehearsal.
-            while let Some(&Started { work, .. }) = this.threads.started.get(next) {
-                let hangs = this.attempt(work, &Wait::Work(work));
-                if is_given(this) || !this.spend_on_wait() {
-                    return Vec::new();
-                }
-                blocked.extend((next < outer && !hangs.is_empty()).then_some((work, hangs)));
-                next += 1;
-            }
-            blocked
+        blocked
+    });
+    let culprit = blocked.into_iter().flatten().find(|&(work, _)| {
+        let freely = rehearsal::rehearse(jvm, false, |jvm| {
+            rehearsal::attempt(jvm, work, &Wait::Work(work));
+            contributed(jvm, work)
         });
-        let culprit = blocked.into_iter().flatten().find(|&(work, _)| {
-            let freely = self.rehearse(false, |this| {
-                this.attempt(work, &Wait::Work(work));
-                contributed(this, work)
-            });
-            freely == Some(true)
-        });
-        culprit.map(|(_, hangs)| hangs).unwrap_or_default()
-    }
+        freely == Some(true)
+    });
+    culprit.map(|(_, hangs)| hangs).unwrap_or_default()
+}
 
-    fn values_of_flag(&self, Flag { field, holders }: &Flag) -> Vec<Value> {
-        let of_static = field.flags.is_static().then(|| match self.stored(field) {
-            Value::Unset => Value::default_of(field.descriptor),
-            value => value,
-        });
-        let holders = holders.iter().filter_map(|&holder| self.object(holder));
-        holders
-            .filter_map(|holder| holder.slots.get(field.slot).copied())
-            .chain(of_static)
-            .collect()
-    }
+fn values_of_flag(heap: &Heap, Flag { field, holders }: &Flag) -> Vec<Value> {
+    let of_static = field.flags.is_static().then(|| match heap.stored(field) {
+        Value::Unset => Value::default_of(field.descriptor),
+        value => value,
+    });
+    let holders = holders.iter().filter_map(|&holder| heap.object(holder));
+    holders.filter_map(|holder| holder.slots.get(field.slot).copied()).chain(of_static).collect()
 }

@@ -5,33 +5,19 @@ use super::frame::{Frame, THROWABLE, Type};
 use super::verifier::Verifier;
 use crate::base::constant::Constant;
 use crate::classfile::opcode::AALOAD;
-use crate::classfile::{ClassFile, Damage};
+use crate::classfile::{ClassFile, Reference};
 use crate::simulator::program::*;
 use clinit_grammar::ast::{BinaryOperator, Primitive};
 use ristretto_classfile::Constant as PoolEntry;
 
-/// A member as the pool names it. Linking a class resolves none.
-pub(super) struct Symbol {
-    /// `Top` for a call site or a dynamic constant.
-    owner: Type,
-    name: &'static str,
-    pub descriptor: &'static str,
+/// Linking a class resolves no reference.
+pub(super) fn symbol_at(file: &ClassFile, index: u16) -> Result<Reference, Fault> {
+    file.reference(index).ok_or(Fault::Malformed)
 }
 
-pub(super) fn symbol_at(file: &ClassFile, index: u16) -> Result<Symbol, Fault> {
-    let (owner, index) = match *file.pool.get(index).ok_or(Fault::Malformed)? {
-        PoolEntry::FieldRef { class_index, name_and_type_index }
-        | PoolEntry::MethodRef { class_index, name_and_type_index }
-        | PoolEntry::InterfaceMethodRef { class_index, name_and_type_index } => {
-            (Type::named(file.name_at(class_index)?), name_and_type_index)
-        }
-        PoolEntry::InvokeDynamic { name_and_type_index, .. }
-        | PoolEntry::Dynamic { name_and_type_index, .. } => (Type::Top, name_and_type_index),
-        _ => return Err(Fault::Malformed),
-    };
-    let parts = file.pool.try_get_name_and_type(index);
-    let (&name, &descriptor) = parts.map_err(Damage::from)?;
-    Ok(Symbol { owner, name: file.text(name)?, descriptor: file.text(descriptor)? })
+/// `Top` for a call site.
+fn owner_of(member: &Reference) -> Type {
+    member.owner.map_or(Type::Top, Type::named)
 }
 
 impl Verifier<'_, '_> {
@@ -123,11 +109,11 @@ impl Verifier<'_, '_> {
         Ok(())
     }
 
-    fn pop_receiver(&mut self, frame: &mut Frame, member: &Symbol) -> Result<(), Fault> {
+    fn pop_receiver(&mut self, frame: &mut Frame, member: &Reference) -> Result<(), Fault> {
         match frame.pop(1)? {
             // A constructor may set its own fields before it calls another.
             Type::Uninitialized(None) => Ok(()),
-            receiver => self.linker.assign(receiver, member.owner),
+            receiver => self.linker.assign(receiver, owner_of(member)),
         }
     }
 
@@ -141,12 +127,13 @@ impl Verifier<'_, '_> {
             Dispatch::Virtual => self.pop_receiver(frame, &method)?,
             Dispatch::Special if method.name == "<init>" => {
                 let blank = frame.pop(1)?;
-                let made = if blank == Type::Uninitialized(None) { this } else { method.owner };
+                let made =
+                    if blank == Type::Uninitialized(None) { this } else { owner_of(&method) };
                 let slots = frame.locals.iter_mut().chain(&mut frame.stack);
                 slots.filter(|slot| **slot == blank).for_each(|slot| *slot = made);
             }
             Dispatch::Special => {
-                self.linker.assign(this, method.owner)?;
+                self.linker.assign(this, owner_of(&method))?;
                 self.linker.assign(frame.pop(1)?, this)?;
             }
         }

@@ -8,10 +8,6 @@ use ristretto_classfile::attributes::Attribute;
 
 const PREVIEW_MINOR_VERSION: u16 = 0xffff;
 
-pub(super) fn package_of(class: &JvmClass) -> &'static str {
-    class.name.rsplit_once('/').map_or("", |(package, _)| package)
-}
-
 impl Linker<'_> {
     pub(super) fn load(&mut self, class: &'static JvmClass) -> Result<(), Fault> {
         if let Some(&known) = self.loaded.get(class) {
@@ -56,7 +52,7 @@ impl Linker<'_> {
     /// JVMS 5.4.4
     pub(super) fn is_accessible(&self, class: &JvmClass, from: &JvmClass) -> bool {
         if !class.flags.contains(Flags::PUBLIC) {
-            return package_of(class) == package_of(from);
+            return class.package() == from.package();
         }
         class.role != Role::Jdk
             || class.name.starts_with("java/")
@@ -85,7 +81,7 @@ fn permits(parent: &JvmClass, class: &JvmClass) -> bool {
     };
     let mut permitted = file.attributes.indices(ATTRIBUTE).unwrap_or_default().into_iter();
     permitted.any(|index| file.name_at(index).is_ok_and(|name| name == class.name))
-        && (class.flags.contains(Flags::PUBLIC) || package_of(class) == package_of(parent))
+        && (class.flags.contains(Flags::PUBLIC) || class.package() == parent.package())
 }
 
 /// JVMS 5.4.5
@@ -93,7 +89,7 @@ fn overridden_final(class: &'static JvmClass) -> Option<&'static Method> {
     let is_virtual = |method: &Method| !method.flags.intersects(Flags::STATIC | Flags::PRIVATE);
     let is_visible = |method: &Method| {
         method.flags.intersects(Flags::PUBLIC | Flags::PROTECTED)
-            || package_of(method.owner) == package_of(class)
+            || method.owner.package() == class.package()
     };
     let inherited = class.superclasses().skip(1).flat_map(|parent| &parent.members().methods);
     inherited.filter(|method| method.flags.is_final()).find(|method| {

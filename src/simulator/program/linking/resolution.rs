@@ -1,9 +1,9 @@
 //! What a JVM checks as it resolves the references of an instruction (JVMS 5.4.3 and 5.4.4).
 
 use super::frame::Type;
-use super::loading::package_of;
 use super::{Fault, Linker};
 use crate::base::flags::Flags;
+use crate::simulator::Member;
 use crate::simulator::program::*;
 
 impl Linker<'_> {
@@ -27,13 +27,7 @@ impl Linker<'_> {
             Op::GetField(index) | Op::PutField(index) => self.resolve_field(from, index, false),
             Op::Invoke(dispatch, index) => {
                 program.method_at(from, index).map_or(Ok(()), |method| {
-                    check_member(
-                        from,
-                        method.owner,
-                        method.name,
-                        method.flags,
-                        dispatch == Dispatch::Static,
-                    )
+                    check_member(from, Member::Method(method), dispatch == Dispatch::Static)
                 })
             }
             Op::InvokeDynamic(index) => program
@@ -59,7 +53,7 @@ impl Linker<'_> {
         if wanted.transpose()?.is_some_and(|wanted| wanted.descriptor != field.descriptor) {
             return Err(Fault::ChangedMember(field.owner, field.name));
         }
-        check_member(from, field.owner, field.name, field.flags, is_static)
+        check_member(from, Member::Field(field), is_static)
     }
 
     /// A method type loads every class that it names (JVMS 5.4.3.5).
@@ -77,18 +71,13 @@ impl Linker<'_> {
     }
 }
 
-fn check_member(
-    from: &'static JvmClass,
-    owner: &'static JvmClass,
-    name: &'static str,
-    flags: Flags,
-    is_static: bool,
-) -> Result<(), Fault> {
+fn check_member(from: &'static JvmClass, member: Member, is_static: bool) -> Result<(), Fault> {
+    let (owner, flags, (name, _)) = (member.owner(), member.flags(), member.name_and_descriptor());
     let is_accessible = if flags.is_private() {
-        nest_host(owner) == nest_host(from)
+        owner.nest_host() == from.nest_host()
     } else {
         flags.contains(Flags::PUBLIC)
-            || package_of(owner) == package_of(from)
+            || owner.package() == from.package()
             || flags.contains(Flags::PROTECTED) && from.is_subtype_of(owner) != Some(false)
             // The `clone` of an array is public.
             || owner.superclass.is_none() && name == "clone"
@@ -97,12 +86,4 @@ fn check_member(
         return Ok(());
     }
     Err(Fault::ChangedMember(owner, name))
-}
-
-fn nest_host(class: &JvmClass) -> &'static str {
-    let declared = || {
-        let file = class.file.as_ref()?;
-        file.name_at(file.attributes.index("NestHost").ok()??).ok()
-    };
-    declared().unwrap_or(class.name)
 }

@@ -1,18 +1,20 @@
-//! Keeps one costly piece of an initializer from hiding the rest of it.
+//! The steps of a run. In search of hazards, one costly piece of an initializer must not hide the
+//! rest of it.
 //!
 //! A long loop is generalized like one whose end is unknown. A call that uses up the budget is
 //! given up, and its initializer goes on. Either gets steps back, fewer each time.
 
-use super::*;
-use crate::simulator::program::Target;
+use super::Target;
 
 /// The first long loop may take this share of the budget.
 const FIRST_SHARE: u64 = 4;
 const SMALLEST_ALLOWANCE: u64 = 2000;
 
-#[derive(Default)]
-pub(super) struct Overruns {
-    count: u32,
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub steps: u64,
+    pub limit: u64,
+    overruns: u32,
     refunded: u64,
 }
 
@@ -25,25 +27,47 @@ pub(crate) struct OpenLoop {
     is_long: bool,
 }
 
-impl Simulator<'_> {
+impl Budget {
+    pub fn new(limit: u64) -> Budget {
+        Budget { steps: 0, limit, overruns: 0, refunded: 0 }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: u64) {
+        self.steps += steps;
+    }
+
+    /// Only so many steps are left from now on.
+    pub fn leave(&mut self, steps: u64) {
+        self.steps = self.limit.saturating_sub(steps);
+    }
+
+    #[inline]
+    pub fn is_used_up(&self) -> bool {
+        self.steps > self.limit
+    }
+
+    pub fn forget_overruns(&mut self) {
+        (self.overruns, self.refunded) = (0, 0);
+    }
+
     /// The steps so far, whatever was refunded.
     #[inline]
-    pub(super) fn spent(&self) -> u64 {
-        self.steps + self.watch.overruns.refunded
+    pub fn spent(&self) -> u64 {
+        self.steps + self.refunded
     }
 
     fn allowance(&self) -> u64 {
-        let share = (self.settings.most_steps / FIRST_SHARE).checked_shr(self.watch.overruns.count);
+        let share = (self.limit / FIRST_SHARE).checked_shr(self.overruns);
         share.unwrap_or(0).max(SMALLEST_ALLOWANCE)
     }
 
     /// All refunds together stay near one more budget. False if that is used up.
     fn refund(&mut self, steps: u64) -> bool {
-        let overruns = &mut self.watch.overruns;
-        overruns.count += 1;
-        let is_granted = overruns.refunded < self.settings.most_steps;
+        self.overruns += 1;
+        let is_granted = self.refunded < self.limit;
         if is_granted {
-            overruns.refunded += steps.min(self.steps);
+            self.refunded += steps.min(self.steps);
             self.steps = self.steps.saturating_sub(steps);
         }
         is_granted
@@ -51,15 +75,7 @@ impl Simulator<'_> {
 
     /// At a jump from `index` back to `head`.
     #[inline]
-    pub(crate) fn is_long_loop(
-        &mut self,
-        open: &mut OpenLoop,
-        index: Target,
-        head: Target,
-    ) -> bool {
-        if !self.seeks_hazards() || self.is_in_jdk_initializer() {
-            return false;
-        }
+    pub fn is_long_loop(&mut self, open: &mut OpenLoop, index: Target, head: Target) -> bool {
         let spent = self.spent();
         if head >= open.end {
             *open = OpenLoop { end: 0, spent_before: spent, is_long: false };
@@ -72,11 +88,8 @@ impl Simulator<'_> {
         open.is_long
     }
 
-    /// Whether a method goes on although the budget is used up.
-    pub(crate) fn is_reprieved(&mut self, method: &Method) -> bool {
-        let excess = self.steps - self.settings.most_steps;
-        self.seeks_hazards()
-            && method.is_initializer()
-            && self.refund(excess + self.allowance() / 2)
+    /// Whether an initializer goes on although the budget is used up.
+    pub fn reprieve(&mut self) -> bool {
+        self.refund(self.steps - self.limit + self.allowance() / 2)
     }
 }

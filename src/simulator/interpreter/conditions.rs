@@ -42,25 +42,25 @@ impl Display for Condition {
 
 impl Simulator<'_> {
     /// The outermost one, since the others matter only if it holds.
-    pub(crate) fn condition(&self) -> Option<Condition> {
+    pub fn condition(&self) -> Option<Condition> {
         let is_open = self.stack.last().is_some_and(Activation::is_conditional);
         let open = is_open.then(|| self.stack.iter().find_map(|each| each.condition)).flatten();
-        self.state.assumption.as_deref().copied().or(open)
+        self.heap.state.assumption.as_deref().copied().or(open)
     }
 
-    pub(crate) fn condition_here(&self, doubt: Doubt) -> Option<Condition> {
-        Some(Condition { site: self.seeks_hazards().then(|| self.program_site())??, doubt })
+    pub(super) fn condition_here(&self, doubt: Doubt) -> Option<Condition> {
+        Some(Condition { site: self.seeks_hazards().then(|| self.stack.program_site())??, doubt })
     }
 
     /// The rest of the path rests on this.
-    pub(crate) fn assume(&mut self, doubt: Doubt) {
-        if self.state.assumption.is_none() {
-            self.state.assumption = self.condition_here(doubt).map(Rc::new);
+    pub fn assume(&mut self, doubt: Doubt) {
+        if self.heap.state.assumption.is_none() {
+            self.heap.state.assumption = self.condition_here(doubt).map(Rc::new);
         }
     }
 
     /// A call whose target may not be there on a real run.
-    pub(crate) fn assume_present(&mut self, method: &'static Method) {
+    pub(super) fn assume_present(&mut self, method: &'static Method) {
         let is_native = method.flags.contains(crate::base::flags::Flags::NATIVE);
         let is_loader = matches!(method.owner.name, "java/lang/System" | "java/lang/Runtime")
             && method.name.starts_with("load");
@@ -72,7 +72,7 @@ impl Simulator<'_> {
     }
 
     #[inline]
-    pub(crate) fn assume_class(&mut self, class: &'static JvmClass) {
+    pub fn assume_class(&mut self, class: &'static JvmClass) {
         // Signature-polymorphic methods are linked to a missing twin of their class.
         if class.is_missing() && !class.name.starts_with("java/lang/invoke/") {
             self.assume(Doubt::Missing(class));
@@ -80,7 +80,7 @@ impl Simulator<'_> {
     }
 
     /// The current method has more than one path from here on.
-    pub(crate) fn open_condition(&mut self, doubt: Doubt) {
+    pub(super) fn open_condition(&mut self, doubt: Doubt) {
         if self.stack.last().is_some_and(|activation| activation.condition.is_none()) {
             let condition = self.condition_here(doubt);
             self.stack.last_mut().into_iter().for_each(|each| each.condition = condition);

@@ -1,7 +1,8 @@
 //! What a run is for, where it starts, and how it ends.
 
 use super::*;
-use crate::simulator::program::class_name_in;
+use crate::simulator::program::{Role, class_name_in};
+use std::rc::Rc;
 
 /// Fewer than for the other goals, since a library has thousands of first classes.
 pub const HAZARD_STEPS: u64 = 2_000_000;
@@ -39,7 +40,7 @@ pub struct Outcome {
     /// Some path ends the program.
     pub can_exit: bool,
     /// Some path throws, and not for a failed check.
-    pub(super) has_rival: bool,
+    pub(crate) has_rival: bool,
     pub steps: u64,
     /// The classes of the exceptions that end some path; `None` for an unknown one.
     pub uncaught: Vec<Option<&'static JvmClass>>,
@@ -97,12 +98,12 @@ impl Simulator<'_> {
     pub fn call_first(&mut self, method: &'static Method, lock: Lock) -> Outcome {
         self.run(|this| {
             // There are many such methods, and what they do under the lock comes soon.
-            this.steps = this.settings.most_steps - this.settings.most_steps / 16;
+            this.budget.leave(this.budget.limit / 16);
             let argument = Value::Unknown(&Reason::Arguments, Bound::NOT_NULL);
             let mut arguments = Vec::new();
             this.initialize(method.owner, Cause::First)?;
             if !method.flags.is_static() {
-                arguments.push(this.receiver_near(lock, method.owner)?.unwrap_or(argument));
+                arguments.push(watch::receiver_near(this, lock, method.owner)?.unwrap_or(argument));
             }
             for descriptor in &method.parameters {
                 // The caller could not have an instance of a class that is not initialized.
@@ -110,45 +111,79 @@ impl Simulator<'_> {
                 if class.is_program() && !class.is_interface() {
                     this.initialize(class, Cause::Instruction)?;
                 }
-                arguments.push(this.declared(argument, descriptor));
+                arguments.push(this.heap.declared(argument, descriptor));
             }
             this.call(method, &arguments).map(drop)
         })
     }
 
     fn run(&mut self, program: impl FnOnce(&mut Self) -> Step<()>) -> Outcome {
-        let shared = std::mem::take(&mut self.shared);
-        *self = Simulator { shared, ..Simulator::new(self.program, self.settings) };
+        let mut last = std::mem::replace(self, Simulator::new(self.program, self.settings));
+        self.swap_shared(&mut last);
+        drop(last);
         self.finish(program)
     }
 
     /// Afterwards the state is that of the paths that complete, merged. If none does, for
     /// `Goal::Facts` it is that of all paths.
-    pub(super) fn finish(&mut self, program: impl FnOnce(&mut Self) -> Step<()>) -> Outcome {
+    pub fn finish(&mut self, program: impl FnOnce(&mut Self) -> Step<()>) -> Outcome {
         let can_complete = program(self).is_ok();
         let mut thrown = std::mem::take(&mut self.thrown);
         if can_complete {
             thrown.retain(|(_, state)| !state.is_speculative);
         }
-        let uncaught = thrown.iter().map(|(exception, state)| self.class_in(state, *exception));
+        let uncaught =
+            thrown.iter().map(|(exception, state)| self.heap.class_in(state, *exception));
         let mut outcome = Outcome {
             can_complete,
             can_exit: !self.exited.is_empty(),
-            has_rival: thrown.iter().any(|(exception, state)| self.is_rival(*exception, state)),
+            has_rival: thrown
+                .iter()
+                .any(|(exception, state)| watch::is_rival(&self.heap, *exception, state)),
             uncaught: uncaught.collect(),
             ..Outcome::default()
         };
         if self.settings.goal == Goal::Facts {
-            let completed = can_complete.then(|| self.state.clone());
+            let completed = can_complete.then(|| self.heap.state.clone());
             let ends = thrown.into_iter().map(|(_, state)| state).chain(self.exited.drain(..));
             let ends: Vec<PathState> = ends.chain(completed.clone()).collect();
-            let order = self.merge_all(ends).ok().and(self.state.order.as_deref());
+            let order = self.merge_all(ends).ok().and(self.heap.state.order.as_deref());
             outcome.certain = order.cloned().unwrap_or_default();
             self.log.scanned = self.unfollowed.scanned.clone();
             if let Some(completed) = completed {
-                self.state = completed;
+                self.heap.state = completed;
             }
         }
-        Outcome { log: std::mem::take(&mut self.log), steps: self.steps, ..outcome }
+        Outcome { log: std::mem::take(&mut self.log), steps: self.budget.steps, ..outcome }
+    }
+
+    /// A supertype in the JDK whose initializer may have effects that the simulator does not see.
+    pub fn unsimulated_supertype(&self, class: &'static JvmClass) -> Option<&'static JvmClass> {
+        let mut supertypes = class.superclasses().flat_map(JvmClass::initialized_supertypes);
+        supertypes.find(|each| {
+            each.role == Role::Jdk && each.initializer().is_some() && !models::is_simulated(each)
+        })
+    }
+
+    /// What `String.valueOf` or `Arrays.deepToString` would print, if that is the same on every
+    /// run. It leaves the state as it was.
+    pub fn printed(&mut self, value: Value, descriptor: &str) -> Option<String> {
+        let (state, unfollowed) = (self.heap.state.clone(), self.unfollowed.clone());
+        let environment = self.environment;
+        self.budget.leave(self.budget.limit / 8);
+        let units = models::deep_units(self, value, descriptor, &mut Vec::new());
+        (self.heap.state, self.unfollowed, self.environment) = (state, unfollowed, environment);
+        self.thrown.clear();
+        Some(String::from_utf16_lossy(&units.ok()??))
+    }
+
+    /// How a class is initialized on a fresh JVM. The state is not left to be read.
+    pub fn outcome_alone(&mut self, class: &'static JvmClass) -> Rc<Outcome> {
+        memory::outcome_of_trial(self, class)
+    }
+
+    /// The class that stands for all that were seen on one cycle with this one.
+    pub fn cycle_of(&mut self, class: &'static JvmClass) -> &'static JvmClass {
+        self.shared.trials.cycles.first_of(class)
     }
 }

@@ -2,6 +2,10 @@
 
 use super::*;
 use std::cell::OnceCell;
+use std::ops::{Deref, DerefMut};
+
+#[derive(Default)]
+pub(crate) struct CallStack(Vec<Activation>);
 
 /// What it says of its callers cannot change while it runs, so that is worked out only once.
 pub(crate) struct Activation {
@@ -56,16 +60,40 @@ fn is_guarded(stack: &[Activation]) -> bool {
         || *has_guarded_caller.get_or_init(|| !site.method.is_initializer() && is_guarded(callers))
 }
 
-impl Simulator<'_> {
-    /// The innermost instruction of the program's own code.
-    pub(crate) fn program_site(&self) -> Option<Site> {
-        self.stack.iter().rev().map(|each| each.site).find(|site| site.method.owner.is_program())
+impl Deref for CallStack {
+    type Target = Vec<Activation>;
+
+    fn deref(&self) -> &Vec<Activation> {
+        &self.0
+    }
+}
+
+impl DerefMut for CallStack {
+    fn deref_mut(&mut self) -> &mut Vec<Activation> {
+        &mut self.0
+    }
+}
+
+impl CallStack {
+    /// The running instruction.
+    pub fn site(&self) -> Option<Site> {
+        self.last().map(|activation| activation.site)
     }
 
-    pub(crate) fn current_stack(&self) -> Stack {
-        let known = self.stack.iter().rposition(|each| each.callers.get().is_some()).unwrap_or(0);
+    /// The outermost first.
+    pub fn sites(&self) -> impl DoubleEndedIterator<Item = Site> {
+        self.iter().map(|activation| activation.site)
+    }
+
+    /// The innermost instruction of the program's own code.
+    pub fn program_site(&self) -> Option<Site> {
+        self.sites().rev().find(|site| site.method.owner.is_program())
+    }
+
+    pub fn trace(&self) -> Stack {
+        let known = self.iter().rposition(|each| each.callers.get().is_some()).unwrap_or(0);
         let mut stack = Stack::default();
-        for Activation { site, callers, .. } in &self.stack[known..] {
+        for Activation { site, callers, .. } in &self[known..] {
             stack = callers.get_or_init(|| stack).clone();
             if site.method.owner.is_program() {
                 stack.push(*site);
@@ -74,7 +102,16 @@ impl Simulator<'_> {
         stack
     }
 
-    pub(crate) fn is_guarded(&self) -> bool {
-        is_guarded(&self.stack)
+    pub fn is_guarded(&self) -> bool {
+        is_guarded(&self[..])
+    }
+
+    /// The class whose code is running.
+    pub fn caller(&self) -> Option<&'static JvmClass> {
+        self.site().map(|site| site.method.owner)
+    }
+
+    pub fn is_called_by_program(&self) -> bool {
+        self.caller().is_some_and(JvmClass::is_program)
     }
 }
