@@ -116,10 +116,10 @@ impl Stages<'_> {
         tree: Option<TopLevelClass>,
         mut errors: Vec<Diagnostic>,
     ) -> Generated {
-        let Some(top_level) = tree else { return (errors, Ok(Vec::new())) };
+        let Some(mut top_level) = tree else { return (errors, Ok(Vec::new())) };
         if !self.only_checks && !has_errors(&errors) {
             errors.extend(
-                self.times.measure(Stage::Flow, || flow::analyze(unit.symbols, &top_level)),
+                self.times.measure(Stage::Flow, || flow::analyze(unit.symbols, &mut top_level)),
             );
         }
         if self.only_checks || has_errors(&errors) {

@@ -7,20 +7,22 @@ use crate::model::symbols::{Method, Type};
 use crate::model::types::Types;
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
-    Catch, ClassBody, Expr, ExprKind, LocalId, Member, Stmt, StmtKind, Try,
+    Catch, ClassBody, Expr, ExprKind, LocalId, Stmt, StmtKind, Tables, Try,
 };
 use rustc_hash::FxHashMap;
 
 /// Erased. They are those of the superclass's constructor and of the instance initializers.
-pub fn thrown_by(constructor: &Method, class: &ClassBody, types: &Types) -> Vec<Type> {
-    let mut search = ThrowSearch { types, thrown: Vec::new(), rethrown: FxHashMap::default() };
-    search.throw(constructor.throws);
-    search.instance_initializers(class);
+pub fn thrown_by(method: &Method, class: &ClassBody, types: &Types, tables: &Tables) -> Vec<Type> {
+    let (thrown, rethrown) = Default::default();
+    let mut search = ThrowSearch { types, tables, thrown, rethrown };
+    search.throw(method.throws);
+    walk::initializers(&mut search, class, false);
     search.thrown.iter().map(|ty| ty.erasure()).collect()
 }
 
 struct ThrowSearch<'a> {
     types: &'a Types,
+    tables: &'a Tables,
     /// The latest is first, and none is a subclass of another.
     thrown: Vec<Type>,
     /// What rethrowing a catch parameter can throw (JLS 11.2.2).
@@ -39,7 +41,7 @@ impl<'a> Visitor<'a> for ThrowSearch<'_> {
             ExprKind::Call(call) => self.throw(call.invocation.thrown),
             ExprKind::New(new) => {
                 self.throw(new.invocation.thrown);
-                new.body.iter().for_each(|body| self.instance_initializers(body));
+                new.body.iter().for_each(|body| walk::initializers(self, body, false));
             }
             _ => {}
         }
@@ -49,7 +51,8 @@ impl<'a> Visitor<'a> for ThrowSearch<'_> {
         match &statement.kind {
             StmtKind::Throw(exception) => {
                 self.expr(exception);
-                let precise = local_named_by(exception).and_then(|local| self.rethrown.get(&local));
+                let variable = self.tables.effectively_final(exception);
+                let precise = variable.and_then(|variable| self.rethrown.get(&variable));
                 self.throw(&precise.cloned().unwrap_or_else(|| vec![exception.ty]));
             }
             StmtKind::Try(attempt) => self.try_statement(attempt),
@@ -59,18 +62,6 @@ impl<'a> Visitor<'a> for ThrowSearch<'_> {
 }
 
 impl ThrowSearch<'_> {
-    fn instance_initializers(&mut self, class: &ClassBody) {
-        for member in &class.members {
-            match member {
-                Member::Field(field, value) if !field.flags.is_static() => self.exprs(value),
-                Member::Initializer(syntax, block) if !syntax.is_static => {
-                    self.statements(&block.statements);
-                }
-                _ => {}
-            }
-        }
-    }
-
     fn throw(&mut self, exceptions: &[Type]) {
         let types = self.types;
         self.include(exceptions.iter().copied().filter(|&ty| types.is_checked_exception(ty)));
@@ -105,42 +96,20 @@ impl ThrowSearch<'_> {
         let Some(finally) = &attempt.finally else { return self.include(uncaught) };
         let so_far = std::mem::take(&mut self.thrown);
         self.statements(&finally.statements);
-        if Stmt::all_complete_normally(&finally.statements) {
-            self.include(uncaught.into_iter().chain(so_far));
-        } else {
+        if self.tables.flow.abrupt.contains(&finally.span) {
             self.include(before);
+        } else {
+            self.include(uncaught.into_iter().chain(so_far));
         }
     }
 
     fn catch(&mut self, catch: &Catch, caught: &[Type], uncaught: &[Type]) {
-        let mut search = AssignmentSearch { variable: catch.parameter, is_found: false };
-        search.statements(&catch.body.statements);
-        if !search.is_found {
-            let outer = std::mem::take(&mut self.thrown);
-            for (some, others) in [(caught, uncaught), (uncaught, caught)] {
-                let common = some.iter().copied().filter(|&ty| self.is_among(ty, others));
-                self.include(common.collect::<Vec<_>>());
-            }
-            self.rethrown.insert(catch.parameter, std::mem::replace(&mut self.thrown, outer));
+        let outer = std::mem::take(&mut self.thrown);
+        for (some, others) in [(caught, uncaught), (uncaught, caught)] {
+            let common = some.iter().copied().filter(|&ty| self.is_among(ty, others));
+            self.include(common.collect::<Vec<_>>());
         }
+        self.rethrown.insert(catch.parameter, std::mem::replace(&mut self.thrown, outer));
         self.statements(&catch.body.statements);
-    }
-}
-
-fn local_named_by(expr: &Expr) -> Option<LocalId> {
-    if let ExprKind::Local(local) = expr.without_parentheses().kind { Some(local) } else { None }
-}
-
-struct AssignmentSearch {
-    variable: LocalId,
-    is_found: bool,
-}
-
-impl<'a> Visitor<'a> for AssignmentSearch {
-    fn expr(&mut self, expr: &'a Expr) {
-        if let ExprKind::Assign(target, _) = &expr.kind {
-            self.is_found |= local_named_by(target) == Some(self.variable);
-        }
-        walk::expr(self, expr);
     }
 }

@@ -1,7 +1,6 @@
 //! Lambdas, inner classes, guards and resources may use only variables that are effectively final
 //! (JLS 15.27.2, 8.1.3, 14.11.1, 14.20.3).
 
-use super::assignment::Reassigned;
 use super::{FlowProblem, Report};
 use crate::model::symbols::Nesting;
 use crate::semantics::typed::walk::{self, Visitor};
@@ -19,14 +18,13 @@ enum Capturer {
 
 struct Captures<'a> {
     tables: &'a Tables,
-    reassigned: &'a Reassigned,
     report: &'a mut Report,
     /// The innermost one, and where it starts.
     capturer: Option<(Capturer, Position)>,
 }
 
-pub(super) fn analyze(top: &TopLevelClass, reassigned: &Reassigned, report: &mut Report) {
-    Captures { tables: &top.tables, reassigned, report, capturer: None }.class(&top.class);
+pub(super) fn analyze(top: &TopLevelClass, report: &mut Report) {
+    Captures { tables: &top.tables, report, capturer: None }.class(&top.class);
 }
 
 impl<'a> Visitor<'a> for Captures<'_> {
@@ -94,7 +92,7 @@ impl Captures<'_> {
 
     fn check_use(&mut self, local: LocalId, expr: &Expr) {
         let Some(capturer) = self.capturer_of(local) else { return };
-        let Some(&assignment) = self.reassigned.get(&local) else { return };
+        let Some(&assignment) = self.tables.flow.reassigned.get(&local) else { return };
         let problem = FlowProblem::CapturedVariableChanges(match capturer {
             Capturer::Lambda => "a lambda expression",
             Capturer::Class => "an inner class",
@@ -118,9 +116,11 @@ impl Captures<'_> {
         };
         self.report.error(target, FlowProblem::AssignedInGuard(name));
     }
+
     fn check_resource(&mut self, value: &Expr) {
+        let reassigned = &self.tables.flow.reassigned;
         let name = match value.kind {
-            ExprKind::Local(it) if self.reassigned.contains_key(&it) => self.tables[it].name,
+            ExprKind::Local(local) if reassigned.contains_key(&local) => self.tables[local].name,
             ExprKind::Field(field, _) if !field.flags.is_final() => field.name,
             _ => return,
         };

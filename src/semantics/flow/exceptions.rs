@@ -1,14 +1,12 @@
 //! Checked exceptions: each is caught or declared, and each `catch` can be reached (JLS 11.2).
 
-use super::assignment::Reassigned;
 use super::{FlowProblem, Report};
 use crate::base::diagnostic::Place;
 use crate::model::symbols::{Nesting, Type};
 use crate::model::types::Types;
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
-    Catch, ClassBody, Expr, ExprKind, LocalId, Member, Resource, Stmt, StmtKind, Tables,
-    TopLevelClass, Try,
+    Catch, ClassBody, Expr, ExprKind, LocalId, Resource, Stmt, StmtKind, Tables, TopLevelClass, Try,
 };
 use clinit_grammar::{Name, Span};
 use rustc_hash::FxHashMap;
@@ -24,7 +22,6 @@ struct Thrown {
 struct Exceptions<'a> {
     types: &'a Types,
     tables: &'a Tables,
-    reassigned: &'a Reassigned,
     report: &'a mut Report,
     /// By the body at hand so far, and not caught within it.
     thrown: Vec<Thrown>,
@@ -34,23 +31,19 @@ struct Exceptions<'a> {
     constructed: Option<&'a ClassBody>,
 }
 
-pub(super) fn analyze(
-    top: &TopLevelClass,
-    types: &Types,
-    reassigned: &Reassigned,
-    report: &mut Report,
-) {
-    Exceptions::new(types, &top.tables, reassigned, report).class(&top.class);
+pub(super) fn analyze(top: &TopLevelClass, types: &Types, report: &mut Report) {
+    let (tables, (thrown, rethrown, constructed)) = (&top.tables, Default::default());
+    Exceptions { types, tables, report, thrown, rethrown, constructed }.class(&top.class);
 }
 
 impl<'a> Visitor<'a> for Exceptions<'a> {
     fn class(&mut self, class: &'a ClassBody) {
         let outer = self.constructed.take();
         class.member_classes().for_each(|member| self.class(member));
-        self.body(&[], |this| this.initializers(class, true));
+        self.body(&[], |this| walk::initializers(this, class, true));
         let is_anonymous = class.symbol.outline().nesting == Nesting::Anonymous;
         if is_anonymous {
-            self.initializers(class, false);
+            walk::initializers(self, class, false);
         }
         for method in class.methods().filter(|it| !(is_anonymous && it.symbol.is_constructor())) {
             let Some(body) = &method.body else { continue };
@@ -75,7 +68,7 @@ impl<'a> Visitor<'a> for Exceptions<'a> {
                 walk::expr(self, expr);
                 self.throw(call.invocation.thrown, expr.into());
                 if let Some(class) = self.constructed.filter(|_| call.is_super) {
-                    self.initializers(class, false);
+                    walk::initializers(self, class, false);
                 }
             }
             ExprKind::New(new) => {
@@ -94,12 +87,8 @@ impl<'a> Visitor<'a> for Exceptions<'a> {
         match &statement.kind {
             StmtKind::Throw(exception) => {
                 self.expr(exception);
-                let precise = match exception.without_parentheses().kind {
-                    ExprKind::Local(it) if !self.reassigned.contains_key(&it) => {
-                        self.rethrown.get(&it)
-                    }
-                    _ => None,
-                };
+                let variable = self.tables.effectively_final(exception);
+                let precise = variable.and_then(|variable| self.rethrown.get(&variable));
                 let types = precise.cloned().unwrap_or_else(|| vec![exception.ty]);
                 self.throw(&types, statement.span.into());
             }
@@ -110,26 +99,6 @@ impl<'a> Visitor<'a> for Exceptions<'a> {
 }
 
 impl<'a> Exceptions<'a> {
-    fn new(
-        types: &'a Types,
-        tables: &'a Tables,
-        reassigned: &'a Reassigned,
-        report: &'a mut Report,
-    ) -> Self {
-        let (thrown, rethrown, constructed) = Default::default();
-        Exceptions { types, tables, reassigned, report, thrown, rethrown, constructed }
-    }
-
-    fn initializers(&mut self, class: &'a ClassBody, is_static: bool) {
-        for member in class.initializers(is_static) {
-            match member {
-                Member::Field(_, value) => self.exprs(value),
-                Member::Initializer(_, body) => self.statements(&body.statements),
-                _ => {}
-            }
-        }
-    }
-
     fn implicit_constructor(&mut self, class: &'a ClassBody, statements: &'a [Stmt]) {
         let first = self.thrown.len();
         self.constructed = None;
@@ -137,7 +106,7 @@ impl<'a> Exceptions<'a> {
         for thrown in self.thrown.split_off(first) {
             self.report.error(class.syntax.position, FlowProblem::UnreportedByDefault(thrown.ty));
         }
-        self.body(&[], |this| this.initializers(class, false));
+        self.body(&[], |this| walk::initializers(this, class, false));
     }
 
     /// Reports what `analyze` finds thrown and is not among `declared`.
@@ -185,7 +154,7 @@ impl<'a> Exceptions<'a> {
             earlier += catch.types.len();
         }
         if let Some(finally) = &attempt.finally {
-            if !Stmt::all_complete_normally(&finally.statements) {
+            if self.tables.flow.abrupt.contains(&finally.span) {
                 self.thrown.truncate(first);
             }
             self.statements(&finally.statements);

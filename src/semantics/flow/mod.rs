@@ -18,15 +18,16 @@ use crate::semantics::typed::{ClassBody, Member, MethodBody, TopLevelClass};
 use problem::FlowProblem;
 use rustc_hash::FxHashSet;
 
-/// The errors of a class that was checked without any, in javac's order.
-pub fn analyze(symbols: &'static Symbols, top_level: &TopLevelClass) -> Vec<Diagnostic> {
+/// Fills in the `FlowFacts` of a class that was checked without errors. Returns those of its own,
+/// in javac's order.
+pub fn analyze(symbols: &'static Symbols, top_level: &mut TopLevelClass) -> Vec<Diagnostic> {
     let types = Types::new(symbols);
     let mut report = Report { file: top_level.file, errors: Vec::new() };
-    reachability::analyze(top_level, &types, &mut report);
-    let reassigned = assignment::analyze(top_level, &mut report);
-    exceptions::analyze(top_level, &types, &reassigned, &mut report);
-    capture::analyze(top_level, &reassigned, &mut report);
-    // Loops are analyzed twice, and initializers once for each constructor.
+    top_level.tables.flow.abrupt = reachability::analyze(top_level, &types, &mut report);
+    top_level.tables.flow.reassigned = assignment::analyze(top_level, &mut report);
+    exceptions::analyze(top_level, &types, &mut report);
+    capture::analyze(top_level, &mut report);
+    // Initializers are analyzed once for each constructor.
     let mut positions = FxHashSet::default();
     report.errors.retain(|error| positions.insert(error.place.position));
     report.errors
@@ -46,15 +47,6 @@ impl Report {
 }
 
 impl ClassBody {
-    /// The fields and the initializer blocks.
-    fn initializers(&self, is_static: bool) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(move |member| match member {
-            Member::Field(field, _) => field.flags.is_static() == is_static,
-            Member::Initializer(syntax, _) => syntax.is_static == is_static,
-            _ => false,
-        })
-    }
-
     fn methods(&self) -> impl Iterator<Item = &MethodBody> {
         self.members.iter().filter_map(|member| match member {
             Member::Method(method) => Some(&**method),

@@ -5,137 +5,149 @@ use super::{FlowProblem, Report};
 use crate::base::diagnostic::Place;
 use crate::model::symbols::Type;
 use crate::model::types::Types;
+use crate::semantics::completion::{Completion, Jump, Liveness, Paths};
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
-    ClassBody, Expr, ExprKind, JumpTarget, LambdaBody, Member, Stmt, StmtKind, Switch, Tables,
-    TopLevelClass, Try,
+    Case, ClassBody, Expr, ExprKind, JumpTarget, LambdaBody, Member, Stmt, StmtKind, Switch,
+    Tables, TopLevelClass,
 };
 use clinit_grammar::Span;
-
-/// Ordered so that the greater of two paths is their union.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Liveness {
-    Dead,
-    /// After an error. It counts as whatever avoids another one.
-    Unknown,
-    Alive,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Jump {
-    Break(JumpTarget),
-    Continue(JumpTarget),
-}
+use rustc_hash::FxHashSet;
 
 struct Reachability<'a> {
     types: &'a Types,
     tables: &'a Tables,
     report: &'a mut Report,
-    liveness: Liveness,
-    /// Those whose target has not been left yet.
-    jumps: Vec<Jump>,
+    paths: Paths,
+    abrupt: FxHashSet<Span>,
     /// The expressions at hand hold no statements.
     skips_expressions: bool,
 }
 
-pub(super) fn analyze(top: &TopLevelClass, types: &Types, report: &mut Report) {
-    let (tables, liveness) = (&top.tables, Liveness::Alive);
-    Reachability { types, tables, report, liveness, jumps: Vec::new(), skips_expressions: false }
-        .class(&top.class);
+/// Returns `FlowFacts::abrupt`.
+pub(super) fn analyze(top: &TopLevelClass, types: &Types, report: &mut Report) -> FxHashSet<Span> {
+    let (tables, (paths, abrupt, skips_expressions)) = (&top.tables, Default::default());
+    let mut analysis = Reachability { types, tables, report, paths, abrupt, skips_expressions };
+    analysis.class(&top.class);
+    analysis.abrupt
 }
 
-fn is_constant(condition: Option<&Expr>, value: bool) -> bool {
-    condition.map_or(Some(true), |it| it.constant.and_then(|it| it.as_boolean())) == Some(value)
+fn value_of(condition: &Expr) -> Option<bool> {
+    condition.constant?.as_boolean()
+}
+
+impl Completion<Stmt> for Reachability<'_> {
+    fn paths(&mut self) -> &mut Paths {
+        &mut self.paths
+    }
+
+    fn follow(&mut self, statements: &[Stmt]) {
+        self.statements(statements);
+    }
 }
 
 impl<'a> Visitor<'a> for Reachability<'_> {
     fn class(&mut self, class: &'a ClassBody) {
-        let outer = std::mem::replace(&mut self.liveness, Liveness::Alive);
+        let outer = self.paths.liveness;
         class.member_classes().for_each(|member| self.class(member));
         for member in class.initializers(true).chain(class.initializers(false)) {
             match member {
-                Member::Initializer(syntax, body) => {
-                    self.liveness = Liveness::Alive;
-                    self.statements(&body.statements);
-                    if self.liveness == Liveness::Dead {
-                        self.report.error(syntax.span, FlowProblem::InitializerCannotComplete);
-                    }
-                }
                 Member::Field(_, value) => self.exprs(value),
+                Member::Initializer(syntax, body)
+                    if self.enter(&body.statements) == Liveness::Dead =>
+                {
+                    self.report.error(syntax.span, FlowProblem::InitializerCannotComplete);
+                }
                 _ => {}
             }
         }
         for method in class.methods() {
             let Some(body) = &method.body else { continue };
-            self.liveness = Liveness::Alive;
             self.skips_expressions = !method.has_nested_code;
-            self.statements(&body.statements);
-            self.skips_expressions = false;
-            if self.liveness == Liveness::Alive && method.symbol.result != Type::Void {
+            if self.enter(&body.statements) == Liveness::Alive && method.symbol.result != Type::Void
+            {
                 self.report.error(body.span.end - 1, FlowProblem::MissingReturn);
             }
+            self.skips_expressions = false;
         }
-        self.liveness = outer;
+        self.paths.liveness = outer;
     }
 
     fn expr(&mut self, expr: &'a Expr) {
+        let outer = self.paths.liveness;
         match &expr.kind {
             _ if self.skips_expressions || expr.constant.is_some() => {}
-            ExprKind::Lambda(lambda) if matches!(lambda.body, LambdaBody::Block(_)) => {
-                let outer = std::mem::replace(&mut self.liveness, Liveness::Alive);
-                walk::expr(self, expr);
-                self.liveness = outer;
+            ExprKind::Lambda(lambda) if let LambdaBody::Block(body) = &lambda.body => {
+                self.enter(&body.statements);
             }
             ExprKind::Switch(switch) => self.switch_expression(switch, expr.span),
             _ => walk::expr(self, expr),
         }
+        self.paths.liveness = outer;
     }
 
     fn statement(&mut self, statement: &'a Stmt) {
-        if self.liveness == Liveness::Dead {
+        if self.paths.liveness == Liveness::Dead {
             self.report.error(self.place_of(statement), FlowProblem::UnreachableStatement);
             if !matches!(statement.kind, StmtKind::Empty) {
-                self.liveness = Liveness::Unknown;
+                self.paths.liveness = Liveness::Unknown;
             }
         }
-        let (target, first_jump) = (JumpTarget(statement.span.start), self.jumps.len());
+        let target = JumpTarget(statement.span.start);
         match &statement.kind {
             StmtKind::If(branch) => {
                 self.expr(&branch.condition);
-                self.statement(&branch.then);
-                let after_then = std::mem::replace(&mut self.liveness, Liveness::Alive);
-                self.statements(&branch.otherwise);
-                self.liveness = self.liveness.max(after_then);
+                self.if_statement(&branch.then, &branch.otherwise);
             }
-            StmtKind::While(it) => self.repeat(Some(&it.condition), &it.body, &[], target),
-            StmtKind::For(it) => {
-                self.statements(&it.init);
-                self.repeat(it.condition.as_ref(), &it.body, &it.update, target);
+            StmtKind::While(repeated) => {
+                self.expr(&repeated.condition);
+                self.while_statement(target, value_of(&repeated.condition), &repeated.body);
+            }
+            StmtKind::For(repeated) => {
+                self.statements(&repeated.init);
+                self.exprs(&repeated.condition);
+                let condition = repeated.condition.as_ref().map_or(Some(true), value_of);
+                self.while_statement(target, condition, &repeated.body);
+                repeated.update.iter().for_each(|update| walk::statement(self, update));
+            }
+            StmtKind::ForEach(repeated) => {
+                self.expr(&repeated.iterable);
+                self.while_statement(target, None, &repeated.body);
             }
             StmtKind::Do(repeated) => {
-                self.statement(&repeated.body);
-                self.arrive(Jump::Continue(target), first_jump);
+                self.do_statement(target, &repeated.body, value_of(&repeated.condition));
                 self.expr(&repeated.condition);
-                if is_constant(Some(&repeated.condition), true) {
-                    self.liveness = Liveness::Dead;
+            }
+            StmtKind::Labeled(body) => {
+                self.ending(Jump::Break(target), |this| this.statement(body))
+            }
+            StmtKind::Switch(switch) => {
+                self.expr(&switch.selector);
+                let is_exhaustive = switch.is_enhanced || switch.has_default();
+                self.switch_statement(target, &switch.cases, is_exhaustive, |this, case| {
+                    this.case(case, switch);
+                    case.has_arrow
+                });
+                if switch.is_enhanced {
+                    self.check_exhaustive(switch, statement.span, "statement");
                 }
             }
-            StmtKind::ForEach(_) => {
-                walk::statement(self, statement);
-                self.arrive(Jump::Continue(target), first_jump);
-                self.liveness = Liveness::Alive;
+            StmtKind::Try(attempt) => {
+                self.exprs(attempt.resources.iter().map(|resource| &resource.value));
+                let catches = attempt.catches.iter().map(|catch| &catch.body.statements[..]);
+                let finally = attempt.finally.as_ref().map_or(&[][..], |block| &block.statements);
+                if !self.try_statement(&attempt.body.statements, catches, finally) {
+                    self.abrupt.extend(attempt.finally.as_ref().map(|block| block.span));
+                }
             }
-            StmtKind::Switch(switch) => self.switch_statement(switch, statement.span),
-            StmtKind::Try(attempt) => self.try_statement(attempt),
-            StmtKind::Break(target) => self.jump(Jump::Break(*target)),
-            StmtKind::Continue(target) => self.jump(Jump::Continue(*target)),
+            StmtKind::Break(target) => self.complete_abruptly(Some(Jump::Break(*target))),
+            StmtKind::Continue(target) => self.complete_abruptly(Some(Jump::Continue(*target))),
             StmtKind::Yield(..) | StmtKind::Return(_) | StmtKind::Throw(_) => {
                 walk::statement(self, statement);
-                self.liveness = Liveness::Dead;
+                self.complete_abruptly(None);
             }
             _ => walk::statement(self, statement),
         }
-        self.arrive(Jump::Break(target), first_jump);
     }
 }
 
@@ -150,70 +162,24 @@ impl Reachability<'_> {
         Place { position, span: statement.span }
     }
 
-    fn jump(&mut self, jump: Jump) {
-        self.jumps.push(jump);
-        self.liveness = Liveness::Dead;
-    }
-
-    /// Ends the jumps of this kind, among those from `first` on.
-    fn arrive(&mut self, jump: Jump, first: usize) {
-        if self.jumps.len() > first && self.jumps.extract_if(first.., |it| *it == jump).count() > 0
-        {
-            self.liveness = Liveness::Alive;
-        }
-    }
-
-    fn repeat(
-        &mut self,
-        condition: Option<&Expr>,
-        body: &Stmt,
-        update: &[Stmt],
-        target: JumpTarget,
-    ) {
-        let first_jump = self.jumps.len();
-        let alive_unless = |is_dead| if is_dead { Liveness::Dead } else { Liveness::Alive };
-        self.exprs(condition);
-        self.liveness = alive_unless(is_constant(condition, false));
-        self.statement(body);
-        self.arrive(Jump::Continue(target), first_jump);
-        update.iter().for_each(|statement| walk::statement(self, statement));
-        self.liveness = alive_unless(is_constant(condition, true));
-    }
-
-    fn switch_statement(&mut self, switch: &Switch, span: Span) {
-        self.expr(&switch.selector);
-        let mut after_rules = Liveness::Dead;
-        for case in &switch.cases {
-            self.liveness = Liveness::Alive;
-            self.exprs(&case.guard);
-            self.statements(&case.body);
-            if case.has_arrow && self.liveness != Liveness::Dead {
-                after_rules = Liveness::Alive;
-            }
-        }
-        self.liveness = self.liveness.max(after_rules);
-        if switch.is_enhanced {
-            self.check_exhaustive(switch, span, "statement");
-        } else if !switch.has_default() {
-            self.liveness = Liveness::Alive;
+    fn case(&mut self, case: &Case, switch: &Switch) {
+        self.exprs(&case.guard);
+        if self.enter(&case.body) == Liveness::Dead && switch.is_enhanced {
+            self.abrupt.insert(case.span);
         }
     }
 
     fn switch_expression(&mut self, switch: &Switch, span: Span) {
         self.expr(&switch.selector);
-        let outer = self.liveness;
         for (index, case) in switch.cases.iter().enumerate() {
-            self.liveness = Liveness::Alive;
-            self.exprs(&case.guard);
-            self.statements(&case.body);
-            if self.liveness == Liveness::Alive && case.has_arrow {
+            self.case(case, switch);
+            if self.paths.liveness == Liveness::Alive && case.has_arrow {
                 self.report.error(case.span.end - 1, FlowProblem::RuleWithoutValue);
-            } else if self.liveness == Liveness::Alive && index + 1 == switch.cases.len() {
+            } else if self.paths.liveness == Liveness::Alive && index + 1 == switch.cases.len() {
                 self.report.error(span.end - 1, FlowProblem::SwitchWithoutValue);
             }
         }
         self.check_exhaustive(switch, span, "expression");
-        self.liveness = outer;
     }
 
     fn check_exhaustive(&mut self, switch: &Switch, span: Span, kind: &'static str) {
@@ -221,25 +187,6 @@ impl Reachability<'_> {
             let head = Span::new(span.start, switch.selector.span.end);
             let error = self.report.error(head, FlowProblem::SwitchNotExhaustive(kind));
             error.caption(format!("not covered: {}", missing.join(", ")));
-        }
-    }
-
-    fn try_statement(&mut self, attempt: &Try) {
-        let first_jump = self.jumps.len();
-        self.exprs(attempt.resources.iter().map(|resource| &resource.value));
-        self.statements(&attempt.body.statements);
-        let mut after = self.liveness;
-        for catch in &attempt.catches {
-            self.liveness = Liveness::Alive;
-            self.statements(&catch.body.statements);
-            after = after.max(self.liveness);
-        }
-        let jumps_out = first_jump..self.jumps.len();
-        self.liveness = Liveness::Alive;
-        self.statements(attempt.finally.iter().flat_map(|block| &block.statements));
-        match self.liveness {
-            Liveness::Dead => drop(self.jumps.drain(jumps_out)),
-            _ => self.liveness = after,
         }
     }
 }

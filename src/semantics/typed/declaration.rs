@@ -1,11 +1,11 @@
 //! Checked classes, members, and local variables.
 
-use super::{Block, Expr, LocalId};
+use super::{Block, Expr, ExprKind, LocalId};
 use crate::base::constant::Constant;
 use crate::base::source::SourceFile;
 use crate::model::symbols::{Annotation, Class, Field, Method, Type};
 use clinit_grammar::{Name, Position, Span, ast};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct TopLevelClass {
     pub file: &'static SourceFile,
@@ -22,6 +22,27 @@ pub struct Tables {
     pub constant_reads: Vec<(Span, &'static Field, &'static Class)>,
     /// The explicit type arguments of calls and method references, by the start of their syntax.
     pub type_arguments: FxHashMap<Position, Type>,
+    /// The pattern variables that stay in scope after a statement (JLS 6.3.2), by its start.
+    pub introduced: FxHashMap<Position, Vec<LocalId>>,
+    pub flow: FlowFacts,
+}
+
+/// What `flow` hands on to later passes.
+#[derive(Default)]
+pub struct FlowFacts {
+    /// The `finally` blocks, and the cases of enhanced switches, that cannot complete normally.
+    pub abrupt: FxHashSet<Span>,
+    /// The variables that are not effectively final (JLS 4.12.4), each with an assignment that
+    /// makes it so.
+    pub reassigned: FxHashMap<LocalId, Span>,
+}
+
+impl Tables {
+    /// The variable that an expression names, unless `flow` has found it reassigned.
+    pub fn effectively_final(&self, expr: &Expr) -> Option<LocalId> {
+        let ExprKind::Local(variable) = expr.without_parentheses().kind else { return None };
+        (!self.flow.reassigned.contains_key(&variable)).then_some(variable)
+    }
 }
 
 impl std::ops::Index<LocalId> for Tables {

@@ -3,7 +3,6 @@
 //! It keeps the shape of the source, parentheses and folded operands included. Types are not erased,
 //! and boxing, widening, variable arity and erasure's casts are left for `lower` to spell out.
 
-mod completion;
 mod declaration;
 mod expression;
 mod module;

@@ -143,3 +143,16 @@ pub struct ComponentPattern {
     pub ty: Type,
     pub pattern: Pattern,
 }
+
+impl CaseLabel {
+    pub fn constant(&self) -> Option<&Expr> {
+        if let CaseLabel::Constant(value) = self { Some(value) } else { None }
+    }
+}
+
+impl Switch {
+    pub fn has_default(&self) -> bool {
+        let mut labels = self.cases.iter().flat_map(|case| &case.labels);
+        labels.any(|label| matches!(label, CaseLabel::Default(_)))
+    }
+}

@@ -49,6 +49,17 @@ pub fn class<'a>(visitor: &mut impl Visitor<'a>, node: &'a ClassBody) {
     }
 }
 
+/// Visits what runs when the class, or else an instance of it, is initialized.
+pub fn initializers<'a>(visitor: &mut impl Visitor<'a>, node: &'a ClassBody, is_static: bool) {
+    for member in node.initializers(is_static) {
+        match member {
+            Member::Field(_, value) => visitor.exprs(value),
+            Member::Initializer(_, body) => visitor.statements(&body.statements),
+            _ => {}
+        }
+    }
+}
+
 pub fn method<'a>(visitor: &mut impl Visitor<'a>, node: &'a MethodBody) {
     node.parameters.iter().for_each(|&parameter| visitor.declaration(parameter));
     visitor.statements(node.body.iter().flat_map(|body| &body.statements));
@@ -186,6 +197,17 @@ fn switch<'a>(visitor: &mut impl Visitor<'a>, node: &'a Switch) {
         }
         case.guard.iter().for_each(|guard| visitor.guard(guard));
         visitor.statements(&case.body);
+    }
+}
+
+impl ClassBody {
+    /// The fields and the initializer blocks.
+    pub fn initializers(&self, is_static: bool) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(move |member| match member {
+            Member::Field(field, _) => field.flags.is_static() == is_static,
+            Member::Initializer(syntax, _) => syntax.is_static == is_static,
+            _ => false,
+        })
     }
 }
 

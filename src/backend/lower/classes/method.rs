@@ -210,7 +210,7 @@ impl<'a> Lowerer<'a> {
     /// An anonymous constructor also throws whatever the initializers of its class do.
     fn thrown_by(&self, method: &Method, class: &ClassBody) -> Vec<Type> {
         if method.is_constructor() && class.symbol.outline().nesting == Nesting::Anonymous {
-            return thrown_by(method, class, &self.types);
+            return thrown_by(method, class, &self.types, self.tables);
         }
         erase_all(method.throws).to_vec()
     }

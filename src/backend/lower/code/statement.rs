@@ -70,10 +70,7 @@ impl<'a> Lowerer<'a> {
                 return self.with_statement_bindings(statement, |this| this.repeat(statement));
             }
             Typed::ForEach(repeated) => return self.for_each(repeated, label),
-            Typed::Labeled(body) => {
-                self.note_label(statement, body);
-                StmtKind::Labeled(label, Box::new(self.statement(body)))
-            }
+            Typed::Labeled(body) => StmtKind::Labeled(label, Box::new(self.statement(body))),
             Typed::Switch(switch) => return self.switch_statement(switch, statement.span),
             Typed::Break(target) => StmtKind::Break(*target),
             Typed::Continue(target) => StmtKind::Continue(*target),

@@ -8,8 +8,7 @@ use super::code::conversion::cast_if_needed;
 use crate::backend::ir::{At, Block, Catch, Expr, ExprKind, MemberRef, Stmt, StmtKind};
 use crate::model::symbols::{Method, Type, is_erased_subtype};
 use crate::semantics::typed::{self, ExprKind as Typed, LocalId, LocalKind, Pattern, PatternKind};
-use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
-use clinit_grammar::{Position, names};
+use clinit_grammar::names;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
@@ -19,8 +18,6 @@ pub struct PatternState {
     pub hoisted: Option<Vec<LocalId>>,
     /// The variables that outlast the statement whose condition declares them.
     introduced: FxHashSet<LocalId>,
-    /// The start of the latest statement that a `break` to its label leaves.
-    left_by_label: Option<Position>,
     /// javac gives those with a type a slot where an expression declares them.
     unnamed: FxHashSet<LocalId>,
     /// Whether an accessor has been called since the nearest block with a handler began.
@@ -80,14 +77,9 @@ impl<'a> Lowerer<'a> {
         statement: &typed::Stmt,
         lower: impl FnOnce(&mut Self) -> Stmt,
     ) -> Stmt {
-        let (lowered, hoisted) = self.hoisting(|this| {
-            let is_left = this.body.patterns.left_by_label == Some(statement.span.start);
-            let lowered = lower(this);
-            if !is_left && this.body.patterns.hoisted.as_ref().is_some_and(|all| !all.is_empty()) {
-                this.body.patterns.introduced.extend(introduced_by(statement));
-            }
-            lowered
-        });
+        let introduced = self.tables.introduced.get(&statement.span.start);
+        self.body.patterns.introduced.extend(introduced.into_iter().flatten());
+        let (lowered, hoisted) = self.hoisting(lower);
         if hoisted.is_empty() {
             return lowered;
         }
@@ -111,14 +103,6 @@ impl<'a> Lowerer<'a> {
             named.partition(|variable| introduced.contains(*variable));
         self.body.preceding.extend(declarations(lasting, at));
         declarations(local, at)
-    }
-
-    /// A statement introduces no variables if a `break` leaves it (JLS 6.3.2.7).
-    pub fn note_label(&mut self, labeled: &typed::Stmt, body: &typed::Stmt) {
-        let is_left = self.body.patterns.left_by_label == Some(labeled.span.start);
-        if is_left || labeled.is_left_by_break() {
-            self.body.patterns.left_by_label = Some(body.span.start);
-        }
     }
 
     /// Returns the variable, unless it is unnamed.
@@ -320,39 +304,4 @@ fn last_tested(pattern: &Pattern) -> At {
 
 fn declarations(variables: impl IntoIterator<Item = LocalId>, at: At) -> Vec<Stmt> {
     variables.into_iter().map(|variable| at.statement(StmtKind::Variable(variable, None))).collect()
-}
-
-/// The pattern variables that are in scope after a statement (JLS 6.3.2).
-fn introduced_by(statement: &typed::Stmt) -> Vec<LocalId> {
-    let mut variables = Vec::new();
-    let (condition, outcome) = match &statement.kind {
-        typed::StmtKind::If(it) => {
-            let then = it.then.can_complete_normally();
-            let otherwise = it.otherwise.as_ref().is_none_or(typed::Stmt::can_complete_normally);
-            (Some(&it.condition).filter(|_| then != otherwise), then)
-        }
-        _ if statement.is_left_by_break() => (None, false),
-        typed::StmtKind::While(it) | typed::StmtKind::Do(it) => (Some(&it.condition), false),
-        typed::StmtKind::For(it) => (it.condition.as_ref(), false),
-        _ => (None, false),
-    };
-    condition.into_iter().for_each(|condition| add_introduced(condition, outcome, &mut variables));
-    variables
-}
-
-/// Adds the variables that a condition introduces when it has this outcome (JLS 6.3.1).
-fn add_introduced(condition: &typed::Expr, outcome: bool, variables: &mut Vec<LocalId>) {
-    let joining =
-        if outcome { BinaryOperator::ConditionalAnd } else { BinaryOperator::ConditionalOr };
-    match &condition.without_parentheses().kind {
-        Typed::Unary(UnaryOperator::Not, operand) => add_introduced(operand, !outcome, variables),
-        Typed::Binary(binary) if binary.operator == joining => {
-            add_introduced(&binary.left, outcome, variables);
-            add_introduced(&binary.right, outcome, variables);
-        }
-        Typed::Matches(_, pattern) if outcome => {
-            pattern.for_each_binding(&mut |it| variables.push(it))
-        }
-        _ => {}
-    }
 }

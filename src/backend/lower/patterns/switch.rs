@@ -23,6 +23,8 @@ const EXACT_SWITCH_RELEASE: u8 = 23;
 struct Arm<'a> {
     labels: Vec<Label>,
     action: Action<'a>,
+    /// Its statements can complete normally.
+    completes: bool,
     at: At,
 }
 
@@ -96,13 +98,11 @@ impl<'a> Arm<'a> {
 
     /// The test that an equal one in a neighbouring case can be merged with.
     fn first_test(&self) -> Option<(Binding, ComponentTest)> {
-        let Action::Source(case) = self.action else { return None };
-        let completes = typed::Stmt::all_complete_normally(&case.body);
         let can_switch_on = |test: &&ComponentTest| {
             if test.ty.is_primitive() { test.has_type } else { !test.is_total }
         };
         match &self.labels[..] {
-            [Label::Pattern(binding, tests)] if !completes => {
+            [Label::Pattern(binding, tests)] if !self.completes => {
                 tests.first().filter(can_switch_on).map(|test| (*binding, *test))
             }
             _ => None,
@@ -126,12 +126,14 @@ impl<'a> Lowerer<'a> {
         let arms = switch.cases.iter().map(|case| Arm {
             labels: case.labels.iter().map(|label| self.label(label, ty)).collect(),
             action: Action::Source(case),
+            completes: !self.tables.flow.abrupt.contains(&case.span),
             at: At(case.span.start),
         });
-        let arms = arms.collect();
+        let arms: Vec<_> = arms.collect();
+        let last_completes = arms.last().is_some_and(|arm| arm.completes);
         let has_unconditional =
             ends_in_pattern(switch) && switch.cases.iter().any(|case| is_unconditional(case, ty));
-        let nested_at = position_of_nested_switches(switch).map_or(site.at, At);
+        let nested_at = position_of_nested_switches(switch, last_completes).map_or(site.at, At);
         let level = Level { source: site, site, nested_at, first_case: None, has_unconditional };
         let mut prepared = self.switch_on_arms(selector, ty, arms, level);
         prepared.switch.contains_handler = self.body.handlers != handlers;
@@ -262,7 +264,7 @@ impl<'a> Lowerer<'a> {
         restart: Restart,
         level: Level,
     ) -> CaseShape {
-        let Arm { labels, action, at } = arm;
+        let Arm { labels, action, completes, at } = arm;
         let source = if let Action::Source(source) = action { Some(source) } else { None };
         let is_nested = matches!(action, Action::Nested(..));
         let is_inner = level.site.label != level.source.label;
@@ -302,8 +304,7 @@ impl<'a> Lowerer<'a> {
         case.body.extend(test);
         let first_statement = case.body.len();
         case.body.extend(body);
-        let falls_through =
-            source.is_some_and(|it| !it.has_arrow && typed::Stmt::all_complete_normally(&it.body));
+        let falls_through = completes && source.is_some_and(|it| !it.has_arrow);
         let end = source.map_or(at, |source| At(end_of(source)));
         CaseShape { has_test, first_statement, falls_through, end }
     }
@@ -365,7 +366,7 @@ impl<'a> Lowerer<'a> {
                 }
                 if !has_unconditional {
                     let action = Action::Resume(restart, [resume_at, at]);
-                    arms.push(Arm { labels, action, at: level.nested_at });
+                    arms.push(Arm { labels, action, completes: false, at: level.nested_at });
                 }
                 // Each level has a variable of its own, so its number makes a label that no source has.
                 let label = JumpTarget(u32::MAX - restart.variable.0);
@@ -421,6 +422,7 @@ impl<'a> Lowerer<'a> {
         vec![Arm {
             labels: vec![Label::Pattern(common, Vec::new())],
             action: Action::Nested(test, group),
+            completes: false,
             at,
         }]
     }
@@ -443,9 +445,9 @@ fn is_unconditional(case: &typed::Case, selector: Type) -> bool {
 
 /// javac takes the end of the last case, or else the last record pattern if that case has a colon
 /// and cannot complete normally.
-fn position_of_nested_switches(switch: &typed::Switch) -> Option<Position> {
+fn position_of_nested_switches(switch: &typed::Switch, last_completes: bool) -> Option<Position> {
     let last = switch.cases.last()?;
-    if last.has_arrow || typed::Stmt::all_complete_normally(&last.body) {
+    if last.has_arrow || last_completes {
         return Some(end_of(last));
     }
     switch.cases.iter().flat_map(|case| &case.labels).rev().find_map(|label| match label {

@@ -1,4 +1,4 @@
-//! Whether a statement can complete normally (JLS 14.22), judged from its syntax.
+//! Applies the rules of `semantics::completion` to the syntax.
 //!
 //! The shape of a lambda and the scope of a pattern variable depend on it, so it is needed before
 //! there is a typed tree. Reporting unreachable code is left to `flow`.
@@ -7,12 +7,14 @@ use crate::base::constant::Constant;
 use crate::model::constant_folding::evaluate_constant;
 use crate::model::lookup::{Entry, Scope};
 use crate::semantics::check::Checker;
-use crate::semantics::typed::LocalId;
+use crate::semantics::completion::{Completion, Jump, Liveness, Paths};
+use crate::semantics::typed::{JumpTarget, LocalId};
 use clinit_grammar::ast::{
     Block, CaseBody, CaseLabel, Expr, ExprKind, Keywords, Lambda, LambdaBody, Literal, Stmt,
     StmtKind, Switch, Variable,
 };
-use clinit_grammar::{Name, Span};
+use clinit_grammar::{Position, Span};
+use rustc_hash::FxHashSet;
 
 /// Calls `visit` for the statements directly inside `statement`.
 fn for_each_inner(statement: &Stmt, visit: &mut dyn FnMut(&'static Stmt)) {
@@ -71,47 +73,23 @@ pub fn returns_of(statements: &'static [Stmt]) -> Vec<(Span, Option<&'static Exp
     found
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Jump {
-    Break(Option<Name>),
-    Continue(Option<Name>),
-}
-
 impl Checker {
-    /// The jumps that leave `statement`.
-    fn jumps_from(&self, statement: &Stmt) -> Vec<Jump> {
-        let mut jumps = Vec::new();
-        match statement.kind {
-            StmtKind::Break(label) => jumps.push(Jump::Break(label.map(|it| it.name))),
-            StmtKind::Continue(label) => jumps.push(Jump::Continue(label.map(|it| it.name))),
-            StmtKind::Try(parts)
-                if parts.finally.is_some_and(|it| !self.can_complete_all(it.statements)) =>
-            {
-                let finally = parts.finally.iter().flat_map(|block| block.statements);
-                jumps.extend(finally.flat_map(|inner| self.jumps_from(inner)));
-            }
-            _ => for_each_inner(statement, &mut |inner| jumps.extend(self.jumps_from(inner))),
+    fn follower(&self, enclosing: Vec<Stmt>) -> Follower<'_> {
+        Follower {
+            endless_conditions: &self.endless_conditions,
+            paths: Paths::default(),
+            enclosing,
         }
-        jumps.retain(|&jump| match (statement.kind, jump) {
-            (StmtKind::Labeled(own, _), Jump::Break(label) | Jump::Continue(label)) => {
-                label != Some(own.name)
-            }
-            (StmtKind::Switch(_), _) => jump != Jump::Break(None),
-            (StmtKind::While(_) | StmtKind::Do(_) | StmtKind::For(_) | StmtKind::ForEach(_), _) => {
-                !matches!(jump, Jump::Break(None) | Jump::Continue(None))
-            }
-            _ => true,
-        });
-        jumps
     }
 
-    pub(super) fn breaks_to(&self, body: &Stmt, label: Option<Name>) -> bool {
-        self.jumps_from(body).contains(&Jump::Break(label))
+    pub fn can_complete_all(&self, statements: &[Stmt]) -> bool {
+        self.follower(Vec::new()).enter(statements) == Liveness::Alive
     }
 
-    /// Whether a `break` ends the loop with this body.
-    pub(super) fn breaks_out_of(&self, body: &Stmt) -> bool {
-        self.breaks_to(body, None)
+    pub(super) fn is_left_by_break(&self, statement: &Stmt) -> bool {
+        let mut follower = self.follower(vec![*statement]);
+        for_each_inner(statement, &mut |inner| follower.statement(inner));
+        follower.paths.jumps.contains(&Jump::Break(JumpTarget(statement.span.start)))
     }
 
     /// The shape of an implicitly typed lambda is needed before its body is checked.
@@ -152,69 +130,108 @@ impl Checker {
         }
         for_each_inner(statement, &mut |nested| self.foresee(nested, &mut inner));
     }
+}
 
-    fn is_endless(&self, condition: &Expr) -> bool {
-        matches!(condition.without_parentheses().kind, ExprKind::Literal(Literal::Boolean(true)))
-            || self.endless_conditions.contains(&condition.span.start)
+struct Follower<'a> {
+    endless_conditions: &'a FxHashSet<Position>,
+    paths: Paths,
+    /// The statements around the one at hand.
+    enclosing: Vec<Stmt>,
+}
+
+impl Completion<Stmt> for Follower<'_> {
+    fn paths(&mut self) -> &mut Paths {
+        &mut self.paths
     }
 
-    pub fn can_complete_all(&self, statements: &[Stmt]) -> bool {
-        statements.iter().rev().all(|statement| self.can_complete(statement))
+    /// Code that cannot be reached does not make a block complete.
+    fn follow(&mut self, statements: &[Stmt]) {
+        self.paths.liveness = statements.iter().fold(Liveness::Alive, |so_far, statement| {
+            self.paths.liveness = Liveness::Alive;
+            self.statement(statement);
+            self.paths.liveness.min(so_far)
+        });
     }
+}
 
-    pub(super) fn can_complete(&self, statement: &Stmt) -> bool {
+impl Follower<'_> {
+    fn statement(&mut self, statement: &Stmt) {
+        let target = JumpTarget(statement.span.start);
+        self.enclosing.push(*statement);
         match statement.kind {
-            StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Yield(_) => false,
-            StmtKind::Return(_) | StmtKind::Throw(_) => false,
-            StmtKind::Block(statements) => self.can_complete_all(statements),
-            StmtKind::Synchronized(_, body) => self.can_complete_all(body.statements),
-            StmtKind::If(parts) => parts
-                .otherwise
-                .is_none_or(|it| self.can_complete(&parts.then) || self.can_complete(&it)),
+            StmtKind::Break(_) | StmtKind::Continue(_) => {
+                self.complete_abruptly(self.jump(statement))
+            }
+            StmtKind::Yield(_) | StmtKind::Return(_) | StmtKind::Throw(_) => {
+                self.complete_abruptly(None);
+            }
+            StmtKind::Block(statements) => self.follow(statements),
+            StmtKind::Synchronized(_, body) => self.follow(body.statements),
+            StmtKind::If(parts) => self.if_statement(&parts.then, &parts.otherwise),
             StmtKind::While(parts) => {
-                !self.is_endless(&parts.condition) || self.breaks_out_of(&parts.body)
+                self.while_statement(target, self.value_of(&parts.condition), &parts.body);
             }
             StmtKind::For(parts) => {
-                parts.condition.is_some_and(|it| !self.is_endless(&it))
-                    || self.breaks_out_of(&parts.body)
+                let value = parts.condition.map_or(Some(true), |test| self.value_of(&test));
+                self.while_statement(target, value, &parts.body);
             }
+            StmtKind::ForEach(parts) => self.while_statement(target, None, &parts.body),
             StmtKind::Do(parts) => {
-                let continues = || {
-                    self.jumps_from(&parts.body).iter().any(|it| matches!(it, Jump::Continue(_)))
-                };
-                !self.is_endless(&parts.condition)
-                    && (self.can_complete(&parts.body) || continues())
-                    || self.breaks_out_of(&parts.body)
+                self.do_statement(target, &parts.body, self.value_of(&parts.condition));
             }
-            StmtKind::Labeled(label, body) => {
-                self.can_complete(body) || self.breaks_to(body, Some(label.name))
+            StmtKind::Labeled(_, body) => {
+                self.ending(Jump::Break(target), |this| this.statement(body))
             }
-            StmtKind::Switch(switch) => self.can_complete_switch(switch),
+            StmtKind::Switch(switch) => {
+                self.switch_statement(target, switch.cases, is_exhaustive(switch), |this, case| {
+                    this.enter(statements_of(case.body));
+                    !matches!(case.body, CaseBody::Statements(_))
+                });
+            }
             StmtKind::Try(parts) => {
-                let mut blocks =
-                    std::iter::once(&parts.body).chain(parts.catches.iter().map(|it| &it.body));
-                blocks.any(|block| self.can_complete_all(block.statements))
-                    && parts.finally.is_none_or(|block| self.can_complete_all(block.statements))
+                let catches = parts.catches.iter().map(|catch| catch.body.statements);
+                let finally = parts.finally.map_or(&[][..], |block| block.statements);
+                self.try_statement(parts.body.statements, catches, finally);
             }
-            _ => true,
+            _ => {}
         }
+        self.enclosing.pop();
     }
 
-    fn can_complete_switch(&self, switch: &Switch) -> bool {
-        let is_exhaustive =
-            switch.cases.iter().flat_map(|case| case.labels).any(|label| match label {
-                CaseLabel::Constant(value) => {
-                    matches!(value.kind, ExprKind::Literal(Literal::Null))
+    /// `None` if it leaves all statements that are being followed.
+    fn jump(&self, jump: &Stmt) -> Option<Jump> {
+        use StmtKind::{Break, Continue, Do, For, ForEach, Labeled, Switch, While};
+        self.enclosing.iter().rev().find_map(|outer| {
+            let target = JumpTarget(outer.span.start);
+            match (jump.kind, outer.kind) {
+                (Break(None), While(_) | Do(_) | For(_) | ForEach(_) | Switch(_)) => {
+                    Some(Jump::Break(target))
                 }
-                CaseLabel::Pattern(_) | CaseLabel::Default(_) => true,
-            });
-        !is_exhaustive
-            || switch.cases.iter().enumerate().any(|(index, case)| {
-                let statements = statements_of(case.body);
-                let falls_out = index + 1 == switch.cases.len()
-                    || !matches!(case.body, CaseBody::Statements(_));
-                falls_out && self.can_complete_all(statements)
-                    || statements.iter().any(|it| self.breaks_out_of(it))
-            })
+                (Continue(None), While(_) | Do(_) | For(_) | ForEach(_)) => {
+                    Some(Jump::Continue(target))
+                }
+                (Break(Some(label)), Labeled(own, _)) if label.name == own.name => {
+                    Some(Jump::Break(target))
+                }
+                (Continue(Some(label)), Labeled(own, body)) if label.name == own.name => {
+                    Some(Jump::Continue(JumpTarget(body.span.start)))
+                }
+                _ => None,
+            }
+        })
     }
+
+    /// Only `true` is told apart, since `false` matters only to what can be reached.
+    fn value_of(&self, condition: &Expr) -> Option<bool> {
+        let kind = condition.without_parentheses().kind;
+        let is_literal = matches!(kind, ExprKind::Literal(Literal::Boolean(true)));
+        (is_literal || self.endless_conditions.contains(&condition.span.start)).then_some(true)
+    }
+}
+
+fn is_exhaustive(switch: &Switch) -> bool {
+    switch.cases.iter().flat_map(|case| case.labels).any(|label| match label {
+        CaseLabel::Constant(value) => matches!(value.kind, ExprKind::Literal(Literal::Null)),
+        CaseLabel::Pattern(_) | CaseLabel::Default(_) => true,
+    })
 }

@@ -81,8 +81,13 @@ impl Checker {
         let kind = JumpKind::Label(label.name, is_loop.then_some(JumpTarget(body.span.start)));
         let scope = self.env.scope;
         let (checked, _) = self.with_jump_target(whole.span, kind, |this| this.statement(body));
-        if !std::ptr::eq(scope, self.env.scope) && self.breaks_to(body, Some(label.name)) {
+        if !std::ptr::eq(scope, self.env.scope) && self.is_left_by_break(whole) {
             self.env.scope = scope;
+            let mut unlabeled = body;
+            while let Syntax::Labeled(_, inner) = unlabeled.kind {
+                unlabeled = inner;
+            }
+            self.tables.introduced.remove(&unlabeled.span.start);
         }
         StmtKind::Labeled(Box::new(checked))
     }

@@ -58,7 +58,7 @@ impl Checker {
                 .local_class(declaration)
                 .map_or(StmtKind::Empty, |body| StmtKind::Class(Box::new(body))),
             Syntax::Expression(expr) => self.expression_statement(expr),
-            Syntax::If(parts) => self.if_statement(parts),
+            Syntax::If(parts) => self.if_statement(syntax, parts),
             Syntax::While(parts) => self.while_statement(syntax, parts),
             Syntax::Do(parts) => self.do_statement(syntax, parts),
             Syntax::For(parts) => self.for_statement(syntax, parts),
@@ -113,7 +113,7 @@ impl Checker {
         })
     }
 
-    fn if_statement(&mut self, parts: &'static ast::If) -> StmtKind {
+    fn if_statement(&mut self, whole: &ast::Stmt, parts: &'static ast::If) -> StmtKind {
         let condition = self.condition_with_bindings(&parts.condition);
         let then = self.guarded(&condition, true, |this| this.statement(&parts.then));
         let otherwise = parts
@@ -122,9 +122,9 @@ impl Checker {
             .map(|it| self.guarded(&condition, false, |this| this.statement(it)));
         // JLS 6.3.2.2
         if condition.1 {
-            let after_then = self.can_complete(&parts.then);
-            if after_then != parts.otherwise.as_ref().is_none_or(|it| self.can_complete(it)) {
-                self.introduce_bindings(&condition.0, after_then);
+            let after_then = self.can_complete_all(&[parts.then]);
+            if after_then != self.can_complete_all(parts.otherwise.as_slice()) {
+                self.introduce_after(whole, &condition.0, after_then);
             }
         }
         StmtKind::If(Box::new(If { condition: condition.0, then, otherwise }))
@@ -146,23 +146,23 @@ impl Checker {
     }
 
     /// JLS 6.3.2.3
-    fn introduce_after_loop(&mut self, condition: &(Expr, bool), body: &ast::Stmt) {
-        if condition.1 && !self.breaks_out_of(body) {
-            self.introduce_bindings(&condition.0, false);
+    fn introduce_after_loop(&mut self, condition: &(Expr, bool), whole: &ast::Stmt) {
+        if condition.1 && !self.is_left_by_break(whole) {
+            self.introduce_after(whole, &condition.0, false);
         }
     }
 
     fn while_statement(&mut self, whole: &ast::Stmt, parts: &'static ast::Loop) -> StmtKind {
         let condition = self.loop_condition(&parts.condition);
         let body = self.guarded(&condition, true, |this| this.loop_body(whole, &parts.body));
-        self.introduce_after_loop(&condition, &parts.body);
+        self.introduce_after_loop(&condition, whole);
         StmtKind::While(Box::new(Loop { condition: condition.0, body }))
     }
 
     fn do_statement(&mut self, whole: &ast::Stmt, parts: &'static ast::Loop) -> StmtKind {
         let body = self.loop_body(whole, &parts.body);
         let condition = self.loop_condition(&parts.condition);
-        self.introduce_after_loop(&condition, &parts.body);
+        self.introduce_after_loop(&condition, whole);
         StmtKind::Do(Box::new(Loop { condition: condition.0, body }))
     }
 
@@ -177,7 +177,7 @@ impl Checker {
         let body = self.loop_body(whole, &parts.body);
         self.env.scope = outside;
         if let Some(condition) = &condition {
-            self.introduce_after_loop(condition, &parts.body);
+            self.introduce_after_loop(condition, whole);
         }
         StmtKind::For(Box::new(For { init, condition: condition.map(|it| it.0), update, body }))
     }

@@ -53,6 +53,12 @@ impl Checker {
         }
     }
 
+    /// For variables that stay in scope after a statement (JLS 6.3.2).
+    pub(super) fn introduce_after(&mut self, statement: &ast::Stmt, condition: &Expr, when: bool) {
+        self.introduce_bindings(condition, when);
+        bindings(condition, when, self.tables.introduced.entry(statement.span.start).or_default());
+    }
+
     /// No name may be introduced by two operands, each when it has the given value (JLS 6.3.1).
     /// Returns whether that holds.
     pub fn reject_shared_bindings(

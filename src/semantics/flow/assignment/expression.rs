@@ -1,166 +1,121 @@
 //! Definite assignment in expressions (JLS 16.1).
 
-use super::{Assignment, Destination, State, Variable};
+use super::state::Outcomes;
+use super::{Assignment, Destination, Variable};
 use crate::model::symbols::Type;
 use crate::semantics::flow::FlowProblem;
 use crate::semantics::typed::walk::{self, Visitor};
-use crate::semantics::typed::{ConstructorCall, Expr, ExprKind, JumpTarget, Receiver};
-use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
+use crate::semantics::typed::{Conditional, Expr, ExprKind, JumpTarget, Receiver, Switch};
+use clinit_grammar::ast::BinaryOperator::{ConditionalAnd, ConditionalOr};
+use clinit_grammar::ast::UnaryOperator;
 
 /// A field counts only by its simple name or through `this`.
 fn variable_of(expr: &Expr) -> Option<Variable> {
-    let is_this = |it: &Expr| matches!(it.without_parentheses().kind, ExprKind::This);
     match &expr.kind {
         ExprKind::Local(local) => Some(Variable::Local(*local)),
         ExprKind::Field(field, Receiver::Implicit(_)) => Some(Variable::Field(field)),
-        ExprKind::Field(field, Receiver::Value(it)) if is_this(it) => Some(Variable::Field(field)),
+        ExprKind::Field(field, Receiver::Value(object)) => {
+            matches!(object.without_parentheses().kind, ExprKind::This)
+                .then_some(Variable::Field(field))
+        }
         _ => None,
     }
 }
 
-/// Whether it can leave different states for `true` and for `false`.
-fn branches(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Binary(binary) => {
-            matches!(
-                binary.operator,
-                BinaryOperator::ConditionalAnd | BinaryOperator::ConditionalOr
-            )
-        }
-        ExprKind::Conditional(it) => {
-            it.then.ty == Type::Boolean && it.otherwise.ty == Type::Boolean
-        }
-        ExprKind::Switch(_) => expr.ty == Type::Boolean,
-        _ => false,
-    }
-}
-
 impl<'a> Assignment<'a> {
-    pub(super) fn expression(&mut self, expr: &'a Expr) {
+    pub(super) fn evaluate(&mut self, expr: &'a Expr) {
         if let Some(variable) = variable_of(expr) {
-            if let Some(index) = self.index_of(variable) {
-                self.require_initialized(index, expr, FlowProblem::NotInitialized);
-            }
-            return;
+            return self.require_assigned(variable, expr, FlowProblem::NotInitialized);
         }
+        // JLS 16.1.8 and 16.1.9
+        let target = match &expr.kind {
+            ExprKind::Assign(target, _) | ExprKind::Increment(_, target) => target,
+            ExprKind::CompoundAssign(binary) => &binary.left,
+            ExprKind::Lambda(_) => return self.deferred(|this| walk::expr(this, expr)),
+            _ => {
+                return match self.choice(expr) {
+                    Some(outcomes) => self.state = outcomes.either(),
+                    None => walk::expr(self, expr),
+                };
+            }
+        };
+        let target = target.without_parentheses();
+        let Some(variable) = variable_of(target) else { return walk::expr(self, expr) };
         match &expr.kind {
-            ExprKind::Literal => {}
-            _ if branches(expr) => {
-                let when_false = self.split(expr);
-                self.state.join(&when_false);
-            }
-            ExprKind::Assign(target, value) => {
-                let target = target.without_parentheses();
-                if variable_of(target).is_none() {
-                    self.expr(target);
-                }
-                self.expr(value);
-                self.assign_to(target);
-            }
-            ExprKind::CompoundAssign(binary) => {
-                walk::expr(self, expr);
-                self.assign_to(binary.left.without_parentheses());
-            }
-            ExprKind::Increment(_, target) => {
-                self.expr(target);
-                self.assign_to(target.without_parentheses());
-            }
-            ExprKind::Conditional(conditional) => {
-                let when_false = self.condition(&conditional.condition);
-                self.expr(&conditional.then);
-                let after_then = std::mem::replace(&mut self.state, when_false);
-                self.expr(&conditional.otherwise);
-                self.state.join(&after_then);
-            }
-            ExprKind::Switch(switch) => self.switch(switch, JumpTarget(expr.span.start), true),
-            ExprKind::Lambda(_) => self.in_body(|this| {
-                this.state.unassigned = Default::default();
-                walk::expr(this, expr);
-            }),
-            ExprKind::ConstructorCall(call) => {
-                walk::expr(self, expr);
-                self.construct(call, expr);
-            }
+            ExprKind::Assign(_, value) => self.expr(value),
             _ => walk::expr(self, expr),
         }
+        self.assign(variable, target.into());
     }
 
-    fn assign_to(&mut self, target: &Expr) {
-        if let Some(variable) = variable_of(target) {
-            self.assign(variable, target.into());
+    /// The caller goes on with one of the outcomes (JLS 16.1.1, 16.1.4).
+    pub(super) fn condition(&mut self, expr: &'a Expr) -> Outcomes {
+        if let Some(value) = expr.constant.and_then(|constant| constant.as_boolean()) {
+            let always = Outcomes { when_true: self.state.clone(), when_false: self.vacuous() };
+            return if value { always } else { always.negated() };
         }
-    }
-
-    /// After `super(...)` the initializers run; `this(...)` assigns every field.
-    fn construct(&mut self, call: &ConstructorCall, expr: &Expr) {
-        let Some(class) = self.constructed else { return };
-        if call.is_super {
-            return self.run_initializers(class, false);
-        }
-        for index in self.first_inner..self.variables.len() {
-            if let variable @ Variable::Field(_) = self.variables[index] {
-                self.assign(variable, expr.into());
-            }
-        }
-    }
-
-    /// Leaves the state for when it is true, and returns that for when it is false.
-    pub(super) fn condition(&mut self, expr: &'a Expr) -> State {
-        match (&expr.kind, expr.constant.and_then(|constant| constant.as_boolean())) {
-            (_, Some(true)) => self.unreachable(),
-            (_, Some(false)) => {
-                let unreachable = self.unreachable();
-                std::mem::replace(&mut self.state, unreachable)
-            }
-            (ExprKind::Parenthesized(inner), _) => self.condition(inner),
-            (ExprKind::Unary(UnaryOperator::Not, operand), _) => self.negated_condition(operand),
-            _ if branches(expr) => self.split(expr),
-            _ => {
-                self.expr(expr);
-                self.state.clone()
-            }
-        }
-    }
-
-    pub(super) fn negated_condition(&mut self, expr: &'a Expr) -> State {
-        let when_false = self.condition(expr);
-        std::mem::replace(&mut self.state, when_false)
-    }
-
-    /// Like `condition`, for an expression that `branches`.
-    fn split(&mut self, expr: &'a Expr) -> State {
         match &expr.kind {
-            ExprKind::Binary(binary) if binary.operator == BinaryOperator::ConditionalAnd => {
-                let mut when_false = self.condition(&binary.left);
-                when_false.join(&self.condition(&binary.right));
-                when_false
-            }
-            ExprKind::Binary(binary) => {
-                let when_true = self.negated_condition(&binary.left);
-                let when_false = self.condition(&binary.right);
-                self.state.join(&when_true);
-                when_false
-            }
-            ExprKind::Conditional(conditional) => {
-                let to_otherwise = self.condition(&conditional.condition);
-                let mut when_false = self.condition(&conditional.then);
-                let when_true = std::mem::replace(&mut self.state, to_otherwise);
-                when_false.join(&self.condition(&conditional.otherwise));
-                self.state.join(&when_true);
-                when_false
-            }
-            ExprKind::Switch(switch) => {
-                let (target, first_jump) = (JumpTarget(expr.span.start), self.jumps.len());
-                self.cases(switch, target);
-                let [when_false, when_true] = [false, true].map(|outcome| {
-                    self.state = self.unreachable();
-                    self.arrive(Destination::Outcome(target, outcome), first_jump);
-                    self.state.clone()
-                });
-                self.state = when_true;
-                when_false
-            }
-            _ => unreachable!("this expression branches"),
+            ExprKind::Parenthesized(inner) => self.condition(inner),
+            ExprKind::Unary(UnaryOperator::Not, operand) => self.condition(operand).negated(),
+            _ => self.choice(expr).unwrap_or_else(|| {
+                self.expr(expr);
+                Outcomes::both(self.state.clone())
+            }),
         }
+    }
+
+    /// `None` unless the expression chooses which operands to evaluate (JLS 16.1.2, 16.1.3).
+    #[inline]
+    fn choice(&mut self, expr: &'a Expr) -> Option<Outcomes> {
+        Some(match &expr.kind {
+            ExprKind::Binary(binary) if binary.operator == ConditionalAnd => {
+                let left = self.condition(&binary.left);
+                self.state = left.when_true;
+                let right = self.condition(&binary.right);
+                Outcomes { when_false: right.when_false.join(&left.when_false), ..right }
+            }
+            ExprKind::Binary(binary) if binary.operator == ConditionalOr => {
+                let left = self.condition(&binary.left);
+                self.state = left.when_false;
+                let right = self.condition(&binary.right);
+                Outcomes { when_true: right.when_true.join(&left.when_true), ..right }
+            }
+            ExprKind::Conditional(conditional) => self.conditional(conditional),
+            ExprKind::Switch(switch) => self.switch_expression(switch, expr),
+            _ => return None,
+        })
+    }
+
+    /// JLS 16.1.5
+    fn conditional(
+        &mut self,
+        Conditional { condition, then, otherwise }: &'a Conditional,
+    ) -> Outcomes {
+        let Outcomes { when_true, when_false } = self.condition(condition);
+        let [first, second] = [(when_true, then), (when_false, otherwise)].map(|(state, value)| {
+            self.state = state;
+            self.condition(value)
+        });
+        let when_true = first.when_true.join(&second.when_true);
+        let outcomes =
+            Outcomes { when_true, when_false: first.when_false.join(&second.when_false) };
+        let is_boolean = then.ty == Type::Boolean && otherwise.ty == Type::Boolean;
+        if is_boolean { outcomes } else { Outcomes::both(outcomes.either()) }
+    }
+
+    /// JLS 16.1.6 and 16.1.7
+    fn switch_expression(&mut self, switch: &'a Switch, expr: &Expr) -> Outcomes {
+        let (target, first_jump) = (JumpTarget(expr.span.start), self.jumps.len());
+        self.switch_block(switch, target);
+        let [when_true, when_false, without_value] = [Some(true), Some(false), None].map(|value| {
+            let destination =
+                value.map_or(Destination::After(target), |value| Destination::Yield(target, value));
+            self.arrivals(destination, first_jump, self.vacuous())
+        });
+        let outcomes = Outcomes { when_true, when_false };
+        if expr.ty == Type::Boolean {
+            return outcomes;
+        }
+        Outcomes::both(outcomes.either().join(&without_value))
     }
 }

@@ -1,22 +1,43 @@
 //! Definite assignment in statements (JLS 16.2).
 
-use super::{Assignment, Destination, State, Variable};
+use super::state::{Outcomes, State};
+use super::{Assignment, Variable};
+use crate::base::bit_set::BitSet;
+use crate::base::diagnostic::Place;
+use crate::semantics::flow::FlowProblem;
 use crate::semantics::typed::walk::{self, Visitor};
-use crate::semantics::typed::{Expr, JumpTarget, Stmt, StmtKind, Switch, Try};
+use crate::semantics::typed::{CaseLabel, Expr, JumpTarget, Stmt, StmtKind, Switch, Try};
+use clinit_grammar::Position;
+use std::mem::{replace, take};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Destination {
+    After(JumpTarget),
+    NextIteration(JumpTarget),
+    /// For one of the two outcomes of the value.
+    Yield(JumpTarget, bool),
+    /// From the `return` at this position.
+    Caller(Position),
+}
+
+/// An assignment in a loop, to a variable that is definitely unassigned in the first iteration.
+pub(super) struct FirstAssignment {
+    pub number: usize,
+    pub place: Place,
+    /// Holds the marks of the loops from whose heads a path leads to it.
+    pub marks: BitSet,
+}
 
 impl<'a> Assignment<'a> {
-    pub(super) fn block(&mut self, statements: &'a [Stmt]) {
-        let count = self.variables.len();
-        self.statements(statements);
-        self.variables.truncate(count);
-    }
-
-    /// False for a statement whose parts simply run in order.
-    pub(super) fn control_statement(&mut self, statement: &'a Stmt) -> bool {
+    pub(super) fn execute(&mut self, statement: &'a Stmt) {
         let (target, first_jump) = (JumpTarget(statement.span.start), self.jumps.len());
         match &statement.kind {
-            StmtKind::Empty | StmtKind::Class(_) | StmtKind::Expression(_) => return false,
-            StmtKind::Block(statements) => self.block(statements),
+            StmtKind::Empty | StmtKind::Class(_) | StmtKind::Expression(_) => {
+                walk::statement(self, statement);
+            }
+            StmtKind::Block(_) | StmtKind::Synchronized(..) => {
+                self.scoped(|this| walk::statement(this, statement));
+            }
             StmtKind::Variable(local, value) => {
                 self.declare(Variable::Local(*local));
                 if let Some(value) = value {
@@ -25,83 +46,101 @@ impl<'a> Assignment<'a> {
                 }
             }
             StmtKind::If(branch) => {
-                let when_false = self.condition(&branch.condition);
+                let when_false = self.assume(&branch.condition);
                 self.statement(&branch.then);
-                let after_then = std::mem::replace(&mut self.state, when_false);
+                let after_then = replace(&mut self.state, when_false);
                 self.statements(&branch.otherwise);
-                self.state.join(&after_then);
+                self.join(after_then);
             }
-            StmtKind::While(it) => self.test_and_repeat(Some(&it.condition), &it.body, &[], target),
-            StmtKind::For(it) => {
-                let count = self.variables.len();
-                self.statements(&it.init);
-                self.test_and_repeat(it.condition.as_ref(), &it.body, &it.update, target);
-                self.variables.truncate(count);
-            }
+            StmtKind::While(repeated) => self.repeat(target, |this| {
+                let when_false = this.assume(&repeated.condition);
+                this.loop_body(&repeated.body, target);
+                when_false
+            }),
             StmtKind::Do(repeated) => self.repeat(target, |this| {
                 this.loop_body(&repeated.body, target);
-                this.condition(&repeated.condition)
+                this.assume(&repeated.condition)
+            }),
+            StmtKind::For(repeated) => self.scoped(|this| {
+                this.statements(&repeated.init);
+                this.repeat(target, |this| {
+                    let when_false = match &repeated.condition {
+                        Some(condition) => this.assume(condition),
+                        None => this.vacuous(),
+                    };
+                    this.loop_body(&repeated.body, target);
+                    this.statements(&repeated.update);
+                    when_false
+                });
             }),
             StmtKind::ForEach(repeated) => {
                 self.expr(&repeated.iterable);
                 self.repeat(target, |this| {
-                    let skipped = this.state.clone();
+                    let when_exhausted = this.state.clone();
                     this.loop_body(&repeated.body, target);
-                    skipped
+                    when_exhausted
                 });
             }
             StmtKind::Labeled(body) => {
                 self.statement(body);
                 self.arrive(Destination::After(target), first_jump);
             }
-            StmtKind::Switch(switch) => self.switch(switch, target, false),
+            StmtKind::Switch(switch) => {
+                let unmatched = self.switch_block(switch, target);
+                if !switch.is_enhanced && !switch.has_default() {
+                    self.join(unmatched);
+                }
+                self.arrive(Destination::After(target), first_jump);
+            }
             StmtKind::Break(target) => self.jump(Destination::After(*target)),
             StmtKind::Continue(target) => self.jump(Destination::NextIteration(*target)),
             StmtKind::Yield(target, value) => {
-                let when_false = self.condition(value);
-                self.jumps.push((Destination::Outcome(*target, false), when_false));
-                self.jump(Destination::Outcome(*target, true));
+                let when_false = self.assume(value);
+                self.jumps.push((Destination::Yield(*target, false), when_false));
+                self.jump(Destination::Yield(*target, true));
             }
             StmtKind::Return(value) => {
                 self.exprs(value);
                 self.jump(Destination::Caller(statement.span.start));
             }
-            StmtKind::Throw(_) => {
-                walk::statement(self, statement);
-                self.state = self.unreachable();
+            StmtKind::Throw(exception) => {
+                self.expr(exception);
+                self.state = self.vacuous();
             }
+            // The condition may be evaluated or not (JLS 16.2.8).
             StmtKind::Assert(condition, detail) => {
                 let mut after = self.state.clone();
-                let when_true = self.negated_condition(condition);
-                after.unassigned.intersect(&when_true.unassigned);
+                let Outcomes { when_true, when_false } = self.condition(condition);
+                after.maybe_assigned.unite(&when_true.maybe_assigned);
+                self.state = when_false;
                 self.exprs(detail.as_deref());
                 self.state = after;
             }
-            StmtKind::Synchronized(lock, body) => {
-                self.expr(lock);
-                self.block(&body.statements);
-            }
             StmtKind::Try(attempt) => self.try_statement(attempt),
         }
-        true
     }
 
-    fn test_and_repeat(
-        &mut self,
-        condition: Option<&'a Expr>,
-        body: &'a Stmt,
-        update: &'a [Stmt],
-        target: JumpTarget,
-    ) {
-        self.repeat(target, |this| {
-            let finished = match condition {
-                Some(condition) => this.condition(condition),
-                None => this.unreachable(),
-            };
-            this.loop_body(body, target);
-            this.statements(update);
-            finished
-        });
+    /// Goes on where a condition is true, and returns the state where it is false.
+    fn assume(&mut self, condition: &'a Expr) -> State {
+        let Outcomes { when_true, when_false } = self.condition(condition);
+        self.state = when_true;
+        when_false
+    }
+
+    fn jump(&mut self, destination: Destination) {
+        let vacuous = self.vacuous();
+        self.jumps.push((destination, replace(&mut self.state, vacuous)));
+    }
+
+    /// Joins `state` with the jumps to a destination, among those from `first` on.
+    pub(super) fn arrivals(&mut self, to: Destination, first: usize, state: State) -> State {
+        let jumps = self.jumps.extract_if(first.., |jump| jump.0 == to);
+        jumps.fold(state, |joined, (_, state)| joined.join(&state))
+    }
+
+    fn arrive(&mut self, destination: Destination, first: usize) {
+        let state = take(&mut self.state);
+        self.state = self.arrivals(destination, first, state);
     }
 
     fn loop_body(&mut self, body: &'a Stmt, target: JumpTarget) {
@@ -110,105 +149,95 @@ impl<'a> Assignment<'a> {
         self.arrive(Destination::NextIteration(target), first_jump);
     }
 
-    /// `iterate` leaves the state for the next iteration, and returns that in which the loop ends.
-    fn repeat(&mut self, target: JumpTarget, iterate: impl Fn(&mut Self) -> State) {
-        let (first_jump, errors) = (self.jumps.len(), self.report.errors.len());
-        let mut entry = self.state.clone();
-        let mut finished = iterate(self);
-        entry.unassigned.remove_from(self.variables.len());
-        let assigns_anew = entry.unassigned.iter().any(|it| !self.state.unassigned.contains(it));
-        if assigns_anew && errors == self.report.errors.len() {
-            entry.unassigned.intersect(&self.state.unassigned);
-            self.state = entry;
-            let outer = std::mem::replace(&mut self.is_second_pass, true);
-            finished = iterate(self);
-            self.is_second_pass = outer;
-        }
-        self.state = finished;
-        self.arrive(Destination::After(target), first_jump);
-    }
+    /// JLS 16.2.10 to 16.2.12. `iterate` returns the state in which the condition ends the loop.
+    ///
+    /// What earlier iterations may have assigned is known only at the end of the body. Until then
+    /// a mark stands for it, and travels from the head along all paths as an assignment does.
+    fn repeat(&mut self, target: JumpTarget, iterate: impl FnOnce(&mut Self) -> State) {
+        let (first_jump, first_assignment) = (self.jumps.len(), self.assignments_in_loops.len());
+        let (mark, errors) = (self.scope.len(), self.report.errors.len());
+        let outer_mark = replace(&mut self.loop_mark, mark);
+        self.scope.push(None);
+        self.state.maybe_assigned.insert(mark);
+        self.assigned_when_thrown.remove(mark);
+        let after = iterate(self);
+        self.scope.truncate(mark);
+        self.loop_mark = outer_mark;
 
-    pub(super) fn switch(&mut self, switch: &'a Switch, target: JumpTarget, is_expression: bool) {
-        let first_jump = self.jumps.len();
-        let unmatched = self.cases(switch, target);
-        if is_expression {
-            self.state = self.unreachable();
-            self.arrive(Destination::Outcome(target, true), first_jump);
-            self.arrive(Destination::Outcome(target, false), first_jump);
-        } else if !switch.is_enhanced && !switch.has_default() {
-            self.state.join(&unmatched);
-        }
-        self.arrive(Destination::After(target), first_jump);
-    }
-
-    /// Returns the state after the selector.
-    pub(super) fn cases(&mut self, switch: &'a Switch, target: JumpTarget) -> State {
-        self.expr(&switch.selector);
-        let (mut selected, count) = (self.state.clone(), self.variables.len());
-        for case in &switch.cases {
-            self.state.join(&selected);
-            for label in &case.labels {
-                if let crate::semantics::typed::CaseLabel::Constant(value) = label {
-                    self.expr(value);
-                }
+        let mut carried = replace(&mut self.state, after).maybe_assigned;
+        // javac says no more about a loop that has an error.
+        carried.remove_from(if errors == self.report.errors.len() { mark } else { 0 });
+        let exits = self.jumps[first_jump..].iter_mut().map(|jump| &mut jump.1);
+        let exits = exits.chain([&mut self.state]).map(|state| &mut state.maybe_assigned);
+        for assigned in exits.chain([&mut self.assigned_when_thrown]) {
+            if assigned.contains(mark) {
+                assigned.unite(&carried);
             }
-            case.guard.iter().for_each(|guard| drop(self.condition(guard)));
-            let declared = self.variables.len();
-            self.statements(&case.body);
-            if case.has_arrow
-                && !matches!(case.body.last(), Some(Stmt { kind: StmtKind::Yield(..), .. }))
+        }
+        for index in first_assignment..self.assignments_in_loops.len() {
+            let FirstAssignment { number, place, ref marks } = self.assignments_in_loops[index];
+            if carried.contains(number)
+                && marks.contains(mark)
+                && let Some(variable) = self.scope[number]
             {
-                self.jump(Destination::After(target));
-            }
-            // A later case can be entered past these declarations.
-            for index in declared..self.variables.len() {
-                selected.assigned.remove(index);
-                selected.unassigned.insert(index);
+                self.reassign(variable, place, FlowProblem::AssignedInLoop);
             }
         }
-        self.variables.truncate(count);
+        self.arrive(Destination::After(target), first_jump);
+    }
+
+    /// JLS 16.2.9. Returns the state after the selector.
+    pub(super) fn switch_block(&mut self, switch: &'a Switch, target: JumpTarget) -> State {
+        self.expr(&switch.selector);
+        let mut selected = self.state.clone();
+        self.scoped(|this| {
+            for case in &switch.cases {
+                this.join(selected.clone());
+                // A label may name a constant variable whose declaration the switch skips.
+                this.exprs(case.labels.iter().filter_map(CaseLabel::constant));
+                case.guard.iter().for_each(|guard| drop(this.assume(guard)));
+                let count = this.scope.len();
+                this.statements(&case.body);
+                if case.has_arrow {
+                    this.jump(Destination::After(target));
+                }
+                // A later case can be entered past these declarations.
+                (count..this.scope.len()).for_each(|number| selected.declare(number));
+            }
+        });
         selected
     }
 
+    /// JLS 16.2.15
     fn try_statement(&mut self, attempt: &'a Try) {
-        let (first_jump, before) = (self.jumps.len(), self.state.assigned.clone());
-        let outer = std::mem::replace(&mut self.unassigned_in_try, self.state.unassigned.clone());
+        let (first_jump, before) = (self.jumps.len(), self.state.clone());
+        let outer = replace(&mut self.assigned_when_thrown, before.maybe_assigned.clone());
+        let when_thrown = |this: &Self| State {
+            maybe_unassigned: before.maybe_unassigned.clone(),
+            maybe_assigned: this.assigned_when_thrown.clone(),
+        };
         self.exprs(attempt.resources.iter().map(|resource| &resource.value));
-        self.block(&attempt.body.statements);
-        self.unassigned_in_try.intersect(&self.state.unassigned);
-        let interrupted = |this: &Self| State {
-            assigned: before.clone(),
-            unassigned: this.unassigned_in_try.clone(),
-        };
-        let (at_catch, mut after) = (interrupted(self), self.state.clone());
+        self.scoped(|this| this.statements(&attempt.body.statements));
+        self.assigned_when_thrown.unite(&self.state.maybe_assigned);
+        let before_catch = when_thrown(self);
         for catch in &attempt.catches {
-            self.state = at_catch.clone();
-            self.block(&catch.body.statements);
-            after.join(&self.state);
+            let so_far = replace(&mut self.state, before_catch.clone());
+            self.scoped(|this| this.statements(&catch.body.statements));
+            self.join(so_far);
         }
-        self.state = match &attempt.finally {
-            Some(finally) => {
-                self.state = interrupted(self);
-                self.finally(&finally.statements, first_jump, after)
+        if let Some(finally) = &attempt.finally {
+            let (passing, before_finally) = (first_jump..self.jumps.len(), when_thrown(self));
+            let mut after = replace(&mut self.state, before_finally);
+            self.scoped(|this| this.statements(&finally.statements));
+            if self.tables.flow.abrupt.contains(&finally.span) {
+                self.jumps.drain(passing);
+            } else {
+                self.jumps[passing].iter_mut().for_each(|jump| jump.1.pass_through(&self.state));
+                after.pass_through(&self.state);
+                self.state = after;
             }
-            None => after,
-        };
-        self.unassigned_in_try.intersect(&outer);
-        self.unassigned_in_try.intersect(&self.state.unassigned);
-    }
-
-    /// Adds the effect of a `finally` block to the jumps through it, and to the state `after`.
-    fn finally(&mut self, statements: &'a [Stmt], first_jump: usize, mut after: State) -> State {
-        let through = first_jump..self.jumps.len();
-        self.block(statements);
-        if !Stmt::all_complete_normally(statements) {
-            self.jumps.drain(through);
-            return self.state.clone();
         }
-        for state in self.jumps[through].iter_mut().map(|jump| &mut jump.1).chain([&mut after]) {
-            state.assigned.unite(&self.state.assigned);
-            state.unassigned.intersect(&self.state.unassigned);
-        }
-        after
+        self.assigned_when_thrown.unite(&outer);
+        self.assigned_when_thrown.unite(&self.state.maybe_assigned);
     }
 }
