@@ -8,12 +8,12 @@ use super::body::{self, Shared};
 use super::limits::{Limit, has_too_many_dimensions};
 use super::pool::{ClassesByName, Overflow, Pool};
 use super::{Options, signature};
+use crate::backend::hierarchy::is_implicitly_abstract;
 use crate::backend::ir::{
     Class, Field, MAX_UTF8_SIZE, Metadata, Method, Nest, ParameterTable, PoolEntry, descriptor,
 };
 use crate::base::constant::Constant;
 use crate::model::symbols::{self, Flags, Nesting};
-use crate::model::types::Types;
 use clinit_grammar::{Name, Position, names};
 use ristretto_classfile::attributes::{
     Attribute, InnerClass, MethodParameter, NestedClassAccessFlags, Record,
@@ -90,17 +90,10 @@ fn name_conflicts(class: &Class) -> Excesses {
 /// The flags that `InnerClasses` records.
 fn nested_flags(class: &'static symbols::Class) -> NestedClassAccessFlags {
     let mut flags = class.flags();
-    if class.is_interface() || is_abstract_enum(class) {
+    if is_implicitly_abstract(class) {
         flags |= Flags::ABSTRACT;
     }
     NestedClassAccessFlags::from_bits_truncate(flags.bits() as u16)
-}
-
-/// An enum is abstract if it leaves a method to the bodies of its constants.
-fn is_abstract_enum(class: &'static symbols::Class) -> bool {
-    class.is_enum()
-        && !class.flags().is_final()
-        && Types::new(class.package.symbols).first_unimplemented(class).is_some()
 }
 
 fn class_flags(class: &'static symbols::Class) -> ClassAccessFlags {

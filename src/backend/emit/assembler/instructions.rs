@@ -53,9 +53,12 @@ impl Assembler {
 
     /// Copies the top `count` values to below the `skipped` values that lie under them.
     pub fn duplicate(&mut self, count: usize, skipped: usize) {
+        if count == 0 {
+            return;
+        }
         let copied: usize = (0..count).map(|above| self.peek(above).width()).sum();
         let below: usize = (count..count + skipped).map(|above| self.peek(above).width()).sum();
-        if count > 0 && self.begin(op::DUP + (3 * (copied - 1) + below) as u8) {
+        if self.begin(op::DUP + (3 * (copied - 1) + below) as u8) {
             let stack = &mut self.state.stack;
             let place = stack.len() - count - skipped;
             for above in 0..count {

@@ -8,10 +8,11 @@ mod instructions;
 mod jumps;
 mod locals;
 mod state;
+mod switch_table;
 mod type_annotation;
 
 pub use attribute::Code;
-pub use jumps::{Jumps, Test};
+pub use jumps::Jumps;
 pub use locals::Slot;
 pub use state::{State, Value};
 pub use type_annotation::Anchor;
@@ -45,7 +46,7 @@ pub struct Assembler {
     /// Jumps to the next instruction. They wait, as that may be a `goto` for them to skip.
     arriving: Jumps,
     /// Something refers to the current offset, so the `goto` before it has to stay.
-    is_pinned: bool,
+    is_offset_used: bool,
     uses_wide_jumps: bool,
     /// A jump did not fit, so the method must be assembled again.
     pub needs_wide_jumps: bool,
@@ -81,7 +82,7 @@ impl Assembler {
             max_stack: 0,
             falls_through: true,
             arriving: Jumps::default(),
-            is_pinned: false,
+            is_offset_used: false,
             uses_wide_jumps,
             needs_wide_jumps: false,
             locals: Vec::new(),
@@ -111,7 +112,7 @@ impl Assembler {
     pub fn pc(&mut self) -> Pc {
         self.land_jumps();
         self.record_line();
-        self.is_pinned = true;
+        self.is_offset_used = true;
         self.bytes.len()
     }
 

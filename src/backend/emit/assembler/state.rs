@@ -1,9 +1,8 @@
 //! What the verifier knows at one instruction: the stack's types and the assigned locals.
 
+use crate::backend::hierarchy::common_supertype;
 use crate::base::bit_set::BitSet;
-use crate::model::symbols::Symbols;
-use crate::model::symbols::{Type, is_erased_subtype};
-use crate::model::types::Types;
+use crate::model::symbols::{Symbols, Type};
 use smallvec::SmallVec;
 
 /// A verification type (JVMS 4.10.1.2).
@@ -58,11 +57,7 @@ impl Value {
     fn join(self, other: Value, symbols: &'static Symbols) -> Value {
         match (self, other) {
             (Value::Null, _) => other,
-            (Value::Object(a), Value::Object(b)) if is_erased_subtype(b, a) => self,
-            (Value::Object(a), Value::Object(b)) if is_erased_subtype(a, b) => other,
-            (Value::Object(a), Value::Object(b)) => {
-                Value::Object(Types::new(symbols).lub(&[a, b]).erasure())
-            }
+            (Value::Object(a), Value::Object(b)) => Value::Object(common_supertype(symbols, a, b)),
             _ => self,
         }
     }

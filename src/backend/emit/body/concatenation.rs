@@ -1,7 +1,7 @@
 //! String concatenation (JLS 15.18.1), by `invokedynamic` or by a `StringBuilder`.
 
 use super::BodyWriter;
-use super::operand::Place;
+use super::variable::Located;
 use crate::backend::emit::assembler::Value;
 use crate::backend::ir::{
     Bootstrap, Dispatch, Dynamic, Expr, ExprKind, MAX_UTF8_SIZE, MemberRef, PoolEntry,
@@ -39,22 +39,22 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     /// Computes the new value for `+=`, and returns where to store it.
-    pub(super) fn append(&mut self, target: &'a Expr, parts: &'a [Expr], ty: Type) -> Place {
+    pub(super) fn append(&mut self, target: &'a Expr, parts: &'a [Expr], ty: Type) -> Located<'a> {
         if !self.options.concatenates_inline() {
-            let place = self.place(target);
-            self.read_for_update(place);
+            let located = self.locate(target);
+            self.read_for_update(located);
             let mut recipe = Recipe { slots: 1, ..Recipe::default() };
             self.add_argument(&mut recipe, target.ty);
             self.concatenate_dynamically(recipe, parts, ty);
-            return place;
+            return located;
         }
         self.new_builder();
-        let place = self.place(target);
-        self.code.duplicate(place.address_size(), 1);
-        self.read(place);
+        let located = self.locate(target);
+        self.code.duplicate(located.operands, 1);
+        self.read(located);
         self.append_top(target.ty);
         self.append_all(parts);
-        place
+        located
     }
 
     fn string_type(&self) -> Type {

@@ -1,167 +1,198 @@
-//! Boolean expressions as jumps.
+//! Boolean expressions as jumps (`tests/cases/bytes/Conditions.java`).
+//!
+//! A condition is told for which value it is to jump, and falls through for the other. `!` only
+//! changes that order. No `boolean` is computed on the way through `&&`, `||`, `?:` or a switch,
+//! and an operand that a constant rules out leaves neither code nor an entry in the constant pool.
 
 use super::BodyWriter;
-use super::operand::Operand;
-use crate::backend::emit::assembler::{Jumps, Test, Value};
-use crate::backend::ir::{Conditional, Expr, ExprKind, Let};
+use crate::backend::emit::assembler::{Jumps, Slot, Value};
+use crate::backend::ir::{Conditional, Expr, ExprKind};
 use crate::base::constant::Constant;
 use crate::classfile::opcode as op;
-use crate::model::symbols::Type;
-use clinit_grammar::ast::BinaryOperator;
+use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
 
-/// A condition whose last test has its operands on the stack, and has not yet jumped.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    jump_when: bool,
+    /// The first slots of the scopes that end just before the last test, the innermost first.
+    scopes: &'a [Slot],
+}
+
+impl Goal<'_> {
+    fn jump_when(value: bool) -> Self {
+        Goal { jump_when: value, scopes: &[] }
+    }
+}
+
 #[must_use]
-pub(super) struct Condition {
-    /// Holds when the condition does.
-    pub test: Test,
-    pub when_true: Jumps,
-    pub when_false: Jumps,
-}
-
-impl From<Test> for Condition {
-    fn from(test: Test) -> Condition {
-        Condition { test, when_true: Jumps::default(), when_false: Jumps::default() }
-    }
-}
-
-impl Condition {
-    pub fn negated(self) -> Condition {
-        let test = self.test.negated();
-        Condition { test, when_true: self.when_false, when_false: self.when_true }
-    }
-
-    fn is_false(&self) -> bool {
-        self.test == Test::Never && self.when_true.is_empty()
-    }
+struct Exits {
+    jumps: Jumps,
+    /// The other value is ruled out. What falls through is then yet to jump.
+    is_certain: bool,
 }
 
 impl<'a> BodyWriter<'a, '_> {
-    pub(super) fn condition(&mut self, expr: &'a Expr) -> Condition {
-        match &expr.kind {
-            ExprKind::Conditional(conditional) => return self.choose_condition(conditional),
-            ExprKind::Switch(switch) => return self.switch_condition(switch),
-            ExprKind::Let(binding) if binding.is_test => return self.let_condition(binding),
-            _ => {}
-        }
-        match self.operand(expr) {
-            Operand::Condition(condition) => condition,
-            Operand::Constant(Constant::Boolean(true), _) => Test::Always.into(),
-            Operand::Constant(Constant::Boolean(false), _) => Test::Never.into(),
-            operand => {
-                self.load(operand);
-                Test::If(op::IFNE).into()
-            }
-        }
+    pub(super) fn jump_if(&mut self, condition: &'a Expr, when: bool) -> Jumps {
+        let exits = self.test(condition, Goal::jump_when(when));
+        self.take(exits)
     }
 
-    /// Goes on where the condition holds. Returns the jumps taken where it does not, and whether
-    /// it can hold at all.
-    pub(super) fn continue_if(&mut self, condition: Condition) -> (Jumps, bool) {
-        let can_hold = !condition.is_false();
-        let when_false = condition.when_false.and(self.code.jump(condition.test.negated()));
-        self.code.bind(condition.when_true);
-        (when_false, can_hold)
-    }
-
-    pub(super) fn load_condition(&mut self, condition: Condition) {
-        let (when_false, can_hold) = self.continue_if(condition);
+    /// Writes the code for each value that the condition can have, first that for `true`.
+    pub(super) fn choose(&mut self, condition: &'a Expr, write: impl Fn(&mut Self, bool)) {
+        let exits = self.test(condition, Goal::jump_when(false));
+        let (can_hold, when_false) = (!exits.is_certain, self.take(exits));
         let mut to_end = Jumps::default();
         if can_hold {
-            self.code.push_int(1, self.pool);
+            write(self, true);
             to_end = self.code.goto();
         }
         if !when_false.is_empty() {
             self.code.bind(when_false);
-            self.code.push_int(0, self.pool);
+            write(self, false);
         }
         self.code.bind(to_end);
     }
 
-    /// `&&`, or `||` as its mirror image.
-    pub(super) fn short_circuit(
+    fn take(&mut self, exits: Exits) -> Jumps {
+        if exits.is_certain { exits.jumps.and(self.code.goto()) } else { exits.jumps }
+    }
+
+    fn test(&mut self, expr: &'a Expr, goal: Goal) -> Exits {
+        if let Some(constant) = self.inlined(expr) {
+            return self.known(constant.as_boolean() == Some(true), goal);
+        }
+        let opcode = match &expr.kind {
+            ExprKind::Unary(UnaryOperator::Not, operand) => {
+                return self.test(operand, Goal { jump_when: !goal.jump_when, ..goal });
+            }
+            ExprKind::Binary(BinaryOperator::ConditionalAnd, left, right) => {
+                return self.short_circuit(left, false, right, goal);
+            }
+            ExprKind::Binary(BinaryOperator::ConditionalOr, left, right) => {
+                return self.short_circuit(left, true, right, goal);
+            }
+            ExprKind::Conditional(conditional) => return self.test_either(conditional, goal),
+            ExprKind::Switch(switch) => {
+                let outcomes = self.switch_expression(switch, None);
+                let exits = self.known(true, goal);
+                return self.merge(exits, outcomes, goal);
+            }
+            ExprKind::Let(binding) if binding.is_test => {
+                self.code.land_jumps();
+                let scopes = &[&[self.code.next_slot()], goal.scopes].concat();
+                self.statements(&binding.statements);
+                return self.test(&binding.value, Goal { scopes, ..goal });
+            }
+            ExprKind::Binary(operator, left, right) if let Some(relation) = relation(*operator) => {
+                self.compare(left, relation, right)
+            }
+            _ => {
+                self.value(expr);
+                op::IFNE
+            }
+        };
+        self.end_scopes(goal);
+        Exits { jumps: self.code.branch(opcode, goal.jump_when), is_certain: false }
+    }
+
+    fn end_scopes(&mut self, goal: Goal) {
+        goal.scopes.iter().for_each(|&first| self.code.release_slots(first));
+    }
+
+    fn known(&mut self, value: bool, goal: Goal) -> Exits {
+        self.end_scopes(goal);
+        Exits { jumps: Jumps::default(), is_certain: value == goal.jump_when }
+    }
+
+    /// Adds earlier jumps to the `exits` of the last test. Those for the other value land after it.
+    fn merge(&mut self, exits: Exits, mut earlier: Outcomes, goal: Goal) -> Exits {
+        let exits = Exits { jumps: earlier.take(goal.jump_when).and(exits.jumps), ..exits };
+        let passing = earlier.take(!goal.jump_when);
+        if passing.is_empty() {
+            return exits;
+        }
+        let jumps = self.take(exits);
+        self.code.bind(passing);
+        Exits { jumps, is_certain: false }
+    }
+
+    /// If `left` has the value `deciding`, so has the whole.
+    fn short_circuit(
         &mut self,
-        is_and: bool,
         left: &'a Expr,
+        deciding: bool,
         right: &'a Expr,
-    ) -> Condition {
-        let as_and = |condition: Condition| if is_and { condition } else { condition.negated() };
-        let left = as_and(self.condition(left));
-        if left.is_false() {
-            return as_and(left);
-        }
-        let decided = self.continue_if(left).0;
-        let mut right = as_and(self.condition(right));
-        right.when_false = decided.and(right.when_false);
-        as_and(right)
+        goal: Goal,
+    ) -> Exits {
+        let Exits { jumps, is_certain } = self.test(left, Goal::jump_when(deciding));
+        let exits = if is_certain { self.known(deciding, goal) } else { self.test(right, goal) };
+        let mut earlier = Outcomes::default();
+        earlier.add(deciding, jumps);
+        self.merge(exits, earlier, goal)
     }
 
-    fn choose_condition(&mut self, conditional: &'a Conditional) -> Condition {
-        let condition = self.condition(&conditional.condition);
-        let (to_second, can_hold) = self.continue_if(condition);
-        if !can_hold {
-            self.code.bind(to_second);
-            return self.condition(&conditional.otherwise);
+    fn test_either(&mut self, conditional: &'a Conditional, goal: Goal) -> Exits {
+        let choice = self.test(&conditional.condition, Goal::jump_when(false));
+        let (can_hold, to_otherwise) = (!choice.is_certain, self.take(choice));
+        let mut earlier = Outcomes::default();
+        if can_hold && to_otherwise.is_empty() {
+            return self.test(&conditional.then, goal);
+        } else if can_hold {
+            earlier.add(false, self.jump_if(&conditional.then, false));
+            earlier.add(true, self.code.goto());
         }
-        let first = self.condition(&conditional.then);
-        if to_second.is_empty() {
-            return first;
-        }
-        let when_false = self.continue_if(first).0;
-        let when_true = self.code.goto();
-        self.code.bind(to_second);
-        let second = self.condition(&conditional.otherwise);
-        Condition {
-            test: second.test,
-            when_true: when_true.and(second.when_true),
-            when_false: when_false.and(second.when_false),
-        }
+        self.code.bind(to_otherwise);
+        let exits = self.test(&conditional.otherwise, goal);
+        self.merge(exits, earlier, goal)
     }
 
-    fn let_condition(&mut self, binding: &'a Let) -> Condition {
-        self.code.land_jumps();
-        let first_slot = self.code.next_slot();
-        self.statements(&binding.statements);
-        let mut condition = self.condition(&binding.value);
-        self.code.release_slots(first_slot);
-        condition.when_true.forget_slots_from(first_slot);
-        condition.when_false.forget_slots_from(first_slot);
-        condition
-    }
-
-    /// The left operand is on the stack. `relation` counts from `==` in the order of the opcodes.
-    pub(super) fn compare(&mut self, relation: u8, ty: Type, right: &'a Expr) -> Condition {
-        let is_zero = matches!(right.constant(), Some(Constant::Boolean(false)))
+    /// Returns the `if` instruction that tests the result. Zero and `null` on the right need no code.
+    fn compare(&mut self, left: &'a Expr, relation: u8, right: &'a Expr) -> u8 {
+        self.value(left);
+        let is_zero = right.as_boolean() == Some(false)
             || right.constant().and_then(Constant::as_int) == Some(0);
         // NaN must fail the test, so it compares as greater for `<` and `<=`.
         let nan_is_greater = u8::from(matches!(relation, 2 | 5));
-        let (comparison, first_opcode) = match Value::from(ty) {
-            Value::Int if is_zero => return Test::If(op::IFEQ + relation).into(),
+        let (comparison, equality) = match Value::from(left.ty) {
+            Value::Int if is_zero => return op::IFEQ + relation,
             Value::Int => (None, op::IF_ICMPEQ),
             Value::Long => (Some(op::LCMP), op::IFEQ),
             Value::Float => (Some(op::FCMPL + nan_is_greater), op::IFEQ),
             Value::Double => (Some(op::DCMPL + nan_is_greater), op::IFEQ),
-            _ if matches!(right.kind, ExprKind::Null) => {
-                return Test::If(op::IFNULL + relation).into();
-            }
+            _ if matches!(right.kind, ExprKind::Null) => return op::IFNULL + relation,
             _ => (None, op::IF_ACMPEQ),
         };
         self.value(right);
         if let Some(comparison) = comparison {
             self.code.emit(comparison, &[], 2, Value::Int);
         }
-        Test::If(first_opcode + relation).into()
+        equality + relation
     }
 }
 
+/// Jumps by the value that they have found a condition to have.
+#[derive(Default)]
+pub(super) struct Outcomes([Jumps; 2]);
+
+impl Outcomes {
+    pub fn add(&mut self, value: bool, jumps: Jumps) {
+        self.0[usize::from(value)].add(jumps);
+    }
+
+    fn take(&mut self, value: bool) -> Jumps {
+        std::mem::take(&mut self.0[usize::from(value)])
+    }
+}
+
+/// Whether only jumps can compute this operator.
+pub(super) fn is_test(operator: BinaryOperator) -> bool {
+    matches!(operator, BinaryOperator::ConditionalAnd | BinaryOperator::ConditionalOr)
+        || relation(operator).is_some()
+}
+
 /// How far a comparison's opcode is from that for `==`.
-pub(super) fn relation(operator: BinaryOperator) -> Option<u8> {
-    Some(match operator {
-        BinaryOperator::Equal => 0,
-        BinaryOperator::NotEqual => 1,
-        BinaryOperator::Less => 2,
-        BinaryOperator::GreaterOrEqual => 3,
-        BinaryOperator::Greater => 4,
-        BinaryOperator::LessOrEqual => 5,
-        _ => return None,
-    })
+fn relation(operator: BinaryOperator) -> Option<u8> {
+    use BinaryOperator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+    let relations = [Equal, NotEqual, Less, GreaterOrEqual, Greater, LessOrEqual];
+    relations.iter().position(|&relation| relation == operator).map(|index| index as u8)
 }

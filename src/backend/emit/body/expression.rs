@@ -1,93 +1,85 @@
 //! Instructions for expressions.
 
 use super::BodyWriter;
-use super::condition::relation;
-use super::operand::{Operand, Place};
-use crate::backend::emit::assembler::{Anchor, Jumps, Value};
+use super::condition::is_test;
+use crate::backend::emit::assembler::{Anchor, Value};
 use crate::backend::emit::limits::Limit;
 use crate::backend::ir::{
-    Annotated, AnnotatedSubject, CompoundAssign, Conditional, Dispatch, Expr, ExprKind,
-    MAX_UTF8_SIZE, MemberRef, PoolEntry, convert_constant,
+    Annotated, AnnotatedSubject, Conditional, Dispatch, Expr, ExprKind, MAX_UTF8_SIZE, MemberRef,
+    PoolEntry, convert_constant,
 };
 use crate::base::constant::Constant;
 use crate::classfile::opcode as op;
 use crate::model::symbols::{Type, is_erased_subtype};
-use clinit_grammar::ast::{BinaryOperator, IncrementOperator, UnaryOperator};
+use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
 use clinit_grammar::{Position, names};
 
 impl<'a> BodyWriter<'a, '_> {
-    /// Leaves the value on the stack.
-    pub(super) fn value(&mut self, expr: &'a Expr) {
-        let operand = self.operand(expr);
-        self.load(operand);
-    }
-
     fn values(&mut self, all: &'a [Expr]) {
         all.iter().for_each(|expr| self.value(expr));
     }
 
     /// Leaves nothing on the stack.
     pub(super) fn effect(&mut self, expr: &'a Expr) {
-        let operand = match &expr.kind {
-            ExprKind::Increment(operator, target) => {
-                self.increment(operator.is_increment(), true, target)
-            }
-            _ => self.operand(expr),
-        };
-        self.discard(operand);
+        use ExprKind::{Append, Assign, CompoundAssign, Increment};
+        match expr.kind {
+            Assign(..) | CompoundAssign(_) | Append(..) | Increment(..) => self.assign(expr, false),
+            _ if expr.ty == Type::Void => self.value(expr),
+            _ => self.discard(expr),
+        }
     }
 
-    pub(super) fn place(&mut self, expr: &'a Expr) -> Place {
-        match self.operand(expr) {
-            Operand::Variable(place) => place,
-            _ => unreachable!("only a variable is assigned to"),
+    pub(super) fn discard(&mut self, expr: &'a Expr) {
+        self.value(expr);
+        self.code.pop();
+    }
+
+    /// For a constant, does all but push it. One that is selected from an expression counts too.
+    pub(super) fn inlined(&mut self, expr: &'a Expr) -> Option<Constant> {
+        match &expr.kind {
+            ExprKind::Constant(constant, classes) => {
+                classes.iter().for_each(|class| _ = self.pool.class(class));
+                self.check_string_size(*constant, expr.position);
+                Some(*constant)
+            }
+            ExprKind::After(qualifier, field) if field.constant().is_some() => {
+                self.discard(qualifier);
+                self.inlined(field)
+            }
+            ExprKind::Convert(operand) => Some(convert_constant(self.inlined(operand)?, expr.ty)),
+            _ => None,
         }
     }
 
     /// Converts between primitive types. A conditional or a switch does so in each branch.
-    pub(super) fn operand_as(&mut self, expr: &'a Expr, wanted: Type) -> Operand {
+    pub(super) fn value_as(&mut self, expr: &'a Expr, wanted: Type) {
         let wanted = if wanted.is_primitive() { wanted } else { expr.ty };
+        if let Some(constant) = self.inlined(expr) {
+            return self.code.push_constant(convert_constant(constant, wanted), wanted, self.pool);
+        }
         match &expr.kind {
             ExprKind::Conditional(conditional) => self.conditional(conditional, wanted),
-            ExprKind::Switch(switch) => self.switch_value(switch, wanted),
-            _ if !wanted.is_primitive() || wanted == expr.ty => return self.operand(expr),
-            _ => match self.operand(expr) {
-                Operand::Constant(constant, _) => {
-                    return Operand::Constant(convert_constant(constant, wanted), wanted);
-                }
-                operand => {
-                    self.load(operand);
-                    self.code.convert(expr.ty, wanted);
-                }
-            },
+            ExprKind::Switch(switch) => drop(self.switch_expression(switch, Some(wanted))),
+            _ if wanted == expr.ty => self.value(expr),
+            _ => {
+                self.value(expr);
+                self.code.convert(expr.ty, wanted);
+            }
         }
-        Operand::OnStack
     }
 
-    pub(super) fn operand(&mut self, expr: &'a Expr) -> Operand {
+    /// Leaves the value on the stack.
+    pub(super) fn value(&mut self, expr: &'a Expr) {
         let (ty, position) = (expr.ty, expr.position);
         match &expr.kind {
-            ExprKind::Constant(constant, classes) => {
-                for class in classes {
-                    self.pool.class(class);
-                }
-                self.check_string_size(*constant, position);
-                return Operand::Constant(*constant, ty);
-            }
             ExprKind::Null => self.code.emit(op::ACONST_NULL, &[], 0, Value::Null),
-            ExprKind::This => return Operand::Temporary(0),
-            ExprKind::Local(id) => {
-                return Operand::Variable(Place::Local(self.slots[id.0 as usize], ty));
-            }
-            ExprKind::Static(field) => return Operand::Variable(Place::Static(*field, ty)),
-            ExprKind::Field(object, field) => {
-                self.value(object);
-                return Operand::Variable(Place::Field(*field, ty));
-            }
-            ExprKind::Element(array, index) => {
-                self.value(array);
-                self.value(index);
-                return Operand::Variable(Place::Element(ty));
+            ExprKind::This => self.code.load(0),
+            ExprKind::Local(_)
+            | ExprKind::Static(_)
+            | ExprKind::Field(..)
+            | ExprKind::Element(..) => {
+                let located = self.locate(expr);
+                self.read(located);
             }
             ExprKind::ArrayLength(array) => {
                 self.value(array);
@@ -101,7 +93,6 @@ impl<'a> BodyWriter<'a, '_> {
                 self.values(arguments);
                 self.code.mark(position);
                 self.invoke(*dispatch, *method, arguments.len(), ty);
-                return if ty == Type::Void { Operand::Nothing } else { Operand::OnStack };
             }
             ExprKind::Deconstruct(accessor, record) => self.deconstruct(*accessor, record, expr),
             ExprKind::InvokeDynamic(site, arguments) => {
@@ -115,29 +106,23 @@ impl<'a> BodyWriter<'a, '_> {
                 self.code.new_array(ty, lengths.len(), self.pool);
             }
             ExprKind::ArrayLiteral(elements) => self.array_literal(elements, expr),
-            ExprKind::Unary(operator, operand) => return self.unary(*operator, operand),
-            ExprKind::Increment(operator, target) => {
-                let is_prefix = IncrementOperator::is_prefix(*operator);
-                return self.increment(operator.is_increment(), is_prefix, target);
+            ExprKind::Unary(UnaryOperator::Not, _) => self.truth_value(expr),
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand),
+            ExprKind::Binary(operator, ..) if is_test(*operator) => self.truth_value(expr),
+            ExprKind::Binary(operator, left, right) => {
+                self.value(left);
+                self.value(right);
+                self.arithmetic(*operator, left.ty);
             }
-            ExprKind::Binary(operator, left, right) => return self.binary(*operator, left, right),
             ExprKind::Concatenate(parts) => self.concatenate(parts),
-            ExprKind::Assign(target, value) => {
-                let place = self.place(target);
-                self.value(value);
-                if value.ty == Type::Null {
-                    self.code.generalize_top(target.ty.into());
-                }
-                return Operand::Assignment(place);
+            ExprKind::Assign(..)
+            | ExprKind::CompoundAssign(_)
+            | ExprKind::Append(..)
+            | ExprKind::Increment(..) => self.assign(expr, true),
+            ExprKind::Constant(..) | ExprKind::Conditional(_) | ExprKind::Switch(_) => {
+                self.value_as(expr, ty);
             }
-            ExprKind::CompoundAssign(assignment) => {
-                return self.compound_assign(assignment);
-            }
-            ExprKind::Append(target, parts) => {
-                return Operand::Assignment(self.append(target, parts, ty));
-            }
-            ExprKind::Conditional(_) | ExprKind::Switch(_) => return self.operand_as(expr, ty),
-            ExprKind::Convert(operand) => return self.operand_as(operand, ty),
+            ExprKind::Convert(operand) => self.value_as(operand, ty),
             ExprKind::Cast(operand) => self.cast(operand, ty, position),
             ExprKind::InstanceOf(operand, class) => {
                 self.value(operand);
@@ -146,11 +131,17 @@ impl<'a> BodyWriter<'a, '_> {
             }
             ExprKind::NullCheck(operand) => self.null_check(operand, position),
             ExprKind::After(first, second) => {
-                self.value(first);
-                self.code.pop();
-                return self.operand(second);
+                self.discard(first);
+                self.value(second);
             }
-            ExprKind::Annotated(annotated) => return self.annotated(annotated),
+            ExprKind::Annotated(annotated) if annotated.subject == AnnotatedSubject::Operation => {
+                self.value(&annotated.value);
+                self.anchor_here(annotated);
+            }
+            ExprKind::Annotated(annotated) => {
+                self.anchor_here(annotated);
+                self.value(&annotated.value);
+            }
             ExprKind::Closure(_) => unreachable!("`lower` leaves no closure"),
             ExprKind::Let(binding) => {
                 self.code.land_jumps();
@@ -160,16 +151,6 @@ impl<'a> BodyWriter<'a, '_> {
                 self.code.release_slots(first_slot);
             }
         }
-        Operand::OnStack
-    }
-
-    fn annotated(&mut self, annotated: &'a Annotated) -> Operand {
-        let is_at_end = annotated.subject == AnnotatedSubject::Operation;
-        if is_at_end {
-            self.value(&annotated.value);
-        }
-        self.anchor_here(annotated);
-        if is_at_end { Operand::OnStack } else { self.operand(&annotated.value) }
     }
 
     fn anchor_here(&mut self, annotated: &Annotated) {
@@ -259,8 +240,7 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     fn cast(&mut self, operand: &'a Expr, ty: Type, position: Position) {
-        let value = self.operand_as(operand, ty);
-        self.load(value);
+        self.value_as(operand, ty);
         self.take_over_annotations(operand, position);
         // javac does not look into `null` or into the components of arrays.
         let is_known = match (operand.ty, ty) {
@@ -285,30 +265,18 @@ impl<'a> BodyWriter<'a, '_> {
 
     fn conditional(&mut self, conditional: &'a Conditional, wanted: Type) {
         let [at_condition, at_then, at_otherwise] = conditional.positions;
-        let branch = |this: &mut Self, value: &'a Expr, position: Position| {
-            this.code.mark(position);
-            let operand = this.operand_as(value, wanted);
-            this.load(operand);
-        };
         self.code.mark(at_condition);
-        let condition = self.condition(&conditional.condition);
-        let (to_otherwise, can_hold) = self.continue_if(condition);
-        let mut to_end = Jumps::default();
-        if can_hold {
-            branch(self, &conditional.then, at_then);
-            to_end = self.code.goto();
-        }
-        if !to_otherwise.is_empty() {
-            self.code.bind(to_otherwise);
-            branch(self, &conditional.otherwise, at_otherwise);
-        }
-        self.code.bind(to_end);
+        self.choose(&conditional.condition, |this, holds| {
+            this.code.mark(if holds { at_then } else { at_otherwise });
+            this.value_as(if holds { &conditional.then } else { &conditional.otherwise }, wanted);
+        });
     }
 
-    fn unary(&mut self, operator: UnaryOperator, operand: &'a Expr) -> Operand {
-        if operator == UnaryOperator::Not {
-            return Operand::Condition(self.condition(operand).negated());
-        }
+    fn truth_value(&mut self, condition: &'a Expr) {
+        self.choose(condition, |this, holds| this.code.push_int(holds.into(), this.pool));
+    }
+
+    fn unary(&mut self, operator: UnaryOperator, operand: &'a Expr) {
         self.value(operand);
         let ty = operand.ty;
         if operator == UnaryOperator::Minus {
@@ -317,87 +285,14 @@ impl<'a> BodyWriter<'a, '_> {
             self.push_number(-1, ty);
             self.arithmetic(BinaryOperator::Xor, ty);
         }
-        Operand::OnStack
     }
 
-    fn push_number(&mut self, number: i32, ty: Type) {
+    pub(super) fn push_number(&mut self, number: i32, ty: Type) {
         self.code.push_constant(convert_constant(Constant::Int(number), ty), ty, self.pool);
     }
 
-    fn binary(&mut self, operator: BinaryOperator, left: &'a Expr, right: &'a Expr) -> Operand {
-        if let BinaryOperator::ConditionalAnd | BinaryOperator::ConditionalOr = operator {
-            let is_and = operator == BinaryOperator::ConditionalAnd;
-            return Operand::Condition(self.short_circuit(is_and, left, right));
-        }
-        self.value(left);
-        if let Some(relation) = relation(operator) {
-            return Operand::Condition(self.compare(relation, left.ty, right));
-        }
-        self.value(right);
-        self.arithmetic(operator, left.ty);
-        Operand::OnStack
-    }
-
-    fn arithmetic(&mut self, operator: BinaryOperator, ty: Type) {
+    pub(super) fn arithmetic(&mut self, operator: BinaryOperator, ty: Type) {
         self.code.emit(arithmetic_opcode(operator, ty), &[], 2, ty);
-    }
-
-    fn increment(&mut self, is_up: bool, is_prefix: bool, target: &'a Expr) -> Operand {
-        let place = self.place(target);
-        if let (Place::Local(..), Value::Int) = (place, target.ty.into()) {
-            if !is_prefix {
-                self.read(place);
-            }
-            self.add_to_local(place, if is_up { 1 } else { -1 });
-            return if is_prefix { Operand::Variable(place) } else { Operand::OnStack };
-        }
-        self.read_for_update(place);
-        if !is_prefix {
-            self.code.duplicate(1, place.address_size());
-        }
-        let promoted = if Value::from(target.ty) == Value::Int { Type::Int } else { target.ty };
-        self.push_number(1, promoted);
-        self.arithmetic(
-            if is_up { BinaryOperator::Add } else { BinaryOperator::Subtract },
-            promoted,
-        );
-        self.code.convert(promoted, target.ty);
-        if is_prefix {
-            return Operand::Assignment(place);
-        }
-        self.write(place);
-        Operand::OnStack
-    }
-
-    fn add_to_local(&mut self, place: Place, amount: i32) {
-        let Place::Local(slot, ty) = place else { return };
-        if let (Type::Int, Ok(amount)) = (ty, i16::try_from(amount)) {
-            return self.code.increment(slot, amount);
-        }
-        self.code.load(slot);
-        self.code.push_int(amount.wrapping_abs(), self.pool);
-        let operator = if amount < 0 { BinaryOperator::Subtract } else { BinaryOperator::Add };
-        self.arithmetic(operator, Type::Int);
-        self.code.convert(Type::Int, ty);
-        self.code.store(slot);
-    }
-
-    fn compound_assign(&mut self, assignment: &'a CompoundAssign) -> Operand {
-        let CompoundAssign { operator, operand_type, ref target, ref value } = *assignment;
-        let place = self.place(target);
-        if let (Place::Local(..), Some(Constant::Int(amount))) = (place, value.constant())
-            && let BinaryOperator::Add | BinaryOperator::Subtract = operator
-        {
-            let is_up = operator == BinaryOperator::Add;
-            self.add_to_local(place, if is_up { amount } else { amount.wrapping_neg() });
-            return Operand::Variable(place);
-        }
-        self.read_for_update(place);
-        self.code.convert(target.ty, operand_type);
-        self.value(value);
-        self.arithmetic(operator, operand_type);
-        self.code.convert(operand_type, target.ty);
-        Operand::Assignment(place)
     }
 }
 

@@ -4,9 +4,9 @@ mod concatenation;
 mod condition;
 mod expression;
 mod handlers;
-mod operand;
 mod statement;
 mod switch;
+mod variable;
 
 use super::Options;
 use super::assembler::{Assembler, Code, Jumps, Slot, Value};

@@ -1,9 +1,7 @@
 //! Instructions for blocks, branches, loops and jumps.
 
 use super::BodyWriter;
-use super::condition::Condition;
-
-use crate::backend::emit::assembler::{Jumps, Test, Value};
+use crate::backend::emit::assembler::{Jumps, Value};
 use crate::backend::ir::{Block, Expr, If, Loop, Stmt, StmtKind};
 use crate::classfile::opcode as op;
 use crate::semantics::typed::JumpTarget;
@@ -33,7 +31,7 @@ impl<'a> BodyWriter<'a, '_> {
             StmtKind::Loop(repeated) => self.repeat(repeated),
             StmtKind::Labeled(label, body) => {
                 let target = self.with_target(*label, None, |this| this.statement(body));
-                self.bind_breaks(target.breaks);
+                self.code.bind(target.breaks);
             }
             StmtKind::Switch(switch) => drop(self.switch(switch, None)),
             StmtKind::Break(label) => {
@@ -66,18 +64,10 @@ impl<'a> BodyWriter<'a, '_> {
 
     fn branch(&mut self, branch: &'a If) {
         let first_slot = self.code.next_slot();
-        let condition = self.condition(&branch.condition);
-        let (to_else, can_hold) = self.continue_if(condition);
-        let mut to_end = Jumps::default();
-        if can_hold {
-            self.statement(&branch.then);
-            to_end = self.code.goto();
-        }
-        if !to_else.is_empty() {
-            self.code.bind(to_else);
-            branch.otherwise.iter().for_each(|otherwise| self.statement(otherwise));
-        }
-        self.code.bind(to_end);
+        self.choose(&branch.condition, |this, holds| {
+            let taken = if holds { Some(&branch.then) } else { branch.otherwise.as_ref() };
+            taken.into_iter().for_each(|statement| this.statement(statement));
+        });
         self.code.release_slots(first_slot);
     }
 
@@ -85,37 +75,28 @@ impl<'a> BodyWriter<'a, '_> {
         let first_slot = self.code.next_slot();
         self.statements(&repeated.init);
         let start = self.code.enter_loop();
-        let mut to_end = Jumps::default();
-        if repeated.tests_first {
-            let condition = self.loop_condition(repeated);
-            to_end = self.continue_if(condition).0;
-        }
+        let to_end =
+            if repeated.tests_first { self.loop_test(repeated, false) } else { Jumps::default() };
         let target = self.with_target(repeated.label, None, |this| this.statement(&repeated.body));
         self.code.bind(target.continues);
-        if repeated.tests_first {
-            self.statements(&repeated.update);
-            let back = self.code.goto();
+        self.statements(&repeated.update);
+        if self.code.is_reachable() {
+            let back = if repeated.tests_first {
+                self.code.goto()
+            } else {
+                self.loop_test(repeated, true)
+            };
             self.code.bind_to(back, start);
-        } else if self.code.is_reachable() {
-            let condition = self.loop_condition(repeated);
-            let back = condition.when_true.and(self.code.jump(condition.test));
-            self.code.bind_to(back, start);
-            to_end = condition.when_false;
         }
-        self.code.bind(to_end);
-        self.bind_breaks(target.breaks);
+        self.code.bind(to_end.and(target.breaks));
         self.code.release_slots(first_slot);
     }
 
-    fn loop_condition(&mut self, repeated: &'a Loop) -> Condition {
-        let Some((condition, position)) = &repeated.condition else { return Test::Always.into() };
+    /// Only a `for` may have no condition, and it tests first.
+    fn loop_test(&mut self, repeated: &'a Loop, jump_when: bool) -> Jumps {
+        let Some((condition, position)) = &repeated.condition else { return Jumps::default() };
         self.code.mark(*position);
-        self.condition(condition)
-    }
-
-    fn bind_breaks(&mut self, mut breaks: Jumps) {
-        breaks.forget_slots_from(self.code.next_slot());
-        self.code.bind(breaks);
+        self.jump_if(condition, jump_when)
     }
 
     fn jump_out(&mut self, label: JumpTarget) -> Jumps {

@@ -1,8 +1,8 @@
 //! Instructions for switch statements, switch expressions and `yield`.
 
 use super::BodyWriter;
-use super::condition::Condition;
-use crate::backend::emit::assembler::{Jumps, Slot, Test, Value};
+use super::condition::Outcomes;
+use crate::backend::emit::assembler::{Jumps, Slot, Value};
 use crate::backend::ir::{Expr, Stmt, StmtKind, Switch};
 use crate::model::symbols::Type;
 use crate::semantics::typed::JumpTarget;
@@ -15,8 +15,7 @@ pub(super) struct Yields {
     saved_stack: Vec<Slot>,
     /// Holds the value while the stack is restored.
     result: Option<Slot>,
-    when_true: Jumps,
-    when_false: Jumps,
+    outcomes: Outcomes,
 }
 
 impl<'a> BodyWriter<'a, '_> {
@@ -29,13 +28,13 @@ impl<'a> BodyWriter<'a, '_> {
             return yields;
         }
         let values = switch.cases.iter().flat_map(|case| case.values.iter().copied());
-        let table = self.code.switch(values.collect());
+        let mut table = self.code.begin_switch(values);
         let state = self.code.state().clone();
         let mut default = None;
         let mut target = self.with_target(switch.label, yields, |this| {
             for case in &switch.cases {
                 let pc = this.code.enter(&state);
-                case.values.iter().for_each(|&value| this.code.set_case(&table, value, pc));
+                table.targets.extend(case.values.iter().map(|&value| (value, pc)));
                 if case.is_default {
                     default = Some(pc);
                 }
@@ -46,7 +45,7 @@ impl<'a> BodyWriter<'a, '_> {
         target.breaks.forget_slots_from(first_slot);
         self.code.bind(target.breaks);
         let default = default.unwrap_or_else(|| self.code.enter(&state));
-        self.code.set_default(&table, default);
+        self.code.finish_switch(table, default);
         if target.yields.is_some() {
             self.code.mark(switch.end);
         }
@@ -64,16 +63,12 @@ impl<'a> BodyWriter<'a, '_> {
         }
     }
 
-    pub(super) fn switch_value(&mut self, switch: &'a Switch, wanted: Type) {
-        drop(self.switch_expression(switch, Some(wanted)));
-    }
-
-    pub(super) fn switch_condition(&mut self, switch: &'a Switch) -> Condition {
-        let (when_true, when_false) = self.switch_expression(switch, None);
-        Condition { test: Test::Always, when_true, when_false }
-    }
-
-    fn switch_expression(&mut self, switch: &'a Switch, wanted: Option<Type>) -> (Jumps, Jumps) {
+    /// Without a `wanted` type it leaves no value, and only jumps.
+    pub(super) fn switch_expression(
+        &mut self,
+        switch: &'a Switch,
+        wanted: Option<Type>,
+    ) -> Outcomes {
         self.code.land_jumps();
         let first_slot = self.code.next_slot();
         let (mut saved_stack, mut result) = (Vec::new(), None);
@@ -84,14 +79,10 @@ impl<'a> BodyWriter<'a, '_> {
             saved_stack.reverse();
             result = Some(self.code.declare(wanted.map_or(Value::Int, Value::from), None));
         }
-        let (when_true, when_false) = Default::default();
-        let yields = Yields { wanted, saved_stack, result, when_true, when_false };
+        let yields = Yields { wanted, saved_stack, result, outcomes: Outcomes::default() };
         let yields = self.switch(switch, Some(yields));
         self.code.release_slots(first_slot);
-        let mut jumps = yields.map(|all| (all.when_true, all.when_false)).unwrap_or_default();
-        jumps.0.forget_slots_from(first_slot);
-        jumps.1.forget_slots_from(first_slot);
-        jumps
+        yields.map(|yields| yields.outcomes).unwrap_or_default()
     }
 
     fn yields(&mut self, label: JumpTarget) -> &mut Yields {
@@ -101,15 +92,13 @@ impl<'a> BodyWriter<'a, '_> {
     pub(super) fn yield_value(&mut self, label: JumpTarget, value: &'a Expr) {
         let Yields { wanted, result, .. } = *self.yields(label);
         let Some(wanted) = wanted else { return self.yield_condition(label, value) };
-        let operand = self.operand_as(value, wanted);
-        self.load(operand);
+        self.value_as(value, wanted);
         result.into_iter().for_each(|slot| self.code.store(slot));
         let depth = self.target(label).0;
         self.run_cleanups(depth);
         if self.code.is_reachable() {
             self.restore_stack(label);
             result.into_iter().for_each(|slot| self.code.load(slot));
-
             let jump = self.code.goto();
             self.target(label).1.breaks.add(jump);
         }
@@ -117,13 +106,12 @@ impl<'a> BodyWriter<'a, '_> {
     }
 
     fn yield_condition(&mut self, label: JumpTarget, value: &'a Expr) {
-        let condition = self.condition(value);
-        let when_false = self.continue_if(condition).0;
+        let when_false = self.jump_if(value, false);
         let jump = self.leave_switch(label);
-        self.yields(label).when_true.add(jump);
+        self.yields(label).outcomes.add(true, jump);
         self.code.bind(when_false);
         let jump = self.leave_switch(label);
-        self.yields(label).when_false.add(jump);
+        self.yields(label).outcomes.add(false, jump);
     }
 
     fn leave_switch(&mut self, label: JumpTarget) -> Jumps {
