@@ -1,6 +1,6 @@
 //! How the time grows with the size of generated code.
 
-#[path = "../../tests/suite/generated.rs"]
+#[path = "../../tests/suite/compiler/generated.rs"]
 mod generated;
 
 use crate::measure::{Outcome, clinit, median_of};

@@ -1,23 +1,26 @@
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.util.spi.ToolProvider;
 
 /**
- * Runs javac many times in one JVM. Each line of the given file holds, separated by tabs, the file
- * for javac's messages and its arguments. Prints an exit code for each.
+ * Runs javac many times in one JVM. Each line of the input holds arguments, separated by tabs. The
+ * answer is the exit code, a space, the messages and a zero byte.
  */
 final class ManyCompilations {
     public static void main(String[] args) throws IOException {
         ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
-        for (String job : Files.readAllLines(Path.of(args[0]))) {
-            List<String> words = List.of(job.split("\t"));
-            try (PrintWriter log = new PrintWriter(words.getFirst())) {
-                String[] arguments = words.subList(1, words.size()).toArray(String[]::new);
-                System.out.println(javac.run(log, log, arguments));
-            }
+        var jobs = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        for (String job; (job = jobs.readLine()) != null; ) {
+            var messages = new StringWriter();
+            var log = new PrintWriter(messages);
+            int code = javac.run(log, log, job.split("\t"));
+            String answer = code + " " + messages.toString().replace('\0', ' ') + '\0';
+            System.out.write(answer.getBytes(StandardCharsets.UTF_8));
+            System.out.flush();
         }
     }
 }

@@ -47,3 +47,4 @@ class Bounds {
     @State((Thread.State.NEW))
     int annotated;
 }
+// since: 11

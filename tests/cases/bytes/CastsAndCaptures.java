@@ -35,3 +35,4 @@ class CastsAndCaptures {
         return (Many<U, R>) many;
     }
 }
+// since: 11

@@ -5,3 +5,4 @@ void main() {
     IO.println(greeting + List.of(new Point(count)));
     Runnable r = new Runnable() { public void run() { assert greeting != null; } };
 }
+// since: 25

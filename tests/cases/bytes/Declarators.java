@@ -29,3 +29,4 @@ class Declarators {
         return new int[names.length];
     }
 }
+// since: 21

@@ -7,3 +7,4 @@ class Deprecations {
 
     record Point(@java.lang.Deprecated int x) {}
 }
+// since: 17

@@ -39,3 +39,4 @@ public class EarlyConstruction {
         return new Local() { };
     }
 }
+// since: 25

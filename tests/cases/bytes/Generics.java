@@ -53,3 +53,4 @@ public class Generics<T extends Number & Comparable<T>> {
         };
     }
 }
+// since: 21

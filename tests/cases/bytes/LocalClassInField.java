@@ -7,3 +7,4 @@ class LocalClassInField {
         }
     };
 }
+// since: 17

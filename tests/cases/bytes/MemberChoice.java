@@ -65,3 +65,4 @@ class MemberChoice {
         return pair.second().length;
     }
 }
+// since: 11

@@ -37,3 +37,4 @@ abstract class NestedCalls {
         submit(() -> "");
     }
 }
+// since: 11

@@ -4,3 +4,4 @@ class NumericSwitchOperand {
         return flag ? switch (number) { case 0 -> 1; default -> 2; } : 3L;
     }
 }
+// since: 17

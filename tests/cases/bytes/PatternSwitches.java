@@ -117,3 +117,4 @@ class PatternSwitches {
         }
     }
 }
+// since: 21

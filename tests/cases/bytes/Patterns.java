@@ -133,3 +133,4 @@ public class Patterns {
             && r > 0;
     }
 }
+// since: 25

@@ -37,3 +37,4 @@ public class PolymorphicCalls {
         Object called = method.invoke();
     }
 }
+// since: 11

@@ -32,3 +32,4 @@ public class Records {
         switch (Colour.RED) { case RED -> Local.of(); default -> {} }
     }
 }
+// since: 17

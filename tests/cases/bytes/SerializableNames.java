@@ -28,3 +28,4 @@ class SerializableNames {
 
     Format boundToConstant() { return "<%s>"::formatted; }
 }
+// since: 17

@@ -112,3 +112,4 @@ interface AssertsLast {
     interface Sibling { Object FIELD = new Object(); static void sibling(int n) { assert n > 2; } }
     static void outer(int n) { assert n > 0; }
 }
+// since: 21

@@ -70,3 +70,4 @@ public class SwitchExpressions {
         });
     }
 }
+// since: 17

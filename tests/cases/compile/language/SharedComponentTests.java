@@ -33,3 +33,4 @@ public class SharedComponentTests {
         }
     }
 }
+// since: 25

@@ -1,0 +1,15 @@
+//! The analyses, and `--optimize-init`.
+
+mod build_time;
+mod constants;
+mod hazards;
+mod large_programs;
+mod libraries;
+mod linking;
+mod optimize;
+mod scans;
+mod services;
+mod stale_constants;
+mod trace;
+mod triage;
+mod values;

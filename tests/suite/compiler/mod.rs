@@ -1,0 +1,12 @@
+//! What the compiler makes of sources that need more than a case of `tests/runner`.
+
+mod bytes;
+mod command_line;
+mod errors;
+mod forward_references;
+mod generated;
+mod jdk;
+mod limits;
+mod older_jvm;
+mod saved_forms;
+mod warnings;

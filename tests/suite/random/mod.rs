@@ -1,0 +1,6 @@
+//! Programs from seeded generators.
+
+mod folding;
+mod generic_calls;
+mod initializers;
+mod statements;
