@@ -149,7 +149,7 @@ fn the_version_of_a_class_file_decides_whether_and_how_it_is_read() {
         sandbox.write(&format!("{major}/L.class"), &bytes);
         let (job, code) = (
             words(&format!("-d OUT -cp {major} A.java")),
-            refused.contains(&(major, minor)).into(),
+            i32::from(refused.contains(&(major, minor))),
         );
         assert_eq!(
             [sandbox.javac(&job).code, sandbox.clinit_javac(&job).code],
