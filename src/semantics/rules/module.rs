@@ -28,7 +28,7 @@ problems! {
         DuplicateProvider(service: &'static Class, provider: &'static Class) =>
             "duplicate provides: service {service}, implementation {provider}",
         HiddenProvider(provider: &'static Class, package: Name) =>
-            "{provider} is not public in {package}; cannot be accessed from outside package",
+            "{provider} is not public in {package}",
         UnrelatedProvider => "the service implementation type must be a subtype of the service \
             interface type, or have a public static no-args method named \"provider\" returning \
             the service implementation",
