@@ -160,9 +160,8 @@ fn step_story(
 
 fn disassemble(program: &Program, class: &'static JvmClass, instruction: &Instruction) -> String {
     let mnemonic = opcode::mnemonic(instruction.opcode);
-    let member = |owner: &'static JvmClass, name: &str| match owner == class {
-        true => name.to_owned(),
-        false => format!("{}.{name}", owner.simple_name()),
+    let member = |owner: &'static JvmClass, name: &str| {
+        if owner == class { name.to_owned() } else { format!("{}.{name}", owner.simple_name()) }
     };
     let offset = |target| {
         Some(class.initializer()?.code()?.instructions.get::<usize>(target)?.offset.to_string())

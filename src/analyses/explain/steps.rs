@@ -153,10 +153,7 @@ impl Splitter<'_> {
         let store =
             block.clone().rfind(|&index| self.stored_at(index).is_some_and(|f| f.name == name));
         let ends_statement = |&index: &Target| match self.instructions[index].op {
-            Op::Invoke(_, entry) => self
-                .program
-                .method_at(self.class, entry)
-                .is_some_and(|m| m.result == "V" && m.name != "<init>"),
+            Op::Invoke(_, entry) => self.is_void_call(entry),
             ref op => {
                 matches!(op, Op::PutStatic(_) | Op::Pop(_) | Op::EnterMonitor | Op::ExitMonitor)
             }
@@ -211,12 +208,14 @@ impl Splitter<'_> {
         steps
     }
 
+    fn is_void_call(&self, entry: u16) -> bool {
+        let callee = self.program.method_at(self.class, entry);
+        callee.is_some_and(|method| method.result == "V" && method.name != "<init>")
+    }
+
     fn follows_statement(&self, index: Target) -> bool {
         index.checked_sub(1).is_none_or(|before| match self.instructions[before].op {
-            Op::Invoke(_, entry) => self
-                .program
-                .method_at(self.class, entry)
-                .is_some_and(|m| m.result == "V" && m.name != "<init>"),
+            Op::Invoke(_, entry) => self.is_void_call(entry),
             ref op => matches!(
                 op,
                 Op::PutStatic(_)

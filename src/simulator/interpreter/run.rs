@@ -1,7 +1,7 @@
 //! What a run is for, where it starts, and how it ends.
 
 use super::*;
-use crate::simulator::program::{Role, class_name_in};
+use crate::simulator::program::Role;
 use std::rc::Rc;
 
 /// Fewer than for the other goals, since a library has thousands of first classes.
@@ -107,7 +107,7 @@ impl Simulator<'_> {
             }
             for descriptor in &method.parameters {
                 // The caller could not have an instance of a class that is not initialized.
-                let class = this.program.probe(class_name_in(descriptor));
+                let class = this.program.described(descriptor);
                 if class.is_program() && !class.is_interface() {
                     this.initialize(class, Cause::Instruction)?;
                 }

@@ -49,14 +49,6 @@ pub(super) fn is_primitive(descriptor: &str) -> bool {
     descriptor.len() == 1
 }
 
-/// Like `Program::class_of_descriptor`, without a warning for one that is missing.
-pub fn described(program: &Program, descriptor: &str) -> &'static JvmClass {
-    match descriptor.strip_prefix('L') {
-        Some(name) => program.probe(name.trim_end_matches(';')),
-        None => program.class_of_descriptor(descriptor),
-    }
-}
-
 /// Whether a reference can be passed for a type, unboxed and widened if need be.
 pub fn fits(heap: &Heap, reference: Value, descriptor: &str) -> Option<bool> {
     if reference == Value::Null || descriptor == ANY_OBJECT {
@@ -65,20 +57,20 @@ pub fn fits(heap: &Heap, reference: Value, descriptor: &str) -> Option<bool> {
         let wrapper = of_box(heap.class_of(reference)?);
         Some(wrapper.is_some_and(|wrapper| wrapper.widens_to.contains(descriptor)))
     } else {
-        heap.is_instance(reference, described(heap.program, descriptor))
+        heap.is_instance(reference, heap.program.described(descriptor))
     }
 }
 
 /// Whether `MethodHandle.asType` is sure to accept a conversion.
 pub fn is_convertible(program: &Program, from: &str, to: &str) -> bool {
     let is_below = |wrapper: &Wrapper, other| {
-        program.class(wrapper.class).is_subtype_of(described(program, other)) == Some(true)
+        program.class(wrapper.class).is_subtype_of(program.described(other)) == Some(true)
     };
     match (of_primitive(from), of_primitive(to)) {
         _ if from == "V" || to == "V" => true,
         (Some(source), Some(_)) => source.widens_to.contains(to),
         (Some(source), None) => is_below(source, to),
-        (None, Some(target)) => match of_box(described(program, from)) {
+        (None, Some(target)) => match of_box(program.described(from)) {
             Some(source) => source.widens_to.contains(to),
             None => is_below(target, from),
         },

@@ -60,8 +60,8 @@ pub fn model(jvm: &mut Simulator, method: &'static Method, arguments: &[Value]) 
     if lang::calls_into_internals(&jvm.stack, method.owner) || may_fail_spuriously(jvm, method) {
         return Some(Ok(jvm.give_up(method, arguments, &Reason::Unsupported)));
     }
-    model_by_receiver(jvm, method, arguments)
-        .or_else(|| model_by_class(jvm, method, arguments))
+    by_receiver(jvm, method, arguments)
+        .or_else(|| by_class(jvm, method, arguments))
         .or_else(|| threads::on_threads(jvm, method, arguments))
         .or_else(|| lang::call_for_string(jvm, method, arguments))
 }
@@ -76,11 +76,7 @@ pub fn on_unknown_receiver(
     loaded.or_else(|| threads::on_threads(jvm, method, arguments))
 }
 
-fn model_by_receiver(
-    jvm: &mut Simulator,
-    method: &'static Method,
-    arguments: &[Value],
-) -> Modelled {
+fn by_receiver(jvm: &mut Simulator, method: &'static Method, arguments: &[Value]) -> Modelled {
     let (&this, given) = arguments.split_first().filter(|_| !method.flags.is_static())?;
     match jvm.heap.kind_of(this)? {
         Kind::Plain => None,
@@ -98,7 +94,7 @@ fn model_by_receiver(
     }
 }
 
-fn model_by_class(jvm: &mut Simulator, method: &'static Method, arguments: &[Value]) -> Modelled {
+fn by_class(jvm: &mut Simulator, method: &'static Method, arguments: &[Value]) -> Modelled {
     let class = method.owner.name;
     match class.strip_prefix("java/lang/").unwrap_or(class) {
         "Object" => lang::on_object(jvm, method, arguments),

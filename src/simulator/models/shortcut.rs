@@ -132,10 +132,8 @@ impl Comparison<'_> {
             }
             Op::Invoke(_, callee) if self.is_equals(callee) => {
                 let given = [stack.pop()?, stack.pop()?];
-                self.operands
-                    .iter()
-                    .all(|operand| given.contains(operand))
-                    .then_some(Term::Int(1))?
+                let compares_operands = self.operands.iter().all(|operand| given.contains(operand));
+                compares_operands.then_some(Term::Int(1))?
             }
             Op::Push(constant) => Term::Int(constant.as_int()?),
             Op::Load(slot, 1) => Term::Local(slot),

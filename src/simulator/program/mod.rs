@@ -150,6 +150,11 @@ impl Program {
         self.class(class_name_in(descriptor))
     }
 
+    /// Like `class_of_descriptor`, without a warning for one that is missing.
+    pub fn described(&self, descriptor: &str) -> &'static JvmClass {
+        self.probe(class_name_in(descriptor))
+    }
+
     pub fn array_of(&self, component: &'static JvmClass) -> &'static JvmClass {
         self.class(&format!("[{}", component.descriptor()))
     }

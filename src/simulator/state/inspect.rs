@@ -16,11 +16,15 @@ enum Part {
 impl Heap<'_> {
     /// The program's objects that `roots` lead to, each with the position of the first that does.
     pub fn reachable_from_each(&self, roots: &[Value]) -> Vec<(usize, Value)> {
+        self.walk(roots, |id| self.is_programs_object(id))
+    }
+
+    fn walk(&self, roots: &[Value], enters: impl Fn(ObjectId) -> bool) -> Vec<(usize, Value)> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         let mut pending: Vec<(usize, Value)> = roots.iter().copied().enumerate().rev().collect();
         while let Some((root, value)) = pending.pop() {
             if let Value::Object(id) = value
-                && self.is_programs_object(id)
+                && enters(id)
                 && seen.insert(id)
             {
                 found.push((root, value));
@@ -110,14 +114,7 @@ impl Heap<'_> {
 
     /// The objects that `roots` lead to, whichever run made them.
     pub fn objects_behind(&self, roots: &[Value]) -> Vec<Value> {
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        let mut pending = roots.to_vec();
-        while let Some(value) = pending.pop() {
-            if let Some(object) = self.object(value).filter(|_| seen.insert(value.object())) {
-                found.push(value);
-                pending.extend(object.slots.iter().filter(|slot| slot.object().is_some()));
-            }
-        }
-        found
+        let exists = |id| self.object(Value::Object(id)).is_some();
+        self.walk(roots, exists).into_iter().map(|(_, object)| object).collect()
     }
 }

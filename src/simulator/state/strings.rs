@@ -10,9 +10,8 @@ impl Heap<'_> {
     /// Laid out as the JDK's compact strings, so that its own code can work on it.
     pub fn new_string(&mut self, units: &[u16]) -> Value {
         let is_latin1 = units.iter().all(|&unit| unit < 0x100);
-        let bytes = units
-            .iter()
-            .flat_map(|unit| unit.to_le_bytes().into_iter().take(2 - usize::from(is_latin1)));
+        let width = if is_latin1 { 1 } else { 2 };
+        let bytes = units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(width));
         let bytes = bytes.map(|byte| Value::Int((byte as i8).into())).collect();
         let bytes = self.allocate(self.program.class("[B"), bytes, Kind::Plain);
         let string = self.blank(self.program.class(STRING), Kind::Plain);

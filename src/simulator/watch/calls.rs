@@ -1,7 +1,7 @@
 //! The program's calls, with the marks of early `null`s kept wherever its own code gets them.
 
 use super::*;
-use crate::simulator::program::{Dispatch, class_name_in};
+use crate::simulator::program::Dispatch;
 
 /// An invocation instruction of the program, in search of hazards.
 pub fn invoke_watched(
@@ -62,8 +62,7 @@ fn behind_lambda(
     // The cast of an argument that does not fit is left to the model.
     let fits = |(&value, descriptor): (&Value, &str)| {
         value.object().is_none()
-            || jvm.heap.is_instance(value, jvm.program.probe(class_name_in(descriptor)))
-                == Some(true)
+            || jvm.heap.is_instance(value, jvm.program.described(descriptor)) == Some(true)
     };
     let captured =
         (0..).zip(slots).map(|(slot, &it)| jvm.watch.nulls.carried(lambda, Value::Int(slot), it));

@@ -5,7 +5,7 @@
 //! and leaves a plain `null`.
 
 use super::*;
-use crate::simulator::program::{Op, class_name_in};
+use crate::simulator::program::Op;
 
 /// The JDK's methods that only test their first argument for `null`, by class and name.
 const NULL_TESTS: [(&str, &str); 6] = [
@@ -66,10 +66,8 @@ impl EarlyNulls {
     pub fn carried(&self, holder: Value, slot: Value, value: Value) -> Value {
         let is_loaded =
             |each: &(usize, u32)| slot == Value::Int(each.0 as i32) && value == Value::Null;
-        self.carried_by(holder)
-            .into_iter()
-            .find(is_loaded)
-            .map_or(value, |(_, read)| Value::EarlyNull(read))
+        let loaded = self.carried_by(holder).into_iter().find(is_loaded);
+        loaded.map_or(value, |(_, read)| Value::EarlyNull(read))
     }
 
     pub fn read_by_model(&mut self, log: &mut Log, value: Value) -> Value {
@@ -112,7 +110,7 @@ pub fn tested_for(jvm: &mut Simulator, value: Value, class: &'static JvmClass) -
     let Value::EarlyNull(read) = value else { return value };
     let is_missed = jvm.log.accesses.get(read as usize).is_some_and(|read| {
         let op = read.stack.last().and_then(|site| site.instruction()).map(|each| &each.op);
-        let declared = jvm.program.probe(class_name_in(read.field.descriptor));
+        let declared = jvm.program.described(read.field.descriptor);
         !matches!(op, Some(Op::GetStatic(_))) && declared.is_subtype_of(class) == Some(true)
     });
     if is_missed { jvm.used(value) } else { tested(jvm, value) }

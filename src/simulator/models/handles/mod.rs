@@ -89,9 +89,7 @@ fn new_lookup(heap: &mut Heap, caller: Option<&'static JvmClass>) -> Value {
 
 fn new_method_type(heap: &mut Heap, signature: &Signature) -> Value {
     let types = [&signature.result].into_iter().chain(&signature.parameters);
-    let slots = types
-        .map(|descriptor| heap.mirror(conversion::described(heap.program, descriptor)))
-        .collect();
+    let slots = types.map(|descriptor| heap.mirror(heap.program.described(descriptor))).collect();
     heap.constant_object("java/lang/invoke/MethodType", slots, Kind::MethodType)
 }
 

@@ -9,9 +9,7 @@ mod text;
 
 pub use internals::{calls_into_internals, on_internals};
 pub use numbers::{on_box, on_math};
-pub use objects::{
-    on_object, on_system, on_thread_local, on_throwable, on_utility, run_privileged,
-};
+pub use objects::*;
 pub use printing::{is_atom, print};
 pub use strings::{call_for_string, on_pipeline, on_string};
 pub use text::{convert_to_units, deep_units};

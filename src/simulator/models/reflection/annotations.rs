@@ -41,7 +41,7 @@ pub fn ask_annotations_of_class(
         let annotations = of_class(parent)?;
         parse_annotations(jvm, &annotations);
         for annotation in annotations {
-            let meta = of_class(conversion::described(jvm.program, annotation))?;
+            let meta = of_class(jvm.program.described(annotation))?;
             present
                 .extend(meta.contains(&"Ljava/lang/annotation/Inherited;").then_some(annotation));
         }
@@ -71,8 +71,7 @@ pub fn ask_annotations(
 fn parse_annotations(jvm: &mut Simulator, annotations: &[&str]) {
     let object = jvm.program.class("java/lang/Object").file.as_ref();
     let is_old = object.is_some_and(|file| file.major_version < LEAVES_INTERFACE_ALONE);
-    let mut types =
-        Vec::from_iter(annotations.iter().map(|each| conversion::described(jvm.program, each)));
+    let mut types = Vec::from_iter(annotations.iter().map(|each| jvm.program.described(each)));
     let mut next = 0;
     while let Some(&class) = types.get(next) {
         next += 1;
@@ -81,7 +80,7 @@ fn parse_annotations(jvm: &mut Simulator, annotations: &[&str]) {
         }
         if class.flags.contains(Flags::ANNOTATION) {
             for element in &class.members().methods {
-                let named = conversion::described(jvm.program, element.result).element_type();
+                let named = jvm.program.described(element.result).element_type();
                 types.extend(Some(named).filter(|named| !types.contains(named)));
             }
         }

@@ -121,15 +121,14 @@ fn describe_member(
         ("isBridge", _) => has(Flags::VOLATILE),
         ("isVarArgs", _) => has(Flags::TRANSIENT),
         ("getType", Member::Field(field)) => {
-            jvm.heap.mirror(conversion::described(jvm.program, field.descriptor))
+            jvm.heap.mirror(jvm.program.described(field.descriptor))
         }
         ("getReturnType", Member::Method(member)) => {
-            jvm.heap.mirror(conversion::described(jvm.program, member.result))
+            jvm.heap.mirror(jvm.program.described(member.result))
         }
         ("getParameterCount", Member::Method(member)) => Value::Int(member.parameters.len() as i32),
         ("getParameterTypes", Member::Method(member)) => {
-            let types =
-                member.parameters.iter().map(|each| conversion::described(jvm.program, each));
+            let types = member.parameters.iter().map(|each| jvm.program.described(each));
             classes::mirrors(&mut jvm.heap, &Vec::from_iter(types))
         }
         (name, _) if name.contains("Annotation") => {

@@ -154,7 +154,7 @@ pub fn on_provider(jvm: &mut Simulator, method: &Method, factory: &'static Metho
     match method.name {
         "get" => Some(provide(jvm, factory)),
         "type" if factory.flags.is_static() => {
-            Some(Ok(jvm.heap.mirror(conversion::described(jvm.program, factory.result))))
+            Some(Ok(jvm.heap.mirror(jvm.program.described(factory.result))))
         }
         "type" => Some(Ok(jvm.heap.mirror(factory.owner))),
         _ => None,

@@ -97,7 +97,7 @@ impl Threads {
 }
 
 pub fn on_threads(jvm: &mut Simulator, method: &'static Method, arguments: &[Value]) -> Modelled {
-    let result = model_without_failure(jvm, method, arguments)?;
+    let result = without_failure(jvm, method, arguments)?;
     // The work may throw or be rejected, and a wait may be interrupted.
     if result.is_ok() && !jvm.follows_hotspot() && !NEVER_FAIL.contains(&method.name) {
         jvm.doubt(Reason::Call(method));
@@ -105,11 +105,7 @@ pub fn on_threads(jvm: &mut Simulator, method: &'static Method, arguments: &[Val
     Some(result)
 }
 
-fn model_without_failure(
-    jvm: &mut Simulator,
-    method: &'static Method,
-    arguments: &[Value],
-) -> Modelled {
+fn without_failure(jvm: &mut Simulator, method: &'static Method, arguments: &[Value]) -> Modelled {
     let (class, name) = (method.owner.name, method.name);
     let (receiver, given) = match arguments {
         [receiver, given @ ..] if !method.flags.is_static() => (*receiver, given),
