@@ -38,3 +38,4 @@ class Conditions {
         return switch (i) { default -> true; } || test("after a switch");
     }
 }
+// since: 17

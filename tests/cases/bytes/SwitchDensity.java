@@ -19,3 +19,4 @@ class SwitchDensity {
         switch (value) { case Integer.MIN_VALUE, 0, Integer.MAX_VALUE -> System.gc(); }
     }
 }
+// since: 17
