@@ -20,7 +20,6 @@ use crate::backend::emit::{self, ClassFile, Limit, Options};
 use crate::backend::ir::{
     self, At, Block, Expr, MemberRef, Nest, Parameter, ParameterFlags, Variable,
 };
-use crate::backend::lower::synthetic_method;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::library::Paths;
 use crate::model::symbols::{Symbols, Type};
@@ -116,8 +115,7 @@ fn initializer(class: &ir::Class) -> Option<&ir::Method> {
 
 /// `<clinit>`, and the method in which an enum gathers its constants for it.
 fn is_part_of_initializer(method: &ir::Method) -> bool {
-    let is_synthetic = method.flags.contains(MethodAccessFlags::SYNTHETIC);
-    method.name == names::CLINIT || is_synthetic && method.name.as_str().starts_with("$values")
+    matches!(method.role, ir::Role::ClassInitializer | ir::Role::EnumArray)
 }
 
 fn is_too_large(class: &ir::Class, error: &Diagnostic) -> bool {
@@ -233,7 +231,7 @@ impl Editor<'_> {
         // No Java source can declare a name with a hyphen.
         let name = Name::new(&format!("clinit-{}", self.class.methods.len()));
         let flags = MethodAccessFlags::PRIVATE | MethodAccessFlags::STATIC;
-        let method = synthetic_method(name, flags, parameters, result, self.at());
+        let method = self.at().method(ir::Role::PartOfInitializer, flags, name, parameters, result);
         let reference = MemberRef::method(self.class.symbol, name, method.descriptor());
         self.class.methods.push(ir::Method { body: Some(body), ..method });
         reference

@@ -12,6 +12,7 @@ use crate::backend::hierarchy::is_implicitly_abstract;
 use crate::backend::ir::{
     Class, Field, MAX_UTF8_SIZE, Metadata, Method, Nest, ParameterTable, PoolEntry, descriptor,
 };
+use crate::backend::javac_order::methods::{file_order, pool_order};
 use crate::base::constant::Constant;
 use crate::model::symbols::{self, Flags, Nesting};
 use clinit_grammar::{Name, Position, names};
@@ -42,13 +43,11 @@ pub fn write_class(
     let mut pool = Pool::new(classes);
     let mut excesses = field_excesses(class);
     excesses.extend(name_conflicts(class));
-    for pruned in &class.pruned_references {
+    for pruned in shared.nest.traces.pruned.get(class.symbol).into_iter().flatten() {
         pool.class(pruned);
     }
-    let mut order: Vec<usize> = (0..class.methods.len()).collect();
-    order.sort_by_key(|&index| class.methods[index].rank);
     let mut bodies: Vec<Option<Code>> = class.methods.iter().map(|_| None).collect();
-    for index in order {
+    for index in pool_order(class) {
         bodies[index] =
             body::assemble(shared, class.symbol, &class.methods[index], &mut pool, &mut excesses);
     }
@@ -117,8 +116,9 @@ impl ClassWriter<'_> {
         let interfaces = interfaces.map(|interface| self.pool.class(interface.class)).collect();
         class.nested.iter().for_each(|nested| self.pool.note_class(nested));
         let fields = class.fields.iter().map(|field| self.field(field)).collect();
-        let methods = class.methods.iter().zip(bodies);
-        let methods = methods.map(|(method, code)| self.method(method, code.as_ref()));
+        let methods = file_order(class).into_iter();
+        let methods =
+            methods.map(|index| self.method(&class.methods[index], bodies[index].as_ref()));
         let methods = methods.collect::<Result<_, _>>().map_err(failure)?;
         let attributes = self.class_attributes();
         let file = format::ClassFile {
@@ -177,7 +177,8 @@ impl ClassWriter<'_> {
         let descriptor_index = pool.descriptor(method.descriptor());
         let mut attributes = Vec::new();
         if let Some(code) = code {
-            attributes.push(code.attribute(&self.class.initializers, pool)?);
+            let initializers = self.nest.traces.initializers.get(self.class.symbol);
+            attributes.push(code.attribute(initializers.map_or(&[], Vec::as_slice), pool)?);
         }
         if !method.throws.is_empty() {
             let name_index = pool.text("Exceptions");
@@ -244,9 +245,7 @@ impl ClassWriter<'_> {
         }
         self.add_deprecated(&class.metadata, &mut attributes);
         self.add_annotations(&class.metadata, &mut attributes);
-        if !class.hides_enclosing_class {
-            attributes.extend(self.enclosing_method());
-        }
+        attributes.extend(self.enclosing_method());
         if self.options.has_nestmates() {
             attributes.extend(self.nest_attribute());
         }
@@ -271,8 +270,7 @@ impl ClassWriter<'_> {
     }
 
     fn enclosing_method(&mut self) -> Option<Attribute> {
-        let outline = self.class.symbol.outline();
-        let outer = outline.enclosing_class.filter(|_| outline.nesting != Nesting::Member)?;
+        let outer = self.class.enclosing_class?;
         let name_index = self.pool.text("EnclosingMethod");
         let class_index = self.pool.class(outer);
         let method_index = self.class.enclosing_method.map_or(0, |(name, descriptor)| {

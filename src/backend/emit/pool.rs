@@ -5,7 +5,7 @@
 
 use crate::backend::ir::{Bootstrap, HandleKind, MemberKind, PoolEntry, modified_utf8};
 use crate::model::symbols::{Class, Nesting, Symbols};
-use clinit_grammar::Name;
+use clinit_grammar::{Name, arena};
 use ristretto_classfile::attributes::BootstrapMethod;
 use ristretto_classfile::{Constant, ConstantPool, JavaStr};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -226,6 +226,15 @@ impl<'a> Pool<'a> {
                 reference_kind: kind.into(),
                 reference_index: self.reserve(PoolEntry::Member(member)),
             },
+            PoolEntry::Duplicate(&PoolEntry::MethodHandle(kind, member), position) => {
+                let member =
+                    PoolEntry::Duplicate(arena::alloc(PoolEntry::Member(member)), position);
+                Constant::MethodHandle {
+                    reference_kind: kind.into(),
+                    reference_index: self.reserve(member),
+                }
+            }
+            PoolEntry::Duplicate(original, _) => self.encode(*original),
             PoolEntry::Dynamic(dynamic) | PoolEntry::InvokeDynamic(dynamic) => {
                 let bootstrap_method_attr_index = self.bootstrap_index(dynamic.bootstrap);
                 let name_and_type_index =

@@ -1,11 +1,12 @@
 //! Shorthands for making lowered trees.
 
-use super::{Block, Dispatch, Expr, ExprKind, If, Let, MemberRef, Stmt, StmtKind, modified_utf8};
+use super::*;
 use crate::base::constant::{Constant, Text};
-use crate::model::symbols::Type;
+use crate::model::symbols::{self, Nesting, Type};
 use crate::semantics::typed::LocalId;
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
 use clinit_grammar::{Name, Position};
+use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};
 
 /// Makes nodes that all stand at one position of the source.
 #[derive(Clone, Copy)]
@@ -34,6 +35,14 @@ impl At {
 
     pub fn local(self, variable: LocalId, ty: Type) -> Expr {
         self.expr(ExprKind::Local(variable), ty)
+    }
+
+    pub fn parameter(self, parameter: &Parameter) -> Expr {
+        self.local(parameter.variable, parameter.ty)
+    }
+
+    pub fn read_static(self, field: MemberRef, ty: Type) -> Expr {
+        self.expr(ExprKind::Static(field), ty)
     }
 
     pub fn field(self, object: Expr, field: MemberRef, ty: Type) -> Expr {
@@ -148,15 +157,91 @@ impl At {
     pub fn block(self, statements: Vec<Stmt>, end: Option<Position>) -> Stmt {
         self.statement(StmtKind::Block(Block { statements, end, match_handler: None }))
     }
+
+    pub fn catch(self, ty: Type, parameter: LocalId, statements: Vec<Stmt>) -> Catch {
+        let body = self.block(statements, None);
+        Catch { types: vec![(ty, &[])], parameter, body, position: self.0 }
+    }
+
+    pub fn try_catch(self, statement: Stmt, catch: Catch) -> Stmt {
+        let (body, catches) = (self.block(vec![statement], None), vec![catch]);
+        self.statement(StmtKind::Try(Box::new(Try {
+            body,
+            catches,
+            finally: None,
+            is_body_only: false,
+        })))
+    }
+
+    /// A class without members.
+    pub fn class(self, symbol: &'static symbols::Class) -> Class {
+        let outline = symbol.outline();
+        Class {
+            symbol,
+            position: self.0,
+            fields: Vec::new(),
+            methods: Vec::new(),
+            components: Vec::new(),
+            metadata: Metadata::default(),
+            enclosing_class: outline.enclosing_class.filter(|_| outline.nesting != Nesting::Member),
+            enclosing_method: None,
+            nested: Vec::new(),
+            permitted: Vec::new(),
+        }
+    }
+
+    pub fn synthetic_field(self, flags: FieldAccessFlags, name: Name, ty: Type) -> Field {
+        let flags = flags | FieldAccessFlags::FINAL | FieldAccessFlags::SYNTHETIC;
+        Field { flags, name, ty, constant: None, metadata: Metadata::default(), position: self.0 }
+    }
+
+    /// A method without a body. Its role decides whether it is synthetic.
+    pub fn method(
+        self,
+        role: Role,
+        mut flags: MethodAccessFlags,
+        name: Name,
+        parameters: Vec<Parameter>,
+        result: Type,
+    ) -> Method {
+        use Role::{Accessor, Bridge, EnumArray, Lambda, PartOfInitializer};
+        if let Accessor { .. } | Bridge | EnumArray | Lambda | PartOfInitializer = role {
+            flags |= MethodAccessFlags::SYNTHETIC;
+        }
+        Method {
+            flags,
+            name,
+            parameters,
+            result,
+            throws: Vec::new(),
+            body: None,
+            signature: None,
+            parameter_table: ParameterTable::Absent,
+            parameter_annotations: Vec::new(),
+            default_value: None,
+            metadata: Metadata::default(),
+            position: self.0,
+            role,
+        }
+    }
+}
+
+impl Method {
+    /// Gives it a body that only evaluates `value`.
+    pub fn returning(self, value: Expr) -> Method {
+        Method { body: Some(Block::of(vec![At(self.position).finish_with(value)])), ..self }
+    }
+}
+
+impl Block {
+    /// One that the source does not have.
+    pub fn of(statements: Vec<Stmt>) -> Block {
+        Block { statements, ..Block::default() }
+    }
 }
 
 pub fn text(name: Name) -> Constant {
     Constant::String(Text::new(modified_utf8(name.as_str())))
-}
-
-/// A body that the source does not have.
-pub fn body_of(statement: Stmt) -> Option<Block> {
-    Some(Block { statements: vec![statement], ..Block::default() })
 }
 
 /// `String.hashCode`, of a text in modified UTF-8.

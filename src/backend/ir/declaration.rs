@@ -1,11 +1,12 @@
 //! Lowered classes, each with every member that its class file has.
 
 use super::Block;
+use crate::backend::javac_order::Traces;
 use crate::base::constant::Constant;
 use crate::base::source::SourceFile;
 use crate::model::symbols::{self, Annotation, ElementValue, Type};
 use crate::semantics::typed::LocalId;
-use clinit_grammar::{Name, Position, Span};
+use clinit_grammar::{Name, Position};
 use ristretto_classfile::attributes::{TargetPath, TargetType};
 use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};
 
@@ -15,6 +16,7 @@ pub struct Nest {
     pub classes: Vec<Class>,
     /// By `LocalId`: the variables of the source, and then the temporaries.
     pub variables: Vec<Variable>,
+    pub traces: Traces,
 }
 
 #[derive(Clone, Copy)]
@@ -31,22 +33,18 @@ pub struct Variable {
 pub struct Class {
     pub symbol: &'static symbols::Class,
     pub position: Position,
-    /// In the order of the class file, as are `methods`.
+    /// In the order of the class file.
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
     pub components: Vec<Field>,
     pub metadata: Metadata,
-    /// The name and descriptor of the method that declares a local class.
+    /// For the `EnclosingMethod` attribute of a local class.
+    pub enclosing_class: Option<&'static symbols::Class>,
+    /// Its name and descriptor.
     pub enclosing_method: Option<(Name, Name)>,
-    /// javac gives no `EnclosingMethod` to a local class within a field's initializer.
-    pub hides_enclosing_class: bool,
-    /// In the order in which a method that runs them lists their type annotations.
-    pub initializers: Vec<Span>,
     /// The classes declared directly in this one, in the order in which attributes list them.
     pub nested: Vec<&'static symbols::Class>,
     pub permitted: Vec<&'static symbols::Class>,
-    /// Classes named by constant conditions that left no code. They open the constant pool.
-    pub pruned_references: Vec<&'static symbols::Class>,
 }
 
 /// What any declaration can carry.
@@ -93,8 +91,33 @@ pub struct Method {
     pub default_value: Option<ElementValue>,
     pub metadata: Metadata,
     pub position: Position,
-    /// Code is assembled in rising order of this, which decides the order of the constant pool.
-    pub rank: i32,
+    pub role: Role,
+}
+
+/// Why a class has a method.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Declared,
+    ImplicitConstructor,
+    /// `values` or `valueOf`.
+    EnumMember,
+    /// `$values`
+    EnumArray,
+    /// `toString`, `hashCode` or `equals`.
+    RecordMember,
+    RecordAccessor,
+    Bridge,
+    /// With the two parts of its name, and whether code ahead of its enum class uses it.
+    Accessor {
+        number: usize,
+        code: u32,
+        precedes_enum: bool,
+    },
+    /// Also `$deserializeLambda$`.
+    Lambda,
+    ClassInitializer,
+    /// Split off by `--optimize-init`.
+    PartOfInitializer,
 }
 
 #[derive(Clone, Copy)]

@@ -12,9 +12,6 @@ pub struct MemberRef {
     pub name: Name,
     pub descriptor: Name,
     pub kind: MemberKind,
-    /// Sets apart references that are otherwise equal. javac gives each call of a method of
-    /// `Object` on an interface a constant of its own.
-    pub occurrence: Option<Position>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,21 +24,19 @@ pub enum MemberKind {
 impl MemberRef {
     pub fn field(owner: &'static Class, name: Name, ty: Type) -> MemberRef {
         let (owner, descriptor) = (owner.binary_name(), descriptor(ty));
-        MemberRef { owner, name, descriptor, kind: MemberKind::Field, occurrence: None }
+        MemberRef { owner, name, descriptor, kind: MemberKind::Field }
     }
 
     pub fn method(owner: &'static Class, name: Name, descriptor: Name) -> MemberRef {
-        let kind = match owner.is_interface() {
-            true => MemberKind::InterfaceMethod,
-            false => MemberKind::Method,
-        };
-        MemberRef { owner: owner.binary_name(), name, descriptor, kind, occurrence: None }
+        let kind =
+            if owner.is_interface() { MemberKind::InterfaceMethod } else { MemberKind::Method };
+        MemberRef { owner: owner.binary_name(), name, descriptor, kind }
     }
 
     /// A method of a class of the JDK that generated code relies on.
     pub fn library(owner: &str, name: &str, descriptor: &str) -> MemberRef {
         let [owner, name, descriptor] = [owner, name, descriptor].map(Name::new);
-        MemberRef { owner, name, descriptor, kind: MemberKind::Method, occurrence: None }
+        MemberRef { owner, name, descriptor, kind: MemberKind::Method }
     }
 
     pub fn array_clone(array: Type) -> MemberRef {
@@ -109,6 +104,8 @@ pub enum PoolEntry {
     MethodHandle(HandleKind, MemberRef),
     Dynamic(&'static Dynamic),
     InvokeDynamic(&'static Dynamic),
+    /// A member or a handle once more, set apart from its equals by a position.
+    Duplicate(&'static PoolEntry, Position),
 }
 
 /// A call site or a constant that a bootstrap method computes.

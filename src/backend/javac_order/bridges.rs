@@ -58,3 +58,20 @@ fn skip_group(text: &str, [open, close]: [char; 2]) -> &str {
     };
     text.split_once(is_end).map_or("", |(_, rest)| rest.trim_start())
 }
+
+/// The order of the bridges: each superclass followed by its interfaces, depth first, and then the
+/// class's own interfaces.
+pub fn supertypes_in_order(class: &'static Class) -> Vec<&'static Class> {
+    let mut order = Vec::with_capacity(class.ancestors().len());
+    let interfaces =
+        |class: &'static Class| class.supertypes().interfaces.iter().map(|it| it.class);
+    let mut rest: Vec<_> = class.superclasses().skip(1).chain(interfaces(class)).collect();
+    rest.reverse();
+    while let Some(next) = rest.pop() {
+        if !order.contains(&next) {
+            order.push(next);
+            rest.extend(interfaces(next).rev());
+        }
+    }
+    order
+}

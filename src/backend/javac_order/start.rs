@@ -5,7 +5,7 @@
 //! accessor for example. A replacement starts at its own position, and loses its parentheses.
 
 use crate::backend::ir::{At, Expr, ExprKind, MemberRef};
-use crate::model::symbols::Type;
+use crate::model::symbols::{Field, FieldSyntax, Type};
 use crate::semantics::typed::{self, ExprKind as Typed, Receiver};
 use clinit_grammar::Position;
 use clinit_grammar::ast::{BinaryOperator, TypeRef, TypeRefKind};
@@ -180,8 +180,22 @@ fn leftmost_operands<'a, 'b>(
     })
 }
 
+/// Where the assignment of a field's initializer is: at the name of a static field, and otherwise at
+/// the start of its declaration.
+pub fn start_of_field(field: &Field) -> At {
+    At(match field.syntax {
+        FieldSyntax::Variable(syntax) if field.flags.is_static() => syntax.name.span.start,
+        FieldSyntax::Variable(syntax) if syntax.ty.span.start == syntax.span.start => {
+            start_of_type(syntax.ty, field.ty)
+        }
+        FieldSyntax::Variable(syntax) | FieldSyntax::Component(syntax) => syntax.span.start,
+        FieldSyntax::EnumConstant(syntax) => syntax.span.start,
+        FieldSyntax::None => 0,
+    })
+}
+
 /// A name that is qualified by a class, with no package before that, is replaced at its last dot.
-pub fn start_of_type(syntax: &TypeRef, ty: Type) -> Position {
+fn start_of_type(syntax: &TypeRef, ty: Type) -> Position {
     match (syntax.kind, ty) {
         (TypeRefKind::Array(inner), Type::Array(component)) => start_of_type(inner, *component),
         (TypeRefKind::Parameterized(name, _), _) => start_of_type(name, ty),

@@ -92,7 +92,7 @@ impl<'a> BodyWriter<'a, '_> {
             ExprKind::Invoke(dispatch, method, arguments) => {
                 self.values(arguments);
                 self.code.mark(position);
-                self.invoke(*dispatch, *method, arguments.len(), ty);
+                self.call(*dispatch, *method, arguments.len(), expr);
             }
             ExprKind::Deconstruct(accessor, record) => self.deconstruct(*accessor, record, expr),
             ExprKind::InvokeDynamic(site, arguments) => {
@@ -187,6 +187,18 @@ impl<'a> BodyWriter<'a, '_> {
         self.pool.add(PoolEntry::class(ty))
     }
 
+    fn call(&mut self, dispatch: Dispatch, method: MemberRef, inputs: usize, expr: &Expr) {
+        let entry =
+            self.nest.traces.duplicates.entry(PoolEntry::Member(method), method, expr.position);
+        if method.name == names::INIT {
+            // One handler cannot serve code before and after `this` is initialized.
+            self.flush_match_handler();
+            return self.code.initialize(self.pool.add(entry), inputs, self.class.erasure());
+        }
+        self.code.invoke((dispatch, method.kind), self.pool.add(entry), inputs, expr.ty);
+    }
+
+    /// For a method that the tree only implies.
     pub(super) fn invoke(
         &mut self,
         dispatch: Dispatch,
@@ -194,12 +206,6 @@ impl<'a> BodyWriter<'a, '_> {
         inputs: usize,
         ty: Type,
     ) {
-        if method.name == names::INIT {
-            // One handler cannot serve code before and after `this` is initialized.
-            self.flush_match_handler();
-            let index = self.pool.add(PoolEntry::Member(method));
-            return self.code.initialize(index, inputs, self.class.erasure());
-        }
         let index = self.pool.add(PoolEntry::Member(method));
         self.code.invoke((dispatch, method.kind), index, inputs, ty);
     }

@@ -1,14 +1,17 @@
 //! Which of the annotations written on a declaration belong to it (JLS 9.7.4, 9.7.5).
 
-pub mod type_annotation;
+mod in_code;
+pub mod in_declarations;
+mod type_path;
 
-use super::Lowerer;
-use crate::backend::ir::Metadata;
+use super::context::Context;
+use crate::backend::ir::{Metadata, TypeAnnotation};
 use crate::model::symbols::{Annotation, ElementValue, Flags, Targets};
 use crate::semantics::typed::Tables;
 use clinit_grammar::{ast, names};
+use type_path::Collector;
 
-impl Lowerer<'_> {
+impl<'a> Context<'a> {
     pub fn metadata(
         &self,
         flags: Flags,
@@ -19,6 +22,19 @@ impl Lowerer<'_> {
         let is_deprecated = flags.contains(Flags::DEPRECATED)
             || annotations.iter().any(|each| each.class == self.types.known.deprecated);
         Metadata { is_deprecated, annotations, type_annotations: Vec::new() }
+    }
+
+    #[inline]
+    pub fn type_annotations(
+        &self,
+        collect: impl FnOnce(&mut Collector<'a>),
+    ) -> Vec<TypeAnnotation> {
+        if !self.has_type_annotations {
+            return Vec::new();
+        }
+        let mut collector = Collector::new(self.tables);
+        collect(&mut collector);
+        collector.found
     }
 }
 

@@ -1,63 +1,59 @@
 //! The synthetic methods through which a nested class uses a member that the JVM denies it: a
 //! protected one of an outer class's superclass, `Outer.super.m()`, and before Java 11 a private one.
+//!
+//! Code asks for them here, and `accessor_method` makes them once all classes are lowered.
 
-use super::method::{Rank, synthetic_method};
 use crate::backend::emit::arithmetic_opcode;
-use crate::backend::ir::{
-    self, At, CompoundAssign, Dispatch, Expr, ExprKind, MemberRef, body_of, method_descriptor,
-};
-use crate::backend::lower::Lowerer;
+use crate::backend::ir::{At, Expr, MemberRef, method_descriptor};
 use crate::backend::lower::code::assignment::after_discarding;
 use crate::backend::lower::code::call::{Selection, SelectionKind};
-use crate::backend::lower::code::conversion::convert;
-use crate::model::symbols::{Class, Field, Flags, Method, Nesting, Type};
-use crate::model::types::erase_all;
+use crate::backend::lower::context::Context;
+use crate::model::symbols::{Class, Field, Flags, Method, Type};
+use clinit_grammar::Name;
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
-use clinit_grammar::{Name, names};
-use ristretto_classfile::MethodAccessFlags;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Member {
+pub enum Accessed {
     Field(&'static Field),
     Method(&'static Method),
 }
 
 /// The accessors of one member in one class.
-struct Family {
-    member: Member,
-    host: &'static Class,
-    /// The codes that end their names, each with its index among the requested accessors.
-    codes: Vec<(u32, usize)>,
+#[derive(Clone, Copy)]
+pub struct Family {
+    pub member: Accessed,
+    pub host: &'static Class,
     /// The type whose member `super` selects.
-    super_type: Option<Type>,
+    pub super_type: Option<Type>,
+    /// Starts the number in their names.
+    pub number: usize,
 }
 
-/// A use of a member: its family, and how many uses came before.
+/// A use of a member, with how many uses came before.
 #[derive(Clone, Copy)]
-struct Use {
-    number: usize,
-    order: usize,
+pub struct Use {
+    pub family: Family,
+    pub order: usize,
 }
 
 #[derive(Default)]
 pub struct Accessors {
-    /// An index is the number in the accessors' names.
-    families: Vec<Family>,
-    numbers: FxHashMap<Member, usize>,
-    /// Each accessor with its first use, which decides its place in the class file.
-    requested: Vec<(Use, Operation)>,
-    uses: usize,
-    /// How many uses came before each enum. The accessors of those precede its `$values`.
-    uses_before_enum: FxHashMap<&'static Class, usize>,
+    family_count: usize,
+    shared_families: FxHashMap<Accessed, Family>,
+    use_count: usize,
+    /// By number and code, each accessor with its first use, which decides its place in the file.
+    pub requested: FxHashMap<(usize, u32), (Use, Operation)>,
+    /// How many uses came before each enum.
+    pub uses_before_enum: FxHashMap<&'static Class, usize>,
     /// The private constructors of local classes, which lose that flag instead.
-    opened: Vec<(&'static Class, Name)>,
+    pub opened: Vec<(&'static Class, Name)>,
 }
 
 #[derive(Clone, Copy)]
 pub struct FieldAccess {
     pub field: &'static Field,
-    used: Use,
+    pub used: Use,
     /// The field's name, where its accessors are called.
     pub at: At,
 }
@@ -73,18 +69,6 @@ pub enum Operation {
     /// A compound shift whose distance is a `long`.
     LongShift(BinaryOperator, Type),
     Append,
-}
-
-impl Accessors {
-    pub fn enter_enum(&mut self, class: &'static Class) {
-        self.uses_before_enum.insert(class, self.uses);
-    }
-}
-
-impl Family {
-    fn code(&self, operation: Operation) -> u32 {
-        operation.code() + u32::from(self.super_type.is_some())
-    }
 }
 
 impl Operation {
@@ -109,69 +93,99 @@ impl Operation {
     }
 }
 
-impl Lowerer<'_> {
-    /// The class that must hold an accessor, if the class at hand needs one for this member.
+impl Family {
+    /// Ends the number in an accessor's name.
+    fn code(&self, operation: Operation) -> u32 {
+        operation.code() + u32::from(self.super_type.is_some())
+    }
+
+    pub fn name(&self, operation: Operation) -> Name {
+        Name::new(&format!("access${}{:02}", self.number, self.code(operation)))
+    }
+
+    /// The parameters and the result.
+    pub fn types(&self, operation: Operation) -> (Vec<Type>, Type) {
+        let (flags, parameters, result) = match self.member {
+            Accessed::Method(method) => (method.flags, method.parameters, method.result.erasure()),
+            Accessed::Field(field) => (field.flags, &[][..], field.ty.erasure()),
+        };
+        let operand = match operation {
+            Operation::Read | Operation::Increment(_) => None,
+            Operation::Write => Some(result),
+            Operation::Compound(operator, _) if operator.is_shift() => Some(Type::Int),
+            Operation::Compound(_, Type::Boolean) => Some(Type::Int),
+            Operation::Compound(_, operand_type) => Some(operand_type),
+            Operation::LongShift(..) => Some(Type::Long),
+            Operation::Append => Some(self.host.package.symbols.known().object.erasure()),
+        };
+        let receiver = (!flags.is_static()).then(|| self.host.erasure());
+        let declared = parameters.iter().map(|parameter| parameter.erasure());
+        (receiver.into_iter().chain(declared).chain(operand).collect(), result)
+    }
+}
+
+impl Selection {
+    /// The class that must hold an accessor, if `current` needs one for a member of `owner`.
     pub fn accessor_host(
         &self,
+        current: &'static Class,
         owner: &'static Class,
         flags: Flags,
-        selection: &Selection,
+        cx: Context,
     ) -> Option<&'static Class> {
-        let current = self.class.symbol();
-        if flags.is_private() && !self.options.has_nestmates() {
+        if flags.is_private() && !cx.options.has_nestmates() {
             return (owner != current).then_some(owner);
         }
-        match selection.kind {
+        match self.kind {
             SelectionKind::SuperOf(class) => return Some(class),
             SelectionKind::Super => return None,
-            _ => {}
+            SelectionKind::Plain => {}
         }
         if !flags.contains(Flags::PROTECTED) || owner.package == current.package {
             return None;
         }
-        let site = selection.site.class()?;
+        let site = self.site.class()?;
         // JLS 6.6.2.1
         let may_use = |class: &&'static Class| {
             class.is_subclass_of(owner) && (flags.is_static() || site.is_subclass_of(class))
         };
         current.enclosing_classes().find(may_use).filter(|&host| host != current)
     }
+}
 
-    /// As in javac, the uses of a member share a number only if the host declares it.
-    fn family(&mut self, member: Member, host: &'static Class, super_type: Option<Type>) -> Use {
-        // A private member's accessor is in its own class, and needs no `super`.
-        let super_type = super_type.filter(|ty| {
-            !ty.is_class(host) && ty.class().is_some_and(|it| host.is_subclass_of(it))
-        });
-        let Accessors { families, numbers, .. } = &mut self.accessors;
-        let mut number = families.len();
-        if let Member::Field(&Field { owner, .. }) | Member::Method(&Method { owner, .. }) = member
-            && owner == host
-        {
-            number = *numbers.entry(member).or_insert(number);
+impl Accessors {
+    pub fn enter(&mut self, class: &'static Class) {
+        if class.is_enum() {
+            self.uses_before_enum.insert(class, self.use_count);
         }
-        if number == families.len() {
-            families.push(Family { member, host, codes: Vec::new(), super_type });
-        }
-        self.accessors.uses += 1;
-        Use { number, order: self.accessors.uses }
     }
 
-    pub fn field_access(
+    /// As in javac, the uses of a member share a number only if the host declares it.
+    pub fn use_of(
         &mut self,
-        field: &'static Field,
+        member: Accessed,
         host: &'static Class,
-        selection: &Selection,
-        at: At,
-    ) -> FieldAccess {
-        let used = self.family(Member::Field(field), host, super_type(selection));
-        FieldAccess { field, used, at }
+        super_type: Option<Type>,
+    ) -> Use {
+        // A private member's accessor is in its own class, and needs no `super`.
+        let super_type = super_type.filter(|ty| {
+            ty.class().is_some_and(|class| class != host && host.is_subclass_of(class))
+        });
+        let mut family = Family { member, host, super_type, number: self.family_count };
+        let (Accessed::Field(&Field { owner, .. }) | Accessed::Method(&Method { owner, .. })) =
+            member;
+        if owner == host {
+            family = *self.shared_families.entry(member).or_insert(family);
+        }
+        self.family_count = self.family_count.max(family.number + 1);
+        self.use_count += 1;
+        Use { family, order: self.use_count }
     }
 
     /// For a field that an update both reads and writes.
     pub fn further_access(&mut self, access: FieldAccess) -> FieldAccess {
-        let Family { member, host, super_type, .. } = self.accessors.families[access.used.number];
-        FieldAccess { used: self.family(member, host, super_type), ..access }
+        let Family { member, host, super_type, .. } = access.used.family;
+        FieldAccess { used: self.use_of(member, host, super_type), ..access }
     }
 
     pub fn access(
@@ -187,207 +201,17 @@ impl Lowerer<'_> {
         after_discarding(object, at.call_static(accessor, arguments, access.field.ty.erasure()))
     }
 
-    pub fn method_accessor(
-        &mut self,
-        method: &'static Method,
-        host: &'static Class,
-        selection: &Selection,
-    ) -> MemberRef {
-        let used = self.family(Member::Method(method), host, super_type(selection));
-        self.request(used, Operation::Read)
-    }
-
-    /// The type of the extra parameter of the constructor to call instead of a private one.
-    pub fn constructor_tag(&mut self, constructor: &'static Method) -> Option<Type> {
-        let owner = constructor.owner;
-        let is_needed = constructor.flags.is_private()
-            && owner != self.class.symbol()
-            && !self.options.has_nestmates();
-        let is_local = |it: &'static Class| {
-            matches!(it.outline().nesting, Nesting::Local | Nesting::Anonymous)
-        };
-        if is_needed && owner.enclosing_classes().any(is_local) {
-            let descriptor =
-                method_descriptor(self.constructor_parameters(constructor), Type::Void);
-            self.accessors.opened.push((owner, descriptor));
-            return None;
-        }
-        is_needed.then(|| {
-            let used = self.family(Member::Method(constructor), owner, None);
-            self.register(used, Operation::Read);
-            self.tag_class().erasure()
-        })
-    }
-
-    /// Returns the accessor's code.
-    fn register(&mut self, used: Use, operation: Operation) -> u32 {
-        let family = &mut self.accessors.families[used.number];
-        let code = family.code(operation);
-        let requested = &mut self.accessors.requested;
+    pub fn request(&mut self, used: Use, operation: Operation) -> MemberRef {
+        let family = used.family;
+        let key = (family.number, family.code(operation));
+        let (first, _) = self.requested.entry(key).or_insert((used, operation));
         // An update is used before the operands that are lowered ahead of it.
-        if let Some(&(_, index)) = family.codes.iter().find(|known| known.0 == code) {
-            requested[index].0.order = requested[index].0.order.min(used.order);
-        } else {
-            family.codes.push((code, requested.len()));
-            requested.push((used, operation));
-        }
-        code
-    }
-
-    fn request(&mut self, used: Use, operation: Operation) -> MemberRef {
-        let number = used.number;
-        let code = self.register(used, operation);
-        let family = &self.accessors.families[number];
-        let (parameters, result) = self.accessor_type(family, operation);
+        first.order = first.order.min(used.order);
+        let (parameters, result) = family.types(operation);
         MemberRef::method(
             family.host,
-            accessor_name(number, code),
+            family.name(operation),
             method_descriptor(parameters, result),
         )
-    }
-
-    fn accessor_type(&self, family: &Family, operation: Operation) -> (Vec<Type>, Type) {
-        let (flags, mut parameters, result) = match family.member {
-            Member::Method(it) => {
-                (it.flags, erase_all(it.parameters).to_vec(), it.result.erasure())
-            }
-            Member::Field(field) => (field.flags, Vec::new(), field.ty.erasure()),
-        };
-        parameters.extend(match operation {
-            Operation::Read | Operation::Increment(_) => None,
-            Operation::Write => Some(result),
-            Operation::Compound(operator, _) if operator.is_shift() => Some(Type::Int),
-            Operation::Compound(_, Type::Boolean) => Some(Type::Int),
-            Operation::Compound(_, operand_type) => Some(operand_type),
-            Operation::LongShift(..) => Some(Type::Long),
-            Operation::Append => Some(self.types.object()),
-        });
-        if !flags.is_static() {
-            parameters.insert(0, family.host.erasure());
-        }
-        (parameters, result)
-    }
-
-    /// Called once all classes are lowered.
-    pub fn add_accessors(&mut self) {
-        let Accessors { families, mut requested, opened, uses_before_enum, .. } =
-            std::mem::take(&mut self.accessors);
-        for (owner, descriptor) in opened {
-            let class = self.finished.iter_mut().filter(|it| it.symbol == owner);
-            for method in class.flat_map(|it| &mut it.methods) {
-                if method.name == names::INIT && method.descriptor() == descriptor {
-                    method.flags -= MethodAccessFlags::PRIVATE;
-                }
-            }
-        }
-        requested.sort_by_key(|it| it.0.order);
-        // The code of the last name is assembled first.
-        let by_name = |number: usize, operation| (number, families[number].code(operation));
-        let mut names: Vec<_> = requested.iter().map(|it| by_name(it.0.number, it.1)).collect();
-        names.sort_unstable();
-        for (Use { number, order }, operation) in requested {
-            let family = &families[number];
-            let count = names.partition_point(|&it| it <= by_name(number, operation)) as i32;
-            let Some(index) = self.finished.iter().position(|it| it.symbol == family.host) else {
-                continue;
-            };
-            let at = At(self.finished[index].position);
-            let mut method = match family.member {
-                Member::Method(it) if it.is_constructor() => self.access_constructor(it, at),
-                _ => self.accessor(
-                    family,
-                    accessor_name(number, family.code(operation)),
-                    operation,
-                    at,
-                ),
-            };
-            method.rank = Rank::Accessor as i32 - count;
-            let all = &mut self.finished[index].methods;
-            let is_early = uses_before_enum.get(family.host).is_some_and(|&uses| order <= uses);
-            let place = all.iter().position(|method| {
-                method.rank >= Rank::Lambda as i32
-                    || is_early && method.rank == Rank::EnumArray as i32
-            });
-            all.insert(place.unwrap_or(all.len()), method);
-        }
-    }
-
-    fn accessor(
-        &mut self,
-        family: &Family,
-        name: Name,
-        operation: Operation,
-        at: At,
-    ) -> ir::Method {
-        let (types, result) = self.accessor_type(family, operation);
-        let parameters = self.numbered_parameters("x", &types);
-        let mut values: Vec<_> = parameters.iter().map(|it| at.local(it.variable, it.ty)).collect();
-        let site = family.super_type.unwrap_or(family.host.erasure());
-        let mut method = synthetic_method(name, MethodAccessFlags::STATIC, parameters, result, at);
-        let value = match family.member {
-            Member::Method(target) => {
-                method.throws = erase_all(target.throws).to_vec();
-                let dispatch = self.dispatch(target, family.super_type.is_some());
-                at.expr(
-                    ExprKind::Invoke(dispatch, self.method_ref(target, site, at), values),
-                    result,
-                )
-            }
-            Member::Field(field) => {
-                let reference =
-                    MemberRef::field(site.class().unwrap_or(field.owner), field.name, result);
-                let variable = match field.flags.is_static() {
-                    true => at.expr(ExprKind::Static(reference), result),
-                    false => at.field(values.remove(0), reference, result),
-                };
-                operate(variable, operation, values.pop(), at)
-            }
-        };
-        method.body = body_of(at.finish_with(value));
-        method
-    }
-
-    fn access_constructor(&mut self, constructor: &'static Method, at: At) -> ir::Method {
-        let mut types = self.constructor_parameters(constructor);
-        let descriptor = method_descriptor(types.iter().copied(), Type::Void);
-        types.push(self.tag_class().erasure());
-        let parameters = self.numbered_parameters("x", &types);
-        let passed = parameters[..types.len() - 1].iter().map(|it| at.local(it.variable, it.ty));
-        let this = at.expr(ExprKind::This, constructor.owner.erasure());
-        let target = MemberRef::method(constructor.owner, names::INIT, descriptor);
-        let call =
-            ExprKind::Invoke(Dispatch::Special, target, [this].into_iter().chain(passed).collect());
-        ir::Method {
-            throws: erase_all(constructor.throws).to_vec(),
-            body: body_of(at.run(at.expr(call, Type::Void))),
-            ..synthetic_method(names::INIT, MethodAccessFlags::empty(), parameters, Type::Void, at)
-        }
-    }
-}
-
-fn super_type(selection: &Selection) -> Option<Type> {
-    selection.is_super().then_some(selection.site)
-}
-
-fn accessor_name(number: usize, code: u32) -> Name {
-    Name::new(&format!("access${number}{code:02}"))
-}
-
-fn operate(target: Expr, operation: Operation, value: Option<Expr>, at: At) -> Expr {
-    let ty = target.ty;
-    match (operation, value) {
-        (Operation::Increment(it), _) => at.expr(ExprKind::Increment(it, Box::new(target)), ty),
-        (Operation::Write, Some(value)) => at.assign(target, value),
-        (Operation::Append, Some(it)) => at.expr(ExprKind::Append(Box::new(target), vec![it]), ty),
-        (Operation::LongShift(operator, operand_type), Some(distance)) => {
-            let operation = Operation::Compound(operator, operand_type);
-            operate(target, operation, Some(convert(distance, Type::Int)), at)
-        }
-        (Operation::Compound(operator, operand_type), Some(value)) => {
-            let operand_type = if operand_type == Type::Boolean { Type::Int } else { operand_type };
-            let assignment = CompoundAssign { operator, operand_type, target, value };
-            at.expr(ExprKind::CompoundAssign(Box::new(assignment)), ty)
-        }
-        _ => target,
     }
 }

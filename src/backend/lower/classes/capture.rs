@@ -30,7 +30,7 @@ impl<'a> CaptureSearch<'a, '_> {
     }
 
     fn instantiate(&mut self, class: &'static Class) {
-        if let Some(layout) = self.layouts.known(class) {
+        if let Some(layout) = self.layouts.known.get(class) {
             layout.captures.iter().rev().for_each(|capture| self.capture(capture.variable));
         }
     }
@@ -56,22 +56,23 @@ impl<'a> Visitor<'a> for CaptureSearch<'a, '_> {
     }
 }
 
-/// Finds the classes in a part of the tree, at any depth.
-#[derive(Default)]
-pub struct ClassSearch {
-    pub found: Vec<&'static Class>,
-}
+pub struct ClassSearch(Vec<&'static Class>);
 
 impl<'a> Visitor<'a> for ClassSearch {
     fn class(&mut self, node: &'a ClassBody) {
-        self.found.push(node.symbol);
+        self.0.push(node.symbol);
         walk::class(self, node);
     }
 }
 
+/// The classes in a part of the tree, at any depth.
+pub fn classes_in(visit: impl FnOnce(&mut ClassSearch)) -> Vec<&'static Class> {
+    let mut search = ClassSearch(Vec::new());
+    visit(&mut search);
+    search.0
+}
+
 /// Dead code that declares a class is lowered all the same, since the class gets its file.
 pub fn declares_class(visit: impl FnOnce(&mut ClassSearch)) -> bool {
-    let mut search = ClassSearch::default();
-    visit(&mut search);
-    !search.found.is_empty()
+    !classes_in(visit).is_empty()
 }

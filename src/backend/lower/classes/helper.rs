@@ -1,17 +1,16 @@
 //! The classes that no source declares: `package-info`, and the helpers of a top-level class that
 //! hold its switch maps and the assertion status of its interfaces.
 
-use super::capture::ClassSearch;
-use super::{class_initializer, empty_class, synthetic_field};
-use crate::backend::ir::{
-    self, At, Catch, Expr, ExprKind, MemberRef, Stmt, StmtKind, Try, method_descriptor,
-};
-use crate::backend::lower::Lowerer;
+use super::capture::classes_in;
+use crate::backend::ir::{self, At, Expr, ExprKind, MemberRef, Stmt, method_descriptor};
+use crate::backend::lower::context::Context;
+use crate::backend::lower::initializers::clinit::{add_assertion_flag, clinit};
+use crate::backend::lower::variables::Variables;
 use crate::model::symbols::{
     Class, Definition, Field, Flags, Members, Nesting, Outline, Package, Supertypes, Type,
 };
 use crate::semantics::typed::walk::Visitor;
-use clinit_grammar::{Name, Position, arena, names};
+use clinit_grammar::{Name, arena, names};
 use ristretto_classfile::FieldAccessFlags;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,30 +55,29 @@ fn define(
     class
 }
 
-pub fn package_info(package: &'static Package, position: Position) -> ir::Class {
+pub fn package_info(package: &'static Package, at: At) -> ir::Class {
     let name = Name::new(&format!("{}/package-info", package.name.as_str().replace('.', "/")));
-    empty_class(define(package, name, Flags::INTERFACE | Flags::ABSTRACT, None), position)
+    at.class(define(package, name, Flags::INTERFACE | Flags::ABSTRACT, None))
 }
 
 #[derive(Default)]
-pub struct SyntheticClasses {
+pub struct Helpers {
     /// The classes that the source declares, found when the first helper is needed.
     declared: Vec<&'static Class>,
-    helpers: Vec<Helper>,
-    assertion_holder: Option<usize>,
-    switch_maps: Vec<SwitchMap>,
+    all: Vec<Helper>,
+    pub assertion_holder: Option<&'static Class>,
 }
 
 struct Helper {
     class: ir::Class,
-    initializers: Vec<Stmt>,
+    switch_maps: Vec<SwitchMap>,
+    assertion_status: Option<Stmt>,
 }
 
 /// Maps the ordinals that an enum has at run time to the numbers that this code switches on.
-struct SwitchMap {
+pub struct SwitchMap {
     enum_class: &'static Class,
     field: MemberRef,
-    helper: usize,
     constants: Vec<&'static Field>,
     numbers: FxHashMap<&'static Field, i32>,
     at: At,
@@ -87,142 +85,115 @@ struct SwitchMap {
 
 const INT_ARRAY: Type = Type::Array(&Type::Int);
 
-impl Lowerer<'_> {
-    fn declared_classes(&mut self) -> &[&'static Class] {
-        if self.synthetic.declared.is_empty() {
-            let mut search = ClassSearch::default();
-            search.class(&self.top.class);
-            self.synthetic.declared = search.found;
+impl Helpers {
+    fn declared_classes(&mut self, cx: Context) -> &[&'static Class] {
+        if self.declared.is_empty() {
+            self.declared = classes_in(|search| search.class(&cx.top.class));
         }
-        &self.synthetic.declared
+        &self.declared
     }
 
-    fn new_helper(&mut self) -> usize {
-        let top = self.top.class.symbol;
-        let mut taken: FxHashSet<_> =
-            self.declared_classes().iter().map(|it| it.binary_name()).collect();
-        taken.extend(self.synthetic.helpers.iter().map(|it| it.class.symbol.binary_name()));
+    fn add(&mut self, cx: Context) -> &mut Helper {
+        let top = cx.top.class.symbol;
+        let mut taken =
+            FxHashSet::from_iter(self.all.iter().map(|helper| helper.class.symbol.binary_name()));
+        taken.extend(self.declared_classes(cx).iter().map(|class| class.binary_name()));
         let mut names = (1..).map(|number| Name::new(&format!("{}${number}", top.binary_name())));
         let name = names.find(|name| !taken.contains(name)).unwrap_or(names::EMPTY);
-        let class = empty_class(
-            define(top.package, name, Flags::STATIC, Some(top)),
-            self.top.class.syntax.position,
-        );
-        self.synthetic.helpers.push(Helper { class, initializers: Vec::new() });
-        self.synthetic.helpers.len() - 1
+        let class = At(cx.top.class.syntax.position).class(define(
+            top.package,
+            name,
+            Flags::STATIC,
+            Some(top),
+        ));
+        self.all.push_mut(Helper { class, switch_maps: Vec::new(), assertion_status: None })
     }
 
     /// The first anonymous class or helper. As a parameter type it sets a constructor apart.
-    pub fn tag_class(&mut self) -> &'static Class {
-        let name = Name::new(&format!("{}$1", self.top.class.symbol.binary_name()));
-        if let Some(&first) = self.declared_classes().iter().find(|it| it.binary_name() == name) {
-            return first;
-        }
-        if self.synthetic.helpers.is_empty() {
-            self.new_helper();
-        }
-        self.synthetic.helpers[0].class.symbol
+    pub fn tag_class(&mut self, cx: Context) -> &'static Class {
+        let name = Name::new(&format!("{}$1", cx.top.class.symbol.binary_name()));
+        let anonymous =
+            self.declared_classes(cx).iter().copied().find(|class| class.binary_name() == name);
+        let first = anonymous.or(self.all.first().map(|helper| helper.class.symbol));
+        first.unwrap_or_else(|| self.add(cx).class.symbol)
     }
 
-    pub fn has_assertion_holder(&self) -> bool {
-        self.synthetic.assertion_holder.is_some()
+    /// An interface can have no field that is not public, so a helper holds its assertion status.
+    pub fn add_assertion_holder(&mut self, cx: Context, at: At) -> &'static Class {
+        let helper = self.add(cx);
+        helper.assertion_status = Some(add_assertion_flag(&mut helper.class, cx, at));
+        let holder = helper.class.symbol;
+        self.assertion_holder.insert(holder)
     }
 
-    /// An interface can have no field that is not public, so a helper holds this one.
-    pub fn assertion_holder(&mut self, at: At) -> &'static Class {
-        let index = self.synthetic.assertion_holder.unwrap_or_else(|| {
-            let index = self.new_helper();
-            let (field, initializer) =
-                self.assertion_field(self.synthetic.helpers[index].class.symbol, at);
-            self.synthetic.helpers[index].class.fields.push(field);
-            self.synthetic.helpers[index].initializers.push(initializer);
-            index
+    /// A new map goes into the latest helper.
+    pub fn switch_map(
+        &mut self,
+        enum_class: &'static Class,
+        cx: Context,
+        at: At,
+    ) -> &mut SwitchMap {
+        let known = self.all.iter().enumerate().find_map(|(helper, Helper { switch_maps, .. })| {
+            Some((helper, switch_maps.iter().position(|map| map.enum_class == enum_class)?))
         });
-        self.synthetic.assertion_holder = Some(index);
-        self.synthetic.helpers[index].class.symbol
-    }
-
-    /// Returns its index.
-    pub fn switch_map(&mut self, enum_class: &'static Class, at: At) -> usize {
-        let maps = &self.synthetic.switch_maps;
-        if let Some(index) = maps.iter().position(|map| map.enum_class == enum_class) {
-            return index;
+        if let Some((helper, index)) = known {
+            return &mut self.all[helper].switch_maps[index];
         }
-        let helper =
-            self.synthetic.helpers.len().checked_sub(1).unwrap_or_else(|| self.new_helper());
+        let helper = match self.all.len() {
+            0 => self.add(cx),
+            count => &mut self.all[count - 1],
+        };
         let name = format!("$SwitchMap${}", enum_class.binary_name().as_str().replace('/', "$"));
-        let holder = &mut self.synthetic.helpers[helper].class;
-        let field = MemberRef::field(holder.symbol, Name::new(&name), INT_ARRAY);
-        holder.fields.push(synthetic_field(field.name, INT_ARRAY, FieldAccessFlags::STATIC, at));
+        let field = MemberRef::field(helper.class.symbol, Name::new(&name), INT_ARRAY);
+        helper.class.fields.push(at.synthetic_field(
+            FieldAccessFlags::STATIC,
+            field.name,
+            INT_ARRAY,
+        ));
         let (constants, numbers) = Default::default();
-        self.synthetic.switch_maps.push(SwitchMap {
-            enum_class,
-            field,
-            helper,
-            constants,
-            numbers,
-            at,
-        });
-        self.synthetic.switch_maps.len() - 1
+        helper.switch_maps.push_mut(SwitchMap { enum_class, field, constants, numbers, at })
     }
 
-    pub fn mapped_ordinal(&self, map: usize, ordinal: Expr, at: At) -> Expr {
-        at.element(
-            at.expr(ExprKind::Static(self.synthetic.switch_maps[map].field), INT_ARRAY),
-            ordinal,
-        )
+    /// Adds the helpers to the `classes`, of which the top-level one is last.
+    pub fn finish(&mut self, cx: Context, variables: &mut Variables, classes: &mut Vec<ir::Class>) {
+        let Some(top) = classes.len().checked_sub(1) else { return };
+        for Helper { mut class, switch_maps, assertion_status } in self.all.drain(..) {
+            let filling = switch_maps.iter().rev().flat_map(|map| map.fill(cx, variables));
+            class.methods.extend(clinit(filling.chain(assertion_status).collect()));
+            classes[top].nested.insert(0, class.symbol);
+            classes.push(class);
+        }
     }
+}
 
-    pub fn case_number(&mut self, map: usize, constant: &'static Field) -> i32 {
-        let SwitchMap { constants, numbers, .. } = &mut self.synthetic.switch_maps[map];
-        *numbers.entry(constant).or_insert_with(|| {
-            constants.push(constant);
-            constants.len() as i32
+impl SwitchMap {
+    pub fn number(&mut self, constant: &'static Field) -> i32 {
+        *self.numbers.entry(constant).or_insert_with(|| {
+            self.constants.push(constant);
+            self.constants.len() as i32
         })
     }
 
-    /// Called once all classes are lowered.
-    pub fn add_synthetic_classes(&mut self) {
-        for map in std::mem::take(&mut self.synthetic.switch_maps) {
-            let statements = self.fill_switch_map(&map);
-            self.synthetic.helpers[map.helper].initializers.splice(..0, statements);
-        }
-        let Some(top) = self.finished.len().checked_sub(1) else { return };
-        for Helper { mut class, initializers } in std::mem::take(&mut self.synthetic.helpers) {
-            class.methods.extend(class_initializer(initializers));
-            self.finished[top].nested.insert(0, class.symbol);
-            self.finished.push(class);
-        }
+    pub fn entry(&self, constant: Expr, at: At) -> Expr {
+        at.element(at.read_static(self.field, INT_ARRAY), ordinal_of(constant, self.enum_class, at))
     }
 
     /// A constant that has been removed from the enum since is skipped.
-    fn fill_switch_map(&mut self, map: &SwitchMap) -> [Stmt; 2] {
-        let (at, ty) = (map.at, map.enum_class.erasure());
+    fn fill(&self, cx: Context, variables: &mut Variables) -> [Stmt; 2] {
+        let (at, ty) = (self.at, self.enum_class.erasure());
         let array = Type::array_of(ty);
-        let values = MemberRef::method(map.enum_class, names::VALUES, method_descriptor([], array));
+        let values =
+            MemberRef::method(self.enum_class, names::VALUES, method_descriptor([], array));
         let length = at.length(at.call_static(values, Vec::new(), array));
-        let table = at.expr(ExprKind::Static(map.field), INT_ARRAY);
-        let create = at.store(table.clone(), at.expr(ExprKind::NewArray(vec![length]), INT_ARRAY));
-        let missing = self.library_type("java/lang/NoSuchFieldError");
-        let parameter = self.new_variable(Some(Name::new("ex")), missing);
-        let entries = map.constants.iter().zip(1..).map(|(constant, number)| {
-            let constant =
-                at.expr(ExprKind::Static(MemberRef::field(map.enum_class, constant.name, ty)), ty);
-            let entry = at.element(table.clone(), ordinal_of(constant, map.enum_class, at));
-            let body = at.block(Vec::new(), None);
-            at.statement(StmtKind::Try(Box::new(Try {
-                body: at.block(vec![at.store(entry, at.int(number))], None),
-                catches: vec![Catch {
-                    types: vec![(missing, &[])],
-                    parameter,
-                    body,
-                    position: at.0,
-                }],
-                finally: None,
-                is_body_only: false,
-            })))
+        let table = at.expr(ExprKind::NewArray(vec![length]), INT_ARRAY);
+        let missing = cx.library_type("java/lang/NoSuchFieldError");
+        let parameter = variables.add(Some(Name::new("ex")), missing);
+        let entries = self.constants.iter().zip(1..).map(|(constant, number)| {
+            let constant = at.read_static(MemberRef::field(self.enum_class, constant.name, ty), ty);
+            let store = at.store(self.entry(constant, at), at.int(number));
+            at.try_catch(store, at.catch(missing, parameter, Vec::new()))
         });
-        [create, at.block(entries.collect(), None)]
+        [at.store(at.read_static(self.field, INT_ARRAY), table), at.block(entries.collect(), None)]
     }
 }
 

@@ -1,14 +1,13 @@
 //! The implicit members of a record class (JLS 8.10.3, 8.10.4).
 
-use super::method::{Rank, plain_method};
+use super::ClassLowerer;
 use crate::backend::emit::signature::method_is_generic;
 use crate::backend::ir::{
     self, At, Block, Bootstrap, Dynamic, ExprKind, HandleKind, MemberRef, ParameterFlags,
-    PoolEntry, body_of, method_descriptor,
+    PoolEntry, Role, method_descriptor,
 };
-use crate::backend::lower::Lowerer;
 use crate::model::symbols::{Field, FieldSyntax, Flags, Targets, Type};
-use crate::semantics::typed::{ClassBody, Member, MethodBody};
+use crate::semantics::typed::{Member, MethodBody};
 use clinit_grammar::{Name, arena, ast, names};
 use ristretto_classfile::{FieldAccessFlags, MethodAccessFlags};
 
@@ -20,26 +19,27 @@ fn field_ref(component: &Field) -> MemberRef {
     MemberRef::field(component.owner, component.name, component.ty)
 }
 
-impl Lowerer<'_> {
+impl ClassLowerer<'_, '_> {
     fn components(&self) -> &'static [&'static Field] {
-        self.class.symbol().members().components
+        self.class.symbol.members().components
     }
 
     pub fn add_component_fields(&mut self) {
         for &component in self.components() {
             let Some(syntax) = syntax_of(component) else { continue };
-            let written = syntax.modifiers.annotations;
+            let target = Some(Targets::RECORD_COMPONENT);
             let mut metadata =
-                self.metadata(Flags::empty(), written, Some(Targets::RECORD_COMPONENT));
-            metadata.type_annotations = self.field_type_annotations(syntax, component.ty);
-            self.declare_field(component, written);
-            self.class.lowered.components.push(ir::Field {
+                self.cx.metadata(Flags::empty(), syntax.modifiers.annotations, target);
+            metadata.type_annotations =
+                self.cx.type_annotations(|found| found.variable(syntax, component.ty));
+            self.declare_field(component);
+            self.lowered.components.push(ir::Field {
                 flags: FieldAccessFlags::empty(),
                 name: component.name,
                 ty: component.ty,
                 constant: None,
                 metadata,
-                position: self.class.lowered.position,
+                position: self.lowered.position,
             });
         }
     }
@@ -53,19 +53,20 @@ impl Lowerer<'_> {
         let at = At(constructor.position);
         for (component, &parameter) in self.components().iter().zip(&constructor.parameters) {
             let ty = component.ty.erasure();
-            let field = at.field(self.this(at), field_ref(component), ty);
+            let field = at.field(self.class.this(at), field_ref(component), ty);
             body.statements.push(at.store(field, at.local(parameter, ty)));
         }
     }
 
-    pub fn add_record_methods(&mut self, body: &ClassBody) {
+    pub fn add_record_methods(&mut self) {
+        let body = self.body;
         let declares = |name: Name, parameters: &[Type]| {
             body.members.iter().any(|member| {
                 matches!(member, Member::Method(it)
                     if it.symbol.name == name && it.symbol.parameters == parameters)
             })
         };
-        let (string, object) = (self.types.string(), self.types.object());
+        let (string, object) = (self.cx.types.string(), self.cx.types.object());
         let object_methods = [
             (names::TO_STRING, None, string),
             (names::HASH_CODE, None, Type::Int),
@@ -81,36 +82,19 @@ impl Lowerer<'_> {
         }
     }
 
-    /// In the class file, that is; and an implicit canonical one comes after the others.
-    pub fn put_constructors_first(&mut self, body: &ClassBody) {
-        let is_implicit = match body.members.first() {
-            Some(Member::Method(first)) => first.symbol.flags.contains(Flags::IMPLICIT),
-            _ => false,
-        };
-        let methods = &mut self.class.lowered.methods;
-        for (method, index) in methods.iter_mut().zip(0..) {
-            method.rank += if method.rank == Rank::Declared as i32 { index } else { 0 };
-        }
-        methods.sort_by_key(|it| {
-            (it.name != names::INIT, is_implicit && it.rank == Rank::Declared as i32)
-        });
-    }
-
     fn add_object_method(&mut self, name: Name, parameter: Option<Type>, result: Type) {
-        let at = self.class.at();
-        let other = parameter.map(|ty| self.parameter(Name::new("o"), ty, ParameterFlags::empty()));
-        let mut arguments = vec![self.this(at)];
-        arguments.extend(other.map(|other| at.local(other.variable, other.ty)));
+        let (at, variables) = (self.class.at, &mut self.nest.variables);
+        let other =
+            parameter.map(|ty| variables.parameter(Name::new("o"), ty, ParameterFlags::empty()));
+        let mut arguments = vec![self.class.this(at)];
+        arguments.extend(other.map(|other| at.parameter(&other)));
         let descriptor = method_descriptor(arguments.iter().map(|argument| argument.ty), result);
         let site = arena::alloc(Dynamic { bootstrap: self.object_methods(), name, descriptor });
         let flags = MethodAccessFlags::PUBLIC | MethodAccessFlags::FINAL;
-        self.class.lowered.methods.push(ir::Method {
-            body: body_of(
-                at.finish_with(at.expr(ExprKind::InvokeDynamic(site, arguments), result)),
-            ),
+        let method = at.method(Role::RecordMember, flags, name, Vec::from_iter(other), result);
+        self.lowered.methods.push(ir::Method {
             parameter_table: self.parameter_table(&[]),
-            rank: Rank::RecordMember as i32,
-            ..plain_method(name, flags, other.into_iter().collect(), result, at)
+            ..method.returning(at.expr(ExprKind::InvokeDynamic(site, arguments), result))
         });
     }
 
@@ -125,7 +109,7 @@ impl Lowerer<'_> {
         let components = self.components().iter();
         let names: Vec<_> = components.clone().map(|component| component.name.as_str()).collect();
         let mut arguments = vec![
-            PoolEntry::class(self.class.symbol().erasure()),
+            PoolEntry::class(self.class.symbol.erasure()),
             PoolEntry::string(&names.join(";")),
         ];
         arguments.extend(
@@ -135,18 +119,18 @@ impl Lowerer<'_> {
     }
 
     fn add_accessor_method(&mut self, component: &'static Field) {
-        let (at, ty) = (self.class.at(), component.ty.erasure());
+        let (cx, at, ty) = (self.cx, self.class.at, component.ty.erasure());
         let Some(syntax) = syntax_of(component) else { return };
         let mut metadata =
-            self.metadata(Flags::empty(), syntax.modifiers.annotations, Some(Targets::METHOD));
-        metadata.type_annotations = self.accessor_type_annotations(syntax, component.ty);
+            cx.metadata(Flags::empty(), syntax.modifiers.annotations, Some(Targets::METHOD));
+        metadata.type_annotations =
+            cx.type_annotations(|found| found.accessor(syntax, component.ty));
         let mut declared = component.owner.members().methods_named(component.name).iter().copied();
-        self.class.lowered.methods.push(ir::Method {
-            body: body_of(at.finish_with(at.field(self.this(at), field_ref(component), ty))),
-            signature: declared.find(|it| it.parameters.is_empty() && method_is_generic(it)),
-            metadata,
-            rank: Rank::RecordAccessor as i32,
-            ..plain_method(component.name, MethodAccessFlags::PUBLIC, Vec::new(), ty, at)
-        });
+        let signature =
+            declared.find(|method| method.parameters.is_empty() && method_is_generic(method));
+        let method = at
+            .method(Role::RecordAccessor, MethodAccessFlags::PUBLIC, component.name, Vec::new(), ty)
+            .returning(at.field(self.class.this(at), field_ref(component), ty));
+        self.lowered.methods.push(ir::Method { signature, metadata, ..method });
     }
 }

@@ -1,14 +1,14 @@
 //! Serializable lambdas: their stable names, and `$deserializeLambda$`, which makes them again.
 
-use super::Origin;
+use super::{Converter, Origin};
 use crate::backend::emit::signature;
 use crate::backend::ir::{
-    self, At, Block, Case, Dynamic, Expr, ExprKind, HandleKind, MemberRef, ParameterFlags, Stmt,
-    StmtKind, class_name, java_hash, method_descriptor, modified_utf8, text,
+    self, At, Block, Case, Closure, Dynamic, Expr, ExprKind, HandleKind, MemberRef, ParameterFlags,
+    Role, Stmt, StmtKind, class_name, java_hash, method_descriptor, modified_utf8,
 };
-use crate::backend::lower::Lowerer;
-use crate::backend::lower::classes::method::{Rank, synthetic_method};
 use crate::backend::lower::code::switch::{PreparedSwitch, SwitchSite};
+use crate::backend::lower::context::Context;
+use crate::backend::lower::variables::Variables;
 use crate::model::symbols::{Method, Type};
 use crate::semantics::typed::LocalId;
 use clinit_grammar::ast::BinaryOperator;
@@ -27,105 +27,87 @@ pub struct SerializableSite {
     pub captured: Vec<Expr>,
 }
 
-impl Lowerer<'_> {
+impl Converter<'_, '_> {
     /// Part of a method's name that stays the same when unrelated lambdas are added.
-    pub fn stable_hash(
-        &self,
-        origin: Origin,
-        is_reference: bool,
-        interface: Type,
-        variable: Option<Name>,
-        captured: &[LocalId],
-    ) -> i32 {
-        let mut key = match origin {
-            Origin::Method(method) => signature::text(|writer| writer.method(method)) + ":",
-            Origin::Field(field) if is_reference => {
-                signature::text(|writer| writer.ty(field.ty)) + ":"
-            }
-            _ => String::from("()V:"),
+    pub fn stable_hash(&self, closure: &Closure, is_reference: bool, captured: &[LocalId]) -> i32 {
+        let mut key = match self.origin {
+            Origin::Method(method) => signature::text(|writer| writer.method(method)),
+            Origin::Field(field) if is_reference => signature::text(|writer| writer.ty(field.ty)),
+            _ => String::from("()V"),
         };
-        key += &class_name(interface).as_str().replace('/', ".");
-        key.push(' ');
-        key.extend(variable.map(|name| format!("{name}=")));
+        key += &format!(":{} ", closure.function.method.owner.dotted_binary_name());
+        key.extend(self.variable.map(|name| format!("{name}=")));
         for &variable in captured {
-            let capture =
-                self.class.layout.captures.iter().find(|capture| capture.variable == variable);
-            let (name, ty) = match capture {
+            let (name, ty) = match self.class.layout.capture(variable) {
                 Some(capture) => (capture.field.name, capture.ty),
-                None => (self.as_parameter(variable).name, self.variables[variable.0 as usize].ty),
+                None => (self.variables.as_parameter(variable).name, self.variables[variable].ty),
             };
-            let ty = signature::text(|writer| writer.ty(ty));
-            key += &format!("{ty} {name},");
+            key += &format!("{} {name},", signature::text(|writer| writer.ty(ty)));
         }
         hash_of(Name::new(&key))
     }
+}
 
-    pub fn deserializer(&mut self) -> Option<ir::Method> {
-        let sites = std::mem::take(&mut self.class.closures.serializable);
-        let names = in_hash_map_order(sites.iter().map(|site| site.target.name));
-        if names.is_empty() {
-            return None;
-        }
-        let at = self.class.at();
-        let site = SwitchSite::new(Span::at(at.0), false);
-        let ty = self.library_type(SERIALIZED_LAMBDA);
-        let parameter = self.parameter(Name::new("lambda"), ty, ParameterFlags::empty());
-        let lambda = at.local(parameter.variable, ty);
-        let cases = names.iter().zip(0..).map(|(&name, index)| {
-            let named = sites.iter().filter(|site| site.target.name == name);
-            let mut body: Vec<_> = named.map(|site| self.recreate(site, &lambda, at)).collect();
-            body.push(at.statement(StmtKind::Break(site.label)));
-            Case { values: vec![index], is_default: false, body }
-        });
-        let cases = cases.collect();
-        let (strings, mut setup): (Vec<_>, _) =
-            (names.into_iter().map(text).zip(0..).collect(), Vec::new());
-        let name = ask(&lambda, "getImplMethodName", None, self.types.string());
-        let selector = self.index_of_string(name, &strings, site, &mut setup);
-        let search = PreparedSwitch { setup, switch: site.switch(selector, cases) };
-
-        let class = "java/lang/IllegalArgumentException";
-        let constructor = MemberRef::library(class, "<init>", "(Ljava/lang/String;)V");
-        let message = self.string(Name::new("Invalid lambda deserialization"), at);
-        let error = at.expr(ExprKind::New(constructor, vec![message]), self.library_type(class));
-        let statements = vec![search.into_statement(site), at.throw(error)];
-        let flags = MethodAccessFlags::PRIVATE | MethodAccessFlags::STATIC;
-        let name = Name::new("$deserializeLambda$");
-        Some(ir::Method {
-            body: Some(Block { statements, ..Block::default() }),
-            rank: Rank::Lambda as i32,
-            ..synthetic_method(name, flags, vec![parameter], self.types.object(), at)
-        })
+pub fn deserializer(
+    sites: &[SerializableSite],
+    cx: Context,
+    variables: &mut Variables,
+    at: At,
+) -> Option<ir::Method> {
+    let names = in_hash_map_order(sites.iter().map(|site| site.target.name));
+    if names.is_empty() {
+        return None;
     }
+    let switch = SwitchSite::new(Span::at(at.0), false);
+    let ty = cx.library_type(SERIALIZED_LAMBDA);
+    let parameter = variables.parameter(Name::new("lambda"), ty, ParameterFlags::empty());
+    let lambda = at.parameter(&parameter);
+    let cases = names.iter().zip(0..).map(|(&name, index)| {
+        let named = sites.iter().filter(|site| site.target.name == name);
+        let mut body = Vec::from_iter(named.map(|site| recreate(site, &lambda, cx, at)));
+        body.push(at.statement(StmtKind::Break(switch.label)));
+        Case { values: vec![index], is_default: false, body }
+    });
+    let strings = Vec::from_iter(names.iter().copied().map(ir::text).zip(0..));
+    let name = ask(&lambda, "getImplMethodName", None, cx.types.string());
+    let temporaries = [name.ty, Type::Int].map(|ty| variables.temporary(ty));
+    let (setup, selector) = switch.index_of_string(name, &strings, temporaries, cx);
+    let search = PreparedSwitch { setup, switch: switch.switch(selector, cases.collect()) };
 
-    /// Returns a new instance if `lambda` describes this site.
-    fn recreate(&self, site: &SerializableSite, lambda: &Expr, at: At) -> Stmt {
-        let kind = ask(lambda, "getImplMethodKind", None, Type::Int);
-        let mut test = at.test(BinaryOperator::Equal, kind, at.int(site.kind as i32));
-        let equals = MemberRef::library("java/lang/Object", "equals", "(Ljava/lang/Object;)Z");
-        for (getter, expected) in [
-            ("getFunctionalInterfaceClass", class_name(site.interface)),
-            ("getFunctionalInterfaceMethodName", site.method.name),
-            ("getFunctionalInterfaceMethodSignature", site.method.descriptor()),
-            ("getImplClass", site.target.owner),
-            ("getImplMethodSignature", site.target.descriptor),
-        ] {
-            let both =
-                vec![ask(lambda, getter, None, self.types.string()), self.string(expected, at)];
-            test = at.and(test, at.call(equals, both, Type::Boolean));
-        }
-        let captured = site.captured.iter().zip(0..).map(|(original, index)| {
-            let ty = original.ty;
-            if let Some(constant) = original.constant() {
-                return at.constant(constant, ty);
-            }
-            let value = ask(lambda, "getCapturedArg", Some(at.int(index)), self.types.object());
-            self.coerce(value, self.types.object(), ty, at)
-        });
-        let instance =
-            at.expr(ExprKind::InvokeDynamic(site.site, captured.collect()), site.interface);
-        at.branch(test, at.finish_with(instance), None)
+    let message = vec![cx.string(Name::new("Invalid lambda deserialization"), at)];
+    let fail =
+        cx.throw_new("java/lang/IllegalArgumentException", "(Ljava/lang/String;)V", message, at);
+    let flags = MethodAccessFlags::PRIVATE | MethodAccessFlags::STATIC;
+    let name = Name::new("$deserializeLambda$");
+    let method = at.method(Role::Lambda, flags, name, vec![parameter], cx.types.object());
+    Some(ir::Method { body: Some(Block::of(vec![search.into_statement(switch), fail])), ..method })
+}
+
+/// Returns a new instance if `lambda` describes this site.
+fn recreate(site: &SerializableSite, lambda: &Expr, cx: Context, at: At) -> Stmt {
+    let kind = ask(lambda, "getImplMethodKind", None, Type::Int);
+    let mut test = at.test(BinaryOperator::Equal, kind, at.int(site.kind as i32));
+    let equals = MemberRef::library("java/lang/Object", "equals", "(Ljava/lang/Object;)Z");
+    for (getter, expected) in [
+        ("getFunctionalInterfaceClass", class_name(site.interface)),
+        ("getFunctionalInterfaceMethodName", site.method.name),
+        ("getFunctionalInterfaceMethodSignature", site.method.descriptor()),
+        ("getImplClass", site.target.owner),
+        ("getImplMethodSignature", site.target.descriptor),
+    ] {
+        let both = vec![ask(lambda, getter, None, cx.types.string()), cx.string(expected, at)];
+        test = at.and(test, at.call(equals, both, Type::Boolean));
     }
+    let captured = site.captured.iter().zip(0..).map(|(original, index)| {
+        let ty = original.ty;
+        if let Some(constant) = original.constant() {
+            return at.constant(constant, ty);
+        }
+        let value = ask(lambda, "getCapturedArg", Some(at.int(index)), cx.types.object());
+        cx.coerce(value, cx.types.object(), ty, at)
+    });
+    let instance = at.expr(ExprKind::InvokeDynamic(site.site, captured.collect()), site.interface);
+    at.branch(test, at.finish_with(instance), None)
 }
 
 fn ask(lambda: &Expr, getter: &str, argument: Option<Expr>, result: Type) -> Expr {

@@ -66,7 +66,6 @@ impl Rewriter for Recorder {
     fn expr(&mut self, expr: &mut Expr) {
         use ExprKind::*;
         self.parts.push(Part::Expr(discriminant(&expr.kind), expr.ty));
-        let named = |member: MemberRef| MemberRef { occurrence: None, ..member };
         match expr.kind {
             Constant(value, _) => self.parts.push(Part::Entry(value.into())),
             Local(variable) => {
@@ -78,7 +77,7 @@ impl Rewriter for Recorder {
                 self.parts.push(Part::Member(member, false))
             }
             Invoke(how, method, _) => {
-                self.parts.push(Part::Member(named(method), how == Dispatch::Special))
+                self.parts.push(Part::Member(method, how == Dispatch::Special))
             }
             InvokeDynamic(site, _) => self.parts.push(Part::Entry(PoolEntry::InvokeDynamic(site))),
             ClassLiteral(ty) | InstanceOf(_, ty) => self.parts.push(Part::Type(ty)),

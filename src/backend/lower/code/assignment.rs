@@ -1,26 +1,26 @@
 //! Fields and other variables: reading, assigning and updating them.
 
+use super::CodeLowerer;
+use super::constant::contains;
 use super::conversion::{cast_if_needed, convert};
 use crate::backend::ir::{At, CompoundAssign, Expr, ExprKind, MemberRef, Stmt, method_descriptor};
 use crate::backend::javac_order::start::start_of_last_operand;
-use crate::backend::lower::Lowerer;
-use crate::backend::lower::classes::accessor::{FieldAccess, Operation};
+use crate::backend::lower::classes::accessor::{Accessed, FieldAccess, Operation};
 use crate::model::symbols::{Field, Type};
 use crate::model::types::promote;
-use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{self, ExprKind as Typed, Receiver};
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
 use clinit_grammar::{Position, names};
 
 /// A variable, ready to be read or written.
 #[derive(Clone)]
-enum Place {
+enum Target {
     Direct(Expr),
     /// A field that this class may not touch itself.
     Accessed(FieldAccess, Option<Expr>),
 }
 
-/// The temporaries of an update that is spelled out, all of which is said to be `at` one place.
+/// The temporaries of an update that is spelled out, all of which is said to be `at` one variable.
 struct Saved {
     statements: Vec<Stmt>,
     at: At,
@@ -36,16 +36,16 @@ impl Saved {
     }
 }
 
-impl Place {
+impl Target {
     fn ty(&self) -> Type {
         match self {
-            Place::Direct(variable) => variable.ty,
-            Place::Accessed(access, _) => access.field.ty.erasure(),
+            Target::Direct(variable) => variable.ty,
+            Target::Accessed(access, _) => access.field.ty.erasure(),
         }
     }
 }
 
-impl<'a> Lowerer<'a> {
+impl<'a> CodeLowerer<'a, '_> {
     pub fn read_field(&mut self, field: &'static Field, from: &'a Receiver, at: At) -> Expr {
         // Selected from an expression, a constant variable is no constant, but is inlined (JLS 13.1).
         if let Some(constant) = field.constant() {
@@ -55,105 +55,104 @@ impl<'a> Lowerer<'a> {
             let object = if field.flags.is_static() {
                 object
             } else {
-                at.call_static(MemberRef::require_non_null(), vec![object], self.types.object())
+                at.call_static(MemberRef::require_non_null(), vec![object], self.cx.types.object())
             };
             return at.expr(ExprKind::After(Box::new(object), Box::new(value)), field.ty);
         }
-        let place = self.field_place(field, from, at, None);
-        self.read(place)
+        let variable = self.field_target(field, from, at, None);
+        self.read(variable)
     }
 
-    /// With `saved`, the place can be used twice, since what locates it goes into temporaries.
-    fn place(&mut self, expr: &'a typed::Expr, mut saved: Option<&mut Saved>) -> Place {
+    /// With `saved`, the variable can be used twice, since what locates it goes into temporaries.
+    fn target(&mut self, expr: &'a typed::Expr, mut saved: Option<&mut Saved>) -> Target {
         let expr = expr.without_parentheses();
         let at = saved.as_ref().map_or(At(expr.position), |saved| saved.at);
         match &expr.kind {
             Typed::Field(field, receiver @ (Receiver::Implicit(_) | Receiver::Imported(_))) => {
-                self.field_place(field, receiver, At(expr.position), saved)
+                self.field_target(field, receiver, At(expr.position), saved)
             }
-            Typed::Field(field, receiver) => self.field_place(field, receiver, at, saved),
+            Typed::Field(field, receiver) => self.field_target(field, receiver, at, saved),
             Typed::Index(array, index) => {
                 let array = self.typed_value(array);
                 let array = self.save_in(saved.as_deref_mut(), array);
                 let index = self.value_as(index, Type::Int);
-                Place::Direct(at.element(array, self.save_in(saved, index)))
+                Target::Direct(at.element(array, self.save_in(saved, index)))
             }
-            _ => Place::Direct(self.value(expr)),
+            _ => Target::Direct(self.value(expr)),
         }
     }
 
     /// The same variable, for one more read or write.
-    fn again(&mut self, place: &Place) -> Place {
-        match place {
-            Place::Direct(_) => place.clone(),
-            Place::Accessed(access, object) => {
-                Place::Accessed(self.further_access(*access), object.clone())
+    fn again(&mut self, variable: &Target) -> Target {
+        match variable {
+            Target::Direct(_) => variable.clone(),
+            Target::Accessed(access, object) => {
+                Target::Accessed(self.nest.accessors.further_access(*access), object.clone())
             }
         }
     }
 
-    fn field_place(
+    fn field_target(
         &mut self,
         field: &'static Field,
         receiver: &'a Receiver,
         at: At,
         saved: Option<&mut Saved>,
-    ) -> Place {
+    ) -> Target {
         let mut selection = self.select(receiver, field.owner, field.flags, at);
         if matches!(receiver, Receiver::Value(object) if !matches!(object.kind, Typed::QualifiedThis(_)))
         {
             selection.object = selection.object.map(|object| self.save_in(saved, object));
         }
-        if let Some(host) = self.accessor_host(field.owner, field.flags, &selection) {
-            return Place::Accessed(
-                self.field_access(field, host, &selection, at),
-                selection.object,
-            );
+        if let Some(used) = self.use_through_accessor(Accessed::Field(field), &selection) {
+            return Target::Accessed(FieldAccess { field, used, at }, selection.object);
         }
         let ty = field.ty.erasure();
         let reference =
             MemberRef::field(selection.site.class().unwrap_or(field.owner), field.name, ty);
-        Place::Direct(match selection.object {
+        Target::Direct(match selection.object {
             Some(object) if !field.flags.is_static() => at.field(object, reference, ty),
-            object => after_discarding(object, at.expr(ExprKind::Static(reference), ty)),
+            object => after_discarding(object, at.read_static(reference, ty)),
         })
     }
 
     fn save_in(&mut self, saved: Option<&mut Saved>, value: Expr) -> Expr {
         let is_stable = match value.kind {
             ExprKind::Local(id) => {
-                self.tables.locals.get(id.0 as usize).is_none_or(|it| it.is_final)
+                self.cx.tables.locals.get(id.0 as usize).is_none_or(|it| it.is_final)
             }
             ExprKind::This => true,
             _ => value.constant().is_some(),
         };
         let Some(saved) = saved.filter(|_| !is_stable) else { return value };
-        let (at, ty, temporary) = (saved.at, value.ty, self.temporary(value.ty));
+        let (at, ty, temporary) = (saved.at, value.ty, self.nest.variables.temporary(value.ty));
         saved.statements.push(at.declare(temporary, value));
         at.local(temporary, ty)
     }
 
-    fn read(&mut self, place: Place) -> Expr {
-        match place {
-            Place::Direct(variable) => variable,
-            Place::Accessed(access, object) => self.access(access, Operation::Read, object, None),
+    fn read(&mut self, variable: Target) -> Expr {
+        match variable {
+            Target::Direct(variable) => variable,
+            Target::Accessed(access, object) => {
+                self.nest.accessors.access(access, Operation::Read, object, None)
+            }
         }
     }
 
-    fn write(&mut self, place: Place, value: Expr, at: At) -> Expr {
-        match place {
-            Place::Direct(variable) => at.assign(variable, value),
-            Place::Accessed(access, object) => {
-                self.access(access, Operation::Write, object, Some(value))
+    fn write(&mut self, variable: Target, value: Expr, at: At) -> Expr {
+        match variable {
+            Target::Direct(variable) => at.assign(variable, value),
+            Target::Accessed(access, object) => {
+                self.nest.accessors.access(access, Operation::Write, object, Some(value))
             }
         }
     }
 
     pub fn assign(&mut self, target: &'a typed::Expr, value: &'a typed::Expr, at: At) -> Expr {
-        let place = self.place(target, None);
+        let variable = self.target(target, None);
         let value =
-            self.value_as(value, if value.ty.is_primitive() { target.ty } else { place.ty() });
-        self.write(place, value, at)
+            self.value_as(value, if value.ty.is_primitive() { target.ty } else { variable.ty() });
+        self.write(variable, value, at)
     }
 
     pub fn compound_assign(&mut self, binary: &'a typed::Binary, expr: &typed::Expr) -> Expr {
@@ -164,27 +163,27 @@ impl<'a> Lowerer<'a> {
         }
         if !left.ty.is_primitive() || updates_same_variable(left, right) {
             let mut saved = Saved::at(left.span.start);
-            let written = self.place(left, Some(&mut saved));
+            let written = self.target(left, Some(&mut saved));
             let read = self.again(&written);
             let value = self.right_operand(binary);
             let update =
                 self.update([read, written], left.ty, (operator, operand_type), value, saved.at);
             return saved.before(update);
         }
-        match self.place(left, None) {
-            Place::Direct(target) => {
+        match self.target(left, None) {
+            Target::Direct(target) => {
                 let value = self.right_operand(binary);
                 let assignment = CompoundAssign { operator, operand_type, target, value };
                 at.expr(ExprKind::CompoundAssign(Box::new(assignment)), left.ty)
             }
-            Place::Accessed(access, object) => {
+            Target::Accessed(access, object) => {
                 let value = self.promoted_right_operand(binary);
                 let operation = if operator.is_shift() && value.ty == Type::Long {
                     Operation::LongShift(operator, operand_type)
                 } else {
                     Operation::Compound(operator, operand_type)
                 };
-                self.access(access, operation, object, Some(value))
+                self.nest.accessors.access(access, operation, object, Some(value))
             }
         }
     }
@@ -193,22 +192,22 @@ impl<'a> Lowerer<'a> {
         let (ty, mut parts) = (target.ty.erasure(), Vec::new());
         if updates_same_variable(target, suffix) {
             let mut saved = Saved::at(target.span.start);
-            let place = self.place(target, Some(&mut saved));
-            let read = self.again(&place);
+            let variable = self.target(target, Some(&mut saved));
+            let read = self.again(&variable);
             parts.push(self.read(read));
             self.add_parts(suffix, &mut parts);
-            let value = at.expr(ExprKind::Concatenate(parts), self.types.string());
-            return saved.before(self.write(place, value, at));
+            let value = at.expr(ExprKind::Concatenate(parts), self.cx.types.string());
+            return saved.before(self.write(variable, value, at));
         }
-        match self.place(target, None) {
-            Place::Direct(target) => {
+        match self.target(target, None) {
+            Target::Direct(target) => {
                 self.add_parts(suffix, &mut parts);
                 at.expr(ExprKind::Append(Box::new(target), parts), ty)
             }
-            Place::Accessed(access, object) => {
+            Target::Accessed(access, object) => {
                 let value = self.concatenated_value(suffix);
                 let value = self.as_reference_operand(value, start_of_last_operand(suffix));
-                self.access(access, Operation::Append, object, Some(value))
+                self.nest.accessors.access(access, Operation::Append, object, Some(value))
             }
         }
     }
@@ -220,9 +219,9 @@ impl<'a> Lowerer<'a> {
             ty if ty.is_primitive() => ty,
             _ => return value,
         };
-        let string = self.types.string();
+        let string = self.cx.types.string();
         let method = MemberRef::method(
-            self.types.known.string,
+            self.cx.types.known.string,
             names::VALUE_OF,
             method_descriptor([parameter], string),
         );
@@ -232,17 +231,17 @@ impl<'a> Lowerer<'a> {
     /// `written = (ty) (read operator value)`
     fn update(
         &mut self,
-        [read, written]: [Place; 2],
+        [read, written]: [Target; 2],
         ty: Type,
         (operator, operand_type): (BinaryOperator, Type),
         value: Expr,
         at: At,
     ) -> Expr {
         let old = cast_if_needed(self.read(read), ty.erasure());
-        let old = self.coerce(old, ty, operand_type, at);
+        let old = self.cx.coerce(old, ty, operand_type, at);
         let new = at.expr(ExprKind::Binary(operator, Box::new(old), Box::new(value)), operand_type);
-        let new = convert(new, self.types.unboxed_or_same(ty));
-        let new = self.coerce(new, ty, ty.erasure(), at);
+        let new = convert(new, self.cx.types.unboxed_or_same(ty));
+        let new = self.cx.coerce(new, ty, ty.erasure(), at);
         let mut assignment = self.write(written, new, at);
         if let ExprKind::Assign(..) = assignment.kind {
             assignment.ty = ty.erasure();
@@ -258,12 +257,12 @@ impl<'a> Lowerer<'a> {
     ) -> Expr {
         let at = At(expr.position);
         if target.ty.is_primitive() {
-            return match self.place(target, None) {
-                Place::Direct(it) => {
+            return match self.target(target, None) {
+                Target::Direct(it) => {
                     at.expr(ExprKind::Increment(operator, Box::new(it)), target.ty)
                 }
-                Place::Accessed(access, object) => {
-                    self.access(access, Operation::Increment(operator), object, None)
+                Target::Accessed(access, object) => {
+                    self.nest.accessors.access(access, Operation::Increment(operator), object, None)
                 }
             };
         }
@@ -275,7 +274,7 @@ impl<'a> Lowerer<'a> {
         // A generic field is under a cast, which starts at the field's name.
         let is_cast = matches!(variable.kind, Typed::Field(field, _) if field.ty.erasure() != ty);
         let mut saved = Saved::at(if is_cast { variable.position } else { target.span.start });
-        let mut written = self.place(target, Some(&mut saved));
+        let mut written = self.target(target, Some(&mut saved));
         let (mut old, mut at) = (None, saved.at);
         if !operator.is_prefix() {
             let value = cast_if_needed(self.read(written.clone()), ty);
@@ -285,7 +284,7 @@ impl<'a> Lowerer<'a> {
                 at = At(variable.position);
             }
         }
-        let operand_type = promote(self.types.unboxed_or_same(target.ty));
+        let operand_type = promote(self.cx.types.unboxed_or_same(target.ty));
         let step =
             if operator.is_increment() { BinaryOperator::Add } else { BinaryOperator::Subtract };
         let (read, one) = (self.again(&written), convert(at.int(1), operand_type));
@@ -305,26 +304,16 @@ pub fn after_discarding(object: Option<Expr>, value: Expr) -> Expr {
 
 /// javac spells out `x op= y` as `x = x op y` if an operator in `y` applies to `x` alone.
 fn updates_same_variable(target: &typed::Expr, value: &typed::Expr) -> bool {
-    struct Search<'a> {
-        target: &'a Typed,
-        is_found: bool,
-    }
-    impl<'a> Visitor<'a> for Search<'_> {
-        fn expr(&mut self, node: &'a typed::Expr) {
-            let operand = match &node.kind {
-                Typed::CompoundAssign(binary) => Some(&binary.left),
-                Typed::Unary(_, operand) | Typed::Increment(_, operand) => Some(&**operand),
-                _ => None,
-            };
-            self.is_found |= match (operand.map(|it| &it.without_parentheses().kind), self.target) {
-                (Some(Typed::Local(a)), Typed::Local(b)) => a == b,
-                (Some(Typed::Field(a, _)), Typed::Field(b, _)) => a == b,
-                _ => false,
-            };
-            walk::expr(self, node);
+    contains(value, |expr| {
+        let operand = match &expr.kind {
+            Typed::CompoundAssign(binary) => &binary.left,
+            Typed::Unary(_, operand) | Typed::Increment(_, operand) => operand,
+            _ => return false,
+        };
+        match (&operand.without_parentheses().kind, &target.without_parentheses().kind) {
+            (Typed::Local(a), Typed::Local(b)) => a == b,
+            (Typed::Field(a, _), Typed::Field(b, _)) => a == b,
+            _ => false,
         }
-    }
-    let mut search = Search { target: &target.without_parentheses().kind, is_found: false };
-    search.expr(value);
-    search.is_found
+    })
 }

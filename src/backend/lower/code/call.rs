@@ -1,10 +1,12 @@
 //! Method calls, and what a field or a method is selected from.
 
+use super::CodeLowerer;
 use super::assignment::after_discarding;
 use super::conversion::cast_if_needed;
 use crate::backend::ir::{At, Dispatch, Expr, ExprKind, MemberRef};
-use crate::backend::lower::Lowerer;
-use crate::model::symbols::{Class, Flags, Method, Type, is_erased_subtype};
+use crate::backend::lower::NestLowerer;
+use crate::backend::lower::classes::accessor::{Accessed, Operation, Use};
+use crate::model::symbols::{Class, Field, Flags, Method, Type, is_erased_subtype};
 use crate::semantics::typed::{self, Invocation, Receiver};
 use clinit_grammar::names;
 
@@ -19,9 +21,7 @@ pub struct Selection {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SelectionKind {
-    /// A simple name or a type name.
-    Named,
-    Value,
+    Plain,
     /// `super` or `I.super`.
     Super,
     /// `C.super`, with that class.
@@ -29,12 +29,16 @@ pub enum SelectionKind {
 }
 
 impl Selection {
-    pub fn is_super(&self) -> bool {
-        matches!(self.kind, SelectionKind::Super | SelectionKind::SuperOf(_))
+    pub fn plain(object: Option<Expr>, site: Type) -> Selection {
+        Selection { object, site, kind: SelectionKind::Plain }
+    }
+
+    pub fn super_type(&self) -> Option<Type> {
+        (self.kind != SelectionKind::Plain).then_some(self.site)
     }
 }
 
-impl<'a> Lowerer<'a> {
+impl<'a> CodeLowerer<'a, '_> {
     /// `owner` and `flags` are those of the member.
     pub fn select(
         &mut self,
@@ -43,12 +47,12 @@ impl<'a> Lowerer<'a> {
         flags: Flags,
         at: At,
     ) -> Selection {
-        let named = |object, site| Selection { object, site, kind: SelectionKind::Named };
+        let named = Selection::plain;
         match receiver {
             Receiver::Implicit(class) if !flags.is_static() => {
                 named(Some(self.instance_of_class(class, at)), class.erasure())
             }
-            Receiver::Implicit(class) if *class != self.class.symbol() => {
+            Receiver::Implicit(class) if *class != self.class.symbol => {
                 named(None, owner.erasure())
             }
             Receiver::Implicit(class) | Receiver::Imported(class) => named(None, class.erasure()),
@@ -80,12 +84,12 @@ impl<'a> Lowerer<'a> {
         if !is_erased_subtype(object.ty, owner.erasure()) {
             object = cast_if_needed(object, owner.erasure());
         }
-        let site = if owner == self.types.known.object && self.is_intersection(ty) {
+        let site = if owner == self.cx.types.known.object && self.cx.is_intersection(ty) {
             owner.erasure()
         } else {
             object.ty
         };
-        Selection { site, object: Some(object), kind: SelectionKind::Value }
+        Selection::plain(Some(object), site)
     }
 
     pub fn call(&mut self, call: &'a typed::Call, at: At) -> Expr {
@@ -94,11 +98,9 @@ impl<'a> Lowerer<'a> {
         let arguments = self.arguments(&call.invocation, at);
         let selection =
             self.select(&call.receiver, method.owner, method.flags, At(call.name_position));
-        let mut value = self.invoke(method, selection, arguments, at);
-        if let ExprKind::Invoke(_, reference, _) = &mut value.kind
-            && self.is_polymorphic(method)
-        {
-            reference.occurrence = self.polymorphic_calls.occurrence(&call.invocation, at.0);
+        let value = self.invoke(method, selection, arguments, at);
+        if let ExprKind::Invoke(_, reference, _) = value.kind {
+            self.nest.traces.duplicates.note_call(&call.invocation, reference, at.0);
         }
         value
     }
@@ -125,12 +127,13 @@ impl<'a> Lowerer<'a> {
         at: At,
     ) -> Expr {
         let is_static = method.flags.is_static();
-        let (dispatch, reference) = match self.accessor_host(method.owner, method.flags, &selection)
+        let (dispatch, reference) = match self
+            .use_through_accessor(Accessed::Method(method), &selection)
         {
-            Some(host) => (Dispatch::Static, self.method_accessor(method, host, &selection)),
+            Some(used) => (Dispatch::Static, self.nest.accessors.request(used, Operation::Read)),
             None => {
-                let is_super = selection.is_super();
-                (self.dispatch(method, is_super), self.method_ref(method, selection.site, at))
+                let dispatch = self.cx.dispatch(method, selection.super_type().is_some());
+                (dispatch, self.nest.method_ref(method, selection.site, at))
             }
         };
         let mut object = selection.object;
@@ -142,26 +145,27 @@ impl<'a> Lowerer<'a> {
         after_discarding(object, call)
     }
 
-    pub fn dispatch(&self, method: &Method, is_super: bool) -> Dispatch {
-        if method.flags.is_static() {
-            Dispatch::Static
-        } else if is_super || method.flags.is_private() && !self.options.has_nestmates() {
-            Dispatch::Special
-        } else {
-            Dispatch::Virtual
-        }
+    /// `None` if this class may use the member itself.
+    pub fn use_through_accessor(&mut self, member: Accessed, selection: &Selection) -> Option<Use> {
+        let (Accessed::Field(&Field { owner, flags, .. })
+        | Accessed::Method(&Method { owner, flags, .. })) = member;
+        let host = selection.accessor_host(self.class.symbol, owner, flags, self.cx)?;
+        Some(self.nest.accessors.use_of(member, host, selection.super_type()))
     }
+}
 
+impl NestLowerer<'_> {
     /// Names a method through its qualifying type (JLS 13.1).
-    pub fn method_ref(&self, method: &Method, site: Type, at: At) -> MemberRef {
+    pub fn method_ref(&mut self, method: &Method, site: Type, at: At) -> MemberRef {
         let through = |owner| MemberRef::method(owner, method.name, method.descriptor());
         match site.class() {
             None if method.name == names::CLONE => MemberRef::array_clone(site),
-
-            Some(class) if method.owner != self.types.known.object => through(class),
+            Some(class) if method.owner != self.cx.types.known.object => through(class),
             Some(class) if class.is_interface() => {
-                let is_declared = redeclaring_interface(class, method).is_some();
-                MemberRef { occurrence: (!is_declared).then_some(at.0), ..through(class) }
+                if redeclaring_interface(class, method).is_none() {
+                    self.traces.duplicates.set_apart(through(class), at.0);
+                }
+                through(class)
             }
             _ => through(method.owner),
         }

@@ -1,20 +1,20 @@
 //! Expressions in general, and the operators.
 
+use super::CodeLowerer;
 use super::conversion::convert;
-use crate::backend::ir::{self, At, Conditional, Expr, ExprKind, MemberRef};
+use crate::backend::ir::{At, Conditional, Expr, ExprKind};
 use crate::backend::javac_order::start::replaced_position;
-use crate::backend::lower::Lowerer;
 use crate::backend::lower::classes::capture::declares_class;
 use crate::base::constant::{Constant, Text};
 use crate::model::symbols::Type;
 use crate::model::types::promote;
 use crate::semantics::typed::walk::Visitor;
 use crate::semantics::typed::{self, ExprKind as Typed};
+use clinit_grammar::Position;
 use clinit_grammar::ast::{BinaryOperator, UnaryOperator};
-use clinit_grammar::{Name, Position};
 use smallvec::SmallVec;
 
-impl<'a> Lowerer<'a> {
+impl<'a> CodeLowerer<'a, '_> {
     /// A use of a generic member has the erased type of its declaration, which may be more general
     /// than the erasure of `expr.ty`.
     pub fn value(&mut self, expr: &'a typed::Expr) -> Expr {
@@ -27,9 +27,9 @@ impl<'a> Lowerer<'a> {
             Typed::Local(variable) => self.variable(*variable, at),
             Typed::Field(field, receiver) => self.read_field(field, receiver, at),
             Typed::ArrayLength(array) => at.length(self.typed_value(array)),
-            Typed::This => self.this(at),
+            Typed::This => self.class.this(at),
             Typed::QualifiedThis(class) => self.instance_of_class(class, at),
-            Typed::ClassLiteral(ty) => self.class_literal(ty.erasure(), at),
+            Typed::ClassLiteral(ty) => self.cx.class_literal(ty.erasure(), at),
             Typed::Parenthesized(inner) => parenthesized(self.value(inner)),
             Typed::Index(array, index) => {
                 at.element(self.typed_value(array), self.value_as(index, Type::Int))
@@ -51,7 +51,10 @@ impl<'a> Lowerer<'a> {
             Typed::Cast(cast) => self.cast(cast, None, at),
             Typed::InstanceOf(test) => {
                 let operand = self.value(&test.operand);
-                at.instance_of(self.annotate_operand(operand, test, false), test.target.erasure())
+                at.instance_of(
+                    self.cx.annotate_operand(operand, test, false),
+                    test.target.erasure(),
+                )
             }
             Typed::Matches(operand, pattern) => self.matches(operand, pattern, at),
             Typed::Lambda(lambda) => self.lambda(lambda, expr),
@@ -59,25 +62,15 @@ impl<'a> Lowerer<'a> {
             Typed::Switch(switch) => self.switch_expression(switch, expr),
             Typed::Unresolved(_) => unreachable!("a class with errors is not lowered"),
         };
-        self.annotate_expression(value, expr)
+        self.cx.annotate_expression(value, expr, self.is_lambda)
     }
 
-    pub fn string(&self, text: Name, at: At) -> Expr {
-        at.constant(ir::text(text), self.types.string())
-    }
-
-    pub fn class_literal(&self, ty: Type, at: At) -> Expr {
-        let class = self.types.known.class.erasure();
-        let wrapper = match ty {
-            Type::Void => Some(self.types.known.void),
-            _ => self.types.boxed(ty).class().filter(|_| ty.is_primitive()),
-        };
-        match wrapper {
-            Some(it) => {
-                at.expr(ExprKind::Static(MemberRef::field(it, Name::new("TYPE"), class)), class)
-            }
-            None => at.expr(ExprKind::ClassLiteral(ty), class),
+    fn folded(&mut self, expr: &typed::Expr, constant: Constant) -> Expr {
+        if self.is_lambda {
+            self.class.note_constant_in_lambda(expr);
         }
+        let kind = ExprKind::Constant(constant, self.class.named_classes(expr, self.cx).into());
+        At(expr.without_parentheses().position).expr(kind, self.cx.types.type_of_constant(constant))
     }
 
     fn new_array(&mut self, array: &'a typed::NewArray, ty: Type, at: At) -> Expr {
@@ -96,7 +89,7 @@ impl<'a> Lowerer<'a> {
         if self.is_concatenation(binary) {
             let mut parts = Vec::new();
             self.add_parts(expr, &mut parts);
-            return at.expr(ExprKind::Concatenate(parts), self.types.string());
+            return at.expr(ExprKind::Concatenate(parts), self.cx.types.string());
         }
 
         let deciding = match operator {
@@ -106,7 +99,7 @@ impl<'a> Lowerer<'a> {
         };
         let left = self.value_as(&binary.left, binary.operand_type);
         if let Some(deciding) = deciding
-            && let Some(known) = self.outcome(&binary.left, &left)
+            && let Some(known) = self.class.outcome(&binary.left, &left, self.cx)
         {
             if known != deciding {
                 return self.condition(&binary.right);
@@ -129,7 +122,7 @@ impl<'a> Lowerer<'a> {
         if !binary.operator.is_shift() {
             return self.value_as(&binary.right, binary.operand_type);
         }
-        self.value_as(&binary.right, promote(self.types.unboxed_or_same(binary.right.ty)))
+        self.value_as(&binary.right, promote(self.cx.types.unboxed_or_same(binary.right.ty)))
     }
 
     pub fn is_concatenation(&self, binary: &typed::Binary) -> bool {
@@ -163,7 +156,7 @@ impl<'a> Lowerer<'a> {
 
     /// Only a string is cast to its own type.
     pub fn concatenated_value(&mut self, expr: &'a typed::Expr) -> Expr {
-        if self.types.is_string(expr.ty.erasure()) {
+        if self.cx.types.is_string(expr.ty.erasure()) {
             self.typed_value(expr)
         } else {
             self.value(expr)
@@ -181,11 +174,11 @@ impl<'a> Lowerer<'a> {
     fn conditional(&mut self, it: &'a typed::Conditional, expr: &typed::Expr) -> Expr {
         let ty = expr.ty.erasure();
         let condition = self.condition(&it.condition);
-        if let Some(holds) = self.outcome(&it.condition, &condition) {
+        if let Some(holds) = self.class.outcome(&it.condition, &condition, self.cx) {
             let (taken, dropped) =
                 if holds { (&it.then, &it.otherwise) } else { (&it.otherwise, &it.then) };
             if !declares_class(|search| search.expr(dropped)) {
-                self.prune(&condition);
+                self.class.prune(&condition);
                 if !holds {
                     self.hoist_dropped(dropped);
                 }
@@ -199,7 +192,7 @@ impl<'a> Lowerer<'a> {
         }
         let [then, otherwise] = [&it.then, &it.otherwise].map(|branch| {
             let value = self.value(branch);
-            self.as_branch(value, branch, ty)
+            self.cx.as_branch(value, branch, ty)
         });
         let operands =
             [(&it.condition, &condition), (&it.then, &then), (&it.otherwise, &otherwise)];
@@ -208,16 +201,6 @@ impl<'a> Lowerer<'a> {
         });
         let conditional = Conditional { condition, then, otherwise, positions };
         At(expr.position).expr(ExprKind::Conditional(Box::new(conditional)), ty)
-    }
-
-    /// A value for a conditional or a switch. Those convert between primitive types themselves,
-    /// straight to the type that their context wants, so this is only done here if it can round.
-    pub fn as_branch(&self, value: Expr, source: &typed::Expr, ty: Type) -> Expr {
-        let value = self.convert_source(value, source, ty);
-        match value.kind {
-            ExprKind::Convert(operand) if ty != Type::Float && ty != operand.ty => *operand,
-            _ => value,
-        }
     }
 }
 

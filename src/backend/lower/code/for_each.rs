@@ -1,9 +1,9 @@
 //! The enhanced `for` statement (JLS 14.14.2).
 
+use super::CodeLowerer;
 use super::conversion::cast_if_needed;
 use crate::backend::ir::{At, Expr, ExprKind, Loop, MemberRef, Stmt, StmtKind};
 use crate::backend::javac_order::start::start_of;
-use crate::backend::lower::Lowerer;
 use crate::model::symbols::{Class, Method, Type, is_erased_subtype};
 use crate::semantics::typed::{ForEach, JumpTarget};
 use clinit_grammar::ast::{BinaryOperator, IncrementOperator};
@@ -17,14 +17,15 @@ struct Iteration {
     update: Vec<Stmt>,
 }
 
-impl<'a> Lowerer<'a> {
+impl<'a> CodeLowerer<'a, '_> {
     pub fn for_each(&mut self, repeated: &'a ForEach, label: JumpTarget) -> Stmt {
         let source = self.typed_value(&repeated.iterable);
         let at = start_of(&repeated.iterable, &source);
         let is_array = source.ty.component().is_some();
-        let Iteration { init, has_next, mut next, update } = match is_array {
-            true => self.array_iteration(source, at),
-            false => self.iterator_iteration(source, at),
+        let Iteration { init, has_next, mut next, update } = if is_array {
+            self.array_iteration(source, at)
+        } else {
+            self.iterator_iteration(source, at)
         };
         let ty = self.erased_type(repeated.variable);
         if !is_array && !ty.is_primitive() {
@@ -34,7 +35,8 @@ impl<'a> Lowerer<'a> {
         // javac leaves it to the JVM that an array's element has a further bound of its type variable.
         let needs_nothing =
             is_array && next.ty.is_reference() && ty.class().is_some_and(Class::is_interface);
-        let next = if needs_nothing { next } else { self.coerce(next, repeated.element, ty, at) };
+        let next =
+            if needs_nothing { next } else { self.cx.coerce(next, repeated.element, ty, at) };
         let declaration = at.declare(repeated.variable, next);
         let body = self.statement(&repeated.body);
         let end = body.end().filter(|_| !is_array);
@@ -47,7 +49,7 @@ impl<'a> Lowerer<'a> {
     fn array_iteration(&mut self, source: Expr, at: At) -> Iteration {
         let temporaries = [("arr$", source.ty), ("len$", Type::Int), ("i$", Type::Int)];
         let [array, length, index] = temporaries.map(|(name, ty)| self.named_temporary(name, ty));
-        let read = |variable| at.local(variable, self.erased_type(variable));
+        let read = |variable| self.local(variable, at);
         let step = ExprKind::Increment(IncrementOperator::PreIncrement, Box::new(read(index)));
         Iteration {
             init: vec![
@@ -62,12 +64,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn iterator_iteration(&mut self, source: Expr, at: At) -> Iteration {
-        let iterable = self.types.known.iterable;
+        let iterable = self.cx.types.known.iterable;
         let source = cast_if_needed(source, iterable.erasure());
         let site = source.ty.class().unwrap_or(iterable);
-        let iterator_type = self.library_type("java/util/Iterator");
+        let iterator_type = self.cx.library_type("java/util/Iterator");
         let (method, result) = match iterator_method(site) {
-            Some(method) => (self.method_ref(method, source.ty, at), method.result.erasure()),
+            Some(method) => (self.nest.method_ref(method, source.ty, at), method.result.erasure()),
             None => {
                 let method =
                     MemberRef::library("java/lang/Iterable", "iterator", "()Ljava/util/Iterator;");
@@ -83,7 +85,7 @@ impl<'a> Lowerer<'a> {
         Iteration {
             init: vec![at.declare(iterator, first)],
             has_next: ask("hasNext", "()Z", Type::Boolean),
-            next: ask("next", "()Ljava/lang/Object;", self.types.object()),
+            next: ask("next", "()Ljava/lang/Object;", self.cx.types.object()),
             update: Vec::new(),
         }
     }

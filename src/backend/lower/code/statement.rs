@@ -1,28 +1,30 @@
 //! Blocks and the statements that need little more than their parts lowered.
 
-use crate::backend::ir::{At, Block, Expr, ExprKind, Loop, Stmt, StmtKind};
+use super::CodeLowerer;
+use crate::backend::ir::{
+    At, Block, Expr, ExprKind, Loop, MemberRef, Stmt, StmtKind, method_descriptor,
+};
 use crate::backend::javac_order::start::replaced_position;
-use crate::backend::lower::Lowerer;
 use crate::backend::lower::classes::capture::declares_class;
+use crate::backend::lower::initializers::clinit::assertion_flag;
 use crate::model::symbols::Type;
 use crate::semantics::typed::walk::Visitor;
 use crate::semantics::typed::{self, JumpTarget, LocalId, StmtKind as Typed};
 use clinit_grammar::Span;
 
-impl<'a> Lowerer<'a> {
+impl<'a> CodeLowerer<'a, '_> {
     pub fn block(&mut self, statements: &'a [typed::Stmt], span: Span) -> Block {
-        let (hoisted, temporaries) =
-            (self.body.patterns.hoisted.take(), self.body.patterns.temporaries);
-        let preceding = std::mem::take(&mut self.body.preceding);
+        let (hoisted, temporaries) = (self.patterns.hoisted.take(), self.patterns.temporaries);
+        let preceding = std::mem::take(&mut self.preceding);
         let mut lowered = Vec::with_capacity(statements.len());
         for statement in statements {
             let statement = self.statement(statement);
-            lowered.append(&mut self.body.preceding);
+            lowered.append(&mut self.preceding);
             lowered.push(statement);
         }
-        self.body.patterns.hoisted = hoisted;
-        self.body.patterns.temporaries = temporaries;
-        self.body.preceding = preceding;
+        self.patterns.hoisted = hoisted;
+        self.patterns.temporaries = temporaries;
+        self.preceding = preceding;
         Block { statements: lowered, end: Some(span.end.saturating_sub(1)), match_handler: None }
     }
 
@@ -36,12 +38,12 @@ impl<'a> Lowerer<'a> {
 
     /// The uses of a constant variable are inlined. It remains for debuggers, and in a lambda.
     fn local_variable(&mut self, variable: LocalId, value: Option<&'a typed::Expr>) -> Stmt {
-        let local = &self.tables[variable];
+        let local = &self.cx.tables[variable];
         let at = At(local.span.start);
-        if local.constant.is_some() && !self.options.debug.variables && !self.body.is_lambda {
+        if local.constant.is_some() && !self.cx.options.debug.variables && !self.is_lambda {
             return at.statement(StmtKind::Empty);
         }
-        self.body.constants.extend(local.constant.map(|_| variable));
+        self.constants.extend(local.constant.map(|_| variable));
         let value = value.map(|value| self.value_as(value, local.ty));
         at.statement(StmtKind::Variable(variable, value))
     }
@@ -56,11 +58,11 @@ impl<'a> Lowerer<'a> {
             }
             Typed::Class(class) => {
                 self.lay_out(class, false);
-                self.lower_class(class, None);
+                self.local_class(class, None);
                 StmtKind::Block(Block::default())
             }
             Typed::Expression(expr) => {
-                self.note_dropped_result(expr);
+                self.nest.traces.duplicates.note_statement(expr);
                 StmtKind::Expression(self.value(expr))
             }
             Typed::If(branch) => {
@@ -75,12 +77,12 @@ impl<'a> Lowerer<'a> {
             Typed::Break(target) => StmtKind::Break(*target),
             Typed::Continue(target) => StmtKind::Continue(*target),
             Typed::Yield(target, value) => {
-                let ty = self.body.yielded.unwrap_or(value.ty);
+                let ty = self.yielded.unwrap_or(value.ty);
                 let own = self.typed_value(value);
-                StmtKind::Yield(*target, self.as_branch(own, value, ty))
+                StmtKind::Yield(*target, self.cx.as_branch(own, value, ty))
             }
             Typed::Return(value) => {
-                let ty = self.body.result.unwrap_or(Type::Void);
+                let ty = self.result.unwrap_or(Type::Void);
                 StmtKind::Return(value.as_ref().map(|value| self.value_as(value, ty)))
             }
             Typed::Throw(exception) => StmtKind::Throw(self.typed_value(exception)),
@@ -88,7 +90,7 @@ impl<'a> Lowerer<'a> {
                 return self.assertion(condition, detail.as_deref(), at);
             }
             Typed::Synchronized(lock, body) => {
-                self.body.handlers += 1;
+                self.handlers += 1;
                 let lock = self.typed_value(lock);
                 StmtKind::Synchronized(Box::new(lock), Box::new(self.block_statement(body)))
             }
@@ -100,13 +102,13 @@ impl<'a> Lowerer<'a> {
     fn branch(&mut self, branch: &'a typed::If, at: At) -> Stmt {
         let condition = self.condition(&branch.condition);
         let (then, otherwise) = (Some(&branch.then), branch.otherwise.as_ref());
-        if let Some(holds) = self.outcome(&branch.condition, &condition) {
+        if let Some(holds) = self.class.outcome(&branch.condition, &condition, self.cx) {
             let (taken, dropped) = if holds { (then, otherwise) } else { (otherwise, then) };
             if !declares_class(|search| search.statements(dropped)) {
-                self.note_dropped(dropped.filter(|_| !holds));
+                self.nest.stale.note_dropped(dropped.filter(|_| !holds));
                 let taken = taken.map(|taken| self.statement(taken));
-                self.note_dropped(dropped.filter(|_| holds));
-                self.prune(&condition);
+                self.nest.stale.note_dropped(dropped.filter(|_| holds));
+                self.class.prune(&condition);
                 return taken.unwrap_or(
                     last_constant_in(&condition).unwrap_or(at).statement(StmtKind::Empty),
                 );
@@ -114,6 +116,43 @@ impl<'a> Lowerer<'a> {
         }
         let then = self.statement(&branch.then);
         at.branch(condition, then, otherwise.map(|otherwise| self.statement(otherwise)))
+    }
+
+    /// JLS 14.10
+    fn assertion(
+        &mut self,
+        condition: &'a typed::Expr,
+        detail: Option<&'a typed::Expr>,
+        at: At,
+    ) -> Stmt {
+        let condition = self.condition(condition);
+        if condition.as_boolean() == Some(true) {
+            return At(condition.position).statement(StmtKind::Empty);
+        }
+        let mut fails = at.not(at.read_static(self.assertion_flag(at), Type::Boolean));
+        if condition.as_boolean().is_none() {
+            fails = at.and(fails, at.not(condition));
+        }
+        let detail = detail.map(|detail| self.typed_value(detail));
+        let parameter = detail.as_ref().map(|detail| match detail.ty {
+            Type::Byte | Type::Short => Type::Int,
+            ty if ty.is_primitive() => ty,
+            _ => self.cx.types.object(),
+        });
+        let descriptor = method_descriptor(parameter, Type::Void).as_str();
+        let error =
+            self.cx.throw_new("java/lang/AssertionError", descriptor, Vec::from_iter(detail), at);
+        at.branch(fails, error, None)
+    }
+
+    /// Of the interfaces that share a holder, only the first to need it initializes it.
+    fn assertion_flag(&mut self, at: At) -> MemberRef {
+        let holder = match self.nest.helpers.assertion_holder {
+            _ if !self.class.symbol.is_interface() => self.class.symbol,
+            Some(holder) => return assertion_flag(holder),
+            None => self.nest.helpers.add_assertion_holder(self.cx, at),
+        };
+        *self.class.assertion_flag.insert(assertion_flag(holder))
     }
 
     fn repeat(&mut self, statement: &'a typed::Stmt) -> Stmt {

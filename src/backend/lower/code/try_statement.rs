@@ -1,26 +1,17 @@
 //! The `try` statement and its resources (JLS 14.20).
 
+use super::CodeLowerer;
 use super::conversion::cast_if_needed;
 use crate::backend::ir::{At, Catch, Expr, MemberRef, Stmt, StmtKind, Try};
-use crate::backend::lower::Lowerer;
 use crate::model::symbols::{Type, is_erased_subtype};
 use crate::semantics::typed::{self, LocalId, Resource};
+use clinit_grammar::arena;
 use clinit_grammar::ast::BinaryOperator;
 
-impl<'a> Lowerer<'a> {
+impl<'a> CodeLowerer<'a, '_> {
     pub fn try_statement(&mut self, attempt: &'a typed::Try, at: At) -> Stmt {
         let body = self.with_resources(&attempt.resources, &attempt.body, at);
-        let catches = attempt.catches.iter().map(|catch| Catch {
-            types: (0..catch.types.len())
-                .map(|index| {
-                    (catch.types[index].0.erasure(), self.catch_type_annotations(catch, index))
-                })
-                .collect(),
-            parameter: catch.parameter,
-            body: self.block_statement(&catch.body),
-            position: catch.position,
-        });
-        let catches: Vec<_> = catches.collect();
+        let catches = Vec::from_iter(attempt.catches.iter().map(|catch| self.catch(catch)));
         // An empty `finally` is dropped only if the whole statement goes with it.
         let is_kept = |block: &&typed::Block| !block.statements.is_empty() || !catches.is_empty();
         let finally = attempt.finally.as_ref().filter(is_kept);
@@ -31,8 +22,19 @@ impl<'a> Lowerer<'a> {
         if catches.is_empty() && finally.is_none() {
             return body;
         }
-        self.body.handlers += 1;
+        self.handlers += 1;
         at.statement(StmtKind::Try(Box::new(Try { body, catches, finally, is_body_only: false })))
+    }
+
+    fn catch(&mut self, catch: &'a typed::Catch) -> Catch {
+        let types = catch.types.iter().enumerate().map(|(index, (ty, _))| {
+            (
+                ty.erasure(),
+                arena::collect(self.cx.type_annotations(|found| found.catch(catch, index))),
+            )
+        });
+        let (types, body) = (types.collect(), self.block_statement(&catch.body));
+        Catch { types, parameter: catch.parameter, body, position: catch.position }
     }
 
     fn with_resources(
@@ -44,14 +46,15 @@ impl<'a> Lowerer<'a> {
         let Some((resource, rest)) = resources.split_first() else {
             return At(body.span.start).statement(StmtKind::Block(self.guarded_block(body)));
         };
-        self.body.handlers += 1;
+        self.handlers += 1;
         let ty = match resource.variable {
             Some(variable) => self.erased_type(variable),
             None => self.closeable_type(resource.value.ty.erasure()),
         };
-        let variable = resource.variable.unwrap_or_else(|| self.temporary(ty));
+        let variable = resource.variable.unwrap_or_else(|| self.nest.variables.temporary(ty));
         let value = self.value_as(&resource.value, ty);
-        let start = resource.variable.map_or(at, |variable| At(self.tables[variable].span.start));
+        let start =
+            resource.variable.map_or(at, |variable| At(self.cx.tables[variable].span.start));
         let declaration = start.declare(variable, value);
 
         let end = if self.closeable_type(ty) == ty { At(body.span.end - 1) } else { at };
@@ -67,7 +70,7 @@ impl<'a> Lowerer<'a> {
 
     /// Where erasure has lost that a resource can be closed, it is closed as an `AutoCloseable`.
     fn closeable_type(&self, erased: Type) -> Type {
-        let closeable = self.library_type("java/lang/AutoCloseable");
+        let closeable = self.cx.library_type("java/lang/AutoCloseable");
         if is_erased_subtype(erased, closeable) { erased } else { closeable }
     }
 
@@ -90,30 +93,20 @@ impl<'a> Lowerer<'a> {
         if let typed::ExprKind::New(_) = resource.value.without_parentheses().kind {
             return action;
         }
-        let value = at.local(variable, self.erased_type(variable));
+        let value = self.local(variable, at);
         at.branch(at.test(BinaryOperator::NotEqual, value, at.null()), action, None)
     }
 
     /// If closing fails too, that exception is suppressed.
     fn close_and_rethrow(&mut self, resource: &Resource, variable: LocalId, at: At) -> Catch {
-        let throwable = self.types.known.throwable.erasure();
+        let throwable = self.cx.types.known.throwable.erasure();
         let [primary, secondary] = ["t$", "x2"].map(|name| self.named_temporary(name, throwable));
-        let catch = |parameter, statements| Catch {
-            types: vec![(throwable, &[])],
-            parameter,
-            body: at.block(statements, None),
-            position: at.0,
-        };
         let add =
             MemberRef::library("java/lang/Throwable", "addSuppressed", "(Ljava/lang/Throwable;)V");
         let both: Vec<Expr> = [primary, secondary].map(|it| at.local(it, throwable)).into();
-        let close = at.statement(StmtKind::Try(Box::new(Try {
-            body: at.block(vec![self.close(resource, variable, at)], None),
-            catches: vec![catch(secondary, vec![at.run(at.call(add, both, Type::Void))])],
-            finally: None,
-            is_body_only: false,
-        })));
+        let suppress = at.catch(throwable, secondary, vec![at.run(at.call(add, both, Type::Void))]);
+        let close = at.try_catch(self.close(resource, variable, at), suppress);
         let close = self.unless_null(resource, variable, close, at);
-        catch(primary, vec![close, at.throw(at.local(primary, throwable))])
+        at.catch(throwable, primary, vec![close, at.throw(at.local(primary, throwable))])
     }
 }

@@ -1,33 +1,23 @@
 //! What the patterns in code that a constant condition drops leave behind. javac has lowered them
 //! by then, so they keep their slots, and can give their line to the handler of a record pattern.
 
-use crate::backend::lower::Lowerer;
+use super::stale_position::StalePositions;
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
     Case, CaseLabel, ClassBody, Expr, ExprKind, Pattern, Stmt, StmtKind, Switch,
 };
 use clinit_grammar::Position;
 
-impl Lowerer<'_> {
-    pub fn hoist_dropped(&mut self, dropped: &Expr) {
-        for pattern in patterns_in(dropped) {
-            let (binding, components) = self.flatten(pattern);
-            self.hoist(binding);
-            for component in components.iter().filter(|component| component.has_type) {
-                self.hoist(component.binding);
-            }
-        }
-    }
-
+impl StalePositions {
     pub fn note_dropped(&mut self, dropped: Option<&Stmt>) {
-        let mut search = LastPatternSearch(self.last_pattern);
+        let mut search = LastPatternSearch(self.pattern);
         search.statements(dropped);
-        self.last_pattern = search.0;
+        self.pattern = search.0;
     }
 }
 
 /// Those that are not within a block or a lambda.
-fn patterns_in(expr: &Expr) -> Vec<&Pattern> {
+pub fn patterns_in(expr: &Expr) -> Vec<&Pattern> {
     let mut search = PatternSearch(Vec::new());
     search.expr(expr);
     search.0
