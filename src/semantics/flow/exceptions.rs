@@ -1,6 +1,6 @@
 //! Checked exceptions: each is caught or declared, and each `catch` can be reached (JLS 11.2).
 
-use super::{FlowProblem, Report};
+use super::{FlowProblem, Remark, Report};
 use crate::base::diagnostic::Place;
 use crate::model::symbols::{Nesting, Type};
 use crate::model::types::Types;
@@ -119,9 +119,7 @@ impl<'a> Exceptions<'a> {
             }
             let error = self.report.error(place, FlowProblem::UnreportedException(ty));
             if let Some(name) = resource {
-                error.detail(format!(
-                    "exception thrown from implicit call to close() on resource variable '{name}'"
-                ));
+                error.detail(Remark::ThrownByClose(name));
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::base::source::SourceFile;
 use crate::model::symbols::{Flags, Symbols};
 use crate::model::types::Types;
 use crate::semantics::typed::{ClassBody, Member, MethodBody, TopLevelClass};
-use problem::FlowProblem;
+use problem::{FlowProblem, Remark};
 use rustc_hash::FxHashSet;
 
 /// Fills in the `FlowFacts` of a class that was checked without errors. Returns those of its own,
@@ -40,9 +40,7 @@ struct Report {
 
 impl Report {
     fn error(&mut self, place: impl Into<Place>, problem: FlowProblem) -> &mut Diagnostic {
-        let mut error = Diagnostic::error(Phase::Flow, self.file, place, problem.clone());
-        problem.explain(&mut error);
-        self.errors.push_mut(error)
+        self.errors.push_mut(Diagnostic::error(Phase::Flow, self.file, place, problem))
     }
 }
 

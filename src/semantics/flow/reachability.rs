@@ -1,7 +1,7 @@
 //! Unreachable statements, and bodies that can run off their end (JLS 14.22).
 
 use super::exhaustiveness::missing_cases;
-use super::{FlowProblem, Report};
+use super::{FlowProblem, Remark, Report};
 use crate::base::diagnostic::Place;
 use crate::model::symbols::Type;
 use crate::model::types::Types;
@@ -186,7 +186,7 @@ impl Reachability<'_> {
         if let Some(missing) = missing_cases(switch, self.types) {
             let head = Span::new(span.start, switch.selector.span.end);
             let error = self.report.error(head, FlowProblem::SwitchNotExhaustive(kind));
-            error.caption(format!("not covered: {}", missing.join(", ")));
+            error.caption(Remark::NotCovered(missing.join(", ")));
         }
     }
 }
