@@ -22,7 +22,7 @@ class Updates {
     }
 
     /** A constant is converted at compile time, even if it is selected from an expression. */
-    final int constant = 16777217;
+    final int constant = 100000;
 
     double selectedConstant(Updates other, boolean flag) {
         long wide = other.constant;
