@@ -66,14 +66,15 @@ pub fn add_type_annotations(
     attributes: &mut Vec<Attribute>,
 ) {
     let retained = |retention| {
-        all.iter().filter(move |it| it.annotation.class.meta_annotations().retention == retention)
+        all.iter()
+            .filter(move |each| each.annotation.class.meta_annotations().retention == retention)
     };
     let rows = |retention, pool: &mut Pool| {
-        let row = |it: &TypeAnnotation| {
-            let format::Annotation { type_index, elements } = encode(&it.annotation, pool);
+        let row = |each: &TypeAnnotation| {
+            let format::Annotation { type_index, elements } = encode(&each.annotation, pool);
             format::TypeAnnotation {
-                target_type: it.target.clone(),
-                type_path: it.path.clone(),
+                target_type: each.target.clone(),
+                type_path: each.path.clone(),
                 type_index,
                 elements,
             }

@@ -73,10 +73,10 @@ fn field_excesses(class: &Class) -> Excesses {
 /// Members that share a name and a descriptor with one that the compiler added.
 fn name_conflicts(class: &Class) -> Excesses {
     let is_reserved = |name: Name| name.as_str().contains('$');
-    let fields = class.fields.iter().filter(|it| is_reserved(it.name));
-    let fields = fields.map(|it| (it.name, descriptor(it.ty), it.position));
-    let methods = class.methods.iter().filter(|it| is_reserved(it.name));
-    let methods = methods.map(|it| (it.name, it.descriptor(), it.position));
+    let fields = class.fields.iter().filter(|field| is_reserved(field.name));
+    let fields = fields.map(|field| (field.name, descriptor(field.ty), field.position));
+    let methods = class.methods.iter().filter(|method| is_reserved(method.name));
+    let methods = methods.map(|method| (method.name, method.descriptor(), method.position));
     let (mut seen, mut conflicts) = (FxHashMap::default(), Vec::new());
     for (name, descriptor, position) in fields.chain(methods) {
         if let Some(earlier) = seen.insert((name, descriptor), position) {

@@ -33,7 +33,7 @@ fn is_native(method: &Method) -> bool {
 fn mangle(name: &str, replacements: &[(u8, &str)]) -> String {
     let mut mangled = String::new();
     for unit in name.encode_utf16() {
-        let replacement = replacements.iter().find(|it| u16::from(it.0) == unit);
+        let replacement = replacements.iter().find(|pair| u16::from(pair.0) == unit);
         match (u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric), replacement) {
             (Some(letter), _) => mangled.push(letter.into()),
             (_, Some((_, text))) => mangled.push_str(text),
@@ -126,7 +126,7 @@ impl Display for NativeHeader {
         write!(out, "#ifndef _Included_{class}\n#define _Included_{class}\n")?;
         out.write_str("#ifdef __cplusplus\nextern \"C\" {\n#endif\n")?;
         let classes: Vec<_> = self.0.superclasses().collect();
-        let fields = classes.iter().rev().flat_map(|it| it.members().fields);
+        let fields = classes.iter().rev().flat_map(|class| class.members().fields);
         for field in fields.filter(|field| field.flags.is_static()) {
             if let Some(value) = field.constant().and_then(c_value) {
                 let name = for_reader(field.name.as_str());

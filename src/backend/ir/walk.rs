@@ -42,7 +42,9 @@ pub fn walk_expr(rewriter: &mut impl Rewriter, expr: &mut Expr) {
         | ExprKind::New(_, operands)
         | ExprKind::NewArray(operands)
         | ExprKind::ArrayLiteral(operands)
-        | ExprKind::Concatenate(operands) => operands.iter_mut().for_each(|it| rewriter.expr(it)),
+        | ExprKind::Concatenate(operands) => {
+            operands.iter_mut().for_each(|operand| rewriter.expr(operand))
+        }
         ExprKind::CompoundAssign(assignment) => {
             rewriter.expr(&mut assignment.target);
             rewriter.expr(&mut assignment.value);
@@ -68,7 +70,7 @@ pub fn walk_expr(rewriter: &mut impl Rewriter, expr: &mut Expr) {
                 walk_block(rewriter, body);
             }
             ClosureBody::Handle(_, _, receiver) => {
-                receiver.iter_mut().for_each(|it| rewriter.expr(it))
+                receiver.iter_mut().for_each(|receiver| rewriter.expr(receiver))
             }
         },
     }

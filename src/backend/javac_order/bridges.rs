@@ -64,7 +64,7 @@ fn skip_group(text: &str, [open, close]: [char; 2]) -> &str {
 pub fn supertypes_in_order(class: &'static Class) -> Vec<&'static Class> {
     let mut order = Vec::with_capacity(class.ancestors().len());
     let interfaces =
-        |class: &'static Class| class.supertypes().interfaces.iter().map(|it| it.class);
+        |class: &'static Class| class.supertypes().interfaces.iter().map(|ty| ty.class);
     let mut rest: Vec<_> = class.superclasses().skip(1).chain(interfaces(class)).collect();
     rest.reverse();
     while let Some(next) = rest.pop() {

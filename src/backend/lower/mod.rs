@@ -95,7 +95,8 @@ pub fn compile_package(
     options: &Options,
 ) -> Result<Vec<ClassFile>, Vec<Diagnostic>> {
     let annotations = annotations::annotations(tables, syntax.annotations, None);
-    let is_retained = |it: &Annotation| it.class.meta_annotations().retention != Retention::Source;
+    let is_retained =
+        |each: &Annotation| each.class.meta_annotations().retention != Retention::Source;
     let is_wanted = match options.package_info {
         PackageInfo::Always => true,
         PackageInfo::IfAnnotated => !annotations.is_empty(),

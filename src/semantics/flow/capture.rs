@@ -31,7 +31,8 @@ impl<'a> Visitor<'a> for Captures<'_> {
     fn class(&mut self, class: &'a ClassBody) {
         match class.symbol.outline().nesting {
             Nesting::TopLevel | Nesting::Member => walk::class(self, class),
-            _ => self.within(Capturer::Class, class.syntax.span.start, |it| walk::class(it, class)),
+            _ => self
+                .within(Capturer::Class, class.syntax.span.start, |this| walk::class(this, class)),
         }
     }
 
@@ -57,7 +58,8 @@ impl<'a> Visitor<'a> for Captures<'_> {
         match &expr.kind {
             ExprKind::Local(local) => self.check_use(*local, expr),
             ExprKind::Lambda(_) => {
-                return self.within(Capturer::Lambda, expr.span.start, |it| walk::expr(it, expr));
+                return self
+                    .within(Capturer::Lambda, expr.span.start, |this| walk::expr(this, expr));
             }
             ExprKind::Assign(target, value) => {
                 self.expr(value);

@@ -45,7 +45,9 @@ impl<'a> Visitor<'a> for Exceptions<'a> {
         if is_anonymous {
             walk::initializers(self, class, false);
         }
-        for method in class.methods().filter(|it| !(is_anonymous && it.symbol.is_constructor())) {
+        for method in
+            class.methods().filter(|method| !(is_anonymous && method.symbol.is_constructor()))
+        {
             let Some(body) = &method.body else { continue };
             self.constructed = Some(class);
             if method.is_implicit_constructor() {
@@ -143,7 +145,7 @@ impl<'a> Exceptions<'a> {
         let mut thrown_types: Vec<_> = in_body.iter().map(|thrown| thrown.ty).collect();
         thrown_types.dedup();
         let all_caught: Vec<_> =
-            attempt.catches.iter().flat_map(|it| &it.types).map(|it| it.0).collect();
+            attempt.catches.iter().flat_map(|catch| &catch.types).map(|caught| caught.0).collect();
         in_body.retain(|thrown| !self.is_among(thrown.ty, &all_caught));
         self.thrown.append(&mut in_body);
         let mut earlier = 0;
@@ -179,9 +181,9 @@ impl<'a> Exceptions<'a> {
                 _ => Place::from(syntax),
             };
             // The part of a thrown type that this clause can catch.
-            let overlap = |&ty: &Type| match types.is_subtype(ty, caught) {
-                true => Some(ty),
-                false => types.is_subtype(caught, ty).then_some(caught),
+            let overlap = |&ty: &Type| {
+                let whole = types.is_subtype(ty, caught).then_some(ty);
+                whole.or_else(|| types.is_subtype(caught, ty).then_some(caught))
             };
             let catches_unchecked = types.is_subtype(types.known.exception.erasure(), caught)
                 || !types.is_checked_exception(caught);
@@ -191,7 +193,7 @@ impl<'a> Exceptions<'a> {
                 self.report.error(place, FlowProblem::NeverThrown(caught));
             }
             rethrown.extend(
-                thrown.iter().filter(|&&it| !self.is_among(it, earlier)).filter_map(overlap),
+                thrown.iter().filter(|&&ty| !self.is_among(ty, earlier)).filter_map(overlap),
             );
         }
         self.rethrown.insert(catch.parameter, rethrown);

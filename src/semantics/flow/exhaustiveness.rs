@@ -3,9 +3,10 @@
 //! The patterns form a matrix with a row for each label. Its first column is split by the
 //! permitted subclasses of a sealed type, or widened to a record's components, until none is left.
 
-use crate::model::symbols::{Class, Field, Flags, Type, is_erased_subtype};
+use crate::base::constant::Constant;
+use crate::model::symbols::{Class, Field, Flags, Type, Wildcard, is_erased_subtype};
 use crate::model::types::{Types, parts};
-use crate::semantics::typed::{CaseLabel, ComponentPattern, Pattern, PatternKind, Switch};
+use crate::semantics::typed::{CaseLabel, ComponentPattern, Expr, Pattern, PatternKind, Switch};
 
 #[derive(Clone, Copy)]
 enum Cell<'a> {
@@ -22,10 +23,12 @@ pub(super) fn missing_cases(switch: &Switch, types: &Types) -> Option<Vec<String
     if switch.has_default() {
         return None;
     }
-    let is_unguarded = |guard: &Option<crate::semantics::typed::Expr>| {
-        guard.as_ref().is_none_or(|it| it.constant.and_then(|it| it.as_boolean()) == Some(true))
-    };
-    let labels = switch.cases.iter().filter(|it| is_unguarded(&it.guard)).flat_map(|it| &it.labels);
+    let is_true = |guard: &Expr| guard.constant.and_then(Constant::as_boolean) == Some(true);
+    let labels = switch
+        .cases
+        .iter()
+        .filter(|case| case.guard.as_ref().is_none_or(is_true))
+        .flat_map(|case| &case.labels);
     let rows = labels.filter_map(|label| match label {
         CaseLabel::Pattern(pattern) => Some(vec![Cell::Pattern(pattern)]),
         CaseLabel::EnumConstant(constant, _) => Some(vec![Cell::Constant(constant)]),
@@ -69,7 +72,8 @@ impl Coverage<'_> {
         }
         if is_sealed_and_abstract(class) {
             let mut subclasses = self.subclasses(class, whole);
-            return subclasses.all(|it| self.covers_part(it.erasure(), whole, rest, rows));
+            return subclasses
+                .all(|subclass| self.covers_part(subclass.erasure(), whole, rest, rows));
         }
         let of_record = |cell| match cell {
             Cell::Pattern(it) if it.ty.is_class(class) => components(it),
@@ -77,11 +81,11 @@ impl Coverage<'_> {
         };
         let Some(first) = rows.iter().find_map(|row| of_record(*row.last()?)) else { return false };
         let widened = specialize(rows, |cell| match of_record(cell) {
-            Some(all) => Some(all.iter().rev().map(|it| Cell::Pattern(&it.pattern)).collect()),
+            Some(all) => Some(all.iter().rev().map(|part| Cell::Pattern(&part.pattern)).collect()),
             None => is_total(cell).then(|| vec![Cell::Any; first.len()]),
         });
         let columns: Vec<_> =
-            rest.iter().copied().chain(first.iter().rev().map(|it| it.ty)).collect();
+            rest.iter().copied().chain(first.iter().rev().map(|part| part.ty)).collect();
         self.covers(&columns, &widened)
     }
 
@@ -93,23 +97,21 @@ impl Coverage<'_> {
     ) -> impl Iterator<Item = &'static Class> {
         let all = class.permitted_subclasses().iter().copied();
         all.filter(move |subclass| {
-            let any = vec![
-                Type::Wildcard(&crate::model::symbols::Wildcard::Unbounded);
-                subclass.type_parameters().len()
-            ];
+            let any = vec![Type::Wildcard(&Wildcard::Unbounded); subclass.type_parameters().len()];
             self.types.is_castable(whole, self.types.capture(Type::parameterized(subclass, &any)))
         })
     }
 
     fn missing(&self, selector: Type, rows: &[Row]) -> Vec<String> {
         match selector.erasure().class() {
-            Some(class) if class.is_enum() => {
-                constants(class).filter(|it| !names(rows, it)).map(|it| it.to_string()).collect()
-            }
+            Some(class) if class.is_enum() => constants(class)
+                .filter(|constant| !names(rows, constant))
+                .map(|constant| constant.to_string())
+                .collect(),
             Some(class) if is_sealed_and_abstract(class) => self
                 .subclasses(class, selector)
-                .filter(|it| !self.covers_part(it.erasure(), selector, &[], rows))
-                .map(|it| it.to_string())
+                .filter(|subclass| !self.covers_part(subclass.erasure(), selector, &[], rows))
+                .map(|subclass| subclass.to_string())
                 .collect(),
             _ => vec![format!("some values of {selector}")],
         }

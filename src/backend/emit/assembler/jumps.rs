@@ -13,7 +13,7 @@ use crate::classfile::opcode as op;
 /// The size of a `goto` or an `if`.
 const SHORT_JUMP: usize = 3;
 
-struct Jump {
+struct Pending {
     pc: Pc,
     state: State,
 }
@@ -21,7 +21,7 @@ struct Jump {
 /// Jumps that await one common target, in the order of their offsets.
 #[derive(Default)]
 #[must_use]
-pub struct Jumps(Vec<Jump>);
+pub struct Jumps(Vec<Pending>);
 
 impl Jumps {
     pub fn is_empty(&self) -> bool {
@@ -81,11 +81,11 @@ impl Assembler {
         Jumps(vec![jump])
     }
 
-    fn emit_jump(&mut self, opcode: u8, inputs: usize) -> Jump {
+    fn emit_jump(&mut self, opcode: u8, inputs: usize) -> Pending {
         let (opcode, offset, inputs) =
             if self.uses_wide_jumps { (op::GOTO_W, 4, 0) } else { (opcode, 2, inputs) };
         self.emit(opcode, &[0; 4][..offset], inputs, Value::Top);
-        Jump { pc: self.size() - 1 - offset, state: self.state.clone() }
+        Pending { pc: self.size() - 1 - offset, state: self.state.clone() }
     }
 
     /// Aims jumps at whatever instruction comes next.
@@ -133,13 +133,13 @@ impl Assembler {
         self.adopt(joined.unwrap_or_default());
     }
 
-    fn is_needless(&self, jump: &Jump) -> bool {
+    fn is_needless(&self, jump: &Pending) -> bool {
         !self.is_offset_used
             && jump.pc + SHORT_JUMP == self.size()
             && self.bytes[jump.pc] == op::GOTO
     }
 
-    fn aim(&mut self, jump: &Jump, target: Pc) {
+    fn aim(&mut self, jump: &Pending, target: Pc) {
         let (offset, operand) = (target as i32 - jump.pc as i32, &mut self.bytes[jump.pc + 1..]);
         match i16::try_from(offset) {
             _ if self.uses_wide_jumps => operand[..4].copy_from_slice(&offset.to_be_bytes()),

@@ -35,7 +35,8 @@ impl Assembler {
         if self.locals.len() < self.next_slot {
             self.locals.resize(self.next_slot, None);
         }
-        let described = described.filter(|it| it.name.is_some() || !it.annotations.is_empty());
+        let described =
+            described.filter(|local| local.name.is_some() || !local.annotations.is_empty());
         self.locals[slot] =
             Some(Local { value, described: described.map(arena::alloc), assigned_since: None });
         self.land_jumps();
@@ -124,9 +125,10 @@ impl Assembler {
     pub(super) fn update_live_ranges(&mut self, assigned: &BitSet) {
         let (changed, limit) = (self.state.assigned.symmetric_difference(assigned), self.next_slot);
         for slot in changed.iter().take_while(|&slot| slot < limit) {
-            match assigned.contains(slot) {
-                true => self.set_assigned(slot),
-                false => self.set_unassigned(slot),
+            if assigned.contains(slot) {
+                self.set_assigned(slot)
+            } else {
+                self.set_unassigned(slot)
             }
         }
     }

@@ -48,7 +48,8 @@ impl Assembler {
                 if let TargetType::LocalVar { local_variable_targets, .. } = &mut annotation.target
                 {
                     let [start_pc, length, index] =
-                        [range.start, range.end - range.start, range.slot].map(|it| it as u16);
+                        [range.start, range.end - range.start, range.slot]
+                            .map(|value| value as u16);
                     // javac lists a range once for each annotation on the same type.
                     let count = annotations
                         .iter()
@@ -72,7 +73,7 @@ impl Assembler {
             }
             (TargetType::Catch { exception_table_index, .. }, Anchor::Handler(pc, class)) => {
                 let index =
-                    self.handlers.iter().rposition(|it| (it.target, it.class) == (pc, class));
+                    self.handlers.iter().rposition(|row| (row.target, row.class) == (pc, class));
                 let rows_before = *exception_table_index;
                 *exception_table_index = (index.unwrap_or(0) as u16).saturating_sub(rows_before);
             }

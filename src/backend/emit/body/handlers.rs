@@ -242,7 +242,8 @@ impl<'a> BodyWriter<'a, '_> {
 
     /// Writes the handler for the accessors called so far.
     pub(super) fn flush_match_handler(&mut self) {
-        let Some(handler) = self.match_handler.as_mut().filter(|it| !it.ranges.is_empty()) else {
+        let Some(handler) = self.match_handler.as_mut().filter(|open| !open.ranges.is_empty())
+        else {
             return;
         };
         let ranges = std::mem::take(&mut handler.ranges);

@@ -120,10 +120,9 @@ impl<'a> BodyWriter<'a, '_> {
     fn method(&mut self, method: &'a Method, body: &'a Block) {
         let describes = self.options.debug.variables;
         if !method.is_static() {
-            let value = match method.name == names::INIT && self.class.superclass().is_some() {
-                true => Value::UninitializedThis,
-                false => self.class.erasure().into(),
-            };
+            let is_early = method.name == names::INIT && self.class.superclass().is_some();
+            let value =
+                if is_early { Value::UninitializedThis } else { self.class.erasure().into() };
             let ty = Type::Class(self.class.declared());
             let described = describes.then_some(Variable {
                 name: Some(names::THIS),

@@ -32,7 +32,7 @@ pub struct Family {
 
 /// A use of a member, with how many uses came before.
 #[derive(Clone, Copy)]
-pub struct Use {
+pub struct MemberUse {
     pub family: Family,
     pub order: usize,
 }
@@ -43,7 +43,7 @@ pub struct Accessors {
     shared_families: FxHashMap<Accessed, Family>,
     use_count: usize,
     /// By number and code, each accessor with its first use, which decides its place in the file.
-    pub requested: FxHashMap<(usize, u32), (Use, Operation)>,
+    pub requested: FxHashMap<(usize, u32), (MemberUse, Operation)>,
     /// How many uses came before each enum.
     pub uses_before_enum: FxHashMap<&'static Class, usize>,
     /// The private constructors of local classes, which lose that flag instead.
@@ -53,7 +53,7 @@ pub struct Accessors {
 #[derive(Clone, Copy)]
 pub struct FieldAccess {
     pub field: &'static Field,
-    pub used: Use,
+    pub used: MemberUse,
     /// The field's name, where its accessors are called.
     pub at: At,
 }
@@ -166,7 +166,7 @@ impl Accessors {
         member: Accessed,
         host: &'static Class,
         super_type: Option<Type>,
-    ) -> Use {
+    ) -> MemberUse {
         // A private member's accessor is in its own class, and needs no `super`.
         let super_type = super_type.filter(|ty| {
             ty.class().is_some_and(|class| class != host && host.is_subclass_of(class))
@@ -179,7 +179,7 @@ impl Accessors {
         }
         self.family_count = self.family_count.max(family.number + 1);
         self.use_count += 1;
-        Use { family, order: self.use_count }
+        MemberUse { family, order: self.use_count }
     }
 
     /// For a field that an update both reads and writes.
@@ -201,7 +201,7 @@ impl Accessors {
         after_discarding(object, at.call_static(accessor, arguments, access.field.ty.erasure()))
     }
 
-    pub fn request(&mut self, used: Use, operation: Operation) -> MemberRef {
+    pub fn request(&mut self, used: MemberUse, operation: Operation) -> MemberRef {
         let family = used.family;
         let key = (family.number, family.code(operation));
         let (first, _) = self.requested.entry(key).or_insert((used, operation));

@@ -1,6 +1,6 @@
 //! The bodies of accessors, and the constructors that stand in for private ones.
 
-use super::accessor::{Accessed, Accessors, Family, Operation, Use};
+use super::accessor::{Accessed, Accessors, Family, MemberUse, Operation};
 use super::layout::is_in_code;
 use crate::backend::ir::{self, At, CompoundAssign, Dispatch, Expr, ExprKind, MemberRef, Role};
 use crate::backend::lower::NestLowerer;
@@ -44,7 +44,7 @@ impl NestLowerer<'_> {
         }
         let mut requested = Vec::from_iter(requested);
         requested.sort_by_key(|(name, (used, _))| (used.order, *name));
-        for ((number, code), (Use { family, order }, operation)) in requested {
+        for ((number, code), (MemberUse { family, order }, operation)) in requested {
             let Some(host) = self.finished.iter().position(|class| class.symbol == family.host)
             else {
                 continue;

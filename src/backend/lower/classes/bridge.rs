@@ -20,14 +20,15 @@ impl ClassLowerer<'_, '_> {
         let class = self.class.symbol;
         let mut made: FxHashSet<(Name, Name)> = FxHashSet::default();
         let settled = finished_superclasses(class).next();
-        let settled =
-            settled.filter(|&it| Some(it) == class.superclass() && !library::may_lack_bridges(it));
+        let settled = settled.filter(|&above| {
+            Some(above) == class.superclass() && !library::may_lack_bridges(above)
+        });
         // Type arguments can make an inherited method implement an abstract one.
         let leaves_methods_open =
-            settled.is_some_and(|it| it.flags().is_abstract() && it.is_generic());
+            settled.is_some_and(|above| above.flags().is_abstract() && above.is_generic());
         for supertype in supertypes_in_order(class) {
             // What the superclass has already settled can change only by a method declared here.
-            let is_settled = settled.is_some_and(|it| it.is_subclass_of(supertype));
+            let is_settled = settled.is_some_and(|above| above.is_subclass_of(supertype));
             let may_publish =
                 is_public(class) && !is_public(supertype) && !supertype.is_interface();
             for &method in supertype.members().methods.iter().rev() {
@@ -52,7 +53,7 @@ impl ClassLowerer<'_, '_> {
     fn repeated_annotations(&self, target: &'static Method) -> (Metadata, Vec<Vec<Annotation>>) {
         let in_nest = || self.cx.type_annotations(|found| found.bridge(target, &self.cx.top.class));
         let is_target =
-            |it: &&ir::Method| it.name == target.name && it.descriptor() == target.descriptor();
+            |own: &&ir::Method| own.name == target.name && own.descriptor() == target.descriptor();
         if target.owner == self.class.symbol
             && let Some(own) = self.lowered.methods.iter().find(is_target)
         {
@@ -140,7 +141,7 @@ fn bridge_target(
     {
         return None;
     }
-    let has_descriptor = |it: &&Method| it.descriptor() == method.descriptor();
+    let has_descriptor = |other: &&Method| other.descriptor() == method.descriptor();
     if class.members().methods_named(method.name).iter().any(has_descriptor) {
         return None;
     }
@@ -158,16 +159,18 @@ fn bridge_target(
 
 /// A source has no bridges in `symbols`, so this works out where they will be.
 fn inherits_bridge(types: &Types, class: &'static Class, method: &Method, target: &Method) -> bool {
-    let below_target = |it: &&'static Class| it.is_subclass_of(target.owner);
+    let below_target = |above: &&'static Class| above.is_subclass_of(target.owner);
     let candidates: Vec<_> = finished_superclasses(class).filter(below_target).collect();
     candidates.into_iter().rev().any(|superclass| {
         if let Some(has_bridge) = library::has_bridge(superclass, method) {
             return has_bridge;
         }
-        let inherited =
-            superclass.ancestors().iter().flat_map(|it| it.members().methods_named(method.name));
-        let mut alike = inherited.filter(|it| it.descriptor() == method.descriptor());
-        alike.any(|it| bridge_target(types, superclass, it).is_some())
+        let inherited = superclass
+            .ancestors()
+            .iter()
+            .flat_map(|above| above.members().methods_named(method.name));
+        let mut alike = inherited.filter(|other| other.descriptor() == method.descriptor());
+        alike.any(|other| bridge_target(types, superclass, other).is_some())
     })
 }
 
@@ -180,8 +183,8 @@ fn implementation(
         let candidates = owner.members().methods_named(method.name).iter().copied();
         // Type arguments can give two methods of one class the same signature.
         candidates
-            .filter(|it| !it.flags.is_private() && types.overrides(it, method, class))
-            .min_by_key(|it| (it.flags.is_abstract(), *it != method))
+            .filter(|other| !other.flags.is_private() && types.overrides(other, method, class))
+            .min_by_key(|other| (other.flags.is_abstract(), *other != method))
     })
 }
 
@@ -192,10 +195,12 @@ fn is_public(class: &'static Class) -> bool {
 /// Reflection cannot call a public method of a class that is not public, so the first public
 /// subclass declares it again.
 fn needs_publishing(class: &'static Class, method: &Method) -> bool {
-    let mut between = finished_superclasses(class).filter(|it| it.is_subclass_of(method.owner));
+    let mut between =
+        finished_superclasses(class).filter(|above| above.is_subclass_of(method.owner));
     method.flags.access() == Access::Public
         && !method.flags.intersects(Flags::ABSTRACT | Flags::FINAL)
         && is_public(class)
         && !is_public(method.owner)
-        && !between.any(|it| library::has_bridge(it, method).unwrap_or_else(|| is_public(it)))
+        && !between
+            .any(|above| library::has_bridge(above, method).unwrap_or_else(|| is_public(above)))
 }

@@ -4,7 +4,7 @@ use super::ClassLowerer;
 use crate::backend::emit::signature::method_is_generic;
 use crate::backend::ir::{self, At, Metadata, Parameter, ParameterFlags, ParameterTable, Role};
 use crate::backend::lower::annotations::annotations;
-use crate::backend::lower::closures::Origin;
+use crate::backend::lower::closures::WrittenIn;
 use crate::backend::lower::code::CodeLowerer;
 use crate::model::library;
 use crate::model::symbols::{Annotation, Flags, Method, Targets, Type};
@@ -41,7 +41,7 @@ impl<'a> ClassLowerer<'a, '_> {
             let result = Some(lowered.result).filter(|&result| result != Type::Void);
             let mut code = CodeLowerer { result, constructor, ..self.code() };
             let block = code.guarded_block(body);
-            let block = lowered.body.insert(code.finish(block, Origin::Method(symbol)));
+            let block = lowered.body.insert(code.finish(block, WrittenIn::Method(symbol)));
             self.assign_components(method, block);
         }
         self.lowered.methods.push(lowered);
@@ -81,11 +81,14 @@ impl<'a> ClassLowerer<'a, '_> {
         &self,
         method: &Method,
     ) -> impl Iterator<Item = (Name, bool)> + use<> {
-        let is_final = |it: &ast::Variable| it.modifiers.keywords.contains(Keywords::FINAL);
+        let is_final =
+            |written: &ast::Variable| written.modifiers.keywords.contains(Keywords::FINAL);
         let known = match method.syntax {
-            Some(syntax) => {
-                syntax.parameters.iter().map(|it| (it.name.name, is_final(it))).collect()
-            }
+            Some(syntax) => syntax
+                .parameters
+                .iter()
+                .map(|written| (written.name.name, is_final(written)))
+                .collect(),
             None if self.cx.options.parameter_names => library::parameters_of(method),
             None => Vec::new(),
         };

@@ -77,7 +77,7 @@ impl ClassLowerer<'_, '_> {
                 self.add_object_method(name, parameter, result);
             }
         }
-        for &component in self.components().iter().filter(|it| !declares(it.name, &[])) {
+        for &component in self.components().iter().filter(|field| !declares(field.name, &[])) {
             self.add_accessor_method(component);
         }
     }
@@ -113,7 +113,7 @@ impl ClassLowerer<'_, '_> {
             PoolEntry::string(&names.join(";")),
         ];
         arguments.extend(
-            components.map(|it| PoolEntry::MethodHandle(HandleKind::GetField, field_ref(it))),
+            components.map(|field| PoolEntry::MethodHandle(HandleKind::GetField, field_ref(field))),
         );
         Bootstrap { method, arguments: arena::copy(&arguments) }
     }

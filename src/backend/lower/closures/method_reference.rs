@@ -100,7 +100,9 @@ impl<'a> CodeLowerer<'a, '_> {
         let (at, function) = (At(expr.position), reference.function);
         let mut setup = Vec::new();
         let is_unbound = matches!(reference.receiver, Receiver::Type(_))
-            && reference.method.is_some_and(|it| !it.is_constructor() && !it.flags.is_static());
+            && reference
+                .method
+                .is_some_and(|method| !method.is_constructor() && !method.flags.is_static());
         let fixed =
             reference.parameters.len().saturating_sub(reference.varargs_element.iter().len());
         let (mut parameters, mut arguments, mut receiver) = (Vec::new(), Vec::new(), None);

@@ -31,19 +31,19 @@ use shape::Shape;
 
 /// The member that a closure is written in.
 #[derive(Clone, Copy)]
-pub enum Origin {
+pub enum WrittenIn {
     Method(&'static Method),
     Field(&'static Field),
     Initializer { is_static: bool },
 }
 
-impl Origin {
+impl WrittenIn {
     /// As part of the name of a lambda's method.
     fn name(self) -> &'static str {
         match self {
-            Origin::Method(method) if !method.is_constructor() => method.name.as_str(),
-            Origin::Field(field) if field.flags.is_static() => "static",
-            Origin::Initializer { is_static: true } => "static",
+            WrittenIn::Method(method) if !method.is_constructor() => method.name.as_str(),
+            WrittenIn::Field(field) if field.flags.is_static() => "static",
+            WrittenIn::Initializer { is_static: true } => "static",
             _ => "new",
         }
     }
@@ -67,7 +67,7 @@ pub struct Converter<'a, 'n> {
     variables: &'n Variables<'a>,
     duplicates: &'n Duplicates,
     class: &'n mut OpenClass,
-    origin: Origin,
+    origin: WrittenIn,
     /// The variable whose initializer this is.
     variable: Option<Name>,
     /// How many lambdas are around.
@@ -96,8 +96,12 @@ impl Rewriter for Converter<'_, '_> {
 }
 
 impl<'a, 'n> Converter<'a, 'n> {
-    pub(super) fn new(nest: &'n NestLowerer<'a>, class: &'n mut OpenClass, origin: Origin) -> Self {
-        let variable = if let Origin::Field(field) = origin { Some(field.name) } else { None };
+    pub(super) fn new(
+        nest: &'n NestLowerer<'a>,
+        class: &'n mut OpenClass,
+        origin: WrittenIn,
+    ) -> Self {
+        let variable = if let WrittenIn::Field(field) = origin { Some(field.name) } else { None };
         let (variables, duplicates) = (&nest.variables, &nest.traces.duplicates);
         Converter { cx: nest.cx, variables, duplicates, class, origin, variable, depth: 0 }
     }
@@ -158,7 +162,7 @@ impl<'a, 'n> Converter<'a, 'n> {
             captured.into_iter().chain(declared).map(|variable| self.parameter(variable));
         let flags = if this.is_some() { Flags::PRIVATE } else { Flags::PRIVATE | Flags::STATIC };
         let outer_flags =
-            if let Origin::Method(outer) = self.origin { outer.flags } else { Flags::empty() };
+            if let WrittenIn::Method(outer) = self.origin { outer.flags } else { Flags::empty() };
         let access = MethodAccessFlags::from_bits_truncate(flags.bits() as u16)
             | cx.strictness(self.class.symbol, outer_flags);
         let method = ir::Method {
@@ -188,7 +192,7 @@ impl<'a, 'n> Converter<'a, 'n> {
     /// In a constructor, a variable that the class captures goes by the name of its field.
     fn parameter(&self, variable: LocalId) -> Parameter {
         let mut parameter = self.variables.as_parameter(variable);
-        if let (Some(capture), Origin::Method(outer)) =
+        if let (Some(capture), WrittenIn::Method(outer)) =
             (self.class.layout.capture(variable), self.origin)
             && outer.is_constructor()
         {
@@ -208,7 +212,7 @@ impl<'a, 'n> Converter<'a, 'n> {
     ) -> Name {
         let is_reference = closure.is_method_reference && self.depth == 0;
         let mut prefix = match self.origin {
-            Origin::Field(field) if is_reference => format!("lambda${}$", field.name),
+            WrittenIn::Field(field) if is_reference => format!("lambda${}$", field.name),
             origin => format!("lambda${}$", origin.name()),
         };
         if is_serializable {

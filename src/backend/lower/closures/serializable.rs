@@ -1,6 +1,6 @@
 //! Serializable lambdas: their stable names, and `$deserializeLambda$`, which makes them again.
 
-use super::{Converter, Origin};
+use super::{Converter, WrittenIn};
 use crate::backend::emit::signature;
 use crate::backend::ir::{
     self, At, Block, Case, Closure, Dynamic, Expr, ExprKind, HandleKind, MemberRef, ParameterFlags,
@@ -31,8 +31,10 @@ impl Converter<'_, '_> {
     /// Part of a method's name that stays the same when unrelated lambdas are added.
     pub fn stable_hash(&self, closure: &Closure, is_reference: bool, captured: &[LocalId]) -> i32 {
         let mut key = match self.origin {
-            Origin::Method(method) => signature::text(|writer| writer.method(method)),
-            Origin::Field(field) if is_reference => signature::text(|writer| writer.ty(field.ty)),
+            WrittenIn::Method(method) => signature::text(|writer| writer.method(method)),
+            WrittenIn::Field(field) if is_reference => {
+                signature::text(|writer| writer.ty(field.ty))
+            }
             _ => String::from("()V"),
         };
         key += &format!(":{} ", closure.function.method.owner.dotted_binary_name());

@@ -35,7 +35,7 @@ struct Recorder {
 
 impl Shape {
     pub fn of(method: &mut ir::Method) -> Option<Shape> {
-        let variables = method.parameters.iter().map(|it| it.variable).collect();
+        let variables = method.parameters.iter().map(|parameter| parameter.variable).collect();
         let parts = vec![
             Part::Entry(PoolEntry::MethodType(method.descriptor())),
             Part::Number(method.flags.bits().into()),
@@ -69,7 +69,7 @@ impl Rewriter for Recorder {
         match expr.kind {
             Constant(value, _) => self.parts.push(Part::Entry(value.into())),
             Local(variable) => {
-                let number = self.variables.iter().position(|&it| it == variable);
+                let number = self.variables.iter().position(|&known| known == variable);
                 self.is_complete &= number.is_some();
                 self.parts.extend(number.map(Part::Number));
             }

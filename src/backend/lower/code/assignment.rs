@@ -14,7 +14,7 @@ use clinit_grammar::{Position, names};
 
 /// A variable, ready to be read or written.
 #[derive(Clone)]
-enum Target {
+enum Assignee {
     Direct(Expr),
     /// A field that this class may not touch itself.
     Accessed(FieldAccess, Option<Expr>),
@@ -36,11 +36,11 @@ impl Saved {
     }
 }
 
-impl Target {
+impl Assignee {
     fn ty(&self) -> Type {
         match self {
-            Target::Direct(variable) => variable.ty,
-            Target::Accessed(access, _) => access.field.ty.erasure(),
+            Assignee::Direct(variable) => variable.ty,
+            Assignee::Accessed(access, _) => access.field.ty.erasure(),
         }
     }
 }
@@ -64,7 +64,7 @@ impl<'a> CodeLowerer<'a, '_> {
     }
 
     /// With `saved`, the variable can be used twice, since what locates it goes into temporaries.
-    fn target(&mut self, expr: &'a typed::Expr, mut saved: Option<&mut Saved>) -> Target {
+    fn target(&mut self, expr: &'a typed::Expr, mut saved: Option<&mut Saved>) -> Assignee {
         let expr = expr.without_parentheses();
         let at = saved.as_ref().map_or(At(expr.position), |saved| saved.at);
         match &expr.kind {
@@ -76,18 +76,18 @@ impl<'a> CodeLowerer<'a, '_> {
                 let array = self.typed_value(array);
                 let array = self.save_in(saved.as_deref_mut(), array);
                 let index = self.value_as(index, Type::Int);
-                Target::Direct(at.element(array, self.save_in(saved, index)))
+                Assignee::Direct(at.element(array, self.save_in(saved, index)))
             }
-            _ => Target::Direct(self.value(expr)),
+            _ => Assignee::Direct(self.value(expr)),
         }
     }
 
     /// The same variable, for one more read or write.
-    fn again(&mut self, variable: &Target) -> Target {
+    fn again(&mut self, variable: &Assignee) -> Assignee {
         match variable {
-            Target::Direct(_) => variable.clone(),
-            Target::Accessed(access, object) => {
-                Target::Accessed(self.nest.accessors.further_access(*access), object.clone())
+            Assignee::Direct(_) => variable.clone(),
+            Assignee::Accessed(access, object) => {
+                Assignee::Accessed(self.nest.accessors.further_access(*access), object.clone())
             }
         }
     }
@@ -98,19 +98,19 @@ impl<'a> CodeLowerer<'a, '_> {
         receiver: &'a Receiver,
         at: At,
         saved: Option<&mut Saved>,
-    ) -> Target {
+    ) -> Assignee {
         let mut selection = self.select(receiver, field.owner, field.flags, at);
         if matches!(receiver, Receiver::Value(object) if !matches!(object.kind, Typed::QualifiedThis(_)))
         {
             selection.object = selection.object.map(|object| self.save_in(saved, object));
         }
         if let Some(used) = self.use_through_accessor(Accessed::Field(field), &selection) {
-            return Target::Accessed(FieldAccess { field, used, at }, selection.object);
+            return Assignee::Accessed(FieldAccess { field, used, at }, selection.object);
         }
         let ty = field.ty.erasure();
         let reference =
             MemberRef::field(selection.site.class().unwrap_or(field.owner), field.name, ty);
-        Target::Direct(match selection.object {
+        Assignee::Direct(match selection.object {
             Some(object) if !field.flags.is_static() => at.field(object, reference, ty),
             object => after_discarding(object, at.read_static(reference, ty)),
         })
@@ -119,7 +119,7 @@ impl<'a> CodeLowerer<'a, '_> {
     fn save_in(&mut self, saved: Option<&mut Saved>, value: Expr) -> Expr {
         let is_stable = match value.kind {
             ExprKind::Local(id) => {
-                self.cx.tables.locals.get(id.0 as usize).is_none_or(|it| it.is_final)
+                self.cx.tables.locals.get(id.0 as usize).is_none_or(|local| local.is_final)
             }
             ExprKind::This => true,
             _ => value.constant().is_some(),
@@ -130,19 +130,19 @@ impl<'a> CodeLowerer<'a, '_> {
         at.local(temporary, ty)
     }
 
-    fn read(&mut self, variable: Target) -> Expr {
+    fn read(&mut self, variable: Assignee) -> Expr {
         match variable {
-            Target::Direct(variable) => variable,
-            Target::Accessed(access, object) => {
+            Assignee::Direct(variable) => variable,
+            Assignee::Accessed(access, object) => {
                 self.nest.accessors.access(access, Operation::Read, object, None)
             }
         }
     }
 
-    fn write(&mut self, variable: Target, value: Expr, at: At) -> Expr {
+    fn write(&mut self, variable: Assignee, value: Expr, at: At) -> Expr {
         match variable {
-            Target::Direct(variable) => at.assign(variable, value),
-            Target::Accessed(access, object) => {
+            Assignee::Direct(variable) => at.assign(variable, value),
+            Assignee::Accessed(access, object) => {
                 self.nest.accessors.access(access, Operation::Write, object, Some(value))
             }
         }
@@ -171,12 +171,12 @@ impl<'a> CodeLowerer<'a, '_> {
             return saved.before(update);
         }
         match self.target(left, None) {
-            Target::Direct(target) => {
+            Assignee::Direct(target) => {
                 let value = self.right_operand(binary);
                 let assignment = CompoundAssign { operator, operand_type, target, value };
                 at.expr(ExprKind::CompoundAssign(Box::new(assignment)), left.ty)
             }
-            Target::Accessed(access, object) => {
+            Assignee::Accessed(access, object) => {
                 let value = self.promoted_right_operand(binary);
                 let operation = if operator.is_shift() && value.ty == Type::Long {
                     Operation::LongShift(operator, operand_type)
@@ -200,11 +200,11 @@ impl<'a> CodeLowerer<'a, '_> {
             return saved.before(self.write(variable, value, at));
         }
         match self.target(target, None) {
-            Target::Direct(target) => {
+            Assignee::Direct(target) => {
                 self.add_parts(suffix, &mut parts);
                 at.expr(ExprKind::Append(Box::new(target), parts), ty)
             }
-            Target::Accessed(access, object) => {
+            Assignee::Accessed(access, object) => {
                 let value = self.concatenated_value(suffix);
                 let value = self.as_reference_operand(value, start_of_last_operand(suffix));
                 self.nest.accessors.access(access, Operation::Append, object, Some(value))
@@ -231,7 +231,7 @@ impl<'a> CodeLowerer<'a, '_> {
     /// `written = (ty) (read operator value)`
     fn update(
         &mut self,
-        [read, written]: [Target; 2],
+        [read, written]: [Assignee; 2],
         ty: Type,
         (operator, operand_type): (BinaryOperator, Type),
         value: Expr,
@@ -258,10 +258,10 @@ impl<'a> CodeLowerer<'a, '_> {
         let at = At(expr.position);
         if target.ty.is_primitive() {
             return match self.target(target, None) {
-                Target::Direct(it) => {
-                    at.expr(ExprKind::Increment(operator, Box::new(it)), target.ty)
+                Assignee::Direct(variable) => {
+                    at.expr(ExprKind::Increment(operator, Box::new(variable)), target.ty)
                 }
-                Target::Accessed(access, object) => {
+                Assignee::Accessed(access, object) => {
                     self.nest.accessors.access(access, Operation::Increment(operator), object, None)
                 }
             };

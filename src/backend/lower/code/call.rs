@@ -5,7 +5,7 @@ use super::assignment::after_discarding;
 use super::conversion::cast_if_needed;
 use crate::backend::ir::{At, Dispatch, Expr, ExprKind, MemberRef};
 use crate::backend::lower::NestLowerer;
-use crate::backend::lower::classes::accessor::{Accessed, Operation, Use};
+use crate::backend::lower::classes::accessor::{Accessed, MemberUse, Operation};
 use crate::model::symbols::{Class, Field, Flags, Method, Type, is_erased_subtype};
 use crate::semantics::typed::{self, Invocation, Receiver};
 use clinit_grammar::names;
@@ -146,7 +146,11 @@ impl<'a> CodeLowerer<'a, '_> {
     }
 
     /// `None` if this class may use the member itself.
-    pub fn use_through_accessor(&mut self, member: Accessed, selection: &Selection) -> Option<Use> {
+    pub fn use_through_accessor(
+        &mut self,
+        member: Accessed,
+        selection: &Selection,
+    ) -> Option<MemberUse> {
         let (Accessed::Field(&Field { owner, flags, .. })
         | Accessed::Method(&Method { owner, flags, .. })) = member;
         let host = selection.accessor_host(self.class.symbol, owner, flags, self.cx)?;
@@ -182,9 +186,13 @@ pub fn pack_varargs(values: &mut Vec<Expr>, fixed: usize, element: Option<Type>,
 
 /// The superinterface of an interface that declares a method of `Object` again.
 pub fn redeclaring_interface(class: &'static Class, method: &Method) -> Option<&'static Class> {
-    let mut above =
-        class.ancestors().iter().copied().filter(|it| class.is_interface() && it.is_interface());
-    above.find(|it| {
-        it.members().methods_named(method.name).iter().any(|it| it.parameters == method.parameters)
+    let mut above = class
+        .ancestors()
+        .iter()
+        .copied()
+        .filter(|above| class.is_interface() && above.is_interface());
+    above.find(|interface| {
+        let namesakes = interface.members().methods_named(method.name);
+        namesakes.iter().any(|other| other.parameters == method.parameters)
     })
 }

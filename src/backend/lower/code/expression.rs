@@ -145,7 +145,7 @@ impl<'a> CodeLowerer<'a, '_> {
         self.add_parts(first, parts);
         // javac's parser joins string literals that stand next to each other.
         for run in operands.chunk_by(|a, b| literal_text(a).and(literal_text(b)).is_some()).rev() {
-            match run.iter().rev().filter_map(|it| literal_text(it)).reduce(Text::concat) {
+            match run.iter().rev().filter_map(|part| literal_text(part)).reduce(Text::concat) {
                 Some(text) => {
                     parts.push(At(run[0].position).constant(Constant::String(text), run[0].ty))
                 }

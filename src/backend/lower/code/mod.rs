@@ -14,7 +14,7 @@ mod try_statement;
 
 use super::NestLowerer;
 use super::classes::OpenClass;
-use super::closures::{Converter, Origin};
+use super::closures::{Converter, WrittenIn};
 use super::context::Context;
 use super::patterns::PatternState;
 use crate::backend::ir::{At, Block, Expr, Parameter, Stmt, walk_block};
@@ -76,7 +76,7 @@ impl<'a, 'n> CodeLowerer<'a, 'n> {
     }
 
     /// Takes the whole code of a member, and turns its closures into call sites.
-    pub fn finish(self, mut block: Block, origin: Origin) -> Block {
+    pub fn finish(self, mut block: Block, origin: WrittenIn) -> Block {
         if self.has_closures {
             walk_block(&mut Converter::new(self.nest, self.class, origin), &mut block);
         }

@@ -103,7 +103,7 @@ impl<'a> CodeLowerer<'a, '_> {
         let [primary, secondary] = ["t$", "x2"].map(|name| self.named_temporary(name, throwable));
         let add =
             MemberRef::library("java/lang/Throwable", "addSuppressed", "(Ljava/lang/Throwable;)V");
-        let both: Vec<Expr> = [primary, secondary].map(|it| at.local(it, throwable)).into();
+        let both: Vec<Expr> = [primary, secondary].map(|caught| at.local(caught, throwable)).into();
         let suppress = at.catch(throwable, secondary, vec![at.run(at.call(add, both, Type::Void))]);
         let close = at.try_catch(self.close(resource, variable, at), suppress);
         let close = self.unless_null(resource, variable, close, at);

@@ -6,7 +6,7 @@ pub mod clinit;
 pub mod constructors;
 
 use super::classes::ClassLowerer;
-use super::closures::Origin;
+use super::closures::WrittenIn;
 use super::code::CodeLowerer;
 use crate::backend::ir::{At, Block, MemberRef, Stmt, StmtKind};
 use crate::backend::javac_order::start::start_of_field;
@@ -34,13 +34,13 @@ impl<'a> ClassLowerer<'a, '_> {
         } else {
             at.field(code.class.this(at), reference, ty)
         };
-        code.finish(Block::of(vec![at.store(target, value)]), Origin::Field(field)).statements
+        code.finish(Block::of(vec![at.store(target, value)]), WrittenIn::Field(field)).statements
     }
 
     fn initializer_block(&mut self, syntax: &ast::Initializer, block: &'a typed::Block) -> Stmt {
         let mut code = self.code();
         let block = code.guarded_block(block);
-        let block = code.finish(block, Origin::Initializer { is_static: syntax.is_static });
+        let block = code.finish(block, WrittenIn::Initializer { is_static: syntax.is_static });
         At(syntax.span.start).statement(StmtKind::Block(block))
     }
 }

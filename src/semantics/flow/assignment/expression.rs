@@ -1,6 +1,6 @@
 //! Definite assignment in expressions (JLS 16.1).
 
-use super::state::Outcomes;
+use super::doubts::Outcomes;
 use super::{Assignment, Destination, Variable};
 use crate::model::symbols::Type;
 use crate::semantics::flow::FlowProblem;

@@ -2,9 +2,9 @@
 //!
 //! Each rule takes the state before its construct to the state after it, in a single pass.
 
+mod doubts;
 mod expression;
 mod member;
-mod state;
 mod statement;
 
 use super::{FlowProblem, Report};
@@ -14,8 +14,8 @@ use crate::model::symbols::Field;
 use crate::semantics::typed::walk::Visitor;
 use crate::semantics::typed::{ClassBody, Expr, LocalId, LocalKind, Stmt, Tables, TopLevelClass};
 use clinit_grammar::{Name, Span};
+use doubts::Doubts;
 use rustc_hash::FxHashMap;
-use state::State;
 use statement::{Destination, FirstAssignment};
 
 /// A local variable or a blank final field. Parameters and the like always have a value.
@@ -29,18 +29,18 @@ struct Assignment<'a> {
     tables: &'a Tables,
     report: &'a mut Report,
     reassigned: FxHashMap<LocalId, Span>,
-    /// The variables in scope, by their numbers in a `State`. `None` is the mark of a loop.
+    /// The variables in scope, by their numbers in a `Doubts`. `None` is the mark of a loop.
     scope: Vec<Option<Variable>>,
     /// By `LocalId`. These two are valid where `scope` agrees.
     local_numbers: Vec<u32>,
     field_numbers: FxHashMap<&'static Field, usize>,
     /// How many variables lie outside the method or lambda at hand.
     outer_count: usize,
-    state: State,
+    state: Doubts,
     /// What may have been assigned when an exception leaves the innermost `try` block.
     assigned_when_thrown: BitSet,
     /// Jumps whose destination has not been reached yet.
-    jumps: Vec<(Destination, State)>,
+    jumps: Vec<(Destination, Doubts)>,
     /// The mark of the innermost loop, or 0.
     loop_mark: usize,
     assignments_in_loops: Vec<FirstAssignment>,
@@ -56,7 +56,7 @@ pub(super) fn analyze(top: &TopLevelClass, report: &mut Report) -> FxHashMap<Loc
         local_numbers: vec![u32::MAX; top.tables.locals.len()],
         field_numbers: FxHashMap::default(),
         outer_count: 0,
-        state: State::default(),
+        state: Doubts::default(),
         assigned_when_thrown: BitSet::default(),
         jumps: Vec::new(),
         loop_mark: 0,
@@ -104,14 +104,14 @@ impl Assignment<'_> {
     }
 
     /// The state where no path leads. To javac, that says nothing about outer variables.
-    fn vacuous(&self) -> State {
+    fn vacuous(&self) -> Doubts {
         let mut state = self.state.clone();
         state.maybe_unassigned.remove_from(self.outer_count);
         state.maybe_assigned.remove_from(self.outer_count);
         state
     }
 
-    fn join(&mut self, other: State) {
+    fn join(&mut self, other: Doubts) {
         self.state = other.join(&self.state);
     }
 

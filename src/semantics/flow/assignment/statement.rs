@@ -1,6 +1,6 @@
 //! Definite assignment in statements (JLS 16.2).
 
-use super::state::{Outcomes, State};
+use super::doubts::{Doubts, Outcomes};
 use super::{Assignment, Variable};
 use crate::base::bit_set::BitSet;
 use crate::base::diagnostic::Place;
@@ -121,7 +121,7 @@ impl<'a> Assignment<'a> {
     }
 
     /// Goes on where a condition is true, and returns the state where it is false.
-    fn assume(&mut self, condition: &'a Expr) -> State {
+    fn assume(&mut self, condition: &'a Expr) -> Doubts {
         let Outcomes { when_true, when_false } = self.condition(condition);
         self.state = when_true;
         when_false
@@ -133,7 +133,7 @@ impl<'a> Assignment<'a> {
     }
 
     /// Joins `state` with the jumps to a destination, among those from `first` on.
-    pub(super) fn arrivals(&mut self, to: Destination, first: usize, state: State) -> State {
+    pub(super) fn arrivals(&mut self, to: Destination, first: usize, state: Doubts) -> Doubts {
         let jumps = self.jumps.extract_if(first.., |jump| jump.0 == to);
         jumps.fold(state, |joined, (_, state)| joined.join(&state))
     }
@@ -153,7 +153,7 @@ impl<'a> Assignment<'a> {
     ///
     /// What earlier iterations may have assigned is known only at the end of the body. Until then
     /// a mark stands for it, and travels from the head along all paths as an assignment does.
-    fn repeat(&mut self, target: JumpTarget, iterate: impl FnOnce(&mut Self) -> State) {
+    fn repeat(&mut self, target: JumpTarget, iterate: impl FnOnce(&mut Self) -> Doubts) {
         let (first_jump, first_assignment) = (self.jumps.len(), self.assignments_in_loops.len());
         let (mark, errors) = (self.scope.len(), self.report.errors.len());
         let outer_mark = replace(&mut self.loop_mark, mark);
@@ -187,7 +187,7 @@ impl<'a> Assignment<'a> {
     }
 
     /// JLS 16.2.9. Returns the state after the selector.
-    pub(super) fn switch_block(&mut self, switch: &'a Switch, target: JumpTarget) -> State {
+    pub(super) fn switch_block(&mut self, switch: &'a Switch, target: JumpTarget) -> Doubts {
         self.expr(&switch.selector);
         let mut selected = self.state.clone();
         self.scoped(|this| {
@@ -212,7 +212,7 @@ impl<'a> Assignment<'a> {
     fn try_statement(&mut self, attempt: &'a Try) {
         let (first_jump, before) = (self.jumps.len(), self.state.clone());
         let outer = replace(&mut self.assigned_when_thrown, before.maybe_assigned.clone());
-        let when_thrown = |this: &Self| State {
+        let when_thrown = |this: &Self| Doubts {
             maybe_unassigned: before.maybe_unassigned.clone(),
             maybe_assigned: this.assigned_when_thrown.clone(),
         };
