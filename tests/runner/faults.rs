@@ -1,5 +1,5 @@
-//! The problems that a short program cannot show: those of files, of paths and of sizes, and the
-//! warnings that javac lacks. Each case must print the headline of the problem that it is named for.
+//! The problems that a case of `tests/errors` cannot show or tell from others: those of files, paths
+//! and sizes, and some warnings. Each case must print the headline of the problem it is named for.
 
 use crate::support::*;
 use crate::{Tests, coverage};
@@ -70,6 +70,10 @@ const FAULTS: &[(&str, i32, Provoke)] = &[
     }),
     ("NameTaken", 1, |sandbox| {
         with_members(sandbox, "boolean $assertionsDisabled; { assert hashCode() > 0; }".into())
+    }),
+    ("UncheckedOverride", 0, |sandbox| {
+        let source = "interface A { Comparable<A> f(); } interface B extends A { Comparable f(); }";
+        compile(sandbox, "-Xlint:unchecked", source).failed_with(0, "f() in B overrides f() in A")
     }),
     ("EarlyRead", 0, |sandbox| warnings(sandbox, "static int early = A.late, late = 1;")),
     ("LostWrite", 0, |sandbox| {

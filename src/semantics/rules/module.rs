@@ -3,7 +3,7 @@
 use crate::base::diagnostic::{Diagnostic, Log, Phase, problems};
 use crate::model::declare::Unit;
 use crate::model::library::Library;
-use crate::model::lookup::{TypeResolver, dotted, place_of_name};
+use crate::model::lookup::{TypeResolver, dotted, place_of_name, top_level_class};
 use crate::model::symbols::{Access, Class, Method, Nesting};
 use crate::model::types::Types;
 use crate::semantics::typed::{Module, Requirement};
@@ -152,6 +152,16 @@ impl ModuleChecker {
         TypeResolver { types, scope, log }.resolve(&as_type(name)?).class()
     }
 
+    /// One that is not public is found all the same, since it has an error of its own.
+    fn provider(&mut self, name: &[Identifier]) -> Option<&'static Class> {
+        let (last, package) = name.split_last()?;
+        let package = (!package.is_empty()).then(|| self.unit.symbols.package(dotted(package)));
+        let named = package.and_then(|package| top_level_class(package, last.name));
+        named
+            .filter(|class| class.outline().flags.access() != Access::Public)
+            .or_else(|| self.class(name))
+    }
+
     fn requires(&mut self, directive: &Directive, is_transitive: bool, is_static: bool) {
         let module = dotted(directive.name);
         let problem = match self.library.module_version(module) {
@@ -215,7 +225,7 @@ impl ModuleChecker {
         }
         let mut providers = Vec::new();
         for &name in directive.targets {
-            let Some(provider) = self.class(name) else { continue };
+            let Some(provider) = self.provider(name) else { continue };
             if providers.contains(&provider) {
                 self.report(name, ModuleProblem::DuplicateProvider(service, provider));
             } else if let Some(problem) = provider_problem(service, provider) {
