@@ -72,7 +72,8 @@ const FAULTS: &[(&str, i32, Provoke)] = &[
         with_members(sandbox, "boolean $assertionsDisabled; { assert hashCode() > 0; }".into())
     }),
     ("UncheckedOverride", 0, |sandbox| {
-        let source = "interface A { Comparable<A> f(); } interface B extends A { Comparable f(); }";
+        let source = "class A { Comparable<A> f() { return null; } }
+            class B extends A { Comparable f() { return null; } }";
         compile(sandbox, "-Xlint:unchecked", source).failed_with(0, "f() in B overrides f() in A")
     }),
     ("EarlyRead", 0, |sandbox| warnings(sandbox, "static int early = A.late, late = 1;")),
