@@ -312,6 +312,8 @@ public class ShowFindings {
 
         boolean resumeAndSeeHang() throws Exception {
             vm.resume();
+            // The held thread was suspended again when the other started, and would look like a hang.
+            for (ThreadReference user : users) while (user.suspendCount() > 0) user.resume();
             return isStill() && isStill();
         }
 
