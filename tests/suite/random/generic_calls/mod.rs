@@ -40,6 +40,7 @@ fn get_javacs_verdict_and_bytes() {
     write_program(&sandbox, &classes);
     let theirs = rejected(&sandbox.tool("javac", &arguments("unused")));
     let ours = rejected(&sandbox.clinit_javac(&arguments("unused")));
+    println!("javac rejects {} of {}", theirs.len(), classes.len());
     assert!((1..classes.len() / 2).contains(&theirs.len()), "javac rejects {}", theirs.len());
 
     let wrongly = |verdict: &str, index: &usize| format!("{verdict}: {}", classes[*index]);
@@ -57,7 +58,7 @@ fn get_javacs_verdict_and_bytes() {
     }
     let count = |kind: &str| faults.iter().filter(|fault| fault.starts_with(kind)).count();
     let counts = ["rejected", "accepted", "bytes"].map(|kind| (kind, count(kind)));
-    println!("javac rejects {} of {}; we differ on {counts:?}", theirs.len(), classes.len());
+    println!("we differ on {counts:?}");
     let is_known = |fault: &String| KNOWN_DIFFERENCES.lines().any(|known| fault.starts_with(known));
     assert_no_faults(faults.into_iter().filter(|fault| !is_known(fault)));
 }
