@@ -107,9 +107,10 @@ impl Context<'_> {
 
     /// Only a file without a package can have methods and fields at its top level.
     fn declaration_expected(&self) -> &'static str {
-        match self.tokens.iter().any(|token| token.kind == Kind::Package) {
-            true => "class, interface, enum, or record expected",
-            false => DECLARATION_EXPECTED,
+        if self.tokens.iter().any(|token| token.kind == Kind::Package) {
+            "class, interface, enum, or record expected"
+        } else {
+            DECLARATION_EXPECTED
         }
     }
 

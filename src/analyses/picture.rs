@@ -27,10 +27,9 @@ pub(super) struct Node {
 
 fn escape_xml(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        "?",
-    )
+    let is_forbidden =
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_forbidden, "?")
 }
 
 fn quote_dot(text: &str) -> String {

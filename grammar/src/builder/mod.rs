@@ -66,9 +66,10 @@ impl<'lexed> Builder<'lexed> {
     #[inline]
     pub fn named(&mut self, name: Identifier) -> Identifier {
         if self.is_underscore(name) {
-            let message = match Feature::UnnamedVariables.is_in(self.features.release) {
-                true => "underscore not allowed here",
-                false => "as of release 9, '_' is a keyword, and may not be used as an identifier",
+            let message = if Feature::UnnamedVariables.is_in(self.features.release) {
+                "underscore not allowed here"
+            } else {
+                "as of release 9, '_' is a keyword, and may not be used as an identifier"
             };
             self.report(name.span, message);
         }

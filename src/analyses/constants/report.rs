@@ -58,9 +58,12 @@ impl Copy {
         };
         text += &format!(" at {}", read.place());
         text.extend(self.through.iter().map(|name| format!(" by way of {name}")));
-        text.extend(self.removed_lines().map(|[first, last]| match first == last {
-            true => format!(", removing code on line {first}"),
-            false => format!(", removing lines {first} to {last}"),
+        text.extend(self.removed_lines().map(|[first, last]| {
+            if first == last {
+                format!(", removing code on line {first}")
+            } else {
+                format!(", removing lines {first} to {last}")
+            }
         }));
         let is_read = !matches!(read.usage, Use::Annotation | Use::CaseLabel | Use::Local);
         let is_foreign = self.class != field.owner.to_string() && field.flags.is_static();

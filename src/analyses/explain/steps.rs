@@ -116,12 +116,8 @@ impl Splitter<'_> {
                     let is_past =
                         |&index: &Target| self.line(index).is_some_and(|line| line > *lines.end());
                     let end = rest.clone().find(is_past).unwrap_or(rest.end);
-                    self.without_later_fields(
-                        start..end,
-                        &declarations[position + 1..],
-                        source,
-                        *lines.end(),
-                    )
+                    let later = &declarations[position + 1..];
+                    self.without_later_fields(start..end, later, source, *lines.end())
                 }
             };
             let label = declaration

@@ -137,10 +137,8 @@ impl Report for Trace {
         }
         if !self.events.is_empty() {
             text += "\nOn the way:\n";
-            text += &table(
-                "  ",
-                self.events.iter().map(|event| [place(&event.stack), describe(event)]),
-            );
+            let rows = self.events.iter().map(|event| [place(&event.stack), describe(event)]);
+            text += &table("  ", rows);
         }
         if let Some(thrown) = self.uncaught.first() {
             text += &format!("\nThe program ends with {thrown}.\n");

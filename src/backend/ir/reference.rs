@@ -40,19 +40,13 @@ impl MemberRef {
     }
 
     pub fn array_clone(array: Type) -> MemberRef {
-        MemberRef::library(
-            descriptor(array).as_str(),
-            names::CLONE.as_str(),
-            "()Ljava/lang/Object;",
-        )
+        let signature = "()Ljava/lang/Object;";
+        MemberRef::library(descriptor(array).as_str(), names::CLONE.as_str(), signature)
     }
 
     pub fn require_non_null() -> MemberRef {
-        MemberRef::library(
-            "java/util/Objects",
-            "requireNonNull",
-            "(Ljava/lang/Object;)Ljava/lang/Object;",
-        )
+        let signature = "(Ljava/lang/Object;)Ljava/lang/Object;";
+        MemberRef::library("java/util/Objects", "requireNonNull", signature)
     }
 
     pub fn in_interface(self) -> MemberRef {

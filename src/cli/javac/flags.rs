@@ -5,7 +5,6 @@ use super::BadCall;
 use super::lints::LintFlags;
 use crate::backend::emit::{DebugInfo, PackageInfo};
 use crate::model::library::AddedExport;
-
 use clinit_grammar::Name;
 use std::path::{Path, PathBuf};
 
@@ -125,9 +124,10 @@ fn module_path(path: &str) -> Result<Vec<PathBuf>, BadCall> {
 }
 
 fn folder(path: String) -> Result<PathBuf, BadCall> {
-    match Path::new(&path).is_file() {
-        true => Err(BadCall(format!("not a directory: {path}"))),
-        false => Ok(path.into()),
+    if Path::new(&path).is_file() {
+        Err(BadCall(format!("not a directory: {path}")))
+    } else {
+        Ok(path.into())
     }
 }
 

@@ -31,14 +31,8 @@ pub struct Placement {
 
 impl Placement {
     pub fn new(nesting: Nesting, scope: &'static Scope, log: &'static SharedLog) -> Placement {
-        Placement {
-            nesting,
-            scope,
-            log,
-            is_in_static_context: false,
-            is_in_early_context: false,
-            base: None,
-        }
+        let (is_in_static_context, is_in_early_context) = (false, false);
+        Placement { nesting, scope, log, is_in_static_context, is_in_early_context, base: None }
     }
 }
 
@@ -120,10 +114,8 @@ impl SourceClass {
                 None => format!("package {}", other.package),
             };
             let kind = Symbol::Class(other).kind();
-            log.error(
-                self.syntax,
-                DeclarationProblem::AlreadyDefined(kind, name.to_string(), owner),
-            );
+            let problem = DeclarationProblem::AlreadyDefined(kind, name.to_string(), owner);
+            log.error(self.syntax, problem);
         }
     }
 

@@ -183,9 +183,10 @@ fn resolve_supertype(
     if ty.class.is_interface() != is_interface {
         resolver.log.error(
             syntax,
-            match is_interface {
-                true => DeclarationProblem::InterfaceExpected,
-                false => DeclarationProblem::NoInterfaceExpected,
+            if is_interface {
+                DeclarationProblem::InterfaceExpected
+            } else {
+                DeclarationProblem::NoInterfaceExpected
             },
         );
         return None;
@@ -224,10 +225,8 @@ pub(super) fn reject_duplicates(
 ) {
     for (index, each) in all.clone().enumerate() {
         if all.clone().take(index).any(|other| other.name == each.name) {
-            log.error(
-                each,
-                DeclarationProblem::AlreadyDefined(kind, each.name.to_string(), owner()),
-            );
+            let problem = DeclarationProblem::AlreadyDefined(kind, each.name.to_string(), owner());
+            log.error(each, problem);
         }
     }
 }

@@ -88,10 +88,8 @@ impl SourceClass {
         if self.syntax.kind == ClassKind::Enum {
             let (own, string) = (self.class.erasure(), resolver.types.string());
             let flags = Flags::PUBLIC | Flags::STATIC;
-            declared.add_method(
-                self.implicit(names::VALUES, flags, &[], Type::array_of(own)),
-                resolver,
-            );
+            let values = self.implicit(names::VALUES, flags, &[], Type::array_of(own));
+            declared.add_method(values, resolver);
             declared.add_method(self.implicit(names::VALUE_OF, flags, &[string], own), resolver);
         }
         let constructor_index = declared.methods.len();
@@ -222,18 +220,10 @@ impl SourceClass {
         let kind =
             if matches!(syntax.kind, MethodKind::Method { .. }) { "method" } else { "constructor" };
         let owner = || format!("{kind} {}", syntax.name.name);
-        reject_duplicates(
-            "type variable",
-            syntax.type_parameters.iter().map(|it| it.name),
-            owner,
-            resolver.log,
-        );
-        reject_duplicates(
-            "variable",
-            syntax.parameters.iter().map(|it| it.name),
-            owner,
-            resolver.log,
-        );
+        let written_names = syntax.type_parameters.iter().map(|it| it.name);
+        reject_duplicates("type variable", written_names, owner, resolver.log);
+        let written_names = syntax.parameters.iter().map(|it| it.name);
+        reject_duplicates("variable", written_names, owner, resolver.log);
         set_bounds(resolver, type_parameters, syntax.type_parameters);
         let written = syntax.parameters.iter().map(|parameter| {
             check_local_modifiers(parameter, resolver.log);

@@ -146,9 +146,10 @@ fn enum_flags(syntax: &ClassDeclaration, release: u8) -> Flags {
 
 pub(super) fn field_flags(syntax: &Variable, owner: &'static Class, log: &mut Log) -> Flags {
     let constant = Flags::PUBLIC | Flags::STATIC | Flags::FINAL;
-    let (allowed, implied) = match owner.is_interface() {
-        true => (constant, constant),
-        false => (constant | Flags::ACCESS | Flags::VOLATILE | Flags::TRANSIENT, Flags::empty()),
+    let (allowed, implied) = if owner.is_interface() {
+        (constant, constant)
+    } else {
+        (constant | Flags::ACCESS | Flags::VOLATILE | Flags::TRANSIENT, Flags::empty())
     };
     let flags = check(written(syntax.modifiers), allowed, false, syntax.name.into(), log);
     flags | implied | deprecation(syntax.modifiers)

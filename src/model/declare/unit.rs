@@ -62,10 +62,8 @@ pub fn enter(
         let is_misplaced = file.path.file_stem().is_none_or(|stem| stem != name.as_str());
         if class.flags().access() == Access::Public && is_misplaced {
             let kind = if class.is_record() { "class" } else { Symbol::Class(class).kind() };
-            log.error(
-                declaration,
-                DeclarationProblem::WrongFileName(kind.trim_start_matches('@'), name),
-            );
+            let problem = DeclarationProblem::WrongFileName(kind.trim_start_matches('@'), name);
+            log.error(declaration, problem);
         }
         classes.push(class);
     }
@@ -147,10 +145,8 @@ impl Unit {
         let Some(declaration) = self.syntax.package else { return };
         let Some((last, parent @ [_, ..])) = declaration.name.split_last() else { return };
         if top_level_class(self.symbols.package(dotted(parent)), last.name).is_some() {
-            log.error(
-                declaration.span,
-                DeclarationProblem::PackageClash(self.scope.file.package.name),
-            );
+            let problem = DeclarationProblem::PackageClash(self.scope.file.package.name);
+            log.error(declaration.span, problem);
         }
     }
 }

@@ -253,15 +253,7 @@ impl BinaryClass {
 
 impl Definition for BinaryClass {
     fn outline(&'static self, class: &'static Class) -> Outline {
-        let mut outline = Outline {
-            flags: masked(self.file.access_flags, CLASS_FLAGS),
-            simple_name: class.name_in_package(),
-            nesting: Nesting::TopLevel,
-            enclosing_class: None,
-            has_enclosing_instance: false,
-            type_parameters: &[],
-            member_classes: &[],
-        };
+        let mut outline = Outline::top_level(class, masked(self.file.access_flags, CLASS_FLAGS));
         self.recorded(class, self.decode_outline(class, &mut outline));
         outline
     }

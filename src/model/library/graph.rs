@@ -207,9 +207,12 @@ impl Graph {
 
     pub fn visibility(&self, module: &Module, package: Name) -> Visibility {
         let current = self.current();
-        let describe = |module: &Module| match module.is_unnamed() {
-            true => "the unnamed module".to_owned(),
-            false => format!("module {}", module.name),
+        let describe = |module: &Module| {
+            if module.is_unnamed() {
+                "the unnamed module".to_owned()
+            } else {
+                format!("module {}", module.name)
+            }
         };
         let reason = if module.name == current.name || !self.paths.has_modules {
             return Visibility::Visible;

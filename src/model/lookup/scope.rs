@@ -196,11 +196,9 @@ impl Scope {
                 match (find_field(types, self.file.viewer(), class.erasure(), name), found) {
                     (Ok(field), _) if !field.flags.is_static() => {}
                     (Ok(field), Some((first, _))) if field != first => {
-                        return Err(Miss::Ambiguous(
-                            name,
-                            Symbol::Field(first),
-                            Symbol::Field(field),
-                        ));
+                        let first = Symbol::Field(first);
+                        let second = Symbol::Field(field);
+                        return Err(Miss::Ambiguous(name, first, second));
                     }
                     (Ok(field), None) => found = Some((field, class)),
                     (Err(ambiguous @ Miss::Ambiguous(_, first, _)), _)

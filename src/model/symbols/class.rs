@@ -69,6 +69,20 @@ pub struct Outline {
     pub member_classes: &'static [(Name, &'static Class)],
 }
 
+impl Outline {
+    pub fn top_level(class: &Class, flags: Flags) -> Outline {
+        Outline {
+            flags,
+            simple_name: class.name_in_package(),
+            nesting: Nesting::TopLevel,
+            enclosing_class: None,
+            has_enclosing_instance: false,
+            type_parameters: &[],
+            member_classes: &[],
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Supertypes {
     /// `Object` for an interface; `None` only for `Object`.
@@ -178,15 +192,7 @@ impl Class {
     pub fn outline(&'static self) -> &'static Outline {
         first_result(&self.outline, || match self.definition() {
             Some(definition) => definition.outline(self),
-            None => Outline {
-                flags: Flags::PUBLIC | Flags::MISSING,
-                simple_name: self.name_in_package(),
-                nesting: Nesting::TopLevel,
-                enclosing_class: None,
-                has_enclosing_instance: false,
-                type_parameters: &[],
-                member_classes: &[],
-            },
+            None => Outline::top_level(self, Flags::PUBLIC | Flags::MISSING),
         })
     }
 

@@ -69,17 +69,8 @@ impl Method {
         parameters: &'static [Type],
         result: Type,
     ) -> Method {
-        Method {
-            owner,
-            name,
-            flags,
-            type_parameters: &[],
-            parameters,
-            result,
-            throws: &[],
-            syntax: None,
-            erased: OnceLock::new(),
-        }
+        let (type_parameters, throws, syntax, erased) = Default::default();
+        Method { owner, name, flags, type_parameters, parameters, result, throws, syntax, erased }
     }
 
     pub fn is_constructor(&self) -> bool {

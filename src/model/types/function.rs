@@ -123,9 +123,8 @@ impl Types {
             if let Some((_, function)) = self.function_type(open) {
                 self.are_same(function.parameters, declared);
             }
-            let choose = |(&variable, &written): (&Type, &Type)| match self.is_proper(variable) {
-                true => self.instantiate(variable),
-                false => written,
+            let choose = |(&variable, &written): (&Type, &Type)| {
+                if self.is_proper(variable) { self.instantiate(variable) } else { written }
             };
             variables.iter().zip(target.arguments).map(choose).collect()
         });

@@ -287,9 +287,10 @@ impl Types {
         else {
             return;
         };
-        table.conflict.get_or_insert(match is_equality {
-            true => Conflict::Equalities(declared, [other, instance]),
-            false => Conflict::Bounds(declared),
+        table.conflict.get_or_insert(if is_equality {
+            Conflict::Equalities(declared, [other, instance])
+        } else {
+            Conflict::Bounds(declared)
         });
     }
 

@@ -230,10 +230,8 @@ impl Types {
         if arguments[..] == *nearest.arguments {
             return None;
         }
-        self.class_as_super(
-            ClassType::new(nearest.class, arena::copy(&arguments), nearest.outer),
-            sup.class,
-        )
+        let bounded = ClassType::new(nearest.class, arena::copy(&arguments), nearest.outer);
+        self.class_as_super(bounded, sup.class)
     }
 
     fn contains_arguments(&self, wide: &'static ClassType, narrow: &'static ClassType) -> bool {

@@ -133,10 +133,8 @@ fn container_problem(class: &'static Class, container: &'static Class) -> Option
     if targets.contains(Targets::TYPE_USE) {
         targets |= Targets::TYPE | Targets::TYPE_PARAMETER;
     }
-    targets.set(
-        Targets::ANNOTATION_TYPE,
-        targets.intersects(Targets::TYPE | Targets::ANNOTATION_TYPE),
-    );
+    let is_for_types = targets.intersects(Targets::TYPE | Targets::ANNOTATION_TYPE);
+    targets.set(Targets::ANNOTATION_TYPE, is_for_types);
     let is_required =
         |it: &&&Method| **it != *value && !it.flags.contains(Flags::HAS_DEFAULT_VALUE);
     Some(if theirs.retention < mine.retention {

@@ -99,7 +99,6 @@ pub struct Call {
 /// `this(...)` or `super(...)`. In an enum, `super()` names `Enum(String, int)` with no arguments.
 pub struct ConstructorCall {
     pub is_super: bool,
-
     pub outer: Option<Expr>,
     pub invocation: Invocation,
     pub name_position: Position,

@@ -1,10 +1,8 @@
 //! The initialization procedure (JVMS 5.5).
 
 use super::*;
-
 use crate::base::flags::Flags;
 use crate::simulator::program::Role;
-
 use std::rc::Rc;
 
 impl Simulator<'_> {

@@ -50,12 +50,10 @@ pub struct Assembler {
     uses_wide_jumps: bool,
     /// A jump did not fit, so the method must be assembled again.
     pub needs_wide_jumps: bool,
-
     locals: Vec<Option<Local>>,
     next_slot: Slot,
     max_locals: usize,
     live_ranges: Vec<LiveRange>,
-
     needs_frame: bool,
     entry_locals: Vec<Value>,
     frames: Vec<Frame>,

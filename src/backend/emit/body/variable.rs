@@ -39,12 +39,8 @@ impl<'a> BodyWriter<'a, '_> {
             ExprKind::Local(id) => self.code.load(self.slots[id.0 as usize]),
             ExprKind::Static(field) | ExprKind::Field(_, field) => {
                 let index = self.pool.add(PoolEntry::Member(field)).to_be_bytes();
-                self.code.emit(
-                    [op::GETSTATIC, op::GETFIELD][operands],
-                    &index,
-                    operands,
-                    variable.ty,
-                );
+                let opcode = [op::GETSTATIC, op::GETFIELD][operands];
+                self.code.emit(opcode, &index, operands, variable.ty);
             }
             _ => self.code.load_element(variable.ty),
         }

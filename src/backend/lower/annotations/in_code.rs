@@ -96,11 +96,8 @@ impl Collector<'_> {
             }
             typed::ExprKind::New(new) => (&new.invocation, target::CONSTRUCTOR_TYPE_ARGUMENT),
             typed::ExprKind::NewArray(array) if let Some(syntax) = array.syntax => {
-                return self.at(offset(target::NEW)).new_array(
-                    syntax.dimensions,
-                    syntax.element,
-                    expr.ty,
-                );
+                let dimensions = syntax.dimensions;
+                return self.at(offset(target::NEW)).new_array(dimensions, syntax.element, expr.ty);
             }
             typed::ExprKind::MethodReference(reference) => return self.method_reference(reference),
             _ => return,

@@ -208,10 +208,7 @@ impl Accessors {
         // An update is used before the operands that are lowered ahead of it.
         first.order = first.order.min(used.order);
         let (parameters, result) = family.types(operation);
-        MemberRef::method(
-            family.host,
-            family.name(operation),
-            method_descriptor(parameters, result),
-        )
+        let signature = method_descriptor(parameters, result);
+        MemberRef::method(family.host, family.name(operation), signature)
     }
 }

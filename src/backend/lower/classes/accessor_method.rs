@@ -74,10 +74,8 @@ impl NestLowerer<'_> {
             Accessed::Method(target) => {
                 method.throws = erase_all(target.throws).to_vec();
                 let dispatch = self.cx.dispatch(target, family.super_type.is_some());
-                at.expr(
-                    ExprKind::Invoke(dispatch, self.method_ref(target, site, at), values),
-                    result,
-                )
+                let call = ExprKind::Invoke(dispatch, self.method_ref(target, site, at), values);
+                at.expr(call, result)
             }
             Accessed::Field(field) => {
                 let reference =

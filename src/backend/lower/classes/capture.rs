@@ -18,7 +18,6 @@ struct CaptureSearch<'a, 'b> {
     layouts: &'b Layouts<'a>,
     /// Declared within the class, or already captured.
     seen: FxHashSet<LocalId>,
-
     captured: Vec<LocalId>,
 }
 

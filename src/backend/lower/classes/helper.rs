@@ -145,11 +145,8 @@ impl Helpers {
         };
         let name = format!("$SwitchMap${}", enum_class.binary_name().as_str().replace('/', "$"));
         let field = MemberRef::field(helper.class.symbol, Name::new(&name), INT_ARRAY);
-        helper.class.fields.push(at.synthetic_field(
-            FieldAccessFlags::STATIC,
-            field.name,
-            INT_ARRAY,
-        ));
+        let flags = FieldAccessFlags::STATIC;
+        helper.class.fields.push(at.synthetic_field(flags, field.name, INT_ARRAY));
         let (constants, numbers) = Default::default();
         helper.switch_maps.push_mut(SwitchMap { enum_class, field, constants, numbers, at })
     }

@@ -192,12 +192,8 @@ impl<'a> ClassLowerer<'a, '_> {
             self.lowered.fields.push(at.synthetic_field(FieldAccessFlags::empty(), field.name, ty));
         }
         let Closures { methods, serializable, .. } = std::mem::take(&mut self.class.closures);
-        self.lowered.methods.extend(deserializer(
-            &serializable,
-            self.cx,
-            &mut self.nest.variables,
-            at,
-        ));
+        let variables = &mut self.nest.variables;
+        self.lowered.methods.extend(deserializer(&serializable, self.cx, variables, at));
         self.lowered.methods.extend(methods.into_iter().rev());
     }
 

@@ -220,11 +220,8 @@ impl<'a> CodeLowerer<'a, '_> {
             _ => return value,
         };
         let string = self.cx.types.string();
-        let method = MemberRef::method(
-            self.cx.types.known.string,
-            names::VALUE_OF,
-            method_descriptor([parameter], string),
-        );
+        let signature = method_descriptor([parameter], string);
+        let method = MemberRef::method(self.cx.types.known.string, names::VALUE_OF, signature);
         at.call_static(method, vec![value], string)
     }
 

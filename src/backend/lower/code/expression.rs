@@ -51,10 +51,8 @@ impl<'a> CodeLowerer<'a, '_> {
             Typed::Cast(cast) => self.cast(cast, None, at),
             Typed::InstanceOf(test) => {
                 let operand = self.value(&test.operand);
-                at.instance_of(
-                    self.cx.annotate_operand(operand, test, false),
-                    test.target.erasure(),
-                )
+                let operand = self.cx.annotate_operand(operand, test, false);
+                at.instance_of(operand, test.target.erasure())
             }
             Typed::Matches(operand, pattern) => self.matches(operand, pattern, at),
             Typed::Lambda(lambda) => self.lambda(lambda, expr),

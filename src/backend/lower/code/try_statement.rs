@@ -78,11 +78,8 @@ impl<'a> CodeLowerer<'a, '_> {
         let ty = self.erased_type(variable);
         let (object, closeable) = (at.local(variable, ty), self.closeable_type(ty));
         if closeable != ty || !is_erased_subtype(ty, resource.close.owner.erasure()) {
-            let close = MemberRef::method(
-                closeable.class().unwrap_or(resource.close.owner),
-                resource.close.name,
-                resource.close.descriptor(),
-            );
+            let owner = closeable.class().unwrap_or(resource.close.owner);
+            let close = MemberRef::method(owner, resource.close.name, resource.close.descriptor());
             return at.run(at.call(close, vec![cast_if_needed(object, closeable)], Type::Void));
         }
         let selection = self.select_from(object, ty, resource.close.owner);

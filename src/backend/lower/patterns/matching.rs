@@ -194,10 +194,8 @@ impl<'a> CodeLowerer<'a, '_> {
     fn type_test(&mut self, value: Expr, binding: Binding, is_total: bool, at: At) -> Expr {
         let test = if binding.ty.is_primitive() {
             let at = if binding.variable.is_some() { binding.at } else { at };
-            at.after(
-                vec![at.declare(self.named_temporary("tmp0$", value.ty), value.clone())],
-                at.boolean(true),
-            )
+            let effects = vec![at.declare(self.named_temporary("tmp0$", value.ty), value.clone())];
+            at.after(effects, at.boolean(true))
         } else if is_total {
             at.boolean(true)
         } else {

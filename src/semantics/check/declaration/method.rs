@@ -82,10 +82,8 @@ impl Checker {
                 }
                 let prologue = self.before_super(|this| {
                     let mut prologue = this.statements(&body.statements[..index]);
-                    prologue.push(as_statement(
-                        this.constructor_call(syntax, call, false),
-                        body.statements[index].span,
-                    ));
+                    let checked = this.constructor_call(syntax, call, false);
+                    prologue.push(as_statement(checked, body.statements[index].span));
                     prologue
                 });
                 (prologue, &body.statements[index + 1..])

@@ -46,9 +46,10 @@ impl Checker {
         }
         let is_standalone = operands.iter().all(|operand| self.is_boolean_or_numeric(operand));
         let pending = PendingConditional { syntax, condition, operands };
-        match is_standalone {
-            true => Poly::Standalone(self.finish_conditional(pending, None)),
-            false => Poly::Conditional(Box::new(pending)),
+        if is_standalone {
+            Poly::Standalone(self.finish_conditional(pending, None))
+        } else {
+            Poly::Conditional(Box::new(pending))
         }
     }
 

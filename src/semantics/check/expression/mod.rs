@@ -16,11 +16,10 @@ pub use poly::{Expectation, Mismatch, Poly};
 use super::Checker;
 use super::problem::{CallProblem, ExpressionProblem};
 use crate::base::constant::Constant;
-use crate::semantics::rules::Host;
-
 use crate::model::lookup::NameProblem;
 use crate::model::symbols::Type;
 use crate::model::types::Context;
+use crate::semantics::rules::Host;
 use crate::semantics::typed::{Expr, ExprKind};
 use clinit_grammar::ast::{self, ExprKind as Syntax};
 
@@ -50,7 +49,7 @@ impl Checker {
                 let ty = constant.map_or(Type::Null, |value| self.types.type_of_constant(value));
                 folded(syntax, ExprKind::Literal, ty, constant)
             }
-            Syntax::Name(_) | Syntax::Select(..) => self.variable_value(syntax),
+            Syntax::Name(_) | Syntax::Select(..) => self.variable(syntax, name::Usage::Read),
             Syntax::This(qualifier) => self.this(syntax, qualifier),
             Syntax::ClassLiteral(ty) => self.class_literal(syntax, ty),
             Syntax::Parenthesized(inner) => parenthesized(syntax, self.expression(inner)),

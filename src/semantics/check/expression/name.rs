@@ -39,10 +39,6 @@ pub enum Named {
 }
 
 impl Checker {
-    pub(super) fn variable_value(&mut self, syntax: &'static ast::Expr) -> Expr {
-        self.variable(syntax, Usage::Read)
-    }
-
     pub(super) fn variable(&mut self, syntax: &'static ast::Expr, usage: Usage) -> Expr {
         match self.classify(syntax, Allowed::Variable, usage) {
             Named::Value(expr) => expr,

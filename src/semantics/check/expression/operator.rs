@@ -90,10 +90,8 @@ impl Checker {
             return None;
         }
         let Some(operation) = self.find_operation(operator, left, right) else {
-            self.error(
-                syntax,
-                ExpressionProblem::BadBinaryOperands(operator.symbol(), left, right),
-            );
+            let problem = ExpressionProblem::BadBinaryOperands(operator.symbol(), left, right);
+            self.error(syntax, problem);
             return None;
         };
         let is_comparable = |a, b| self.types.is_castable(a, b) || self.types.is_castable(b, a);

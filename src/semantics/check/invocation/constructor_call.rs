@@ -13,14 +13,8 @@ pub fn plain_invocation(
     parameters: &'static [Type],
     arguments: Vec<Expr>,
 ) -> Invocation {
-    Invocation {
-        method,
-        parameters,
-        varargs_element: None,
-        arguments,
-        thrown: &[],
-        type_arguments: &[],
-    }
+    let (varargs_element, thrown, type_arguments) = Default::default();
+    Invocation { method, parameters, varargs_element, arguments, thrown, type_arguments }
 }
 
 impl Checker {
@@ -47,9 +41,10 @@ impl Checker {
         let class = self.env.class;
         let arguments = self.arguments(syntax.span.start, call.arguments);
         let type_arguments = self.type_arguments(call.type_arguments);
-        let ty = match call.is_super {
-            true => class.supertypes().superclass.filter(|_| !class.supertypes().is_erroneous),
-            false => Some(class.declared()),
+        let ty = if call.is_super {
+            class.supertypes().superclass.filter(|_| !class.supertypes().is_erroneous)
+        } else {
+            Some(class.declared())
         };
         let Some(ty) = ty else {
             if class == self.types.known.object {

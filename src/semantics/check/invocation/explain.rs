@@ -122,10 +122,8 @@ impl Checker {
                 let spell = |it: &'static Method| {
                     format!("{} {it} in {}", Symbol::Method(it).kind(), it.owner)
                 };
-                self.error(
-                    search.place,
-                    CallProblem::AmbiguousCall(name, spell(first), spell(second)),
-                );
+                let problem = CallProblem::AmbiguousCall(name, spell(first), spell(second));
+                self.error(search.place, problem);
                 return;
             }
             Failure::Inapplicable => {

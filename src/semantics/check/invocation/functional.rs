@@ -35,7 +35,6 @@ pub struct Postponed {
 pub struct Target {
     /// The interface, or the intersection that holds it.
     pub ty: Type,
-
     pub method: &'static Method,
     pub function: Signature,
 }

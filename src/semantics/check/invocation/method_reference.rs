@@ -203,11 +203,8 @@ impl Checker {
         };
         let passed = parameters.iter().map(|&parameter| match parameter {
             Type::Class(ty) if reference.exact.is_some() && mentions_inference(parameter) => {
-                Type::Class(ClassType::new(
-                    ty.class,
-                    arena::collect(ty.arguments.iter().map(hide)),
-                    ty.outer,
-                ))
+                let arguments = arena::collect(ty.arguments.iter().map(hide));
+                Type::Class(ClassType::new(ty.class, arguments, ty.outer))
             }
             _ => parameter,
         });

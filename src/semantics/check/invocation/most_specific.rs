@@ -68,9 +68,10 @@ impl Checker {
             let mine = signature(choice);
             maximal.iter().map(signature).all(|theirs| {
                 types.is_subsignature(&mine, &theirs)
-                    && match exactly {
-                        true => types.is_subtype(mine.result, theirs.adapted_to(&mine).result),
-                        false => types.is_return_substitutable(&mine, &theirs),
+                    && if exactly {
+                        types.is_subtype(mine.result, theirs.adapted_to(&mine).result)
+                    } else {
+                        types.is_return_substitutable(&mine, &theirs)
                     }
             })
         };
@@ -106,9 +107,10 @@ impl Checker {
         arguments: &[Poly],
     ) -> bool {
         let types = &self.types;
-        let mine = match search.is_diamond {
-            true => first.method.parameters,
-            false => types.method_type(search.site, first.method).parameters,
+        let mine = if search.is_diamond {
+            first.method.parameters
+        } else {
+            types.method_type(search.site, first.method).parameters
         };
         let compare = || {
             let inferring = Search { type_arguments: &[], ..*search };

@@ -8,7 +8,6 @@ use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Mismatch, Poly};
 use crate::semantics::check::problem::Reason;
 use clinit_grammar::{Name, arena};
-
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]

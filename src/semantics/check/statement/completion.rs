@@ -53,11 +53,8 @@ fn with_local(
     variable: &Variable,
     value: Option<Constant>,
 ) -> &'static Scope {
-    scope.with(Entry::Local(
-        variable.name.name,
-        LocalId(0),
-        value.map(clinit_grammar::arena::alloc),
-    ))
+    let value = value.map(clinit_grammar::arena::alloc);
+    scope.with(Entry::Local(variable.name.name, LocalId(0), value))
 }
 
 /// The `return` statements of a lambda's body.

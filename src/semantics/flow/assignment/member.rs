@@ -70,11 +70,8 @@ impl<'a> Assignment<'a> {
         }
         if method.is_implicit_constructor() {
             for field in fields.into_iter().filter(|_| !class.symbol.is_record()) {
-                self.require_assigned(
-                    Variable::Field(field),
-                    name_of(field),
-                    NotInitializedByDefault,
-                );
+                let variable = Variable::Field(field);
+                self.require_assigned(variable, name_of(field), NotInitializedByDefault);
             }
         } else if !method.symbol.flags.contains(Flags::COMPACT_CONSTRUCTOR) {
             let end = (Destination::Caller(body.span.end - 1), self.state.clone());
