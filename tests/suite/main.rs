@@ -5,5 +5,6 @@ mod compiler;
 mod documentation;
 mod javac;
 mod random;
+mod structure;
 #[path = "../support/mod.rs"]
 mod support;
