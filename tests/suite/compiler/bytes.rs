@@ -19,6 +19,19 @@ fn a_bridge_repeats_the_annotations_of_a_class_file() {
     sandbox.assert_all_compile_alike("-cp lib Sub.java");
 }
 
+/// javac's class skips the last statement if the condition is false.
+#[test]
+fn a_jump_to_a_dropped_goto_keeps_its_target() {
+    let program = "void main(String[] words) {
+            if (words.length > 0) { IO.print(1); } else { done: { int x; break done; } int y; }
+            after();
+        }
+        void after() { IO.print(2); }";
+    let sandbox = Sandbox::with(&[("Main.java", program)]);
+    sandbox.compile("-d out Main.java");
+    assert_eq!(sandbox.java("out", "Main").succeeded().stdout, "2");
+}
+
 /// The JVM refuses javac's class, whose frames list a variable that is out of scope.
 #[test]
 fn a_try_in_the_selector_of_a_switch_verifies() {

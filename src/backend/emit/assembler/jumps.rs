@@ -117,6 +117,8 @@ impl Assembler {
         let mut joined = None;
         if let Some(needless) = jumps.pop_if(|last| self.is_needless(last)) {
             self.bytes.truncate(needless.pc);
+            // An earlier jump may lead here, so a `goto` that ends here must stay.
+            self.is_offset_used = true;
             joined = Some(needless.state);
         }
         // With no jump left, this is straight code and needs no frame.
