@@ -62,6 +62,9 @@ pub struct TypeAnnotation {
     pub target: TargetType,
     pub path: Vec<TargetPath>,
     pub position: Position,
+    /// Where the name of the local variable stands that has it among its modifiers. One within the
+    /// type belongs to all the variables of that declaration.
+    pub declarator: Option<Position>,
 }
 
 pub struct Field {

@@ -38,7 +38,7 @@ impl Lint {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LintSet(u8);
+pub struct LintSet(u64);
 
 impl LintSet {
     pub fn contains(self, lint: Lint) -> bool {

@@ -37,26 +37,29 @@ impl Assembler {
             groups
                 .insert(order(!matches!(anchor, Anchor::Instruction(_)), &annotations[0]), placed);
         }
-        for range in &self.live_ranges {
+        // By where they are written: the group and the place in it.
+        let mut listed = BTreeMap::new();
+        for range in self.live_ranges.iter().filter(|range| range.start < range.end) {
+            let [start_pc, length, index] =
+                [range.start, range.end - range.start, range.slot].map(|value| value as u16);
             let annotations = range.variable.annotations;
-            let Some(first) = annotations.first().filter(|_| range.start < range.end) else {
-                continue;
-            };
-            for annotation in
-                groups.entry(order(true, first)).or_insert_with(|| annotations.to_vec())
-            {
-                if let TargetType::LocalVar { local_variable_targets, .. } = &mut annotation.target
-                {
-                    let [start_pc, length, index] =
-                        [range.start, range.end - range.start, range.slot]
-                            .map(|value| value as u16);
-                    // javac lists a range once for each annotation on the same type.
-                    let count = annotations
-                        .iter()
-                        .filter(|other| other.position == annotation.position)
-                        .count();
-                    let target = LocalVariableTarget { start_pc, length, index };
-                    local_variable_targets.extend(std::iter::repeat_n(target, count));
+            for on_type in annotations.chunk_by(|left, right| left.position == right.position) {
+                let written = (on_type[0].declarator, on_type[0].position);
+                let &mut (group, start) = listed.entry(written).or_insert_with(|| {
+                    let group = order(true, &annotations[0]);
+                    let entries = groups.entry(group).or_default();
+                    entries.extend_from_slice(on_type);
+                    (group, entries.len() - on_type.len())
+                });
+                let entries = &mut groups.entry(group).or_default()[start..];
+                for (entry, annotation) in entries.iter_mut().zip(on_type) {
+                    // Where variables differ in their dimensions, javac gives the last one's path.
+                    entry.path.clone_from(&annotation.path);
+                    if let TargetType::LocalVar { local_variable_targets, .. } = &mut entry.target {
+                        // javac lists a range once for each annotation on the same type.
+                        let target = LocalVariableTarget { start_pc, length, index };
+                        local_variable_targets.extend(std::iter::repeat_n(target, on_type.len()));
+                    }
                 }
             }
         }

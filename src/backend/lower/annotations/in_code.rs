@@ -25,6 +25,9 @@ impl Collector<'_> {
             self.on(syntax.modifiers.annotations, local.ty);
         }
         self.before(syntax.modifiers.annotations, syntax.ty, local.ty);
+        for found in &mut self.found {
+            found.declarator = Some(syntax.name.span.start);
+        }
         self.within(syntax.ty, local.ty);
     }
 

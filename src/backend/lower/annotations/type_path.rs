@@ -109,6 +109,7 @@ impl<'a> Collector<'a> {
                 target,
                 path,
                 position: written[0].span.start,
+                declarator: None,
             });
         }
     }

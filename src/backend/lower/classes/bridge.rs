@@ -75,6 +75,7 @@ impl ClassLowerer<'_, '_> {
                     target,
                     path,
                     position: 0,
+                    declarator: None,
                 },
             );
             metadata.type_annotations = type_annotations.collect();
