@@ -6,6 +6,7 @@
 
 pub mod arena;
 pub mod ast;
+mod bodies;
 mod builder;
 mod error;
 mod lexer;
@@ -16,11 +17,12 @@ mod recovery;
 mod release;
 mod span;
 
+pub use bodies::Bodies;
 pub use error::SyntaxError;
 pub use lexer::{doc_comments, push_modified_utf8};
 pub use marker::NESTING_LIMIT;
 pub use name::{Name, names};
-pub use parser::{Parsed, parse};
+pub use parser::{Parsed, parse, parse_bodies, parse_outline};
 pub use release::Feature;
 pub use span::{Position, Span};
 

@@ -56,7 +56,7 @@ static RECENT_WORDS: &'static [Cell<(Word, Name)>; CACHE_SLOTS] = new_cache(([0;
 
 /// On first use, so that an idle thread costs no memory.
 fn new_cache<T: Copy>(empty: T) -> &'static [Cell<T>; CACHE_SLOTS] {
-    arena::alloc([empty; CACHE_SLOTS].map(Cell::new))
+    Box::leak(Box::new([empty; CACHE_SLOTS].map(Cell::new)))
 }
 
 impl Interner {

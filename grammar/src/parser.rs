@@ -1,11 +1,12 @@
 //! Runs the lexer, the marker and the generated parser over one file.
 
-use crate::ast::CompilationUnit;
+use crate::ast::{Block, CompilationUnit, List};
 use crate::builder::Builder;
 use crate::java::FileParser;
 use crate::lexer::{self, Lexed, Token};
 use crate::recovery::{self, Failure};
-use crate::{Name, SyntaxError, marker};
+use crate::release::NewerFeatures;
+use crate::{Bodies, Name, SyntaxError, arena, marker};
 use lalrpop_util::ParseError;
 
 /// This bounds the memory that one file needs.
@@ -24,49 +25,74 @@ pub struct Parsed {
 /// Parses a file in the language of `release`. If it is a compact source file, its class is named
 /// `implicit_class_name`.
 pub fn parse(text: &str, implicit_class_name: Name, release: u8) -> Parsed {
-    let mut lexed = lexer::lex(text);
-    if let Some(token) = lexed.tokens.get(MOST_TOKENS) {
-        let error =
-            SyntaxError::new(token.span, format!("more than {MOST_TOKENS} tokens in a file"));
-        return Parsed { unit: CompilationUnit::default(), errors: vec![error] };
-    }
-    let mut errors = Vec::new();
-    if lexed.errors.is_empty()
-        && marker::mark(&mut lexed.tokens, release).is_ok()
-        && let Ok(unit) = attempt(text, &lexed, implicit_class_name, release, &mut errors)
-        && errors.is_empty()
-    {
-        return Parsed { unit, errors };
-    }
-    Parsed {
-        unit: CompilationUnit::default(),
-        errors: find_errors(text, implicit_class_name, release),
-    }
+    parse_tokens(text, implicit_class_name, release, |_| ()).0
 }
 
-/// Parses marked tokens, and replaces `errors` with the builder's.
-fn attempt(
+/// Like `parse`, but most methods get an empty block, and errors in those may go unnoticed.
+pub fn parse_outline(text: &str, implicit_class_name: Name, release: u8) -> (Parsed, Bodies) {
+    let (parsed, rest) = parse_tokens(text, implicit_class_name, release, Bodies::extract);
+    (parsed, rest.map(|(bodies, lexed)| bodies.with_tables(lexed)).unwrap_or_default())
+}
+
+/// In the order of the text. `None` if one has an error, which `parse` can tell.
+pub fn parse_bodies(bodies: Bodies, release: u8) -> Option<List<Block>> {
+    let lexed = bodies.unpack();
+    let mut builder = Builder::new(&lexed, NewerFeatures::new(release));
+    builder.expect_only_blocks();
+    run_parser(&mut builder, &lexed.tokens).ok()?;
+    let blocks = builder.finish_blocks();
+    builder.into_errors().is_empty().then_some(blocks)
+}
+
+/// `trim` may take tokens away before the parser sees them.
+fn parse_tokens<T>(
     text: &str,
-    lexed: &Lexed,
     implicit_class_name: Name,
     release: u8,
-    errors: &mut Vec<SyntaxError>,
-) -> Result<CompilationUnit, Failure> {
-    let mut builder = Builder::new(lexed, release);
-    let mut rest = lexed.tokens.iter();
+    trim: impl FnOnce(&mut Vec<Token>) -> T,
+) -> (Parsed, Option<(T, Lexed)>) {
+    let failed = |errors| (Parsed { unit: CompilationUnit::default(), errors }, None);
+    let mut lexed = lexer::lex(text);
+    if let Some(token) = lexed.tokens.get(MOST_TOKENS) {
+        let message = format!("more than {MOST_TOKENS} tokens in a file");
+        return failed(vec![SyntaxError::new(token.span, message)]);
+    }
+    if lexed.errors.is_empty()
+        && let Ok(anonymous) = marker::mark(&mut lexed.tokens, release)
+    {
+        let features = NewerFeatures::among(text, &lexed.tokens, release);
+        let trimmed = trim(&mut lexed.tokens);
+        if let (Ok(unit), errors) = attempt(&lexed, features, implicit_class_name)
+            && errors.is_empty()
+        {
+            let unit = CompilationUnit { anonymous_bases: arena::copy(&anonymous), ..unit };
+            return (Parsed { unit, errors }, Some((trimmed, lexed)));
+        }
+    }
+    failed(find_errors(text, implicit_class_name, release))
+}
+
+/// Parses marked tokens. Also returns the errors that the builder found.
+fn attempt(
+    lexed: &Lexed,
+    features: NewerFeatures,
+    implicit_class_name: Name,
+) -> (Result<CompilationUnit, Failure>, Vec<SyntaxError>) {
+    let mut builder = Builder::new(lexed, features);
+    let outcome = run_parser(&mut builder, &lexed.tokens);
+    (outcome.map(|()| builder.finish_unit(implicit_class_name)), builder.into_errors())
+}
+
+fn run_parser(builder: &mut Builder, tokens: &[Token]) -> Result<(), Failure> {
+    let mut rest = tokens.iter();
     let located = |token: &Token| (token.span.start, *token, token.span.end);
-    let outcome = FileParser::new().parse(&mut builder, rest.by_ref().map(located));
-    let read = lexed.tokens.len() - rest.len();
-    let outcome = match outcome {
-        Ok(()) => Ok(builder.finish_unit(implicit_class_name)),
-        Err(ParseError::UnrecognizedToken { expected, .. }) => Err((read - 1, expected)),
-        Err(ParseError::UnrecognizedEof { expected, .. }) => Err((read, expected)),
-        Err(_) => Err((read.saturating_sub(1), Vec::new())),
-    };
-    *errors = builder.errors;
-    builder.features.scan(text, &lexed.tokens);
-    builder.features.add_errors(errors);
-    outcome.map_err(|(index, expected)| Failure { index, expected })
+    let outcome = FileParser::new().parse(builder, rest.by_ref().map(located));
+    let read = tokens.len() - rest.len();
+    outcome.map_err(|error| match error {
+        ParseError::UnrecognizedToken { expected, .. } => Failure { index: read - 1, expected },
+        ParseError::UnrecognizedEof { expected, .. } => Failure { index: read, expected },
+        _ => Failure { index: read.saturating_sub(1), expected: Vec::new() },
+    })
 }
 
 #[cold]
@@ -81,9 +107,10 @@ fn find_errors(text: &str, implicit_class_name: Name, release: u8) -> Vec<Syntax
             found.push(too_deep);
             break;
         }
-        let Err(failure) = attempt(text, &lexed, implicit_class_name, release, &mut built) else {
-            break;
-        };
+        let features = NewerFeatures::among(text, &lexed.tokens, release);
+        let (outcome, errors) = attempt(&lexed, features, implicit_class_name);
+        built = errors;
+        let Err(failure) = outcome else { break };
         let (error, repair) = recovery::diagnose(&lexed.tokens, &failure);
         // A repair can upset what stands before it, which is no news.
         if found.last().is_none_or(|last: &SyntaxError| last.span.start < error.span.start) {

@@ -89,8 +89,14 @@ impl NewerFeatures {
         }
     }
 
-    /// Notes those that one marked token gives away.
-    pub fn scan(&mut self, text: &str, tokens: &[Token]) {
+    /// Those that one marked token gives away.
+    pub fn among(text: &str, tokens: &[Token], release: u8) -> NewerFeatures {
+        let mut features = NewerFeatures::new(release);
+        features.scan(text, tokens);
+        features
+    }
+
+    fn scan(&mut self, text: &str, tokens: &[Token]) {
         if Feature::ModuleImports.is_in(self.release) {
             return;
         }

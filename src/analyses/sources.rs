@@ -128,13 +128,13 @@ impl SourceClass {
     }
 
     pub fn text(&self, span: Span) -> &'static str {
-        &self.file.text[span.range()]
+        &self.file.text()[span.range()]
     }
 
     /// The last place of a word on a line; without one, the line's text.
     pub fn find_on_line(&self, line: u16, word: &str) -> Option<Span> {
         let start = *self.file.line_starts().get(usize::from(line).checked_sub(1)?)? as usize;
-        let text = self.file.text[start..].split(['\n', '\r']).next()?;
+        let text = self.file.text()[start..].split(['\n', '\r']).next()?;
         let is_part_of_name = |letter: char| letter.is_alphanumeric() || letter == '_';
         let declared = self.variable(word).map(|variable| variable.name.span.start as usize);
         let found = text.match_indices(word).map(|found| found.0).filter(|&at| {

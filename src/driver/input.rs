@@ -1,5 +1,6 @@
 //! Reads and parses sources: those on the command line, and those found later on a path.
 
+use super::Request;
 use super::problem::{FileProblem, cannot_access};
 use crate::base::diagnostic::{Diagnostic, Phase};
 use crate::base::source::{Encoding, SourceFile};
@@ -7,46 +8,87 @@ use crate::classfile::{Entry, ReadError};
 use crate::model::declare::{self, Unit};
 use crate::model::lookup::dotted;
 use crate::model::symbols::Class;
-use clinit_grammar::{Name, arena, ast};
+use clinit_grammar::{Bodies, Name, SyntaxError, arena, ast};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 const LARGEST_SOURCE_MIB: u64 = 64;
 
-pub(super) type Parsed = Result<(&'static SourceFile, ast::CompilationUnit), Vec<Diagnostic>>;
+/// Of fewer sources than this, the texts are too small to be worth forgetting.
+const MANY_SOURCES: usize = 200;
 
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    pub file: &'static SourceFile,
+    pub syntax: ast::CompilationUnit,
+}
+
+type Outcome<T> = Result<T, Vec<Diagnostic>>;
+
+/// Also tells whether it is a regular file, which can be read again.
+fn read(path: &Path) -> std::io::Result<(Vec<u8>, bool)> {
     let (file, limit) = (std::fs::File::open(path)?, LARGEST_SOURCE_MIB << 20);
-    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize + 1);
+    let metadata = file.metadata()?;
+    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
     file.take(limit + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok((bytes, metadata.is_file()))
 }
 
-pub(super) fn read_and_parse(path: &Path, encoding: Encoding, release: u8) -> Parsed {
+pub(super) fn read_outline(path: &Path, request: &Request) -> Outcome<(Source, Bodies)> {
     let unreadable = |cause| FileProblem::Unreadable(ReadError::new(path, cause));
-    let bytes = read(path).map_err(|cause| vec![unreadable(cause).unplaced(Phase::Syntax)])?;
-    parse(path.to_owned(), bytes, encoding, release)
+    let (bytes, is_regular) =
+        read(path).map_err(|cause| vec![unreadable(cause).unplaced(Phase::Syntax)])?;
+    let text = decode(path, bytes, request.encoding)?;
+    let (parsed, bodies) = clinit_grammar::parse_outline(&text, stem(path), request.source_release);
+    let file = arena::alloc(if is_regular && request.sources.len() >= MANY_SOURCES {
+        SourceFile::on_disk(path.to_owned(), &text, request.encoding)
+    } else {
+        SourceFile::new(path.to_owned(), &text)
+    });
+    Ok((accept(file, parsed)?, bodies))
 }
 
-fn parse(path: PathBuf, bytes: Vec<u8>, encoding: Encoding, release: u8) -> Parsed {
+/// The trees are transient.
+pub(super) fn parse_bodies(
+    file: &'static SourceFile,
+    bodies: Bodies,
+    release: u8,
+) -> Outcome<ast::List<ast::Block>> {
+    arena::transient(|| clinit_grammar::parse_bodies(bodies, release)).ok_or_else(|| {
+        let whole = clinit_grammar::parse(file.text(), stem(&file.path), release);
+        accept(file, whole).err().unwrap_or_else(|| {
+            let error = ReadError::new(&file.path, "it was changed while it was being compiled");
+            vec![FileProblem::Unreadable(error).unplaced(Phase::Syntax)]
+        })
+    })
+}
+
+/// It names the class of a compact source file.
+fn stem(path: &Path) -> Name {
+    Name::new(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+fn decode(path: &Path, bytes: Vec<u8>, encoding: Encoding) -> Outcome<String> {
+    let error = |text: &str, position, problem| {
+        let file = arena::alloc(SourceFile::new(path.to_owned(), text));
+        Err(vec![Diagnostic::error(Phase::Syntax, file, position, problem)])
+    };
     if bytes.len() as u64 > LARGEST_SOURCE_MIB << 20 {
-        let file = arena::alloc(SourceFile::new(path, ""));
-        let problem = FileProblem::TooLarge(LARGEST_SOURCE_MIB);
-        return Err(vec![Diagnostic::error(Phase::Syntax, file, 0, problem)]);
+        return error("", 0, FileProblem::TooLarge(LARGEST_SOURCE_MIB));
     }
     let decoded = encoding.decode(bytes);
-    let file = arena::alloc(SourceFile::new(path, &decoded.text));
-    if let Some(position) = decoded.unmappable {
-        let problem = FileProblem::Unmappable(encoding.name());
-        return Err(vec![Diagnostic::error(Phase::Syntax, file, position, problem)]);
+    match decoded.unmappable {
+        Some(position) => error(&decoded.text, position, FileProblem::Unmappable(encoding.name())),
+        None => Ok(decoded.text),
     }
-    let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
-    let parsed = clinit_grammar::parse(file.text, Name::new(&stem), release);
+}
+
+fn accept(file: &'static SourceFile, parsed: clinit_grammar::Parsed) -> Outcome<Source> {
     if parsed.errors.is_empty() {
-        return Ok((file, parsed.unit));
+        return Ok(Source { file, syntax: parsed.unit });
     }
-    let errors = parsed.errors.into_iter().map(|error| {
+    let errors = parsed.errors.into_iter().map(|error: SyntaxError| {
         let problem = FileProblem::Syntax(error.message);
         let details = error.detail.into_iter().chain(error.hint.map(|hint| format!("({hint})")));
         let diagnostic = Diagnostic::error(Phase::Syntax, file, error.span, problem);
@@ -64,13 +106,11 @@ pub(super) struct ImplicitSources(Mutex<Vec<Found>>);
 
 impl ImplicitSources {
     pub fn load(&self, entry: Entry, class: &'static Class, encoding: Encoding) {
-        let unit = parse(
-            entry.path.clone(),
-            entry.bytes.to_vec(),
-            encoding,
-            class.package.symbols.release,
-        );
-        let unit = unit.and_then(|(file, syntax)| {
+        let unit = decode(&entry.path, entry.bytes.to_vec(), encoding).and_then(|text| {
+            let release = class.package.symbols.release;
+            let parsed = clinit_grammar::parse(&text, stem(&entry.path), release);
+            let file = arena::alloc(SourceFile::new(entry.path.clone(), &text));
+            let syntax = accept(file, parsed)?.syntax;
             let package = dotted(syntax.package.map_or(&[], |package| package.name));
             let name = class.name_in_package();
             if package == class.package.name && syntax.classes.iter().any(|c| c.name.name == name) {

@@ -1,10 +1,10 @@
 //! The schedule: which stage runs when, and on how many threads.
 //!
-//! 1. In parallel: read and parse.
+//! 1. In parallel: read, and parse all but the bodies of methods.
 //! 2. In the order given: enter each file's classes, then resolve their supertypes.
 //! 3. In parallel: member signatures.
-//! 4. In parallel, for each top-level class: check, flow, lower, emit. A file's classes are written
-//!    once all of them are clean.
+//! 4. In parallel, for each file: parse the bodies, then check, flow, lower and emit each class.
+//!    A file's classes are written once all of them are clean.
 //!
 //! Any step may find a source on a path. Its classes are entered at once and completed on demand;
 //! steps 2 to 4 then run again for all such files.
@@ -18,8 +18,10 @@ mod progress;
 mod report;
 mod stages;
 mod timings;
+mod whole_file;
 
-pub use output::{Output, replace_file};
+pub use output::Output;
+pub use whole_file::replace_file;
 pub use report::has_errors;
 
 use crate::backend::emit::{self, ClassFile};
@@ -142,8 +144,14 @@ pub fn compile(request: &Request) -> Outcome {
 fn all_phases(request: &Request, report: &mut Report) -> Result<Generated, Stop> {
     let parsed = phases::parse(request, report);
     report.timings.lap("read and parse");
-    let entered = phases::enter(request, &parsed?, report)?;
-    phases::generate(request, entered, report)
+    let parsed = parsed?;
+    match phases::enter(request, &parsed.sources, report) {
+        Ok(entered) => phases::generate(request, entered, parsed.bodies, report),
+        Err(stop) => {
+            phases::give_up(request, parsed, report);
+            Err(stop)
+        }
+    }
 }
 
 #[cfg(test)]
@@ -161,13 +169,14 @@ mod tests {
     #[test]
     fn new_symbols_over_the_same_trees_find_what_was_missing() {
         let request = request(&["tests/model/Shop.java", "tests/model/Basket.java"]);
-        let both = phases::parse(&request, &mut Report::default()).ok().unwrap();
+        let both = phases::parse(&request, &mut Report::default()).ok().unwrap().sources;
         let type_of_field = |parsed| {
             let entered = phases::enter(&request, parsed, &mut Report::default()).ok().unwrap();
             entered.units[0].classes[0].members().fields[0].ty
         };
-        let first = phases::Parsed(both.0[..1].to_vec());
-        let Type::Error(Unresolved(name)) = type_of_field(&first) else { panic!("it was found") };
+        let Type::Error(Unresolved(name)) = type_of_field(&both[..1]) else {
+            panic!("it was found")
+        };
         assert_eq!(name, Some(Name::new("Basket")));
         assert_eq!(type_of_field(&both).to_string(), "Basket");
     }
@@ -176,9 +185,9 @@ mod tests {
     fn symbols_have_their_annotations_and_doc_comments() {
         let (request, report) = (request(&["tests/model/Shop.java"]), &mut Report::default());
         let parsed = phases::parse(&request, report).ok().unwrap();
-        let unit = phases::enter(&request, &parsed, report).ok().unwrap().units[0];
+        let unit = phases::enter(&request, &parsed.sources, report).ok().unwrap().units[0];
         let (class, members) = (unit.classes[0], unit.classes[0].members());
-        let doc = |symbol: Symbol| symbol.doc_comment().map(|span| &unit.file.text[span.range()]);
+        let doc = |symbol: Symbol| symbol.doc_comment().map(|span| &unit.file.text()[span.range()]);
         assert_eq!(doc(Symbol::Class(class)), Some("/** Sells. */"));
         assert_eq!(doc(Symbol::Field(members.fields[0])), Some("/// Two\n    /// lines."));
         assert_eq!(doc(Symbol::Field(members.fields[1])), None);

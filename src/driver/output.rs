@@ -1,12 +1,16 @@
-//! Writes class files, each whole or not at all.
+//! Where class files go, and when.
+//!
+//! A syntax error must leave the output as it was, but may show only in the last body to be
+//! parsed. So a new file is written at once and can be taken back, and one that would replace
+//! another waits for the end.
 
 use super::problem::FileProblem;
+use super::whole_file;
 use crate::backend::emit::{ClassFile, NativeHeader};
 use crate::base::diagnostic::{Diagnostic, Phase};
 use crate::base::source::SourceFile;
-use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::{fs, io};
 
 #[derive(Clone, Debug, Default)]
 pub enum Output {
@@ -24,55 +28,91 @@ impl Output {
             _ => None,
         }
     }
+}
 
-    pub(super) fn write(
-        &self,
-        source: &SourceFile,
-        class: &ClassFile,
-    ) -> Result<(), Box<Diagnostic>> {
-        let name = PathBuf::from(format!("{}.class", class.binary_name));
+/// The files that come of one source. After the first failure, no more are written.
+#[derive(Default)]
+pub(super) struct Writes {
+    /// Files and folders that were not there before.
+    created: Vec<Box<Path>>,
+    waiting: Vec<Replacement>,
+    failure: Option<FileProblem>,
+}
+
+struct Replacement {
+    /// What a message calls it.
+    subject: String,
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl Writes {
+    pub fn add_class(&mut self, output: &Output, source: &SourceFile, class: &ClassFile) {
+        let name = PathBuf::from([class.binary_name.as_str(), ".class"].concat());
         let file_name = name.file_name().unwrap_or_default();
-        let path = match self {
-            Output::Memory => return Ok(()),
+        let path = match output {
+            _ if self.failure.is_some() => return,
+            Output::Memory => return,
             Output::Folder(folder) => folder.join(&name),
             // Like javac, which then writes to the working folder.
             Output::BesideSources if source.is_in_archive() => file_name.into(),
             Output::BesideSources => source.path.with_file_name(file_name),
         };
-        let written = match name.components().all(|part| matches!(part, Component::Normal(_))) {
-            true => replace_file(&path, &class.bytes),
-            false => Err(io::Error::other("the name leads out of the output folder")),
+        let subject = || class.binary_name.as_str().replace('/', ".");
+        let written = match fs::symlink_metadata(&path) {
+            _ if !name.components().all(|part| matches!(part, Component::Normal(_))) => {
+                Err(io::Error::other("the name leads out of the output folder"))
+            }
+            Ok(earlier) if earlier.is_file() && whole_file::refresh(&path, &class.bytes) => return,
+            Ok(_) => {
+                let bytes = class.bytes.clone();
+                return self.waiting.push(Replacement { subject: subject(), path, bytes });
+            }
+            Err(_) => self.create(&path, &class.bytes),
         };
-        written.map_err(|cause| {
-            let class = class.binary_name.as_str().replace('/', ".");
-            let cause = format!("{}: {cause}", path.display());
-            Box::new(FileProblem::Unwritable(class, cause).unplaced(Phase::Emit))
-        })
+        self.failure = written.err().map(|cause| unwritable(subject(), &path, cause));
+    }
+
+    pub fn add_header(&mut self, folder: &Path, header: &NativeHeader) {
+        let (path, bytes) = (folder.join(header.file_name()), header.to_string().into_bytes());
+        self.waiting.push(Replacement { subject: path.display().to_string(), path, bytes });
+    }
+
+    fn create(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        whole_file::write(path, bytes).or_else(|cause| {
+            if cause.kind() != io::ErrorKind::NotFound {
+                return Err(cause);
+            }
+            let missing = path.ancestors().skip(1).take_while(|folder| !folder.exists());
+            self.created.extend(missing.map(Box::from));
+            whole_file::replace_file(path, bytes)
+        })?;
+        self.created.push(path.into());
+        Ok(())
+    }
+
+    /// Writes what waits. Returns the failure, if there was one.
+    pub fn finish(self) -> Option<Diagnostic> {
+        let replace = |Replacement { subject, path, bytes }| {
+            let cause = whole_file::replace_file(&path, &bytes).err()?;
+            Some(unwritable(subject, &path, cause))
+        };
+        let failure = self.failure.or_else(|| self.waiting.into_iter().find_map(replace));
+        failure.map(|problem| problem.unplaced(Phase::Emit))
+    }
+
+    pub fn take_back(all: impl Iterator<Item = Writes>) {
+        let mut paths = Vec::from_iter(all.flat_map(|writes| writes.created));
+        // A folder comes after what is in it. One that is not empty by then is not ours alone.
+        paths.sort_by(|first, second| second.cmp(first));
+        for path in paths {
+            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir(&path));
+        }
     }
 }
 
-pub(super) fn write_header(folder: &Path, header: &NativeHeader) -> Result<(), Box<Diagnostic>> {
-    let path = folder.join(header.file_name());
-    replace_file(&path, header.to_string().as_bytes()).map_err(|cause| {
-        let problem = FileProblem::Unwritable(path.display().to_string(), cause.to_string());
-        Box::new(problem.unplaced(Phase::Emit))
-    })
-}
-
-/// A rename is atomic, so an interrupted run leaves no truncated file.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static COUNT: AtomicU32 = AtomicU32::new(0);
-    let number = COUNT.fetch_add(1, Ordering::Relaxed);
-    let temporary = path.with_file_name(format!(".clinit-{}-{number}", std::process::id()));
-    let written = std::fs::write(&temporary, bytes).or_else(|cause| match path.parent() {
-        Some(folder) if cause.kind() == ErrorKind::NotFound => {
-            std::fs::create_dir_all(folder)?;
-            std::fs::write(&temporary, bytes)
-        }
-        _ => Err(cause),
-    });
-    written.and_then(|()| std::fs::rename(&temporary, path)).inspect_err(|_| {
-        // The first failure is the one to report.
-        let _ = std::fs::remove_file(&temporary);
-    })
+fn unwritable(subject: String, path: &Path, cause: io::Error) -> FileProblem {
+    let place = path.display().to_string();
+    let cause = if place == subject { cause.to_string() } else { format!("{place}: {cause}") };
+    FileProblem::Unwritable(subject, cause)
 }

@@ -1,18 +1,18 @@
 //! The phases of a compilation. Each is a value made from the one before.
 
-use super::input::{self, ImplicitSources};
+use super::input::{self, ImplicitSources, Source};
 use super::problem::{self, FileProblem};
 use super::progress::Progress;
 use super::report::{Report, has_errors};
 use super::stages::Stages;
+use super::output::Writes;
 use super::{Request, modules};
 use crate::backend::emit::ClassFile;
-use crate::base::diagnostic::{Phase, Severity};
-use crate::base::source::SourceFile;
+use crate::base::diagnostic::{Diagnostic, Phase, Severity};
 use crate::model::declare::{self, Unit};
 use crate::model::library::{Library, Target};
 use crate::model::symbols::Symbols;
-use clinit_grammar::{arena, ast};
+use clinit_grammar::{Bodies, arena};
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -29,8 +29,12 @@ fn guarded<T>(path: &Path, work: impl FnOnce() -> T) -> Result<T, Stop> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|_| Stop::Crash(path.to_owned()))
 }
 
-/// Syntax trees hold no symbols, so the same ones can be entered again beside further files.
-pub(super) struct Parsed(pub Vec<(&'static SourceFile, ast::CompilationUnit)>);
+pub(super) struct Parsed {
+    /// They hold no symbols, so the same ones can be entered again beside further files.
+    pub sources: Vec<Source>,
+    /// For each of them.
+    pub bodies: Vec<Bodies>,
+}
 
 /// A new table of symbols, with the classes of the sources in it. No name is resolved yet.
 pub(super) struct Entered {
@@ -46,19 +50,39 @@ pub(super) struct Generated {
 }
 
 pub(super) fn parse(request: &Request, report: &mut Report) -> Result<Parsed, Stop> {
-    let Request { sources, encoding, source_release, .. } = request;
-    let parse =
-        |path: &PathBuf| guarded(path, || input::read_and_parse(path, *encoding, *source_release));
-    let mut files = Vec::with_capacity(sources.len());
-    for parsed in sources.par_iter().with_max_len(4).map(parse).collect::<Vec<_>>() {
-        files.extend(parsed?.map_err(|errors| report.declarations.extend(errors)));
+    let read = |path: &PathBuf| guarded(path, || input::read_outline(path, request));
+    let outlines: Vec<_> = request.sources.par_iter().with_max_len(4).map(read).collect();
+    let outlines = outlines.into_iter().collect::<Result<Vec<_>, _>>()?;
+    if outlines.iter().any(Result::is_err) {
+        let errors = |outline: Result<_, _>| match outline {
+            Ok((source, bodies)) => errors_in_bodies(request, source, bodies),
+            Err(errors) => errors,
+        };
+        report.declarations = outlines.into_par_iter().flat_map_iter(errors).collect();
+        return Err(Stop::Reported);
     }
-    if report.declarations.is_empty() { Ok(Parsed(files)) } else { Err(Stop::Reported) }
+    let (sources, bodies) = outlines.into_iter().flatten().unzip();
+    Ok(Parsed { sources, bodies })
 }
 
-pub(super) fn enter(request: &Request, of: &Parsed, report: &mut Report) -> Result<Entered, Stop> {
+fn errors_in_bodies(request: &Request, source: Source, bodies: Bodies) -> Vec<Diagnostic> {
+    input::parse_bodies(source.file, bodies, request.source_release).err().unwrap_or_default()
+}
+
+/// Syntax errors come before all others, so a compilation that stops early must look for them.
+pub(super) fn give_up(request: &Request, parsed: Parsed, report: &mut Report) {
+    let all = parsed.sources.into_par_iter().zip(parsed.bodies);
+    let errors = all.flat_map_iter(|(source, bodies)| errors_in_bodies(request, source, bodies));
+    report.declarations.par_extend(errors);
+}
+
+pub(super) fn enter(
+    request: &Request,
+    of: &[Source],
+    report: &mut Report,
+) -> Result<Entered, Stop> {
     let (implicit, encoding) = (arena::alloc(ImplicitSources::default()), request.encoding);
-    let declaration = of.0.iter().find_map(|(_, syntax)| syntax.module);
+    let declaration = of.iter().find_map(|source| source.syntax.module);
     let target = Target { declaration, sources: &request.sources, output: request.output.folder() };
     let load = Box::new(move |entry, class| implicit.load(entry, class, encoding));
     let library =
@@ -68,9 +92,9 @@ pub(super) fn enter(request: &Request, of: &Parsed, report: &mut Report) -> Resu
         })?;
     report.timings.lap("open paths");
     let symbols = Symbols::new(library, request.source_release);
-    let units =
-        of.0.iter()
-            .map(|&(file, tree)| guarded(&file.path, || declare::enter(symbols, file, tree)));
+    let units = of.iter().map(|&Source { file, syntax: tree }| {
+        guarded(&file.path, || declare::enter(symbols, file, tree))
+    });
     let units = units.collect::<Result<Vec<_>, _>>()?;
     report.declarations.extend(modules::check_graph(library, &units));
     if !report.declarations.is_empty() {
@@ -85,12 +109,16 @@ pub(super) fn enter(request: &Request, of: &Parsed, report: &mut Report) -> Resu
 pub(super) fn generate(
     request: &Request,
     Entered { library, implicit, mut units }: Entered,
+    mut bodies: Vec<Bodies>,
     report: &mut Report,
 ) -> Result<Generated, Stop> {
     let mut done = Generated::default();
     while !units.is_empty() {
         declare_members(&units, report)?;
-        done.classes.extend(compile_bodies(request, library, &units, report));
+        // A source that is found on a path is parsed whole.
+        bodies.resize_with(units.len(), Bodies::default);
+        let bodies = std::mem::take(&mut bodies);
+        done.classes.extend(compile_bodies(request, library, &units, bodies, report)?);
         done.units.extend(units);
         units = implicit.take(&mut report.declarations);
         if !request.compiles_implicit_sources {
@@ -123,22 +151,24 @@ fn compile_bodies(
     request: &Request,
     library: &'static Library,
     units: &[&'static Unit],
+    bodies: Vec<Bodies>,
     report: &mut Report,
-) -> Vec<ClassFile> {
-    let only_checks = has_errors(&report.declarations);
-    let stages = Stages { request, library, only_checks, times: &report.timings.stages };
-    let progress = Progress::new(units.iter().map(|unit| unit.file.text.len()).sum());
+) -> Result<Vec<ClassFile>, Stop> {
+    let (only_checks, times) = (has_errors(&report.declarations), &report.timings.stages);
+    let stages = Stages { request, library, only_checks, has_syntax_error: false.into(), times };
+    let progress = Progress::new(units.iter().map(|unit| unit.file.size).sum());
     // The largest go first, so that no thread is left alone with one at the end.
-    let mut jobs: Vec<_> = units.iter().copied().enumerate().collect();
-    jobs.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.file.text.len()));
-    let run = |(index, unit): (usize, &'static Unit)| {
-        let compiled = guarded(&unit.file.path, || stages.compile_unit(unit));
-        progress.advance(unit.file.text.len());
+    let mut jobs: Vec<_> = units.iter().copied().zip(bodies).enumerate().collect();
+    jobs.sort_by_key(|(_, (unit, _))| std::cmp::Reverse(unit.file.size));
+    let run = |(index, (unit, bodies)): (usize, (&'static Unit, Bodies))| {
+        let compiled = guarded(&unit.file.path, || stages.compile_unit(unit, bodies));
+        progress.advance(unit.file.size);
         (index, compiled)
     };
     let mut results: Vec<_> = jobs.into_iter().par_bridge().map(run).collect();
     results.sort_by_key(|result| result.0);
-    let mut classes = Vec::new();
+    let has_syntax_error = stages.has_syntax_error.into_inner();
+    let (mut classes, mut writes) = (Vec::new(), Vec::new());
     for (index, result) in results {
         let Ok(compiled) = result.map_err(|stop| report.stopped(stop)) else { continue };
         for errors in compiled.errors {
@@ -148,9 +178,15 @@ fn compile_bodies(
             report.bodies.push(late);
         }
         report.summarized.push((units[index].file, compiled.summarized));
-        report.failures.extend(compiled.write_failure);
         classes.extend(compiled.classes);
+        writes.push(compiled.writes);
     }
+    if has_syntax_error {
+        Writes::take_back(writes.into_iter());
+        report.summarized.clear();
+        return Err(Stop::Reported);
+    }
+    report.failures.par_extend(writes.into_par_iter().filter_map(Writes::finish));
     report.timings.lap("compile bodies");
-    classes
+    Ok(classes)
 }

@@ -1,9 +1,10 @@
-//! Takes the classes of one file from checking to the disk.
+//! Takes one file from the tokens of its bodies to its class files.
 
-use super::output::write_header;
+use super::input;
 use super::timings::{Stage, StageTimes};
-use super::{Output, Request, has_errors};
+use super::{Request, has_errors};
 use crate::backend::emit::{self, ClassFile};
+use super::output::{Output, Writes};
 use crate::backend::lower;
 use crate::base::diagnostic::{Diagnostic, LintSet};
 use crate::model::declare::Unit;
@@ -11,12 +12,16 @@ use crate::model::library::Library;
 use crate::semantics::check::CheckedClass;
 use crate::semantics::typed::TopLevelClass;
 use crate::semantics::{check, flow, rules};
+use clinit_grammar::{Bodies, arena, ast};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(super) struct Stages<'a> {
     pub request: &'a Request<'a>,
     pub library: &'static Library,
     /// Declarations have errors, so nothing after checking can rely on them.
     pub only_checks: bool,
+    /// Then only other such errors are of interest.
+    pub has_syntax_error: AtomicBool,
     pub times: &'a StageTimes,
 }
 
@@ -25,7 +30,7 @@ pub(super) struct Compiled {
     /// A list for the file's header, and one for each top-level class.
     pub errors: Vec<Vec<Diagnostic>>,
     pub classes: Vec<ClassFile>,
-    pub write_failure: Option<Diagnostic>,
+    pub writes: Writes,
     /// The kinds of warning that the file has and that are not shown one by one.
     pub summarized: LintSet,
 }
@@ -46,13 +51,34 @@ impl Compiled {
 type Generated = (Vec<Diagnostic>, super::Written);
 
 impl Stages<'_> {
-    pub fn compile_unit(&self, unit: &'static Unit) -> Compiled {
+    pub fn compile_unit(&self, unit: &'static Unit, bodies: Bodies) -> Compiled {
+        let work = || {
+            let parse = || input::parse_bodies(unit.file, bodies, unit.symbols.release);
+            match self.times.measure(Stage::Parse, parse) {
+                Ok(_) if self.has_syntax_error.load(Ordering::Relaxed) => Compiled::default(),
+                Ok(bodies) => self.compile_classes(unit, bodies),
+                Err(errors) => {
+                    self.has_syntax_error.store(true, Ordering::Relaxed);
+                    Compiled { errors: vec![errors], ..Compiled::default() }
+                }
+            }
+        };
+        if self.request.inspector.is_some() {
+            return work();
+        }
+        // SAFETY: the syntax and the scopes of bodies are transient. Only the typed tree and the
+        // symbols of local classes lead to them. No other file can name those, no inspector sees
+        // them, and the result has only texts and bytes.
+        unsafe { arena::region(work) }
+    }
+
+    fn compile_classes(&self, unit: &'static Unit, bodies: ast::List<ast::Block>) -> Compiled {
         let mut compiled = Compiled::default();
         compiled.add(self.header(unit));
         let mut headers = Vec::new();
         for &class in unit.classes {
             let CheckedClass { tree, errors, warnings } =
-                self.times.measure(Stage::Check, || check::check_class(unit, class));
+                self.times.measure(Stage::Check, || check::check_class(unit, class, bodies));
             if let (Some(tree), Some(_)) = (&tree, &self.request.header_folder) {
                 headers.extend(emit::native_headers(&tree.class));
             }
@@ -71,17 +97,15 @@ impl Stages<'_> {
             compiled.classes.clear();
             headers.clear();
         }
-        let output = &self.request.output;
-        if !matches!(output, Output::Memory) {
-            let mut classes = compiled.classes.iter();
-            let write = || classes.try_for_each(|class| output.write(unit.file, class));
-            let written = self.times.measure(Stage::Write, write);
-            let written = written.and_then(|()| match &self.request.header_folder {
-                Some(folder) => headers.iter().try_for_each(|it| write_header(folder, it)),
-                None => Ok(()),
-            });
-            compiled.write_failure = written.err().map(|failure| *failure);
-            compiled.classes.retain(|_| self.request.keeps_classes);
+        let Request { output, header_folder, keeps_classes, .. } = self.request;
+        let Compiled { writes, classes, .. } = &mut compiled;
+        let write = || classes.iter().for_each(|class| writes.add_class(output, unit.file, class));
+        self.times.measure(Stage::Write, write);
+        if let Some(folder) = header_folder {
+            headers.iter().for_each(|header| writes.add_header(folder, header));
+        }
+        if !keeps_classes && !matches!(output, Output::Memory) {
+            compiled.classes = Vec::new();
         }
         compiled
     }

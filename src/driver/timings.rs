@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 /// The parts of the last step, which all threads go through once for each class.
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
+    Parse,
     Check,
     Flow,
     Generate,
     Write,
 }
 
-const STAGE_NAMES: [&str; 4] = ["check", "flow", "lower and emit", "write"];
+const STAGE_NAMES: [&str; 5] = ["parse", "check", "flow", "lower and emit", "write"];
 
 /// Summed over all threads.
 #[derive(Default)]

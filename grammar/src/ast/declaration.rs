@@ -10,6 +10,8 @@ pub struct CompilationUnit {
     /// A compact source file has one class, marked `is_implicit`, that holds all its members.
     pub classes: List<&'static ClassDeclaration>,
     pub module: Option<&'static ModuleDeclaration>,
+    /// The simple name in each `new Name(...) {`, also in bodies that are not parsed yet.
+    pub anonymous_bases: List<Identifier>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -27,18 +27,22 @@ pub(crate) struct Builder<'lexed> {
     lexed: &'lexed Lexed,
     stacks: lists::Stacks,
     unit: unit::Unit,
-    pub errors: Vec<SyntaxError>,
-    pub features: NewerFeatures,
+    errors: Vec<SyntaxError>,
+    features: NewerFeatures,
     /// Errors unless an enclosing node excuses them, as a declaration does `var`, and a minus sign
     /// does `2147483648`.
     provisional: Vec<(Position, &'static str)>,
 }
 
 impl<'lexed> Builder<'lexed> {
-    pub fn new(lexed: &'lexed Lexed, release: u8) -> Builder<'lexed> {
+    pub fn new(lexed: &'lexed Lexed, features: NewerFeatures) -> Builder<'lexed> {
         let (stacks, unit) = Default::default();
-        let features = NewerFeatures::new(release);
         Builder { lexed, stacks, unit, features, errors: Vec::new(), provisional: Vec::new() }
+    }
+
+    pub fn into_errors(mut self) -> Vec<SyntaxError> {
+        self.features.add_errors(&mut self.errors);
+        self.errors
     }
 
     #[cold]

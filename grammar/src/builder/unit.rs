@@ -16,6 +16,8 @@ pub(super) struct Unit {
     /// The start of the first class, method or field.
     first_member: Option<Position>,
     stray_semicolon: Option<Span>,
+    /// The tokens are the bodies of methods, which the grammar takes for initializers.
+    has_only_blocks: bool,
 }
 
 impl Builder<'_> {
@@ -103,6 +105,7 @@ impl Builder<'_> {
     pub fn top_level_member(&mut self, start: Position, first: Mark<Member>) {
         self.unit.first_member.get_or_insert(start);
         match self.stacks.members[first.0] {
+            Member::Initializer(_) if self.unit.has_only_blocks => {}
             Member::Initializer(block) => self.report_at(block.span.start, DECLARATION_EXPECTED),
             Member::Method(method) if !matches!(method.kind, MethodKind::Method { .. }) => {
                 self.report(method.name.span, "invalid method declaration; return type required");
@@ -128,10 +131,27 @@ impl Builder<'_> {
         self.unit.stray_semicolon.get_or_insert(semicolon.span);
     }
 
-    /// Call it once the whole file has been parsed.
-    pub fn finish_unit(&mut self, implicit_class_name: Name) -> CompilationUnit {
+    pub fn expect_only_blocks(&mut self) {
+        self.unit.has_only_blocks = true;
+    }
+
+    pub fn finish_blocks(&mut self) -> List<Block> {
+        self.report_unexcused();
+        let blocks = self.stacks.members.iter().filter_map(|member| match member {
+            Member::Initializer(initializer) => Some(initializer.body),
+            _ => None,
+        });
+        arena::copy(&Vec::from_iter(blocks))
+    }
+
+    fn report_unexcused(&mut self) {
         let unexcused = self.provisional.drain(..);
         self.errors.extend(unexcused.map(|(position, message)| SyntaxError::at(position, message)));
+    }
+
+    /// Call it once the whole file has been parsed.
+    pub fn finish_unit(&mut self, implicit_class_name: Name) -> CompilationUnit {
+        self.report_unexcused();
         let classes = self.stacks.members.iter().map(|member| match member {
             Member::Class(class) => Some(*class),
             _ => None,
@@ -140,7 +160,13 @@ impl Builder<'_> {
         let classes = classes.unwrap_or_else(|| vec![self.implicit_class(implicit_class_name)]);
         let Unit { package, module, .. } = self.unit;
         let imports = arena::copy(&self.unit.imports);
-        CompilationUnit { package, imports, classes: arena::copy(&classes), module }
+        CompilationUnit {
+            package,
+            imports,
+            classes: arena::copy(&classes),
+            module,
+            anonymous_bases: &[],
+        }
     }
 
     /// The class of a compact source file (JLS 8.1.8).

@@ -309,6 +309,14 @@ impl Kind {
             || matches!(self, Native | Synchronized | Transient | Volatile | Default)
     }
 
+    /// 1 for an opening parenthesis or brace, and -1 for a closing one.
+    #[inline]
+    pub fn depth_change(self) -> i32 {
+        use Kind::*;
+        i32::from(matches!(self, LeftBrace | LeftParen | CastParen | LambdaParen))
+            - i32::from(matches!(self, RightBrace | RightParen))
+    }
+
     pub fn is_greater(self) -> bool {
         matches!(self, Kind::Greater | Kind::JoinedGreater)
     }

@@ -1,5 +1,6 @@
 //! Recognises types and patterns ahead of the parser.
 
+use crate::ast::Identifier;
 use crate::lexer::{Kind, Token};
 use crate::names;
 use std::cell::Cell;
@@ -111,6 +112,23 @@ impl Lookahead<'_> {
             }
         }
         self.tokens.len()
+    }
+
+    /// The simple name of the class, if the parenthesis at `open` begins the arguments of a `new`.
+    pub fn created_before(&self, open: usize) -> Option<Identifier> {
+        let mut before = self.tokens[..open].iter().rev();
+        let mut depth = 0;
+        let name = before.find(|token| {
+            depth += i32::from(token.kind.is_greater());
+            let is_outside = depth == 0 || token.kind.depth_change() != 0;
+            depth -= i32::from(token.kind == Kind::Less);
+            is_outside
+        })?;
+        while before.next().filter(|_| name.kind.is_name())?.kind == Kind::Dot {
+            before.next();
+        }
+        let keyword = self.tokens[before.len()];
+        (keyword.kind == Kind::New).then(|| Identifier { name: name.name(), span: name.span })
     }
 
     /// Tells a pattern from a constant by its first tokens.

@@ -8,6 +8,7 @@ mod lookahead;
 pub use height::NESTING_LIMIT;
 
 use crate::SyntaxError;
+use crate::ast::Identifier;
 use crate::lexer::{Kind, Token};
 use height::{CHAIN_LIMIT, Height};
 use lookahead::{Lookahead, TYPE_NESTING_LIMIT};
@@ -47,12 +48,13 @@ struct Marker<'tokens> {
     statement_start: usize,
     /// Commas before this index are inside type arguments.
     type_end: usize,
-
+    anonymous_bases: Vec<Identifier>,
     is_in_module: bool,
     release: u8,
 }
 
-pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<(), SyntaxError> {
+/// Returns the names of the classes that anonymous classes extend.
+pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<Vec<Identifier>, SyntaxError> {
     let mut marker = Marker {
         ahead: Lookahead { tokens, too_deep: None.into() },
         frame: Frame::default(),
@@ -60,7 +62,7 @@ pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<(), SyntaxError>
         closed: Frame::default(),
         statement_start: 0,
         type_end: 0,
-
+        anonymous_bases: Vec::new(),
         is_in_module: false,
         release,
     };
@@ -79,7 +81,7 @@ pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<(), SyntaxError>
             return Err(SyntaxError::new(marker.ahead.tokens[index].span, message));
         }
     }
-    Ok(())
+    Ok(marker.anonymous_bases)
 }
 
 impl Marker<'_> {
@@ -104,6 +106,9 @@ impl Marker<'_> {
                 return self.open(index, Bracket::ArrayInitializer);
             }
             LeftBrace => {
+                if self.ahead.kind_before(index) == RightParen {
+                    self.anonymous_bases.extend(self.ahead.created_before(self.closed.open));
+                }
                 self.statement_start = index + 1;
                 return self.open(index, Bracket::Body);
             }

@@ -38,14 +38,14 @@ fn abridged(message: &str) -> String {
 /// The line that holds `position`, without its terminator.
 fn line_span(file: &SourceFile, position: Position) -> Span {
     let start = file.line_starts()[file.line(position) as usize - 1];
-    let rest = &file.text[start as usize..];
+    let rest = &file.text()[start as usize..];
     Span::new(start, start + rest.find(['\n', '\r']).unwrap_or(rest.len()) as Position)
 }
 
 /// The line's text before and from `position`, cut short if it is long.
 fn split_line(file: &SourceFile, position: Position) -> (String, String) {
     let line = line_span(file, position);
-    let text = &file.text[line.range()];
+    let text = &file.text()[line.range()];
     let (before, after) = text.split_at(text.floor_char_boundary((position - line.start) as usize));
     if text.len() <= WIDEST_LINE {
         return (printable(before), printable(after));
@@ -62,7 +62,7 @@ fn split_line(file: &SourceFile, position: Position) -> (String, String) {
 /// Counted from 1, in characters.
 fn column(file: &SourceFile, position: Position) -> usize {
     let start = line_span(file, position).start as usize;
-    file.text[start..file.text.floor_char_boundary(position as usize)].chars().count() + 1
+    file.text()[start..file.text().floor_char_boundary(position as usize)].chars().count() + 1
 }
 
 impl Severity {
@@ -138,8 +138,8 @@ impl Diagnostic {
     fn labels_within_short_lines(&self, file: &SourceFile) -> Option<Vec<Label<()>>> {
         let clip = |span: Span, position| {
             let line = line_span(file, position);
-            let start = file.text.floor_char_boundary(span.start.max(line.start) as usize);
-            let end = file.text.ceil_char_boundary(span.end.min(line.end) as usize);
+            let start = file.text().floor_char_boundary(span.start.max(line.start) as usize);
+            let end = file.text().ceil_char_boundary(span.end.min(line.end) as usize);
             (line.range().len() <= WIDEST_LINE).then_some(start..end.max(start))
         };
         let caption = printable(self.caption.as_deref().unwrap_or_default());
@@ -177,7 +177,7 @@ impl Diagnostic {
 
 /// codespan-reporting ends lines only at LF, and prints every character as it is.
 fn drawable(file: &SourceFile) -> String {
-    printable(&file.text.replace("\r\n", " \n").replace('\r', "\n"))
+    printable(&file.text().replace("\r\n", " \n").replace('\r', "\n"))
 }
 
 /// javac's last lines: "2 errors".

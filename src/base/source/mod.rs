@@ -5,6 +5,8 @@ mod encoding;
 pub use encoding::Encoding;
 
 use clinit_grammar::{Position, Span};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -12,31 +14,75 @@ use std::sync::OnceLock;
 pub struct SourceFile {
     /// As the user spelled it.
     pub path: PathBuf,
-    pub text: &'static str,
-    line_starts: OnceLock<Vec<Position>>,
+    /// Of the text, in bytes.
+    pub size: usize,
+    text: Text,
+    line_starts: Box<[Position]>,
     doc_comments: OnceLock<Vec<(Position, Span)>>,
+}
+
+#[derive(Debug)]
+enum Text {
+    Kept(Box<str>),
+    /// Only messages need it, and they have it read again.
+    OnDisk {
+        encoding: Encoding,
+        hash: u64,
+        again: OnceLock<String>,
+    },
+}
+
+/// A line ends at LF, CR or CR LF (JLS 3.4).
+fn line_starts(text: &[u8]) -> Box<[Position]> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text)
+        .filter(|&end| text[end] == b'\n' || text.get(end + 1) != Some(&b'\n'));
+    std::iter::once(0).chain(ends.map(|end| end as Position + 1)).collect()
 }
 
 impl SourceFile {
     pub fn new(path: PathBuf, text: &str) -> SourceFile {
-        let text = clinit_grammar::arena::text(text);
-        SourceFile { path, text, line_starts: OnceLock::new(), doc_comments: OnceLock::new() }
+        SourceFile::with(path, text, Text::Kept(text.into()))
+    }
+
+    /// One that does not keep its text, which must be that of a regular file.
+    pub fn on_disk(path: PathBuf, text: &str, encoding: Encoding) -> SourceFile {
+        let (hash, again) = (FxBuildHasher.hash_one(text), OnceLock::new());
+        SourceFile::with(path, text, Text::OnDisk { encoding, hash, again })
+    }
+
+    fn with(path: PathBuf, whole: &str, text: Text) -> SourceFile {
+        let (size, line_starts) = (whole.len(), line_starts(whole.as_bytes()));
+        SourceFile { path, size, text, line_starts, doc_comments: OnceLock::new() }
+    }
+
+    /// If the file was changed after it was parsed, its lines are blank.
+    pub fn text(&self) -> &str {
+        match &self.text {
+            Text::Kept(text) => text,
+            Text::OnDisk { encoding, hash, again } => again.get_or_init(|| {
+                let text = encoding.decode(std::fs::read(&self.path).unwrap_or_default()).text;
+                if FxBuildHasher.hash_one(&*text) == *hash { text } else { self.blank_text() }
+            }),
+        }
+    }
+
+    fn blank_text(&self) -> String {
+        let mut text = String::with_capacity(self.size);
+        for &start in &self.line_starts[1..] {
+            text += &format!("{}\n", " ".repeat(start as usize - text.len() - 1));
+        }
+        let rest = " ".repeat(self.size - text.len());
+        text + &rest
     }
 
     /// That of the declaration which begins at `start`.
     pub fn doc_comment(&self, start: Position) -> Option<Span> {
-        let all = self.doc_comments.get_or_init(|| clinit_grammar::doc_comments(self.text));
+        let all = self.doc_comments.get_or_init(|| clinit_grammar::doc_comments(self.text()));
         all.binary_search_by_key(&start, |comment| comment.0).ok().map(|index| all[index].1)
     }
 
-    /// Where each line starts. A line ends at LF, CR or CR LF (JLS 3.4).
     pub fn line_starts(&self) -> &[Position] {
-        self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
-                .filter(|&end| bytes[end] == b'\n' || bytes.get(end + 1) != Some(&b'\n'));
-            std::iter::once(0).chain(ends.map(|end| end as Position + 1)).collect()
-        })
+        &self.line_starts
     }
 
     /// Counted from 1.

@@ -46,8 +46,7 @@ pub fn enter(
     syntax: ast::CompilationUnit,
 ) -> &'static Unit {
     let package = symbols.package(dotted(syntax.package.map_or(&[], |package| package.name)));
-    let is_compact = syntax.classes.iter().any(|class| class.is_implicit);
-    let names = arena::alloc(FileScope::new(file, package, syntax.imports, is_compact));
+    let names = arena::alloc(FileScope::new(file, package, syntax));
     let (scope, shared) = (Scope::of_file(names), arena::alloc(SharedLog::default()));
     let mut log = Log::new(file, Phase::Enter);
     let mut classes = Vec::new();

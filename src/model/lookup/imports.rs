@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Log, Phase, Place};
 use crate::base::source::SourceFile;
 use crate::model::symbols::{Class, Nesting, Package, Symbol, Symbols, Visibility, first_result};
 use crate::model::types::Types;
-use clinit_grammar::ast::{Identifier, Import, ImportKind, List};
+use clinit_grammar::ast::{CompilationUnit, Identifier, Import, ImportKind, List};
 use clinit_grammar::{Name, names};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -21,6 +21,7 @@ pub struct FileScope {
     pub symbols: &'static Symbols,
     pub source: &'static SourceFile,
     pub package: &'static Package,
+    pub anonymous_bases: List<Identifier>,
     imports: List<Import>,
     /// A compact source file imports `java.base` (JLS 7.3).
     is_compact: bool,
@@ -64,15 +65,15 @@ impl FileScope {
     pub fn new(
         source: &'static SourceFile,
         package: &'static Package,
-        imports: List<Import>,
-        is_compact: bool,
+        CompilationUnit { imports, classes, anonymous_bases, .. }: CompilationUnit,
     ) -> FileScope {
         FileScope {
             symbols: package.symbols,
             source,
             package,
             imports,
-            is_compact,
+            anonymous_bases,
+            is_compact: classes.iter().any(|class| class.is_implicit),
             has_static_imports: imports.iter().any(|it| is_static(it.kind)),
             declared: OnceLock::new(),
             classes: Mutex::default(),

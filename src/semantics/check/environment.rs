@@ -158,7 +158,8 @@ impl Checker {
         let Local { name, constant, .. } = self.tables[id];
         if name != names::UNDERSCORE || self.release() == 8 {
             let constant = constant.map(arena::alloc::<Constant>);
-            self.env.scope = self.env.scope.with(Entry::Local(name, id, constant));
+            let entry = Entry::Local(name, id, constant);
+            self.env.scope = arena::transient(|| self.env.scope.with(entry));
         }
     }
 

@@ -26,6 +26,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Checker {
     unit: &'static Unit,
+    /// The bodies that the outline of `unit` leaves empty, in the order of the text.
+    bodies: ast::List<ast::Block>,
     types: Types,
     log: Log,
     lints: Lints,
@@ -52,8 +54,12 @@ pub struct CheckedClass {
 }
 
 /// `class` must be one of `unit.classes`.
-pub fn check_class(unit: &'static Unit, class: &'static Class) -> CheckedClass {
-    let mut checker = Checker::new(unit, class);
+pub fn check_class(
+    unit: &'static Unit,
+    class: &'static Class,
+    bodies: ast::List<ast::Block>,
+) -> CheckedClass {
+    let mut checker = Checker { bodies, ..Checker::new(unit, class) };
     let body = checker.class_body(class);
     checker.numbering.name_all();
     let tree = body.map(|class| TopLevelClass { file: unit.file, class, tables: checker.tables });
@@ -95,6 +101,7 @@ impl Checker {
     fn new(unit: &'static Unit, class: &'static Class) -> Checker {
         Checker {
             unit,
+            bodies: &[],
             types: Types::new(unit.symbols),
             log: Log::new(unit.file, Phase::Check),
             lints: Lints::new(class),

@@ -25,7 +25,7 @@ pub struct Order(Option<&'static (Order, Position, Stage)>);
 
 impl Order {
     pub fn then(self, call: Position, stage: Stage) -> Order {
-        Order(Some(arena::alloc((self, call, stage))))
+        Order(Some(arena::transient(|| arena::alloc((self, call, stage)))))
     }
 
     fn path(self) -> Vec<(Position, Stage)> {

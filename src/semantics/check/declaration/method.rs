@@ -29,13 +29,16 @@ impl Checker {
         let mut overloads = self.env.class.members().methods_named(name).iter();
         let &method = overloads.find(|it| it.syntax.is_some_and(|it| std::ptr::eq(it, syntax)))?;
         let mut env = self.member_environment(Owner::Method(method));
-        env.scope = env.scope.with_type_parameters(method.type_parameters);
+        env.scope = arena::transient(|| env.scope.with_type_parameters(method.type_parameters));
         Some(self.within(env, |this| {
             this.headers().method(method, syntax);
             let parameters = this.parameters(method, syntax.parameters);
             this.annotations().default_value(method, syntax);
             let nested_before = this.nested_code_count;
-            let body = syntax.body.as_ref().map(|body| {
+            let body = syntax.body.as_ref().map(|outline| {
+                let found =
+                    this.bodies.binary_search_by_key(&outline.span.start, |body| body.span.start);
+                let body = found.map_or(outline, |index| &this.bodies[index]);
                 if method.is_constructor() { this.constructor_body(body) } else { this.block(body) }
             });
             let position = syntax.name.span.start;

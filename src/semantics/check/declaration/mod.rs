@@ -84,7 +84,8 @@ impl Checker {
 
     fn member_environment(&self, owner: Owner) -> Environment {
         let mut env = Environment { owner, order: Order::default(), ..self.env };
-        env.scope = env.scope.with_static(env.is_static());
+        let is_static = env.is_static();
+        env.scope = arena::transient(|| env.scope.with_static(is_static));
         env
     }
 

@@ -22,7 +22,7 @@ pub struct Rejection {
 
 impl Checker {
     fn quote(&self, span: Span) -> String {
-        let text = self.unit.file.text.get(span.range()).unwrap_or_default();
+        let text = self.unit.file.text().get(span.range()).unwrap_or_default();
         let compact = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(" -> ", "->");
         let characters: Vec<char> = compact.chars().collect();
         if characters.len() < LONGEST_QUOTE {

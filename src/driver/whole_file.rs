@@ -1,0 +1,63 @@
+//! Writes a file whole or not at all, so that an interrupted run leaves no truncated one.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+/// Whether the file has these bytes already. It then counts as written now, as builds expect.
+pub(super) fn refresh(path: &Path, bytes: &[u8]) -> bool {
+    let mut found = vec![0; bytes.len() + 1];
+    File::open(path).is_ok_and(|mut file| {
+        file.read(&mut found).is_ok_and(|length| found[..length] == *bytes)
+            && file.set_modified(SystemTime::now()).is_ok()
+    })
+}
+
+/// The folder must exist.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    #[cfg(target_os = "linux")]
+    match write_unnamed(folder, path, bytes) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {}
+        settled if settled.is_ok() || !folder.exists() => return settled,
+        _ => {}
+    }
+    // Not every file system has unnamed files. Any other fault shows again here.
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".clinit-")
+        .make_in(folder, |name| File::create_new(name))?;
+    temporary.write_all(bytes)?;
+    Ok(temporary.persist(path).map(drop)?)
+}
+
+/// The file gets its name only when it is whole, so a killed run leaves nothing behind. Unlike a
+/// rename over an earlier file, this does not make the system flush it to the disk.
+#[cfg(target_os = "linux")]
+fn write_unnamed(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    use rustix::io::Errno;
+    use std::os::fd::AsRawFd;
+
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let mut file = File::from(open(folder, flags, Mode::from(0o666))?);
+    file.write_all(bytes)?;
+    let link = || match linkat(&file, "", CWD, path, AtFlags::EMPTY_PATH) {
+        // Before Linux 6.10, that needs a privilege.
+        Err(Errno::NOENT) => {
+            let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
+            linkat(CWD, handle, CWD, path, AtFlags::SYMLINK_FOLLOW)
+        }
+        linked => linked,
+    };
+    match link() {
+        Err(Errno::EXIST) => fs::remove_file(path).and_then(|()| Ok(link()?)),
+        linked => Ok(linked?),
+    }
+}
+
+/// Creates its folder too.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write(path, bytes))
+}
