@@ -43,6 +43,12 @@ pub fn transient<T>(build: impl FnOnce() -> T) -> T {
     build()
 }
 
+/// Nothing is transient in `build`, which may then fill a layer of a symbol.
+pub fn lasting<T>(build: impl FnOnce() -> T) -> T {
+    let _restore = Restore(&REGION, REGION.take());
+    build()
+}
+
 /// Frees at its end what was [`transient`] in `work`. That is a third of the memory of a large
 /// compilation, and the time to clear it.
 ///

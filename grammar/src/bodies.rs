@@ -101,7 +101,8 @@ impl Bodies {
             (read, progress) = (read + length, progress.after(first.kind));
         }
         all.truncate(kept);
-        bodies.tokens.shrink_to_fit();
+        // Shrinking it in place would not give the rest back.
+        bodies.tokens = bodies.tokens.clone();
         bodies
     }
 
@@ -125,9 +126,8 @@ impl Bodies {
     }
 
     /// Keeps what the tokens refer to.
-    pub(crate) fn with_tables(self, mut lexed: Lexed) -> Bodies {
-        lexed.literals.shrink_to_fit();
-        Bodies { literals: lexed.literals, deprecated: lexed.deprecated, ..self }
+    pub(crate) fn with_tables(self, lexed: Lexed) -> Bodies {
+        Bodies { literals: lexed.literals.clone(), deprecated: lexed.deprecated, ..self }
     }
 
     /// One block after another.

@@ -38,7 +38,8 @@ pub(super) struct Compiled {
 impl Compiled {
     fn add(&mut self, (mut errors, generated): Generated) {
         match generated {
-            Ok(classes) => self.classes.extend(classes),
+            // They are kept until the end, so they must have no room to spare.
+            Ok(classes) => self.classes.extend_from_slice(&classes),
             Err(more) => errors.extend(more),
         }
         if !errors.is_empty() {
@@ -66,7 +67,8 @@ impl Stages<'_> {
         if self.request.inspector.is_some() {
             return work();
         }
-        // SAFETY: the syntax and the scopes of bodies are transient. Only the typed tree and the
+        // SAFETY: the syntax, scopes and literals of bodies are transient, and so are substituted
+        // and captured types, except while a declaration is resolved. Only the typed tree and the
         // symbols of local classes lead to them. No other file can name those, no inspector sees
         // them, and the result has only texts and bytes.
         unsafe { arena::region(work) }

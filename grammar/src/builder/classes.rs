@@ -14,7 +14,7 @@ pub(crate) struct GenericHeader {
 }
 
 /// What follows a method's parameters.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct MethodRest {
     pub throws: List<TypeRef>,
     pub default_value: Option<&'static ElementValue>,
@@ -217,9 +217,8 @@ impl Builder<'_> {
         kind: MethodKind,
         name: Identifier,
         parameters: Parameters,
-        rest: &MethodRest,
     ) -> Mark<Member> {
-        let mut modifiers = prefix.modifiers;
+        let (mut modifiers, rest) = (prefix.modifiers, self.method_rest);
         if let Some(GenericHeader { annotations: later @ [_, ..], .. }) = generic {
             if matches!(kind, MethodKind::Constructor) {
                 self.report(later[0].span, "illegal start of type");
@@ -249,7 +248,7 @@ impl Builder<'_> {
     ) -> Mark<Member> {
         let parameters = Parameters { receiver: None, list: &[] };
         let end = body.span.end;
-        let rest = MethodRest { throws: &[], default_value: None, body: Some(body), end };
-        self.method(prefix, None, MethodKind::CompactConstructor, name, parameters, &rest)
+        self.method_rest = MethodRest { body: Some(body), end, ..MethodRest::default() };
+        self.method(prefix, None, MethodKind::CompactConstructor, name, parameters)
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Builder<'lexed> {
     lexed: &'lexed Lexed,
     stacks: lists::Stacks,
     unit: unit::Unit,
+    /// That of the method which is finished next. It is too large to travel through the parser.
+    pub method_rest: MethodRest,
     errors: Vec<SyntaxError>,
     features: NewerFeatures,
     /// Errors unless an enclosing node excuses them, as a declaration does `var`, and a minus sign
@@ -36,8 +38,8 @@ pub(crate) struct Builder<'lexed> {
 
 impl<'lexed> Builder<'lexed> {
     pub fn new(lexed: &'lexed Lexed, features: NewerFeatures) -> Builder<'lexed> {
-        let (stacks, unit) = Default::default();
-        Builder { lexed, stacks, unit, features, errors: Vec::new(), provisional: Vec::new() }
+        let (stacks, unit, method_rest, errors, provisional) = Default::default();
+        Builder { lexed, stacks, unit, method_rest, features, errors, provisional }
     }
 
     pub fn into_errors(mut self) -> Vec<SyntaxError> {

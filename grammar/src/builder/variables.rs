@@ -163,9 +163,11 @@ impl Builder<'_> {
         prefix: Prefix,
         ty: ParameterType,
         name: Declarator,
-    ) -> &'static Variable {
+    ) -> Mark<&'static Variable> {
         self.named(name.name);
-        alloc(self.parameter(prefix, ty, name))
+        let (list, parameter) = (self.mark(), self.parameter(prefix, ty, name));
+        self.stacks.variables.push(parameter);
+        list
     }
 
     pub fn component(
@@ -173,7 +175,7 @@ impl Builder<'_> {
         prefix: Prefix,
         ty: ParameterType,
         name: Declarator,
-    ) -> &'static Variable {
+    ) -> Mark<&'static Variable> {
         if !prefix.keywords().is_empty() {
             self.report_at(prefix.start, "record components cannot have modifiers");
         }

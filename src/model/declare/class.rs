@@ -155,7 +155,8 @@ impl SourceClass {
     ) -> T {
         let types = Types::new(scope.file.symbols);
         let mut log = Log::new(scope.file.source, Phase::Declare);
-        let result = work(&mut TypeResolver { types: &types, scope, log: &mut log });
+        let result =
+            arena::lasting(|| work(&mut TypeResolver { types: &types, scope, log: &mut log }));
         self.placement.log.append(log);
         result
     }

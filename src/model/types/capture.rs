@@ -51,13 +51,15 @@ impl Types {
             }
             Type::Wildcard(wildcard) => {
                 let origin = VariableOrigin::Capture(wildcard);
-                Type::Variable(TypeVariable::with_openness(parameter.name, origin, openness))
+                let fresh = || TypeVariable::with_openness(parameter.name, origin, openness);
+                Type::Variable(arena::transient(fresh))
             }
             _ => argument,
         };
         let arguments: TypeList = ty.arguments.iter().zip(parameters).map(fresh).collect();
         let outer = ty.outer.map(|outer| self.capture_class(outer));
-        let captured = ClassType::new(ty.class, arena::copy(&arguments), outer);
+        let captured =
+            arena::transient(|| ClassType::new(ty.class, arena::copy(&arguments), outer));
         for ((argument, written), parameter) in arguments.iter().zip(ty.arguments).zip(parameters) {
             let (Type::Variable(variable), Type::Wildcard(wildcard)) = (argument, written) else {
                 continue;

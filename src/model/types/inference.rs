@@ -82,8 +82,8 @@ impl Types {
             aliases: 0,
         }));
         drop(table);
-        let variables =
-            arena::collect((first..first + parameters.len() as u32).map(Type::Inference));
+        let numbers = first..first + parameters.len() as u32;
+        let variables = arena::transient(|| arena::collect(numbers.map(Type::Inference)));
         let substitution = Substitution { class: site, from: parameters, to: variables };
         for (parameter, &variable) in parameters.iter().zip(variables) {
             for &bound in parameter.bounds().iter().filter(|&&bound| !self.is_object(bound)) {

@@ -1,7 +1,7 @@
 //! Replacing type variables inside types (JLS 4.5.2), and searching types.
 
 use crate::model::symbols::{ClassType, Type, TypeVariable, VariableOrigin, Wildcard};
-use clinit_grammar::arena;
+use clinit_grammar::arena::{self, transient};
 use smallvec::SmallVec;
 
 pub type TypeList = SmallVec<[Type; 4]>;
@@ -42,7 +42,8 @@ pub fn replace_in_class(
     if arguments.is_none() && outer.is_none() {
         return None;
     }
-    Some(ClassType::new(ty.class, arguments.unwrap_or(ty.arguments), outer.or(ty.outer)))
+    let (arguments, outer) = (arguments.unwrap_or(ty.arguments), outer.or(ty.outer));
+    Some(transient(|| ClassType::new(ty.class, arguments, outer)))
 }
 
 pub fn replace_in_list(
@@ -51,11 +52,14 @@ pub fn replace_in_list(
 ) -> Option<&'static [Type]> {
     match *types {
         [] => return None,
-        [only] => return Some(std::slice::from_ref(arena::alloc(replace(only, with)?))),
+        [only] => return Some(transient_list([replace(only, with)?])),
         [first, second] => {
             let (new_first, new_second) = (replace(first, with), replace(second, with));
             new_first.or(new_second)?;
-            return Some(arena::alloc([new_first.unwrap_or(first), new_second.unwrap_or(second)]));
+            return Some(transient_list([
+                new_first.unwrap_or(first),
+                new_second.unwrap_or(second),
+            ]));
         }
         _ => {}
     }
@@ -64,7 +68,11 @@ pub fn replace_in_list(
     let mut result = TypeList::from_slice(&types[..first]);
     result.push(replacement);
     result.extend(types[first + 1..].iter().map(|&ty| replace(ty, with).unwrap_or(ty)));
-    Some(arena::copy(&result))
+    Some(transient(|| arena::copy(&result)))
+}
+
+fn transient_list<const N: usize>(types: [Type; N]) -> &'static [Type] {
+    transient(|| arena::alloc(types))
 }
 
 /// Whether `test` holds for a type variable or an inference variable inside `ty`.

@@ -45,7 +45,7 @@ impl Checker {
     pub fn expression(&mut self, syntax: &'static ast::Expr) -> Expr {
         match syntax.kind {
             Syntax::Literal(literal) => {
-                let constant = Constant::from_literal(literal);
+                let constant = clinit_grammar::arena::transient(|| Constant::from_literal(literal));
                 let ty = constant.map_or(Type::Null, |value| self.types.type_of_constant(value));
                 folded(syntax, ExprKind::Literal, ty, constant)
             }
