@@ -101,8 +101,6 @@ impl Bodies {
             (read, progress) = (read + length, progress.after(first.kind));
         }
         all.truncate(kept);
-        // Shrinking it in place would not give the rest back.
-        bodies.tokens = bodies.tokens.clone();
         bodies
     }
 
@@ -126,8 +124,16 @@ impl Bodies {
     }
 
     /// Keeps what the tokens refer to.
-    pub(crate) fn with_tables(self, lexed: Lexed) -> Bodies {
-        Bodies { literals: lexed.literals.clone(), deprecated: lexed.deprecated, ..self }
+    pub(crate) fn with_tables(mut self, lexed: Lexed) -> Bodies {
+        let mut literals = Vec::new();
+        for token in self.tokens.iter_mut().filter(|token| token.kind == Kind::Literal) {
+            let [number @ .., _] = (literals.len() as u32).to_le_bytes();
+            literals.push(lexed.literals[token.value() as usize]);
+            token.value = number;
+        }
+        // Shrinking them in place would not give the rest back.
+        let (tokens, literals) = (self.tokens.clone(), literals.clone());
+        Bodies { tokens, literals, deprecated: lexed.deprecated, ..self }
     }
 
     /// One block after another.

@@ -21,8 +21,8 @@ mod timings;
 mod whole_file;
 
 pub use output::Output;
-pub use whole_file::replace_file;
 pub use report::has_errors;
+pub use whole_file::replace_file;
 
 use crate::backend::emit::{self, ClassFile};
 use crate::backend::ir::Nest;

@@ -1,11 +1,11 @@
 //! The phases of a compilation. Each is a value made from the one before.
 
 use super::input::{self, ImplicitSources, Source};
+use super::output::Writes;
 use super::problem::{self, FileProblem};
 use super::progress::Progress;
 use super::report::{Report, has_errors};
 use super::stages::Stages;
-use super::output::Writes;
 use super::{Request, modules};
 use crate::backend::emit::ClassFile;
 use crate::base::diagnostic::{Diagnostic, Phase, Severity};

@@ -1,10 +1,10 @@
 //! Takes one file from the tokens of its bodies to its class files.
 
 use super::input;
+use super::output::{Output, Writes};
 use super::timings::{Stage, StageTimes};
 use super::{Request, has_errors};
 use crate::backend::emit::{self, ClassFile};
-use super::output::{Output, Writes};
 use crate::backend::lower;
 use crate::base::diagnostic::{Diagnostic, LintSet};
 use crate::model::declare::Unit;
@@ -38,8 +38,7 @@ pub(super) struct Compiled {
 impl Compiled {
     fn add(&mut self, (mut errors, generated): Generated) {
         match generated {
-            // They are kept until the end, so they must have no room to spare.
-            Ok(classes) => self.classes.extend_from_slice(&classes),
+            Ok(classes) => self.classes.extend(classes),
             Err(more) => errors.extend(more),
         }
         if !errors.is_empty() {

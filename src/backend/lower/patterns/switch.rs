@@ -21,6 +21,8 @@ pub struct PatternSwitch {
     /// The switch in the source, which `break` and `yield` leave.
     source: SwitchSite,
     site: SwitchSite,
+    /// The one that opens the selector in the source, where the check for `null` is said to be.
+    parenthesis: At,
     /// Where the switches on components are said to be.
     nested_at: At,
     /// Within such a switch, its first case: where deeper ones are said to be.
@@ -52,8 +54,14 @@ impl PatternSwitch {
         let has_unconditional = arms.last().is_some_and(Arm::has_pattern)
             && switch.cases.iter().any(|case| is_unconditional(case, ty));
         let nested_at = position_of_nested_switches(switch, last_completes).map_or(site.at, At);
-        let level =
-            PatternSwitch { source: site, site, nested_at, first_case: None, has_unconditional };
+        let level = PatternSwitch {
+            parenthesis: At(switch.selector.span.start),
+            source: site,
+            site,
+            nested_at,
+            first_case: None,
+            has_unconditional,
+        };
         let mut prepared = level.on_arms(code, selector, ty, arms);
         prepared.switch.contains_handler = code.handlers != handlers;
         prepared
@@ -118,9 +126,7 @@ impl PatternSwitch {
         let boxed_at = At(selector.position);
         let mut selector = code.cx.coerce(selector, ty, held, boxed_at);
         if !has_null && constant.is_none() {
-            // The check is at the parenthesis, which the tree does not keep.
-            let rest = code.cx.top.file.text.get(at.0 as usize..).unwrap_or_default();
-            selector = At(at.0 + rest.find('(').unwrap_or(0) as Position).null_check(selector);
+            selector = self.parenthesis.null_check(selector);
         }
         code.nest.stale.note_null_check(&selector);
         let variable = code.pattern_temporary("selector", "$temp", held);
