@@ -83,30 +83,34 @@ impl Bodies {
         let (mut progress, mut classes) = (Progress::Modifiers, Vec::new());
         let (mut read, mut kept) = (0, 0);
         while let Some(&first) = all.get(read) {
-            let mut length = 1;
-            match (progress, first.kind) {
-                (Progress::ClassHeader(keyword), Kind::LeftBrace) => classes.push(keyword),
-                (_, Kind::RightBrace) => _ = classes.pop(),
-                _ => length = group(&all[read..]).len(),
-            }
             let is_body = progress == Progress::Parameters && first.kind == Kind::LeftBrace;
-            let range = read..read + length;
-            if is_body && classes.last() != Some(&Kind::Record) && bodies.add(&all[range.clone()]) {
-                (all[kept], all[kept + 1]) = (first, all[range.end - 1]);
-                kept += 2;
+            if is_body
+                && classes.last() != Some(&Kind::Record)
+                && let Some(length) = bodies.add(&all[read..])
+            {
+                (all[kept], all[kept + 1]) = (first, all[read + length - 1]);
+                (read, kept) = (read + length, kept + 2);
             } else {
-                all.copy_within(range, kept);
-                kept += length;
+                let mut length = 1;
+                match (progress, first.kind) {
+                    (Progress::ClassHeader(keyword), Kind::LeftBrace) => classes.push(keyword),
+                    (_, Kind::RightBrace) => _ = classes.pop(),
+                    _ => length = group(&all[read..]).len(),
+                }
+                all.copy_within(read..read + length, kept);
+                (read, kept) = (read + length, kept + length);
             }
-            (read, progress) = (read + length, progress.after(first.kind));
+            progress = progress.after(first.kind);
         }
         all.truncate(kept);
         bodies
     }
 
-    /// False if the body is empty or not closed, or has a token that cannot be packed.
-    fn add(&mut self, body: &[Token]) -> bool {
-        let [open, _, .., Token { kind: Kind::RightBrace, .. }] = body else { return false };
+    /// Takes the body that `tokens` begin with, and returns its length. `None` if it is empty or
+    /// not closed, or has a token that cannot be packed.
+    fn add(&mut self, tokens: &[Token]) -> Option<usize> {
+        let body = group(tokens);
+        let [open, _, .., Token { kind: Kind::RightBrace, .. }] = body else { return None };
         let (before, mut end) = (self.tokens.len(), open.span.start);
         let mut excess = 0;
         self.tokens.extend(body.iter().map(|&Token { kind, value, span }| {
@@ -120,7 +124,7 @@ impl Bodies {
         } else {
             self.tokens.truncate(before);
         }
-        excess == 0
+        (excess == 0).then_some(body.len())
     }
 
     /// Keeps what the tokens refer to.

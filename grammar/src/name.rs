@@ -51,7 +51,8 @@ static INTERNER: LazyLock<Interner> = LazyLock::new(|| {
 thread_local! {
     /// Names repeat closely, so most are found here, without a lock.
     static RECENT: &'static [Cell<Option<Entry>>; CACHE_SLOTS] = new_cache(None);
-static RECENT_WORDS: &'static [Cell<(Word, Name)>; CACHE_SLOTS] = new_cache(([0; 2], names::EMPTY));
+    static RECENT_WORDS: &'static [Cell<(Word, Name)>; CACHE_SLOTS] =
+        new_cache(([0; 2], names::EMPTY));
 }
 
 /// On first use, so that an idle thread costs no memory.
@@ -158,6 +159,7 @@ known_names! {
     EMPTY = "",
     INIT = "<init>",
     CLINIT = "<clinit>",
+    INT_DESCRIPTOR = "I",
     UNDERSCORE = "_",
     THIS = "this",
     SUPER = "super",

@@ -10,7 +10,13 @@ pub struct BitSet {
 impl Clone for BitSet {
     #[inline]
     fn clone(&self) -> BitSet {
-        BitSet { words: SmallVec::from_slice(&self.words) }
+        // The usual sizes are spared a call of `memcpy`.
+        let words = match self.words[..] {
+            [] => SmallVec::new(),
+            [only] => SmallVec::from_buf_and_len([only, 0], 1),
+            _ => SmallVec::from_slice(&self.words),
+        };
+        BitSet { words }
     }
 }
 

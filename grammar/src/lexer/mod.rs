@@ -56,11 +56,12 @@ pub(crate) fn lex(text: &str) -> Lexed {
         return Scanner::scan(text);
     };
     let mut lexed = Scanner::scan(&translated.text);
-    let token_spans = lexed.tokens.iter_mut().map(|token| &mut token.span);
-    let spans = token_spans.chain(lexed.errors.iter_mut().map(|error| &mut error.span));
-    let positions = spans.flat_map(|span| [&mut span.start, &mut span.end]);
-    for position in positions.chain(&mut lexed.deprecated) {
-        *position = translated.original_position(*position);
+    translated.restore(lexed.tokens.iter_mut().map(|token| &mut token.span.start));
+    translated.restore(lexed.tokens.iter_mut().map(|token| &mut token.span.end));
+    translated.restore(&mut lexed.deprecated);
+    for SyntaxError { span, .. } in &mut lexed.errors {
+        let [start, end] = [span.start, span.end].map(|at| translated.original_position(at));
+        *span = Span::new(start, end);
     }
     lexed.errors.append(&mut escape_errors);
     lexed

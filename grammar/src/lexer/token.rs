@@ -313,8 +313,15 @@ impl Kind {
     #[inline]
     pub fn depth_change(self) -> i32 {
         use Kind::*;
-        i32::from(matches!(self, LeftBrace | LeftParen | CastParen | LambdaParen))
-            - i32::from(matches!(self, RightBrace | RightParen))
+        // A table, since a branch on the kind is seldom foreseen.
+        const CHANGES: [i8; 256] = {
+            let mut changes = [0; 256];
+            (changes[LeftBrace as usize], changes[RightBrace as usize]) = (1, -1);
+            (changes[LeftParen as usize], changes[RightParen as usize]) = (1, -1);
+            (changes[CastParen as usize], changes[LambdaParen as usize]) = (1, 1);
+            changes
+        };
+        CHANGES[self as usize].into()
     }
 
     pub fn is_greater(self) -> bool {

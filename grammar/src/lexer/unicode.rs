@@ -47,6 +47,17 @@ impl Translated {
         })
     }
 
+    /// Makes them offsets of the original. They must be in rising order.
+    pub fn restore<'a>(&self, positions: impl IntoIterator<Item = &'a mut Position>) {
+        let (mut ends, mut shift) = (self.ends.iter().peekable(), 0);
+        for position in positions {
+            while let Some((here, original)) = ends.next_if(|end| end.0 <= *position) {
+                shift = original - here;
+            }
+            *position += shift;
+        }
+    }
+
     pub fn original_position(&self, position: Position) -> Position {
         match self.ends[..self.ends.partition_point(|end| end.0 <= position)].last() {
             Some(&(here, original)) => original + (position - here),

@@ -67,6 +67,9 @@ pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<Vec<Identifier>,
         release,
     };
     for index in 0..marker.ahead.tokens.len() {
+        if marker.ahead.tokens[index].kind == Kind::Literal {
+            continue;
+        }
         marker.visit(index);
         if let Some(index) = marker.ahead.too_deep.get() {
             let message = format!("type arguments nested more than {TYPE_NESTING_LIMIT} deep");
@@ -93,25 +96,34 @@ impl Marker<'_> {
     #[inline]
     fn visit(&mut self, index: usize) {
         use Kind::*;
-        let (kind, next) = (self.ahead.kind(index), self.ahead.kind(index + 1));
-        match kind {
-            Identifier => return self.identifier(index),
-            Literal | TypeName => return,
-            Comma => return self.comma(index),
-            Semicolon => return self.semicolon(index),
-            RightParen | RightBracket | RightBrace => return self.close(index),
-            LeftParen => return self.open_parenthesis(index),
-            LeftBracket => return self.open(index, Bracket::Other),
+        match self.ahead.kind(index) {
+            Identifier => self.identifier(index),
+            TypeName => {}
+            Comma => self.comma(index),
+            Semicolon => self.semicolon(index),
+            RightParen | RightBracket | RightBrace => self.close(index),
+            LeftParen => self.open_parenthesis(index),
+            LeftBracket => self.open(index, Bracket::Other),
             LeftBrace if self.begins_array_initializer(index) => {
-                return self.open(index, Bracket::ArrayInitializer);
+                self.open(index, Bracket::ArrayInitializer);
             }
             LeftBrace => {
                 if self.ahead.kind_before(index) == RightParen {
                     self.anonymous_bases.extend(self.ahead.created_before(self.closed.open));
                 }
                 self.statement_start = index + 1;
-                return self.open(index, Bracket::Body);
+                self.open(index, Bracket::Body);
             }
+            _ => self.joint(index),
+        }
+    }
+
+    /// An operator or a keyword.
+    #[inline]
+    fn joint(&mut self, index: usize) {
+        use Kind::*;
+        let next = self.ahead.kind(index + 1);
+        match self.ahead.kind(index) {
             Dot if next == Class => self.set(index, DotClass),
             Less if index >= self.type_end => {
                 self.type_end = self.ahead.skip_type_arguments(index, 0).unwrap_or(0);
@@ -157,6 +169,13 @@ impl Marker<'_> {
         }
         let may_declare = is_statement
             || (self.frame.bracket == Bracket::Header && matches!(previous, LeftParen | Semicolon));
+        // Spares the commonest case, `a.b(`, the look ahead.
+        if next == Dot
+            && self.ahead.kind(index + 3) == LeftParen
+            && self.ahead.kind(index + 2) == Identifier
+        {
+            return;
+        }
         let is_type = match self.ahead.skip_type(index) {
             Some(end) => match self.ahead.kind(end) {
                 Identifier => may_declare,

@@ -166,12 +166,15 @@ pub fn modified_utf8(text: &'static str) -> &'static [u8] {
 
 /// JVMS 4.3.2
 pub fn descriptor(ty: Type) -> Name {
-    if let Type::Class(ty) = ty {
-        return ty.class.descriptor();
+    match ty {
+        Type::Class(ty) => ty.class.descriptor(),
+        Type::Int => names::INT_DESCRIPTOR,
+        _ => {
+            let mut text = String::with_capacity(64);
+            ty.write_descriptor(&mut text);
+            Name::new(&text)
+        }
     }
-    let mut text = String::with_capacity(64);
-    ty.write_descriptor(&mut text);
-    Name::new(&text)
 }
 
 /// JVMS 4.3.3

@@ -67,8 +67,8 @@ fn check(flags: Flags, allowed: Flags, is_class: bool, place: Place, log: &mut L
         (Flags::SEALED, Flags::NON_SEALED),
     ];
     let clash = exclusions
-        .into_iter()
-        .filter(|pair| flags.intersects(pair.0))
+        .iter()
+        .filter(|pair| flags.intersects(pair.0) && flags.intersects(pair.1))
         .find_map(|pair| Some((spell(flags & pair.0).next()?, spell(flags & pair.1).next()?)));
     if let Some((first, second)) = clash {
         log.error(place, DeclarationProblem::ModifierCombination(first, second));

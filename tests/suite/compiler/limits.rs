@@ -76,10 +76,13 @@ fn a_full_disk_is_an_error_and_keeps_the_earlier_class() {
 }
 
 #[test]
-fn a_run_killed_while_writing_leaves_no_truncated_class() {
+fn a_run_killed_while_writing_leaves_no_part_of_a_class() {
     let sandbox = with_large_class_and_its_predecessor();
     assert_eq!(limited(&sandbox, "ulimit -c 0; ulimit -f 8").code, -1);
     assert_eq!(Vec::from_iter(sandbox.classes("out").into_values()), [b"earlier"]);
+    if cfg!(target_os = "linux") {
+        assert_eq!(children(&sandbox.path("out")), [sandbox.path("out/A.class")]);
+    }
 }
 
 #[test]

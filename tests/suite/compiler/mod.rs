@@ -8,5 +8,6 @@ mod generated;
 mod jdk;
 mod limits;
 mod older_jvm;
+mod output;
 mod saved_forms;
 mod warnings;

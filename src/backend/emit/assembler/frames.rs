@@ -13,6 +13,7 @@ pub(super) struct Frame {
 }
 
 impl Assembler {
+    #[inline(never)]
     pub(super) fn record_frame(&mut self) {
         self.needs_frame = false;
         let pc = self.pc();

@@ -111,6 +111,8 @@ impl Assembler {
         }
     }
 
+    /// Kept apart, so that the test above is cheap for every instruction.
+    #[inline(never)]
     fn land_arriving(&mut self) {
         let Jumps(mut jumps) = std::mem::take(&mut self.arriving);
         let fell_through = std::mem::replace(&mut self.falls_through, true);

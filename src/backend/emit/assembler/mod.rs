@@ -83,7 +83,7 @@ impl Assembler {
             is_offset_used: false,
             uses_wide_jumps,
             needs_wide_jumps: false,
-            locals: Vec::new(),
+            locals: Vec::with_capacity(12),
             next_slot: 0,
             max_locals: 0,
             live_ranges: Vec::new(),
@@ -129,8 +129,15 @@ impl Assembler {
     /// Enters the marked position in the line table. A later one at the same offset replaces it.
     #[inline]
     pub fn record_line(&mut self) {
-        let (Some(position), Some(file)) = (self.next_position.take(), self.file) else { return };
+        if let Some(position) = self.next_position.take() {
+            self.record_line_of(position);
+        }
+    }
+
+    #[inline(never)]
+    fn record_line_of(&mut self, position: Position) {
         if self.falls_through
+            && let Some(file) = self.file
             && let Ok(pc) = u16::try_from(self.bytes.len())
             && let Ok(line) = u16::try_from(
                 file.line_near(position, self.lines.last().map_or(0, |last| last.1.into())),

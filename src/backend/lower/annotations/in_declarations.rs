@@ -6,6 +6,7 @@ use crate::model::declare::SourceClass;
 use crate::model::symbols::{Class, Flags, Method, Symbol, Targets, Type, TypeVariable};
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{self, ClassBody, Local, LocalId, MethodBody, Tables};
+use clinit_grammar::Span;
 use clinit_grammar::ast::{self, MethodKind, TypeRef};
 use ristretto_classfile::attributes::TargetType;
 
@@ -153,9 +154,16 @@ struct LambdaSearch<'a, 'b> {
     collector: &'b mut Collector<'a>,
 }
 
+impl LambdaSearch<'_, '_> {
+    fn leads_to_target(&self, declaration: Span) -> bool {
+        self.target.syntax.is_none_or(|target| declaration.contains(target.name.span.start))
+    }
+}
+
 impl<'a> Visitor<'a> for LambdaSearch<'a, '_> {
     fn class(&mut self, class: &'a ClassBody) {
-        if !self.is_inside {
+        if !self.is_inside && (class.syntax.is_implicit || self.leads_to_target(class.syntax.span))
+        {
             walk::class(self, class);
         }
     }
@@ -165,7 +173,10 @@ impl<'a> Visitor<'a> for LambdaSearch<'a, '_> {
         if self.is_inside {
             self.collector.found.extend(of_header(self.collector.tables, self.target));
         }
-        walk::method(self, method);
+        let is_near = |own: &ast::MethodDeclaration| self.leads_to_target(own.span);
+        if method.has_nested_code && method.symbol.syntax.is_none_or(is_near) {
+            walk::method(self, method);
+        }
         self.is_inside = false;
     }
 
