@@ -19,10 +19,12 @@ mod report;
 mod stages;
 mod timings;
 mod whole_file;
+mod workers;
 
 pub use output::Output;
 pub use report::has_errors;
 pub use whole_file::replace_file;
+pub use workers::with_workers;
 
 use crate::backend::emit::{self, ClassFile};
 use crate::backend::ir::Nest;
@@ -37,10 +39,6 @@ use problem::FileProblem;
 use report::Report;
 use std::path::PathBuf;
 use timings::Timings;
-
-/// The passes recur over trees as deep as `clinit_grammar::NESTING_LIMIT`. Only the pages that are
-/// touched cost memory.
-const STACK_SIZE: usize = 256 << 20;
 
 /// Sees each class that is free of errors, before it is lowered.
 pub type Inspector<'a> = &'a (dyn Fn(&TopLevelClass) + Sync);
@@ -115,15 +113,6 @@ impl Request<'_> {
             writer: Box::new(|symbols, nest, options, _| emit::write_nest(symbols, &nest, options)),
         }
     }
-}
-
-/// Runs `work` on a pool of threads with large stacks; by default one for each core.
-pub fn with_workers<T: Send>(
-    threads: Option<usize>,
-    work: impl FnOnce() -> T + Send,
-) -> Result<T, rayon::ThreadPoolBuildError> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
-    Ok(pool.stack_size(STACK_SIZE).build()?.install(work))
 }
 
 /// Call it inside `with_workers`.
