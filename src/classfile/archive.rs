@@ -184,7 +184,7 @@ impl Archive {
         files
     }
 
-    pub fn files(&self, folder: &str) -> impl Iterator<Item = &str> {
+    pub fn files<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         self.folders.get(folder).into_iter().flat_map(|files| files.keys().map(|file| &**file))
     }
 }

@@ -82,6 +82,11 @@ impl Image {
         matches!(self.find(module, folder, file), Ok(Some(_)))
     }
 
+    /// False if the image is too damaged to tell.
+    pub(super) fn lacks(&self, module: &str, folder: &str, file: &str) -> bool {
+        matches!(self.find(module, folder, file), Ok(None))
+    }
+
     pub(super) fn read(&self, module: &str, folder: &str, file: &str) -> Outcome<Option<Vec<u8>>> {
         let Some(record) = self.find(module, folder, file)? else { return Ok(None) };
         let start = self.data_start.saturating_add(record.offset);

@@ -127,6 +127,30 @@ impl Location {
         self.rank(folder, file).is_some()
     }
 
+    /// Whether `read` would give anything, be it an error.
+    pub fn may_have(&self, folder: &str, file: &str) -> bool {
+        if let Location::Image { image, module } = self {
+            return !image.lacks(module.as_str(), folder, file);
+        }
+        self.has(folder, file) || matches!(self.archive(folder, Some(file)), Some(Err(_)))
+    }
+
+    /// `None` if a folder's files can only be asked for one by one. That goes for the root of a
+    /// jar too, which would have to be opened for this.
+    pub fn files(&self, folder: &str) -> Option<Vec<&str>> {
+        match self {
+            Location::Folder(root) => {
+                Some(root.listing(folder).keys().map(String::as_str).collect())
+            }
+            Location::Image { .. } => None,
+            Location::Jar(_) if folder.is_empty() => None,
+            _ => match self.archive(folder, None) {
+                Some(archive) => Some(archive.ok()?.files(folder).collect()),
+                None => Some(Vec::new()),
+            },
+        }
+    }
+
     fn rank(&self, folder: &str, file: &str) -> Option<u32> {
         match self {
             Location::Folder(root) => root.listing(folder).get(file).copied(),

@@ -93,6 +93,8 @@ impl<'a> Session<'a> {
         let mut sources = sources.into_inner().unwrap_or_else(PoisonError::into_inner);
         sources.sort();
         outcome.diagnostics.retain(|diagnostic| !diagnostic.is_consequence);
+        let errors = outcome.diagnostics.iter_mut().filter(|each| each.severity == Severity::Error);
+        errors.take(MOST_SHOWN).for_each(Diagnostic::seek_help);
         if self.options.timings {
             let _ = write!(io::stderr(), "{}", outcome.timings);
         }

@@ -38,6 +38,26 @@ const FAULTS: &[(&str, i32, Provoke)] = &[
     ("NestedTooDeep", 1, |sandbox| {
         with_members(sandbox, numbered(2400, "class C# {") + &"}".repeat(2400))
     }),
+    ("InheritanceTooDeep", 1, |sandbox| {
+        let chain = (0..30_000).map(|n| format!("interface I{} extends I{n} {{}}\n", n + 1));
+        compile(sandbox, "", &format!("interface I0 {{}}\n{}", String::from_iter(chain)))
+    }),
+    ("TooManyTypeParameters", 1, |sandbox| {
+        with_members(sandbox, format!("<{}Z> void m() {{}}", numbered(100_000, "T# extends Z, ")))
+    }),
+    ("TooManyLinkedParameters", 1, |sandbox| {
+        let chain = String::from_iter((0..3000).map(|n| format!(", T{} extends T{n}", n + 1)));
+        with_members(sandbox, format!("<T0{chain}> void m() {{ m(); }}"))
+    }),
+    ("TooManyResources", 1, |sandbox| {
+        let resources = numbered(100_000, "var r# = c; ");
+        with_members(sandbox, format!("void m(AutoCloseable c) {{ try ({resources}) {{}} }}"))
+    }),
+    ("TypeTooLarge", 1, |sandbox| {
+        let calls = "twice(".repeat(60) + "0" + &")".repeat(60);
+        let twice = "static <T> java.util.Map<T, T> twice(T value) { return null; }";
+        with_members(sandbox, format!("{twice} Object o = {calls};"))
+    }),
     ("CodeTooLarge", 1, |sandbox| {
         let tries = "try { x++; } finally { x++;".repeat(60) + &"}".repeat(60);
         with_members(sandbox, format!("int x; {{ {tries} }}"))
@@ -73,8 +93,11 @@ const FAULTS: &[(&str, i32, Provoke)] = &[
     }),
     ("UncheckedOverride", 0, |sandbox| {
         let source = "class A { Comparable<A> f() { return null; } }
-            class B extends A { Comparable f() { return null; } }";
-        compile(sandbox, "-Xlint:unchecked", source).failed_with(0, "f() in B overrides f() in A")
+            class B extends A { Comparable f() { return null; } }
+            interface I { Comparable<A> f(); } interface J extends I { Comparable f(); }";
+        compile(sandbox, "-Xlint:unchecked", source)
+            .failed_with(0, "f() in B overrides f() in A")
+            .failed_with(0, "f() in J overrides f() in I")
     }),
     ("EarlyRead", 0, |sandbox| warnings(sandbox, "static int early = A.late, late = 1;")),
     ("LostWrite", 0, |sandbox| {

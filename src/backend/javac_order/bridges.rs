@@ -4,7 +4,7 @@
 //! done. So a class repeats the bridges of a superclass that holds it, or a subclass of it.
 
 use crate::model::declare::SourceClass;
-use crate::model::symbols::Class;
+use crate::model::symbols::{Class, ClassList};
 
 pub fn finished_superclasses(class: &'static Class) -> impl Iterator<Item = &'static Class> {
     class.superclasses().skip(1).filter(move |&superclass| !holds_subclass(superclass, class))
@@ -28,15 +28,14 @@ fn has_member_below(holder: &'static Class, class: &'static Class) -> bool {
 
 /// The order of the bridges: each superclass followed by its interfaces, depth first, and then the
 /// class's own interfaces.
-pub fn supertypes_in_order(class: &'static Class) -> Vec<&'static Class> {
-    let mut order = Vec::with_capacity(class.ancestors().len());
+pub fn supertypes_in_order(class: &'static Class) -> ClassList {
+    let mut order = ClassList::default();
     let interfaces =
         |class: &'static Class| class.supertypes().interfaces.iter().map(|ty| ty.class);
     let mut rest: Vec<_> = class.superclasses().skip(1).chain(interfaces(class)).collect();
     rest.reverse();
     while let Some(next) = rest.pop() {
-        if !order.contains(&next) {
-            order.push(next);
+        if order.insert(next) {
             rest.extend(interfaces(next).rev());
         }
     }

@@ -14,6 +14,7 @@ pub(crate) use tables::{problems, wordings};
 use crate::base::source::SourceFile;
 use clinit_grammar::{Position, Span, ast};
 use std::fmt::Display;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -82,9 +83,20 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    pub suggestion: Option<Suggestion>,
     /// An earlier error may well be the cause. Only `clinit-javac` shows it, as javac does.
     pub is_consequence: bool,
     pub turn: Turn,
+}
+
+/// A help that takes a search, which is made only for an error that is shown.
+#[derive(Clone)]
+pub struct Suggestion(Arc<dyn Fn() -> Option<String> + Send + Sync>);
+
+impl std::fmt::Debug for Suggestion {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("Suggestion")
+    }
 }
 
 /// When javac would come upon something, among all that one [`Log`] holds.
@@ -116,6 +128,7 @@ impl Diagnostic {
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
+            suggestion: None,
             is_consequence: false,
             turn: Turn::default(),
         };
@@ -150,6 +163,17 @@ impl Diagnostic {
     pub fn help(&mut self, text: impl Display) -> &mut Diagnostic {
         self.help = Some(text.to_string());
         self
+    }
+
+    /// `search` may run when the file is done, so it must hold nothing transient.
+    pub fn suggest(&mut self, search: impl Fn() -> Option<String> + Send + Sync + 'static) {
+        self.suggestion = Some(Suggestion(Arc::new(search)));
+    }
+
+    pub fn seek_help(&mut self) {
+        if let Some(help) = self.suggestion.take().and_then(|Suggestion(search)| search()) {
+            self.help = Some(help);
+        }
     }
 }
 

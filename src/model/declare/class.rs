@@ -1,5 +1,6 @@
 //! A class that is declared in source.
 
+use super::dependence::Depth;
 use super::hierarchy::{reject_duplicates, set_bounds};
 use super::modifiers::class_flags;
 use super::{DeclarationProblem, SharedLog, read_annotations};
@@ -45,6 +46,7 @@ pub struct SourceClass {
     /// The checker supplies it, before the members are asked for.
     pub anonymous_constructor: OnceLock<&'static Method>,
     pub(super) superclasses: OnceLock<&'static [&'static Class]>,
+    pub(super) depth: OnceLock<Depth>,
     outline: Outline,
 }
 
@@ -87,6 +89,7 @@ impl SourceClass {
             body_scope: placement.scope.with(Entry::Body(class)),
             anonymous_constructor: OnceLock::new(),
             superclasses: OnceLock::new(),
+            depth: OnceLock::new(),
             outline,
         });
         if !class.define(source) {

@@ -3,17 +3,20 @@
 //! The classes of the supertypes are found first, and their type arguments later: an argument may
 //! name a member that the class inherits from that very supertype.
 
+use super::dependence::rejects_supertypes;
 use super::{DeclarationProblem, SourceClass, for_each_nested};
 use crate::base::diagnostic::Log;
-use crate::model::lookup::{
-    TypeResolver, direct_superclasses, without_annotations, without_arguments,
-};
-use crate::model::symbols::{Class, ClassType, Flags, Nesting, Supertypes, Type, TypeVariable};
+use crate::model::lookup::{TypeResolver, direct_superclasses, without_annotations};
+use crate::model::symbols::{Class, ClassType, Flags, Supertypes, Type, TypeVariable};
 use crate::model::types::TypeList;
 use clinit_grammar::arena;
 use clinit_grammar::ast::{ClassKind, Identifier, TypeParameter, TypeRef, TypeRefKind};
+use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::thread::LocalKey;
+
+/// A signature takes five bytes for each, so no class file has room for this many.
+const MOST_TYPE_PARAMETERS: usize = 15_000;
 
 type InProgress = RefCell<Vec<&'static Class>>;
 
@@ -73,50 +76,6 @@ impl SourceClass {
         found.map_or(&[], |found| *self.superclasses.get_or_init(|| found))
     }
 
-    /// The supertypes, and the classes that qualify their names.
-    fn direct_dependencies(&self) -> impl Iterator<Item = &'static Class> {
-        let written = self.syntax.superclass.into_iter().chain(self.syntax.interfaces);
-        let qualifiers = written.filter_map(|it| match without_arguments(it).kind {
-            TypeRefKind::Qualified(qualifier, _) => {
-                TypeResolver::class_of(self.header_scope, qualifier)
-            }
-            _ => None,
-        });
-        self.find_superclasses().iter().copied().chain(qualifiers)
-    }
-
-    /// The source classes that this one depends on (JLS 8.1.4), by way of its supertypes.
-    fn dependencies(&self) -> Vec<&'static SourceClass> {
-        let mut found: Vec<&'static SourceClass> = Vec::new();
-        let mut rest: Vec<_> = self.direct_dependencies().collect();
-        while let Some(class) = rest.pop() {
-            let is_new = !found.iter().any(|it| it.class == class);
-            if let Some(source) = SourceClass::of(class).filter(|_| is_new) {
-                found.push(source);
-                rest.extend(source.direct_dependencies());
-                let outline = class.outline();
-                rest.extend(outline.enclosing_class.filter(|_| outline.nesting == Nesting::Member));
-            }
-        }
-        found
-    }
-
-    /// Only the first class of a cycle reports it.
-    fn is_cyclic(&self, resolver: &mut TypeResolver<'_>) -> bool {
-        let reaches_self = |all: &[&SourceClass]| all.iter().any(|it| it.class == self.class);
-        let dependencies = self.dependencies();
-        if !reaches_self(&dependencies) {
-            return false;
-        }
-        let order = |it: &SourceClass| (&it.body_scope.file.source.path, it.syntax.position);
-        let mut cycle = dependencies.iter().filter(|it| reaches_self(&it.dependencies()));
-        if cycle.all(|other| order(self) <= order(other)) {
-            let problem = DeclarationProblem::CyclicInheritance(self.class.to_string());
-            resolver.log.error(self.syntax, problem);
-        }
-        true
-    }
-
     pub(super) fn resolve_supertypes(&self) -> Option<Supertypes> {
         unless_in_progress(&RESOLVING_SUPERTYPES, self.class, || {
             self.resolving(self.header_scope, |resolver| self.resolve_header(resolver))
@@ -125,7 +84,7 @@ impl SourceClass {
 
     fn resolve_header(&self, resolver: &mut TypeResolver<'_>) -> Supertypes {
         let implicit = self.implicit_superclass();
-        if self.is_cyclic(resolver) {
+        if rejects_supertypes(self, FINDING_SUPERCLASSES.with_borrow(Vec::is_empty), resolver.log) {
             return Supertypes { superclass: implicit, interfaces: &[], is_erroneous: true };
         }
         let written = self.syntax.superclass.map(|it| resolve_supertype(resolver, it, false));
@@ -219,12 +178,14 @@ pub fn bound_problem(bounds: &[Type]) -> Option<DeclarationProblem> {
 
 pub(super) fn reject_duplicates(
     kind: &'static str,
-    all: impl Iterator<Item = Identifier> + Clone,
+    all: impl Iterator<Item = Identifier>,
     owner: impl Fn() -> String,
     log: &mut Log,
 ) {
-    for (index, each) in all.clone().enumerate() {
-        if all.clone().take(index).any(|other| other.name == each.name) {
+    let mut sorted: SmallVec<[Identifier; 8]> = all.collect();
+    sorted.sort_unstable_by_key(|each| (each.name.index(), each.span.start));
+    for &[earlier, each] in sorted.array_windows() {
+        if earlier.name == each.name {
             let problem = DeclarationProblem::AlreadyDefined(kind, each.name.to_string(), owner());
             log.error(each, problem);
         }
@@ -236,7 +197,13 @@ pub(super) fn set_bounds(
     variables: &'static [&'static TypeVariable],
     syntax: &[TypeParameter],
 ) {
+    if let Some(excess) = syntax.get(MOST_TYPE_PARAMETERS) {
+        let problem = DeclarationProblem::TooManyTypeParameters(MOST_TYPE_PARAMETERS);
+        resolver.log.error(excess.name, problem);
+        return variables.iter().for_each(|variable| variable.set_bounds(&[Type::ERROR]));
+    }
     let scope = resolver.scope;
+    let links: SmallVec<[_; 4]> = syntax.iter().map(|each| bounding_place(each, syntax)).collect();
     for (index, (variable, parameter)) in variables.iter().zip(syntax).enumerate() {
         // The earlier variables have their bounds, so members can be selected from them.
         resolver.scope = scope.with_type_parameters(&variables[..index]);
@@ -252,7 +219,7 @@ pub(super) fn set_bounds(
                 bounds.pop();
             }
         }
-        if is_bounded_by_itself(parameter, syntax) {
+        if is_bounded_by_itself(index, &links) {
             let problem = DeclarationProblem::CyclicInheritance(variable.name.to_string());
             resolver.log.error(parameter.name, problem);
             bounds = smallvec::smallvec![Type::ERROR];
@@ -264,13 +231,16 @@ pub(super) fn set_bounds(
     resolver.scope = scope;
 }
 
-fn is_bounded_by_itself(parameter: &TypeParameter, all: &[TypeParameter]) -> bool {
-    let next = |it: &&TypeParameter| match without_annotations(it.bounds.first()?).kind {
-        TypeRefKind::Simple(name) => all.iter().find(|other| other.name.name == name.name),
+/// Which of `all` is the bound of `parameter`.
+fn bounding_place(parameter: &TypeParameter, all: &[TypeParameter]) -> Option<usize> {
+    match without_annotations(parameter.bounds.first()?).kind {
+        TypeRefKind::Simple(name) => all.iter().position(|other| other.name.name == name.name),
         _ => None,
-    };
-    // Only the first of a cycle counts, which also breaks it for the others.
-    let start = parameter.name.span.start;
-    let mut chain = std::iter::successors(Some(parameter), next).skip(1).take(all.len());
-    chain.find(|it| it.name.span.start <= start).is_some_and(|it| it.name.span.start == start)
+    }
+}
+
+/// Only the first of a cycle counts, which also breaks it for the others.
+fn is_bounded_by_itself(start: usize, links: &[Option<usize>]) -> bool {
+    let mut chain = std::iter::successors(links[start], |&place| links[place]).take(links.len());
+    chain.find(|&place| place <= start) == Some(start)
 }

@@ -3,6 +3,7 @@
 
 mod annotations;
 mod class;
+mod dependence;
 mod hierarchy;
 mod members;
 mod modifiers;

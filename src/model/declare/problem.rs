@@ -15,6 +15,8 @@ problems! {
         ModifierCombination(first: &'static str, second: &'static str) =>
             "illegal combination of modifiers: {first} and {second}",
         CyclicInheritance(name: String) => "cyclic inheritance involving {name}",
+        InheritanceTooDeep(limit: u32) => "inheritance more than {limit} classes deep",
+        TooManyTypeParameters(limit: usize) => "more than {limit} type parameters",
         InterfaceExpected => "interface expected here",
         NoInterfaceExpected => "no interface expected here",
         PackageClash(package: Name) => "package {package} clashes with class of same name",

@@ -128,7 +128,7 @@ impl Unit {
                 .iter()
                 .any(|it| it.span == span && it.kind == ast::ImportKind::TypeOnDemand)
         };
-        all.sort_by_key(|it| {
+        all.sort_by_cached_key(|it| {
             let position = if is_import(it.place.span) { first_end } else { it.place.position };
             let in_header = self.syntax.classes.iter().find_map(|class| header_at(class, position));
             let (start, part) = in_header

@@ -25,16 +25,16 @@ pub use paths::{AddedExport, Paths};
 pub use version::NEWEST_MAJOR_VERSION;
 
 use crate::classfile::{self, ClassFile, Damage, Entry, Location, ReadError};
-use crate::model::symbols::{Class, Definition, Finder, ModuleName, Package, Visibility};
+use crate::model::symbols::{Class, Definition, Finder, ModuleName, NameMap, Package, Visibility};
 use binary_class::BinaryClass;
 use clinit_grammar::{Name, arena, ast};
 use graph::Graph;
 use module::{Module, Origin};
 use precedence::Search;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// What decides which module is being compiled.
 pub struct Target<'a> {
@@ -75,7 +75,7 @@ pub struct Library {
     paths: &'static Paths,
     load_source: SourceLoader,
     /// The module that each package was found in.
-    homes: RwLock<FxHashMap<Name, Option<&'static Module>>>,
+    homes: NameMap<Option<&'static Module>>,
     /// Lets one thread load a source while the others that need it wait.
     loading: Mutex<FxHashMap<&'static Class, &'static OnceLock<()>>>,
     faults: Faults,
@@ -117,7 +117,7 @@ impl Library {
             source_path: source_path.transpose()?,
             paths,
             load_source,
-            homes: RwLock::default(),
+            homes: NameMap::default(),
             loading: Mutex::default(),
             faults: Faults::default(),
         }))
@@ -196,8 +196,8 @@ impl Library {
     /// to one that hides it. Without modules, the class path only adds to a package of the JDK.
     fn home(&'static self, package: &'static Package) -> Option<&'static Module> {
         let name = package.name;
-        if let Some(home) = self.homes.read().unwrap_or_else(PoisonError::into_inner).get(&name) {
-            return *home;
+        if let Some(home) = self.homes.get(name) {
+            return home;
         }
         let (folder, current) = (&folder_of(name), self.graph.current());
         let is_own = || {
@@ -213,8 +213,14 @@ impl Library {
                 .or_else(|| is_own().then_some(current))
                 .or_else(|| self.graph.modules.iter().find(|each| each.contains(name, folder)))
         };
-        self.homes.write().unwrap_or_else(PoisonError::into_inner).insert(name, home);
-        home
+        self.homes.insert(name, home)
+    }
+
+    fn places(
+        &'static self,
+        package: &'static Package,
+    ) -> impl Iterator<Item = (&'static Location, &'static str)> {
+        self.home(package).into_iter().flat_map(|home| self.searches(home)).flat_map(Search::places)
     }
 
     /// Where the classes of a package of `home` are sought, in order.
@@ -293,6 +299,21 @@ impl Finder for Library {
             }
         }
         None
+    }
+
+    fn list(&'static self, package: &'static Package) -> Option<FxHashSet<&'static str>> {
+        let (folder, mut stems) = (folder_of(package.name), FxHashSet::default());
+        for (location, extension) in self.places(package) {
+            let files = location.files(&folder)?.into_iter();
+            stems.extend(files.filter_map(|file| file.strip_suffix(extension)));
+        }
+        Some(stems)
+    }
+
+    fn may_have(&'static self, package: &'static Package, stem: &str) -> bool {
+        let folder = folder_of(package.name);
+        let mut places = self.places(package);
+        places.any(|(location, extension)| location.may_have(&folder, &[stem, extension].concat()))
     }
 
     fn has_package(&'static self, package: &'static Package) -> bool {

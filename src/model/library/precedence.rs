@@ -16,6 +16,12 @@ impl Search {
         self.classes.into_iter().flatten()
     }
 
+    /// Each location, with the extension of the files that count there.
+    pub fn places(self) -> impl Iterator<Item = (&'static Location, &'static str)> {
+        let classes = self.class_locations().map(|location| (location, ".class"));
+        classes.chain(self.sources.iter().map(|location| (location, ".java")))
+    }
+
     pub fn source(self, folder: &str, file: &str) -> Option<&'static Location> {
         self.sources.iter().find(|location| location.has(folder, file))
     }

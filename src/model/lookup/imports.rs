@@ -3,6 +3,7 @@
 //! An import is resolved when a name first needs it, since it may lead through a class whose
 //! supertypes in turn need the imports.
 
+use super::import_index::{ImportIndex, MANY_IMPORTS};
 use super::{
     Miss, NameProblem, Qualifier, Viewer, find_field, find_member_class, member_methods,
     report_miss,
@@ -23,6 +24,7 @@ pub struct FileScope {
     pub package: &'static Package,
     pub anonymous_bases: List<Identifier>,
     imports: List<Import>,
+    index: OnceLock<Box<ImportIndex>>,
     /// A compact source file imports `java.base` (JLS 7.3).
     is_compact: bool,
     /// Most files have none, and each name that is no variable would search them.
@@ -51,10 +53,9 @@ pub fn place_of_name(name: &[Identifier]) -> Place {
 }
 
 pub fn top_level_class(package: &'static Package, name: Name) -> Option<&'static Class> {
-    let class = package.class(name);
-    let may_be_nested = name.as_str().contains('$');
-    (class.exists() && (!may_be_nested || class.outline().nesting == Nesting::TopLevel))
-        .then_some(class)
+    package.find_class(name).filter(|class| {
+        !name.as_str().contains('$') || class.outline().nesting == Nesting::TopLevel
+    })
 }
 
 fn is_static(kind: ImportKind) -> bool {
@@ -72,6 +73,7 @@ impl FileScope {
             source,
             package,
             imports,
+            index: OnceLock::new(),
             anonymous_bases,
             is_compact: classes.iter().any(|class| class.is_implicit),
             has_static_imports: imports.iter().any(|it| is_static(it.kind)),
@@ -146,8 +148,15 @@ impl FileScope {
                 && (matches!(import.kind, ImportKind::TypeOnDemand | ImportKind::StaticOnDemand)
                     || import.name.last().is_some_and(|last| last.name == name))
         };
-        let matching = self.imports.iter().enumerate().filter(move |(_, import)| supplies(import));
-        matching.map(|(index, import)| (import.kind, self.qualifier(index)))
+        let (indexed, unindexed) = if self.imports.len() < MANY_IMPORTS {
+            (Vec::new(), 0..self.imports.len())
+        } else {
+            let build = || Box::new(ImportIndex::new(self.symbols, self.imports));
+            (first_result(&self.index, build).places(name), 0..0)
+        };
+        let places = indexed.into_iter().chain(unindexed);
+        let matching = places.filter(move |&place| supplies(&self.imports[place]));
+        matching.map(|place| (self.imports[place].kind, self.qualifier(place)))
     }
 
     /// The classes whose static members named `name` are imported: first singly, then on demand.
@@ -242,7 +251,8 @@ impl FileScope {
 
     pub fn check_imports(&self, types: &Types, log: &mut Log) {
         let own = || self.declared_classes().iter().map(|&it| (it.outline().simple_name, it));
-        let mut singles: Vec<(Name, &'static Class, ImportKind)> = Vec::new();
+        let mut singles: FxHashMap<Name, SmallVec<[(&'static Class, ImportKind); 1]>> =
+            FxHashMap::default();
         for import in self.imports {
             let (Some(class), Some(last)) =
                 (self.check_import(types, import, log), import.name.last())
@@ -252,9 +262,9 @@ impl FileScope {
             let conflicts = |name: Name, other: &'static Class| name == last.name && other != class;
             // Two static imports of one name are wrong only where that is used.
             let is_rival = |kind: ImportKind| !is_static(kind) || !is_static(import.kind);
-            if let Some(&(_, other, kind)) = singles
-                .iter()
-                .find(|&&(name, other, kind)| conflicts(name, other) && is_rival(kind))
+            let namesakes = singles.entry(last.name).or_default();
+            if let Some(&(other, kind)) =
+                namesakes.iter().find(|&&(other, kind)| other != class && is_rival(kind))
             {
                 let kind = if is_static(kind) { "static " } else { "" };
                 log.error(
@@ -264,7 +274,9 @@ impl FileScope {
             } else if own().any(|(name, other)| conflicts(name, other)) {
                 log.error(import.span, NameProblem::ImportConflictsWithClass(last.name));
             }
-            singles.push((last.name, class, import.kind));
+            if !namesakes.contains(&(class, import.kind)) {
+                namesakes.push((class, import.kind));
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The fields, methods and member classes that a class declares or inherits (JLS 8.2).
 
 use super::{Miss, Viewer};
-use crate::model::symbols::{Class, Field, Method, Symbol, Type};
+use crate::model::symbols::{Access, Class, ClassList, Field, Method, Symbol, Type};
 use crate::model::types::{Types, is_inherited_in};
 use clinit_grammar::Name;
 use smallvec::SmallVec;
@@ -18,15 +18,13 @@ pub fn direct_superclasses(class: &'static Class) -> Classes {
 
 /// Visits `class` and its ancestors, but none above a class for which `stops_at` is true.
 fn search_upward(class: &'static Class, mut stops_at: impl FnMut(&'static Class) -> bool) {
-    let mut seen: Classes = smallvec::smallvec![class];
+    let mut seen = ClassList::of(class);
     let mut next = 0;
     while let Some(&class) = seen.get(next) {
         next += 1;
         if !stops_at(class) {
             for direct in direct_superclasses(class) {
-                if !seen.contains(&direct) {
-                    seen.push(direct);
-                }
+                seen.insert(direct);
             }
         }
     }
@@ -118,10 +116,15 @@ pub fn find_field(
 pub fn member_methods(types: &Types, class: &'static Class, name: Name) -> Vec<&'static Method> {
     let mut found = class.members().methods_named(name).to_vec();
     let interfaces = class.ancestors().iter().copied().filter(|it| it.is_interface());
+    // Whether a member with package access would still be inherited from this far up.
+    let mut is_in_package = !class.is_interface();
     for ancestor in class.superclasses().skip(1).chain(interfaces) {
+        is_in_package &= ancestor.package == class.package && !ancestor.is_interface();
         let nearer = found.len();
         for &method in ancestor.members().methods_named(name) {
-            let is_inherited = is_inherited_in(method.flags.access(), ancestor, class)
+            let access = method.flags.access();
+            let is_inherited = (is_in_package && access == Access::Package
+                || is_inherited_in(access, ancestor, class))
                 && !(ancestor.is_interface() && method.flags.is_static());
             let overrides_it = |other: &&Method| {
                 other.owner != ancestor

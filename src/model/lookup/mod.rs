@@ -1,6 +1,7 @@
 //! What names mean (JLS 6): scopes, imports, inherited members and access control.
 
 mod access;
+mod import_index;
 mod imports;
 mod members;
 mod problem;

@@ -2,21 +2,29 @@
 
 use super::{Entry, Miss, NameProblem, Qualifier, Scope};
 use crate::base::diagnostic::{Diagnostic, Log, Place};
-use crate::model::symbols::{Class, Symbol, Type};
+use crate::model::symbols::{Class, Symbol, Symbols, Type};
 use clinit_grammar::Name;
 use std::fmt::Display;
 
-/// The candidate that differs from `name` by no more than a slip of the fingers.
-pub fn nearest(name: Name, candidates: impl IntoIterator<Item = Name>) -> Option<Name> {
+/// Each error keeps the names of this many locals, the innermost ones.
+const MOST_LOCALS: usize = 1000;
+
+/// Names the candidate that differs from `name` by no more than a slip of the fingers.
+fn nearest(name: Name, candidates: impl IntoIterator<Item = Name>) -> Option<String> {
     let wanted = name.as_str().to_lowercase();
     let distance = |it: Name| strsim::osa_distance(&wanted, &it.as_str().to_lowercase());
     let is_comparable = |it: &Name| *it != name && it.as_str().len() + wanted.len() < 500;
     let others = candidates.into_iter().filter(is_comparable).map(|it| (distance(it), it));
     let close = others.filter(|&(distance, _)| distance <= wanted.len() / 3);
-    close.min_by_key(|&(distance, it)| (distance, it.as_str())).map(|(_, it)| it)
+    let (_, near) = close.min_by_key(|&(distance, it)| (distance, it.as_str()))?;
+    Some(format!("did you mean `{near}`?"))
 }
 
 fn member_names(class: &'static Class, kind: &str) -> Vec<Name> {
+    if kind == "class" {
+        let members = class.outline().member_classes.iter().map(|member| member.0);
+        return members.chain([class.outline().simple_name]).collect();
+    }
     let mut names = Vec::new();
     for class in std::iter::once(&class).chain(class.ancestors()) {
         match kind {
@@ -80,43 +88,42 @@ pub fn report_member(
     place: Place,
     miss: Miss,
     site: Type,
-    (kind, name): (&str, Name),
+    (kind, name): (&'static str, Name),
     shown: impl Display,
 ) {
     let error = report_miss(log, place, miss, kind, shown, Some(Qualifier::Type(site)));
     if let Some((error, class)) = error.zip(site.erasure().class()) {
         error.is_consequence = super::has_unknown_supertype(class);
-        if let Some(near) = nearest(name, member_names(class, kind)) {
-            error.help(format_args!("did you mean `{near}`?"));
-        }
+        error.suggest(move || nearest(name, member_names(class, kind)));
     }
 }
 
-pub fn suggest_in_scope(error: &mut Diagnostic, scope: &'static Scope, kind: &str, name: Name) {
-    let mut names = Vec::new();
-    for (entry, _) in scope.entries() {
-        match (*entry, kind) {
-            (Entry::Local(name, ..), "variable") | (Entry::LocalClass(name, _), "class") => {
-                names.push(name);
-            }
-            (Entry::Body(class), "class") => {
-                names.push(class.outline().simple_name);
-                names.extend(class.outline().member_classes.iter().map(|member| member.0));
-            }
-            (Entry::Body(class), _) => names.extend(member_names(class, kind)),
-            _ => {}
-        }
+pub fn suggest_in_scope(
+    error: &mut Diagnostic,
+    scope: &'static Scope,
+    kind: &'static str,
+    name: Name,
+) {
+    // The scope itself is gone by the time that the error is shown.
+    let locals = scope.entries().filter_map(|(entry, _)| match (*entry, kind) {
+        (Entry::Local(name, ..), "variable") | (Entry::LocalClass(name, _), "class") => Some(name),
+        _ => None,
+    });
+    let locals: Vec<Name> = locals.take(MOST_LOCALS).collect();
+    let classes: Vec<_> = scope.enclosing_bodies().map(|(class, _)| class).collect();
+    let symbols = scope.file.symbols;
+    error.suggest(move || {
+        let members = classes.iter().flat_map(|class| member_names(class, kind));
+        let import = (kind != "method").then(|| missing_import(symbols, name)).flatten();
+        import.or_else(|| nearest(name, members.chain(locals.iter().copied())))
+    });
+}
+
+fn missing_import(symbols: &'static Symbols, name: Name) -> Option<String> {
+    if !name.as_str().starts_with(char::is_uppercase) {
+        return None;
     }
-    let may_be_class = kind != "method" && name.as_str().starts_with(char::is_uppercase);
-    let known =
-        if may_be_class { scope.file.symbols.finder.classes_named(name) } else { Vec::new() };
-    let imports: Vec<_> = known
-        .iter()
-        .map(|it| format!("`import {};`", it.as_str().replace(['/', '$'], ".")))
-        .collect();
-    if !imports.is_empty() {
-        error.help(format_args!("add {}", imports.join(" or ")));
-    } else if let Some(near) = nearest(name, names) {
-        error.help(format_args!("did you mean `{near}`?"));
-    }
+    let import = |class: Name| format!("`import {};`", class.as_str().replace(['/', '$'], "."));
+    let imports: Vec<_> = symbols.finder.classes_named(name).into_iter().map(import).collect();
+    (!imports.is_empty()).then(|| format!("add {}", imports.join(" or ")))
 }

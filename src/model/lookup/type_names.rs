@@ -447,6 +447,6 @@ impl TypeResolver<'_> {
 }
 
 fn is_in_jdk(package: &'static Package) -> bool {
-    let module = package.symbols.finder.module_of(package).as_str();
+    let module = package.module().as_str();
     module.starts_with("java.") || module.starts_with("jdk.")
 }

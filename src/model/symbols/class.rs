@@ -1,8 +1,8 @@
 //! Classes and interfaces, completed one layer at a time.
 
 use super::{
-    Annotation, ClassType, ElementValue, Field, Flags, Members, MetaAnnotations, Method, Package,
-    Symbol, Type, TypeVariable,
+    Annotation, ClassList, ClassType, ElementValue, FEW_CLASSES, Field, Flags, Members,
+    MetaAnnotations, Method, NameMap, Package, Symbol, Type, TypeVariable,
 };
 use crate::base::constant::Constant;
 use clinit_grammar::{Name, Span, arena, names};
@@ -115,6 +115,8 @@ pub struct Class {
     declared: OnceLock<&'static ClassType>,
     /// Kept here for `types`, which computes it.
     pub function_method: OnceLock<Option<&'static [&'static Method]>>,
+    /// The methods among which a call chooses. Kept here for `check`, which computes them.
+    pub candidates: NameMap<&'static [&'static Method]>,
 }
 
 /// Unlike `get_or_init`, this holds no lock while it computes.
@@ -149,6 +151,7 @@ impl Class {
             raw: OnceLock::new(),
             declared: OnceLock::new(),
             function_method: OnceLock::new(),
+            candidates: NameMap::default(),
         })
     }
 
@@ -238,16 +241,31 @@ impl Class {
         }
     }
 
+    /// With only one supertype beside `Object`, they follow from those that it is known to have.
+    fn ancestors_of_only_parent(&'static self) -> Option<Vec<&'static Class>> {
+        let object = self.package.symbols.known().object;
+        let mut found: Vec<_> = self.direct_supertypes().map(|direct| direct.class).collect();
+        let (&[parent] | &[_, parent]) = &found[..] else { return None };
+        let above = parent.ancestors.get()?;
+        let has_object = found[0] != parent && found[0] == object;
+        if found.len() == 2 && !has_object || parent == self || above.contains(&self) {
+            return None;
+        }
+        found.extend(above.iter().filter(|&&class| !has_object || class != object));
+        self.supertypes.get().and(Some(found))
+    }
+
     #[cold]
     fn find_ancestors(&'static self) -> &'static [&'static Class] {
-        let mut found = vec![self];
+        if let Some(found) = self.ancestors_of_only_parent() {
+            return self.ancestors.get_or_init(|| arena::copy(&found));
+        }
+        let mut found = ClassList::of(self);
         let mut next = 0;
         let mut is_complete = true;
         while let Some(&class) = found.get(next) {
             for direct in class.direct_supertypes() {
-                if !found.contains(&direct.class) {
-                    found.push(direct.class);
-                }
+                found.insert(direct.class);
             }
             is_complete &= class.supertypes.get().is_some() || !class.exists();
             next += 1;
@@ -272,7 +290,17 @@ impl Class {
     /// The class itself, a subclass or a subinterface. Every interface is one of `Object`.
     #[inline]
     pub fn is_subclass_of(&'static self, other: &'static Class) -> bool {
-        self == other || self.ancestors().contains(&other)
+        self == other || {
+            let ancestors = self.ancestors();
+            ancestors.len() > FEW_CLASSES && other.is_at_its_depth_in(ancestors)
+                || ancestors.contains(&other)
+        }
+    }
+
+    /// In a plain chain, a class comes right before its own ancestors, which spares a search.
+    #[cold]
+    fn is_at_its_depth_in(&'static self, chain: &[&'static Class]) -> bool {
+        self.ancestors.get().is_some_and(|own| chain.iter().nth_back(own.len()) == Some(&self))
     }
 
     pub fn superclass(&'static self) -> Option<&'static Class> {
@@ -358,7 +386,7 @@ impl Class {
     /// The class without type arguments.
     #[inline]
     pub fn raw(&'static self) -> &'static ClassType {
-        self.raw.get_or_init(|| ClassType { class: self, arguments: &[], outer: None })
+        self.raw.get_or_init(|| ClassType::without_arguments(self))
     }
 
     #[inline]

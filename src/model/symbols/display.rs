@@ -146,6 +146,8 @@ impl Display for Type {
                 }
                 if ty.arguments.is_empty() {
                     return Ok(());
+                } else if ty.size() > super::LARGEST_TYPE {
+                    return out.write_str("<...>");
                 }
                 write!(out, "<{}>", Commas(ty.arguments))
             }

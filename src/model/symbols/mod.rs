@@ -5,8 +5,10 @@
 
 mod annotation;
 mod class;
+mod class_list;
 mod display;
 mod member;
+mod name_map;
 mod symbol;
 mod table;
 mod ty;
@@ -14,8 +16,10 @@ mod ty;
 pub use crate::base::flags::*;
 pub use annotation::*;
 pub use class::*;
+pub use class_list::*;
 pub use display::*;
 pub use member::*;
+pub use name_map::*;
 pub use symbol::*;
 pub use table::*;
 pub use ty::*;

@@ -1,10 +1,10 @@
 //! The table of all packages and classes of one compilation.
 
-use super::{Class, Definition};
+use super::{Class, Definition, NameMap, first_result};
 use clinit_grammar::{Name, arena, names};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{OnceLock, PoisonError, RwLock};
 
 /// A module's name; empty for the unnamed module.
 pub type ModuleName = Name;
@@ -21,6 +21,11 @@ pub enum Visibility {
 pub trait Finder: Sync + Send {
     /// Looks for a class that no source named on the command line declares.
     fn find(&'static self, class: &'static Class) -> Option<&'static dyn Definition>;
+    /// The names, without extension, of the package's class files and sources on all paths.
+    /// `None` if one of the paths cannot be listed.
+    fn list(&'static self, package: &'static Package) -> Option<FxHashSet<&'static str>>;
+    /// False if no path has a class file or a source of this name.
+    fn may_have(&'static self, package: &'static Package, stem: &str) -> bool;
     /// Whether some path holds a class or a source of this very package.
     fn has_package(&'static self, package: &'static Package) -> bool;
     fn module_of(&'static self, package: &'static Package) -> ModuleName;
@@ -36,22 +41,16 @@ pub struct Package {
     pub symbols: &'static Symbols,
     /// With dots.
     pub name: Name,
-    classes: RwLock<FxHashMap<Name, &'static Class>>,
-    subpackages: RwLock<FxHashMap<Name, &'static Package>>,
+    classes: NameMap<&'static Class>,
+    listing: OnceLock<Option<FxHashSet<&'static str>>>,
+    /// The names that were sought in vain, only if there is no listing.
+    absent: NameMap<()>,
+    subpackages: NameMap<&'static Package>,
     has_sources: AtomicBool,
+    has_sources_below: AtomicBool,
     is_on_a_path: OnceLock<bool>,
+    module: OnceLock<ModuleName>,
     visibility: OnceLock<Visibility>,
-}
-
-fn get_or_insert<T: Copy>(
-    map: &RwLock<FxHashMap<Name, T>>,
-    name: Name,
-    create: impl FnOnce() -> T,
-) -> T {
-    if let Some(found) = map.read().unwrap_or_else(PoisonError::into_inner).get(&name) {
-        return *found;
-    }
-    *map.write().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(create)
 }
 
 impl Package {
@@ -61,7 +60,7 @@ impl Package {
 
     /// The class with a name such as `Map$Entry`. It is not searched for, and may not exist.
     pub fn class(&'static self, name: Name) -> &'static Class {
-        get_or_insert(&self.classes, name, || {
+        self.classes.get_or_insert(name, || {
             let class = Class::unlisted(self);
             class.set_binary_name(match self.is_unnamed() {
                 true => name,
@@ -73,17 +72,63 @@ impl Package {
         })
     }
 
+    /// The class, if it exists. A miss makes no symbol, since each simple name of a file is sought
+    /// in every package that it imports on demand.
+    pub fn find_class(&'static self, name: Name) -> Option<&'static Class> {
+        let known = self.classes.get(name);
+        let class = known.or_else(|| self.has_file_for(name).then(|| self.class(name)))?;
+        class.exists().then_some(class)
+    }
+
+    /// The files that may hold a class: its own, and the source of the class around it.
+    pub fn file_stems(name: Name) -> impl Iterator<Item = &'static str> {
+        let outermost = name.as_str().split_once('$').map(|(outermost, _)| outermost);
+        std::iter::once(name.as_str()).chain(outermost)
+    }
+
+    fn listing(&'static self) -> Option<&'static FxHashSet<&'static str>> {
+        first_result(&self.listing, || self.symbols.finder.list(self)).as_ref()
+    }
+
+    fn has_file_for(&'static self, name: Name) -> bool {
+        let mut stems = Package::file_stems(name);
+        if let Some(listing) = self.listing() {
+            return stems.any(|stem| listing.contains(stem));
+        } else if self.absent.get(name).is_some() {
+            return false;
+        }
+        let is_found = stems.any(|stem| self.symbols.finder.may_have(self, stem));
+        if !is_found {
+            self.absent.insert(name, ());
+        }
+        is_found
+    }
+
+    /// One of the `file_stems` of each class, in no order. `None` if they cannot be listed.
+    pub fn possible_classes(&'static self) -> Option<Vec<&'static str>> {
+        let mut names = Vec::from_iter(self.listing()?.iter().copied());
+        self.classes.for_each_name(&mut |name| names.push(name.as_str()));
+        Some(names)
+    }
+
     pub fn subpackage(&self, name: Name) -> &'static Package {
         match self.is_unnamed() {
             true => self.symbols.package(name),
-            false => get_or_insert(&self.subpackages, name, || {
+            false => self.subpackages.get_or_insert(name, || {
                 self.symbols.package(Name::new(&format!("{}.{name}", self.name)))
             }),
         }
     }
 
     pub fn mark_as_having_sources(&self) {
-        self.has_sources.store(true, Ordering::Relaxed);
+        if self.has_sources.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let name = self.name.as_str();
+        for (dot, _) in name.match_indices('.') {
+            let above = self.symbols.package(Name::new(&name[..dot]));
+            above.has_sources_below.store(true, Ordering::Relaxed);
+        }
     }
 
     pub fn has_sources(&self) -> bool {
@@ -92,9 +137,7 @@ impl Package {
 
     /// Whether one of its subpackages is being compiled.
     pub fn has_sources_below(&self) -> bool {
-        let prefix = format!("{}.", self.name);
-        let all = self.symbols.packages.read().unwrap_or_else(std::sync::PoisonError::into_inner);
-        all.values().any(|other| other.has_sources() && other.name.as_str().starts_with(&prefix))
+        self.has_sources_below.load(Ordering::Relaxed)
     }
 
     pub fn exists(&'static self) -> bool {
@@ -102,8 +145,12 @@ impl Package {
             || *self.is_on_a_path.get_or_init(|| self.symbols.finder.has_package(self))
     }
 
+    pub fn module(&'static self) -> ModuleName {
+        *first_result(&self.module, || self.symbols.finder.module_of(self))
+    }
+
     pub fn visibility(&'static self) -> &'static Visibility {
-        super::first_result(&self.visibility, || self.symbols.finder.visibility(self))
+        first_result(&self.visibility, || self.symbols.finder.visibility(self))
     }
 }
 
@@ -111,8 +158,8 @@ pub struct Symbols {
     pub finder: &'static dyn Finder,
     /// The version of the language: 8 to 25.
     pub release: u8,
-    packages: RwLock<FxHashMap<Name, &'static Package>>,
-    by_binary_name: RwLock<FxHashMap<Name, &'static Class>>,
+    packages: NameMap<&'static Package>,
+    by_binary_name: NameMap<&'static Class>,
     known: OnceLock<KnownClasses>,
 }
 
@@ -124,14 +171,18 @@ impl Symbols {
 
     /// `name` has dots.
     pub fn package(&'static self, name: Name) -> &'static Package {
-        get_or_insert(&self.packages, name, || {
+        self.packages.get_or_insert(name, || {
             arena::alloc(Package {
                 symbols: self,
                 name,
-                classes: RwLock::default(),
-                subpackages: RwLock::default(),
+                classes: NameMap::default(),
+                listing: OnceLock::new(),
+                absent: NameMap::default(),
+                subpackages: NameMap::default(),
                 has_sources: AtomicBool::new(false),
+                has_sources_below: AtomicBool::new(false),
                 is_on_a_path: OnceLock::new(),
+                module: OnceLock::new(),
                 visibility: OnceLock::new(),
             })
         })
@@ -139,7 +190,7 @@ impl Symbols {
 
     /// `binary_name` has slashes. The class is not searched for, and may not exist.
     pub fn class(&'static self, binary_name: &str) -> &'static Class {
-        get_or_insert(&self.by_binary_name, Name::new(binary_name), || {
+        self.by_binary_name.get_or_insert(Name::new(binary_name), || {
             let (package, name) = binary_name.rsplit_once('/').unwrap_or(("", binary_name));
             self.package(Name::new(&package.replace('/', "."))).class(Name::new(name))
         })

@@ -48,13 +48,66 @@ impl std::hash::Hash for Unresolved {
     fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+/// Types share their parts, so one can double in size with each step of a program. Beyond this
+/// size, none is looked at part by part.
+pub const LARGEST_TYPE: u32 = 5_000_000;
+
+#[derive(Debug, Eq)]
 pub struct ClassType {
     pub class: &'static Class,
     /// Empty for a raw type, and for a class without type parameters.
     pub arguments: &'static [Type],
     /// The type of the enclosing instance, only if that is parameterized.
     pub outer: Option<&'static ClassType>,
+    extent: Extent,
+}
+
+/// What a walk through all parts of a type would find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Extent {
+    size: u32,
+    has_variables: bool,
+    /// An inference variable, or an open captured type.
+    has_inference: bool,
+}
+
+impl Extent {
+    const LEAF: Extent = Extent { size: 1, has_variables: false, has_inference: false };
+
+    /// That of a type made of `parts`.
+    #[inline]
+    fn around(parts: &[Type]) -> Extent {
+        parts.iter().fold(Extent::LEAF, |sum, part| sum.plus(part.extent()))
+    }
+
+    fn plus(self, other: Extent) -> Extent {
+        Extent {
+            size: self.size.saturating_add(other.size),
+            has_variables: self.has_variables | other.has_variables,
+            has_inference: self.has_inference | other.has_inference,
+        }
+    }
+}
+
+impl PartialEq for ClassType {
+    #[inline]
+    fn eq(&self, other: &ClassType) -> bool {
+        std::ptr::eq(self, other)
+            || self.class == other.class
+                && self.extent == other.extent
+                && self.arguments == other.arguments
+                && self.outer == other.outer
+    }
+}
+
+impl std::hash::Hash for ClassType {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        const LARGEST_HASHED: u32 = 64;
+        (self.class, self.extent.size).hash(state);
+        if self.extent.size <= LARGEST_HASHED {
+            self.arguments.hash(state);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -151,7 +204,23 @@ impl ClassType {
         if arguments.is_empty() && outer.is_none() {
             return class.raw();
         }
-        arena::alloc(ClassType { class, arguments, outer })
+        let own = Extent::around(arguments);
+        let extent = outer.map_or(own, |outer| own.plus(outer.extent));
+        arena::alloc(ClassType { class, arguments, outer, extent })
+    }
+
+    pub(super) fn without_arguments(class: &'static Class) -> ClassType {
+        ClassType { class, arguments: &[], outer: None, extent: Extent::LEAF }
+    }
+
+    /// Whether a type variable or an inference variable is among its parts.
+    #[inline]
+    pub fn has_variables(&self) -> bool {
+        self.extent.has_variables
+    }
+
+    pub fn size(&self) -> u32 {
+        self.extent.size
     }
 
     #[inline]
@@ -186,6 +255,34 @@ impl Type {
 
     pub fn unresolved(name: Name) -> Type {
         Type::Error(Unresolved(Some(name)))
+    }
+
+    /// How many names and signs it takes to write.
+    #[inline]
+    pub fn size(self) -> u32 {
+        self.extent().size
+    }
+
+    /// Whether it names an inference variable, resolved or not, or an open captured type.
+    #[inline]
+    pub fn has_inference(self) -> bool {
+        self.extent().has_inference
+    }
+
+    #[inline]
+    fn extent(self) -> Extent {
+        match self {
+            Type::Class(ty) => ty.extent,
+            Type::Variable(variable) => {
+                Extent { size: 1, has_variables: true, has_inference: variable.is_open() }
+            }
+            Type::Inference(_) => Extent { size: 1, has_variables: true, has_inference: true },
+            Type::Array(part) | Type::Wildcard(Wildcard::Extends(part) | Wildcard::Super(part)) => {
+                Extent::around(std::slice::from_ref(part))
+            }
+            Type::Intersection(all) => Extent::around(all.parts),
+            _ => Extent::LEAF,
+        }
     }
 
     pub fn array_of(component: Type) -> Type {

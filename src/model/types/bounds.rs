@@ -48,6 +48,7 @@ impl Types {
 
     /// Records the bound `α = instance`.
     pub(super) fn instantiate_as(&self, id: u32, instance: Type) -> bool {
+        let instance = self.within_limits(instance);
         if self.any_free(instance, &mut |other| other == id) {
             return false;
         }

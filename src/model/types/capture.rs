@@ -1,8 +1,6 @@
 //! Capture conversion (JLS 5.1.10) and its inverse, projection (4.10.5).
 
-use super::{
-    Substitution, TypeList, Types, has_wildcards, is_reifiable, mentions, mentions_inference,
-};
+use super::{Substitution, TypeList, Types, has_wildcards, is_reifiable, mentions};
 use crate::model::symbols::{ClassType, Openness, Type, TypeVariable, VariableOrigin, Wildcard};
 use clinit_grammar::arena;
 use smallvec::SmallVec;
@@ -42,7 +40,7 @@ impl Types {
         if !has_wildcards(ty) || parameters.len() != ty.arguments.len() {
             return ty;
         }
-        let openness = if mentions_inference(Type::Class(ty)) { if_open } else { Openness::Closed };
+        let openness = if Type::Class(ty).has_inference() { if_open } else { Openness::Closed };
         let fresh = |(&argument, parameter): (&Type, &&TypeVariable)| match argument {
             Type::Wildcard(Wildcard::Super(bound))
                 if self.is_object(*bound) || parameter.bounds() == [*bound] =>
@@ -87,7 +85,7 @@ impl Types {
     fn is_implied(&self, bound: Type, declared: &[Type]) -> bool {
         let Type::Class(written) = bound else { return false };
         // The bounds of the types being captured are not known yet.
-        let is_known = |ty: Type| !mentions_synthetic_variables(ty) && !mentions_inference(ty);
+        let is_known = |ty: Type| !mentions_synthetic_variables(ty) && !ty.has_inference();
         let is_decidable = |(&argument, wanted): (&Type, &Type)| {
             matches!(wanted, Type::Wildcard(Wildcard::Unbounded)) || is_known(argument)
         };
@@ -98,7 +96,7 @@ impl Types {
                 && (is_reifiable(bound) || class.outer.map(Type::Class).is_none_or(is_known))
                 && self.subtype(ty, bound, false)
         };
-        written.is_parameterized() && !mentions_inference(bound) && declared.iter().any(implies)
+        written.is_parameterized() && !bound.has_inference() && declared.iter().any(implies)
     }
 
     /// The first type above `ty` that is no type variable.

@@ -84,6 +84,9 @@ impl Types {
         drop(table);
         let numbers = first..first + parameters.len() as u32;
         let variables = arena::transient(|| arena::collect(numbers.map(Type::Inference)));
+        if !self.admits(parameters) {
+            return variables;
+        }
         let substitution = Substitution { class: site, from: parameters, to: variables };
         for (parameter, &variable) in parameters.iter().zip(variables) {
             for &bound in parameter.bounds().iter().filter(|&&bound| !self.is_object(bound)) {
@@ -153,7 +156,7 @@ impl Types {
 
     /// Whether `test` holds for some unresolved variable inside `ty`.
     pub fn any_free(&self, ty: Type, test: &mut dyn FnMut(u32) -> bool) -> bool {
-        self.any_free_outside(ty, &mut SmallVec::new(), test)
+        ty.has_inference() && self.any_free_outside(ty, &mut SmallVec::new(), test)
     }
 
     fn any_free_outside(
@@ -164,7 +167,9 @@ impl Types {
     ) -> bool {
         mentions(ty, &mut |found| match (found, self.shallow(found)) {
             (_, Type::Inference(id)) => test(id),
-            (Type::Inference(_), instance) => self.any_free_outside(instance, seen, test),
+            (Type::Inference(_), instance) => {
+                instance.has_inference() && self.any_free_outside(instance, seen, test)
+            }
             (Type::Variable(variable), _) if variable.is_open() && !seen.contains(&variable) => {
                 seen.push(variable);
                 let mut bounds = variable.bounds().iter().copied().chain(variable.lower_bound());
@@ -191,6 +196,9 @@ impl Types {
 
     /// Replaces the variables that are resolved.
     pub fn instantiate(&self, ty: Type) -> Type {
+        if !ty.has_inference() {
+            return ty;
+        }
         replace(ty, &|each| self.instance_of(each)).unwrap_or(ty)
     }
 
@@ -247,7 +255,7 @@ impl Types {
             }),
             _ => None,
         };
-        replace(ty, &declared).unwrap_or(ty)
+        if ty.has_inference() { replace(ty, &declared).unwrap_or(ty) } else { ty }
     }
 
     /// Records the bound `throws α` (JLS 18.1.3).

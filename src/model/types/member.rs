@@ -1,7 +1,9 @@
 //! The types of members as seen from a subtype (JLS 4.5.2), and overriding (8.4.8).
 
 use super::{Substitution, Types, erase_all, variables_as_types};
-use crate::model::symbols::{Access, Class, ClassType, Field, Flags, Method, Type, TypeVariable};
+use crate::model::symbols::{
+    Access, Class, ClassList, ClassType, Field, Flags, Method, Type, TypeVariable,
+};
 use clinit_grammar::arena;
 
 #[derive(Clone, Copy)]
@@ -205,20 +207,19 @@ impl Types {
 
     /// An abstract method for which `class` has no body. Of several, the one that javac names.
     pub fn first_unimplemented(&self, class: &'static Class) -> Option<&'static Method> {
-        self.first_unimplemented_of(class, class, &mut Vec::new())
+        self.first_unimplemented_of(class, class, &mut ClassList::default())
     }
 
     fn first_unimplemented_of(
         &self,
         ancestor: &'static Class,
         class: &'static Class,
-        seen: &mut Vec<&'static Class>,
+        seen: &mut ClassList,
     ) -> Option<&'static Method> {
         let may_be_abstract = ancestor.flags().intersects(Flags::ABSTRACT | Flags::ENUM);
-        if ancestor != class && !may_be_abstract || seen.contains(&ancestor) {
+        if ancestor != class && !may_be_abstract || !seen.insert(ancestor) {
             return None;
         }
-        seen.push(ancestor);
         let mut own = ancestor.members().methods.iter().rev().copied();
         own.find(|it| it.flags.is_abstract() && !self.is_implemented(it, class)).or_else(|| {
             ancestor

@@ -4,6 +4,7 @@ mod bounds;
 mod capture;
 mod cast;
 mod conversion;
+mod excess;
 mod function;
 mod inference;
 mod lattice;
@@ -14,6 +15,7 @@ mod substitution;
 mod subtyping;
 
 pub use conversion::*;
+pub use excess::Excess;
 pub use inference::{Conflict, Nonconformity};
 pub use lattice::supertype_order;
 pub use member::*;
@@ -34,6 +36,8 @@ pub struct Types {
     /// A generic ancestor, in terms of the subclass's own type parameters.
     ancestors: RefCell<FxHashMap<(&'static Class, &'static Class), Option<&'static ClassType>>>,
     saw_unchecked_conversion: Cell<bool>,
+    /// Inference has given only erroneous types since it met this.
+    excess: Cell<Option<Excess>>,
     /// Expansive inheritance can make subtyping recur for ever.
     depth: Cell<u32>,
 }
@@ -46,6 +50,7 @@ impl Types {
             table: RefCell::default(),
             ancestors: RefCell::default(),
             saw_unchecked_conversion: Cell::new(false),
+            excess: Cell::new(None),
             depth: Cell::new(0),
         }
     }

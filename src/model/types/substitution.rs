@@ -37,6 +37,9 @@ pub fn replace_in_class(
     ty: &'static ClassType,
     with: &impl Fn(Type) -> Option<Type>,
 ) -> Option<&'static ClassType> {
+    if !ty.has_variables() {
+        return None;
+    }
     let arguments = replace_in_list(ty.arguments, with);
     let outer = ty.outer.and_then(|outer| replace_in_class(outer, with));
     if arguments.is_none() && outer.is_none() {
@@ -79,7 +82,7 @@ fn transient_list<const N: usize>(types: [Type; N]) -> &'static [Type] {
 pub fn mentions(ty: Type, test: &mut impl FnMut(Type) -> bool) -> bool {
     match ty {
         Type::Variable(_) | Type::Inference(_) => test(ty),
-        Type::Class(class) => {
+        Type::Class(class) if class.has_variables() => {
             class.arguments.iter().any(|&argument| mentions(argument, test))
                 || class.outer.is_some_and(|outer| mentions(Type::Class(outer), test))
         }
@@ -88,15 +91,6 @@ pub fn mentions(ty: Type, test: &mut impl FnMut(Type) -> bool) -> bool {
         Type::Intersection(all) => all.parts.iter().any(|&part| mentions(part, test)),
         _ => false,
     }
-}
-
-/// Whether `ty` names an inference variable, resolved or not.
-#[inline]
-pub fn mentions_inference(ty: Type) -> bool {
-    if ty.is_primitive() || matches!(ty, Type::Class(ty) if !ty.is_parameterized()) {
-        return false;
-    }
-    mentions(ty, &mut |found| !matches!(found, Type::Variable(variable) if !variable.is_open()))
 }
 
 /// Replaces a class's type parameters and a list of other variables, all at once.

@@ -1,5 +1,6 @@
 //! Subtyping (JLS 4.10), containment of type arguments (4.5.1) and sameness (4.3.4).
 
+use super::excess::LARGEST_COPY;
 use super::inference::Bound;
 use super::obligation::{Due, Obligation, is_opaque};
 use super::{Substitution, TypeList, Types, has_wildcards};
@@ -53,7 +54,15 @@ impl Types {
             return Some(class.raw());
         }
         let ancestor = self.generic_ancestor(ty.class, class)?;
-        Some(Substitution::of_class(ty).apply_to_class(ancestor))
+        let as_seen = |declared| Substitution::of_class(ty).apply_to_class(declared);
+        if ancestor.size() <= LARGEST_COPY {
+            return Some(as_seen(ancestor));
+        }
+        // One step at a time keeps the shared parts of an argument shared.
+        ty.class.direct_supertypes().find_map(|direct| {
+            let is_higher = !direct.class.is_subclass_of(ty.class);
+            is_higher.then(|| self.class_as_super(as_seen(direct), class))?
+        })
     }
 
     fn generic_ancestor(

@@ -14,12 +14,12 @@ mod statement;
 pub use problem::ExpressionProblem;
 
 use crate::base::diagnostic::{Diagnostic, Log, Phase, Place, Problem, Turn};
-use crate::model::declare::Unit;
-use crate::model::symbols::{Class, Field, Targets, Type};
-use crate::model::types::Types;
+use crate::model::declare::{SourceClass, Unit};
+use crate::model::symbols::{Class, Field, LARGEST_TYPE, Targets, Type};
+use crate::model::types::{Excess, Types};
 use crate::semantics::lint::{Lints, Warning};
 use crate::semantics::rules::{AnnotationProblem, Host, Rules};
-use crate::semantics::typed::{Tables, TopLevelClass};
+use crate::semantics::typed::{Expr, Tables, TopLevelClass};
 use clinit_grammar::{Position, ast};
 use environment::Environment;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -61,6 +61,10 @@ pub fn check_class(
 ) -> CheckedClass {
     let mut checker = Checker { bodies, ..Checker::new(unit, class) };
     let body = checker.class_body(class);
+    if let Some(excess) = checker.types.take_excess() {
+        let place = SourceClass::of(class).map(|source| Place::from(source.syntax));
+        checker.error(place.unwrap_or_default(), excess);
+    }
     checker.numbering.name_all();
     let tree = body.map(|class| TopLevelClass { file: unit.file, class, tables: checker.tables });
     CheckedClass { tree, errors: checker.log.in_turn(), warnings: checker.lints.finish() }
@@ -125,6 +129,14 @@ impl Checker {
     fn fail(&mut self, place: impl Into<Place>, problem: impl Problem) -> Type {
         self.error(place, problem);
         Type::ERROR
+    }
+
+    /// For a value whose type is about to be looked at part by part.
+    #[inline]
+    fn limit_size(&mut self, value: &mut Expr) {
+        if value.ty.size() > LARGEST_TYPE {
+            value.ty = self.fail(&*value, Excess::TypeTooLarge(LARGEST_TYPE));
+        }
     }
 
     /// Resolves and checks a type that is not `void`.

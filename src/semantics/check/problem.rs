@@ -133,6 +133,7 @@ problems! {
             "cannot infer type for local variable {name}" detail "({fault})",
         NotIterable(ty: Type) => "for-each not applicable to expression type"
             detail "required: array or java.lang.Iterable" detail "found:    {ty}",
+        TooManyResources(limit: usize) => "more than {limit} resources are open at once",
         LabelInUse(name: Name) => "label {name} already in use",
         UndefinedLabel(name: Name) => "undefined label: {name}",
         NotALoopLabel(name: Name) => "not a loop label: {name}",

@@ -105,7 +105,8 @@ impl Lints {
     ) {
         let (found, required) = (mine.result, theirs.adapted_to(mine).result);
         if found.is_reference() && !is_reifiable(required) && !types.is_subtype(found, required) {
-            let verb = if other.owner.is_interface() { "implements" } else { "overrides" };
+            let implements = other.owner.is_interface() && !method.owner.is_interface();
+            let verb = if implements { "implements" } else { "overrides" };
             let [own, other] = [method, other].map(|each| format!("{each} in {}", each.owner));
             let concern = Concern::UncheckedOverride(own, verb, other, found, required);
             self.warn(Unchecked, place, concern);

@@ -3,7 +3,9 @@
 use crate::base::diagnostic::{Diagnostic, Log, Phase, problems};
 use crate::model::declare::Unit;
 use crate::model::library::Library;
-use crate::model::lookup::{TypeResolver, dotted, place_of_name, top_level_class};
+use crate::model::lookup::{
+    TypeResolver, declared_member_class, dotted, place_of_name, top_level_class,
+};
 use crate::model::symbols::{Access, Class, Method, Nesting};
 use crate::model::types::Types;
 use crate::semantics::typed::{Module, Requirement};
@@ -27,8 +29,8 @@ problems! {
         RepeatedProvides(service: &'static Class) => "multiple 'provides' for service {service}",
         DuplicateProvider(service: &'static Class, provider: &'static Class) =>
             "duplicate provides: service {service}, implementation {provider}",
-        HiddenProvider(provider: &'static Class, package: Name) =>
-            "{provider} is not public in {package}",
+        HiddenProvider(provider: &'static Class, owner: String) =>
+            "{provider} is not public in {owner}",
         UnrelatedProvider => "the service implementation type must be a subtype of the service \
             interface type, or have a public static no-args method named \"provider\" returning \
             the service implementation",
@@ -120,7 +122,9 @@ fn provider_problem(service: &'static Class, provider: &'static Class) -> Option
     let factory = without_parameters(Name::new("provider"));
     let outline = provider.outline();
     if outline.flags.access() != Access::Public {
-        return Some(ModuleProblem::HiddenProvider(provider, provider.package.name));
+        let outer = outline.enclosing_class.map(|outer| outer.to_string());
+        let owner = outer.unwrap_or_else(|| provider.package.name.to_string());
+        return Some(ModuleProblem::HiddenProvider(provider, owner));
     } else if let Some(factory) = factory.filter(|m| is_public(m) && m.flags.is_static()) {
         let fits =
             factory.result.erasure().class().is_some_and(|made| made.is_subclass_of(service));
@@ -152,14 +156,24 @@ impl ModuleChecker {
         TypeResolver { types, scope, log }.resolve(&as_type(name)?).class()
     }
 
-    /// One that is not public is found all the same, since it has an error of its own.
+    /// Access does not count: one that is not public has an error of its own, and the classes
+    /// around it need not be public.
     fn provider(&mut self, name: &[Identifier]) -> Option<&'static Class> {
-        let (last, package) = name.split_last()?;
-        let package = (!package.is_empty()).then(|| self.unit.symbols.package(dotted(package)));
-        let named = package.and_then(|package| top_level_class(package, last.name));
-        named
-            .filter(|class| class.outline().flags.access() != Access::Public)
-            .or_else(|| self.class(name))
+        let is_hidden = |class: &'static Class| class.flags().access() != Access::Public;
+        let hidden = self.any_class(name).filter(|class| class.enclosing_classes().any(is_hidden));
+        hidden.or_else(|| self.class(name))
+    }
+
+    /// Whether it is accessible or not.
+    fn any_class(&self, name: &[Identifier]) -> Option<&'static Class> {
+        let (last, qualifier) = name.split_last()?;
+        if qualifier.is_empty() {
+            return self.unit.scope.file.find_class(last.name).ok();
+        }
+        match self.any_class(qualifier) {
+            Some(outer) => declared_member_class(outer, last.name),
+            None => top_level_class(self.unit.symbols.package(dotted(qualifier)), last.name),
+        }
     }
 
     fn requires(&mut self, directive: &Directive, is_transitive: bool, is_static: bool) {
@@ -189,10 +203,7 @@ impl ModuleChecker {
         let package = self.unit.symbols.package(name);
         if earlier.iter().any(|each| each.0 == name) {
             self.report(directive.name, ModuleProblem::DuplicatePackage(verb, name));
-        } else if is_export
-            && !(package.exists()
-                && self.unit.symbols.finder.module_of(package) == self.module.name)
-        {
+        } else if is_export && !(package.exists() && package.module() == self.module.name) {
             self.report(directive.name, ModuleProblem::EmptyPackage(name));
         } else if !is_export && self.module.is_open {
             self.log.error(directive.span, ModuleProblem::OpensInOpenModule);
@@ -230,7 +241,7 @@ impl ModuleChecker {
                 self.report(name, ModuleProblem::DuplicateProvider(service, provider));
             } else if let Some(problem) = provider_problem(service, provider) {
                 self.report(name, problem);
-            } else if self.unit.symbols.finder.module_of(provider.package) != self.module.name {
+            } else if provider.package.module() != self.module.name {
                 self.log.error(directive.span, ModuleProblem::ForeignProvider);
             }
             providers.push(provider);

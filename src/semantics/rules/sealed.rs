@@ -52,8 +52,7 @@ impl Rules<'_> {
     }
 
     fn is_out_of_reach(&self, class: &'static Class, subclass: &'static Class) -> bool {
-        class.package != subclass.package
-            && self.types.symbols.finder.module_of(class.package) == names::EMPTY
+        class.package != subclass.package && class.package.module() == names::EMPTY
     }
 
     fn check_sealed_supertypes(&mut self, source: &SourceClass) {

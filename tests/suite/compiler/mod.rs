@@ -5,6 +5,7 @@ mod command_line;
 mod errors;
 mod forward_references;
 mod generated;
+mod growth;
 mod jdk;
 mod limits;
 mod older_jvm;

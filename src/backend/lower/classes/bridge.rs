@@ -26,7 +26,7 @@ impl ClassLowerer<'_, '_> {
         // Type arguments can make an inherited method implement an abstract one.
         let leaves_methods_open =
             settled.is_some_and(|above| above.flags().is_abstract() && above.is_generic());
-        for supertype in supertypes_in_order(class) {
+        for supertype in supertypes_in_order(class).iter().copied() {
             // What the superclass has already settled can change only by a method declared here.
             let is_settled = settled.is_some_and(|above| above.is_subclass_of(supertype));
             let may_publish =

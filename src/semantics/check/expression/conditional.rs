@@ -96,7 +96,7 @@ impl Checker {
 
     /// The type of a standalone conditional or switch expression with these results.
     pub fn common_type(&mut self, results: &mut [&mut Expr]) -> Type {
-        results.iter_mut().for_each(|result| self.reject_void(result));
+        results.iter_mut().for_each(|result| self.require_value(result));
         let types = &self.types;
         let Some(first) = results.first().map(|first| first.ty) else { return Type::ERROR };
         if results.iter().any(|result| result.ty.is_error()) {

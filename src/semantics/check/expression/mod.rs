@@ -99,11 +99,12 @@ impl Checker {
     /// An expression that has no target type and must not be `void`.
     pub fn value(&mut self, syntax: &'static ast::Expr) -> Expr {
         let mut expr = self.expression(syntax);
-        self.reject_void(&mut expr);
+        self.require_value(&mut expr);
         expr
     }
 
-    pub fn reject_void(&mut self, expr: &mut Expr) {
+    pub fn require_value(&mut self, expr: &mut Expr) {
+        self.limit_size(expr);
         if expr.ty == Type::Void {
             expr.ty = self.fail(&*expr, NameProblem::VoidNotAllowed);
         }

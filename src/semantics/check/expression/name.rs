@@ -156,7 +156,7 @@ impl Checker {
         &mut self,
         place: Place,
         miss: Miss,
-        kind: &str,
+        kind: &'static str,
         name: Name,
         shown: impl Display,
     ) {

@@ -157,6 +157,7 @@ impl Checker {
             Syntax::Lambda(_) | Syntax::MethodReference(_) => self.expression_as(operand, target),
             _ => {
                 let mut operand = self.expression(operand);
+                self.limit_size(&mut operand);
                 self.set_polymorphic_result(&mut operand, target);
                 if self.require_castable(&operand, operand.ty, target) {
                     self.lints.on_cast(&self.types, &operand, target);

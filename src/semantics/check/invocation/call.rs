@@ -59,7 +59,7 @@ impl Checker {
                 None => self.prepare(argument),
             };
             if let Poly::Standalone(expr) = &mut poly {
-                self.reject_void(expr);
+                self.require_value(expr);
                 self.capture_upper_bound(expr);
             }
             poly

@@ -4,16 +4,9 @@ use crate::model::lookup::member_methods;
 use crate::model::symbols::{Class, Method, Type};
 use crate::semantics::check::Checker;
 use clinit_grammar::{Name, arena};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::RefCell;
 
 type Methods = &'static [&'static Method];
-
-thread_local! {
-    /// It outlives the class being checked, since the next one calls much the same methods.
-    static CANDIDATES: RefCell<FxHashMap<(&'static Class, Name), Methods>> = RefCell::default();
-}
 
 /// The instance methods above `class`, overridden or not. As in javac, only an abstract class
 /// offers the abstract methods of its interfaces.
@@ -44,9 +37,10 @@ fn is_variable_or_array_of_one(ty: Type) -> bool {
 
 impl Checker {
     pub(super) fn methods_of_class(&self, class: &'static Class, name: Name) -> Methods {
-        if let Some(known) = CANDIDATES.with_borrow(|all| all.get(&(class, name)).copied()) {
-            return known;
-        }
+        class.candidates.get_or_insert(name, || self.find_candidates(class, name))
+    }
+
+    fn find_candidates(&self, class: &'static Class, name: Name) -> Methods {
         let mut found = member_methods(&self.types, class, name);
         if found.iter().any(|member| member.owner.is_generic()) {
             let is_still_there = |above: &&'static Method| {
@@ -59,9 +53,7 @@ impl Checker {
         if found.iter().any(|member| member.flags.is_static()) {
             found.extend(self.hidden_by_erasure(class, &found));
         }
-        let found = arena::copy(&found);
-        CANDIDATES.with_borrow_mut(|all| all.insert((class, name), found));
-        found
+        arena::copy(&found)
     }
 
     /// For javac, `f(List)` hides no static `f(List<?>)`.

@@ -6,7 +6,7 @@ use super::method_reference::PendingReference;
 use super::most_specific::ResultShape;
 use crate::base::diagnostic::Place;
 use crate::model::symbols::{Commas, Method, Type};
-use crate::model::types::{Signature, TypeList, erase_all, mentions_inference, parts};
+use crate::model::types::{Signature, TypeList, erase_all, parts};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Expectation, Mismatch, Poly};
 use crate::semantics::check::numbering::{Order, Stage};
@@ -141,7 +141,7 @@ impl Checker {
         let interface = types.parameterization_for_lambda(written, declared.unwrap_or_default());
         let (method, function) = types.function_type(interface).ok_or_else(not_functional)?;
         if interface != written
-            && !mentions_inference(Type::Class(interface))
+            && !Type::Class(interface).has_inference()
             && argument_out_of_bounds(types, interface).is_some()
         {
             return Err(Reason::NoFunctionType(target));
@@ -218,10 +218,10 @@ impl Checker {
         postponed: &mut Vec<Postponed>,
     ) {
         let must_wait = matches!(target, Type::Inference(_))
-            || mentions_inference(target)
+            || target.has_inference()
                 && self.inputs_and_outputs(functional, target).0.iter().any(|&input| {
                     // A captured type from a resolved call never changes again.
-                    mentions_inference(input)
+                    input.has_inference()
                         && (!self.types.is_proper(input) || self.types.instantiate(input) != input)
                 });
         if must_wait {

@@ -6,7 +6,7 @@ use super::overload::{Choice, Instance, Phase, Search};
 use crate::base::diagnostic::Place;
 use crate::model::library;
 use crate::model::symbols::{Class, Commas, Method, Symbol, Type, TypeVariable, VariableOrigin};
-use crate::model::types::{Context, Signature, erase_all, has_wildcards, mentions_inference};
+use crate::model::types::{Context, Signature, erase_all, has_wildcards};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Expectation, Mismatch, Poly, typed};
 use crate::semantics::check::numbering::Order;
@@ -35,7 +35,7 @@ pub struct Applied {
 impl Applied {
     /// A call is a poly expression only if its result mentions its own type parameters.
     pub fn is_poly(&self) -> bool {
-        !self.instance.variables.is_empty() && mentions_inference(self.result)
+        !self.instance.variables.is_empty() && self.result.has_inference()
     }
 }
 
@@ -209,7 +209,7 @@ impl Checker {
             holds = types.resolve(&[result]);
             result = types.instantiate(result);
         }
-        let is_nested = mentions_inference(target);
+        let is_nested = target.has_inference();
         let captured =
             if is_nested { types.capture_opaquely(result) } else { types.capture(result) };
         holds = holds && types.is_convertible(captured, target, context);
@@ -300,6 +300,10 @@ impl Checker {
         let mut result = call.result;
         if !call.instance.variables.is_empty() || !call.postponed.is_empty() {
             self.infer(&mut call);
+            if let Some(excess) = self.types.take_excess() {
+                self.error(call.place, excess);
+                call.has_failed = true;
+            }
             parameters = self.types.instantiate_all(parameters);
             thrown = self.types.instantiate_all(thrown);
             result = if call.has_failed { Type::ERROR } else { self.types.instantiate(result) };

@@ -7,7 +7,7 @@ use super::most_specific::ResultShape;
 use super::overload::{Choice, Failure, Phase, Search};
 use crate::model::lookup::NameProblem;
 use crate::model::symbols::{ClassType, Commas, Flags, Method, Type};
-use crate::model::types::{Context, TypeList, is_reifiable, mentions_inference};
+use crate::model::types::{Context, TypeList, is_reifiable};
 use crate::semantics::check::Checker;
 use crate::semantics::check::environment::Environment;
 use crate::semantics::check::expression::{Mismatch, Poly, erroneous, typed};
@@ -202,7 +202,7 @@ impl Checker {
             _ => argument,
         };
         let passed = parameters.iter().map(|&parameter| match parameter {
-            Type::Class(ty) if reference.exact.is_some() && mentions_inference(parameter) => {
+            Type::Class(ty) if reference.exact.is_some() && parameter.has_inference() => {
                 let arguments = arena::collect(ty.arguments.iter().map(hide));
                 Type::Class(ClassType::new(ty.class, arguments, ty.outer))
             }

@@ -3,7 +3,7 @@
 use crate::base::diagnostic::Place;
 use crate::model::lookup::Viewer;
 use crate::model::symbols::{ClassType, Method, Symbol, Type, TypeVariable};
-use crate::model::types::{Context, Signature, Substitution, mentions_inference};
+use crate::model::types::{Context, Signature, Substitution};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Mismatch, Poly};
 use crate::semantics::check::problem::Reason;
@@ -184,7 +184,7 @@ impl Checker {
         for (index, argument) in arguments.iter().enumerate() {
             let parameter = phase.parameter(method.parameters, index);
             match argument {
-                Poly::Standalone(expr) if is_plain(parameter) && !mentions_inference(expr.ty) => {
+                Poly::Standalone(expr) if is_plain(parameter) && !expr.ty.has_inference() => {
                     let ty = self.types.without_capture(expr.ty);
                     if !self.types.is_convertible(ty, parameter, phase.context()) {
                         return Some(false);

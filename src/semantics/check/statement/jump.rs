@@ -28,6 +28,8 @@ struct Enclosing {
 /// The state of the method, initializer or lambda body being checked.
 #[derive(Default)]
 pub struct BodyState {
+    /// Those of all `try` statements around this place.
+    pub open_resources: usize,
     enclosing: Vec<Enclosing>,
     is_lambda: bool,
     /// What a lambda returns. Each stands in the tree as `Unresolved` with its index.

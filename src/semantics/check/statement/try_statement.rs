@@ -11,6 +11,9 @@ use crate::semantics::typed::{Catch, ExprKind, LocalKind, Resource, StmtKind, Tr
 use clinit_grammar::ast::{self, TypeRefKind};
 use clinit_grammar::names;
 
+/// Closing one takes more than 33 bytes of code, so no method has room for this many.
+const MOST_RESOURCES: usize = 2000;
+
 impl Checker {
     pub(super) fn throw_statement(&mut self, syntax: &'static ast::Expr) -> StmtKind {
         let exception = self.expression(syntax);
@@ -26,11 +29,17 @@ impl Checker {
     }
 
     pub(super) fn try_statement(&mut self, parts: &'static ast::Try) -> StmtKind {
+        if self.body.open_resources + parts.resources.len() > MOST_RESOURCES {
+            self.error(parts.body.span, StatementProblem::TooManyResources(MOST_RESOURCES));
+            return StmtKind::Empty;
+        }
         let thrown_before = self.body.thrown.len();
+        self.body.open_resources += parts.resources.len();
         let (resources, body) = self.scoped(|this| {
             let resources = parts.resources.iter().filter_map(|&it| this.resource(it)).collect();
             (resources, this.block(&parts.body))
         });
+        self.body.open_resources -= parts.resources.len();
         let mut thrown = self.body.thrown.split_off(thrown_before);
         let catches: Vec<_> = parts
             .catches

@@ -64,7 +64,10 @@ impl Checker {
             _ => match self.expression(syntax) {
                 value if value.ty == Type::Null => (VarFault::Typeless("null"), value),
                 value if value.ty == Type::Void => (VarFault::Typeless("void"), value),
-                value => return (self.types.upward_projection(value.ty), Some(value)),
+                mut value => {
+                    self.limit_size(&mut value);
+                    return (self.types.upward_projection(value.ty), Some(value));
+                }
             },
         };
         (self.fail(variable.name, problem(fault)), Some(value))
