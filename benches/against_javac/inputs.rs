@@ -1,4 +1,4 @@
-//! What is compiled: a sample, or a module from the JDK's `lib/src.zip`.
+//! What is compiled: a sample, a project, or a module from the JDK's `lib/src.zip`.
 
 use crate::measure::Outcome;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,22 @@ impl Input {
     pub fn file(path: &str) -> Outcome<Input> {
         let lines = std::fs::read_to_string(path)?.lines().count();
         Ok(Input { name: "one file".into(), lines, sources: path.into(), module_folder: None })
+    }
+
+    /// Each source must be on a line of its own in the argument file.
+    pub fn project(argument_file: &Path) -> Outcome<Input> {
+        let listed = std::fs::read_to_string(argument_file)?;
+        let arguments = listed.lines().map(|line| line.trim().trim_matches('"'));
+        let mut lines = 0;
+        for source in arguments.filter(|argument| argument.ends_with(".java")) {
+            lines += String::from_utf8_lossy(&std::fs::read(source)?).lines().count();
+        }
+        if lines == 0 {
+            return Err("it lists no source".into());
+        }
+        let name = argument_file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let sources = format!("@{}", argument_file.display());
+        Ok(Input { name, lines, sources, module_folder: None })
     }
 
     pub fn module(jdk: &Path, name: &str) -> Outcome<Input> {

@@ -5,6 +5,7 @@ mod chart;
 mod growth;
 mod inputs;
 mod measure;
+mod projects;
 
 use inputs::Input;
 use measure::{Measurement, Outcome, clinit, median_of};
@@ -107,13 +108,15 @@ fn main() -> Outcome<()> {
     if parts.is_empty() {
         parts = ["compilers", "threads", "jars", "growth"].map(str::to_owned).into();
     }
-    for part in parts {
+    let mut parts = parts.into_iter();
+    while let Some(part) = parts.next() {
         println!("\n## {part}, on {}\n", hardware()?);
         match part.as_str() {
             "compilers" => std::fs::write(CHART, chart::draw(&compilers(&jdk, &MODULES)?))?,
             "threads" => threads(&jdk)?,
             "jars" => class_path(&jdk)?,
             "growth" => growth::print_table()?,
+            "projects" => projects::print_table(&jdk, parts.by_ref())?,
             module => drop(compilers(&jdk, &[module])?),
         }
     }
