@@ -6,6 +6,7 @@ use crate::model::symbols::{
     Class, ClassType, Method, Nesting, Type, TypeVariable, VariableOrigin, Wildcard,
 };
 use clinit_grammar::Name;
+use smallvec::SmallVec;
 
 /// Whether a type differs from its erasure.
 pub fn is_generic(ty: Type) -> bool {
@@ -78,7 +79,8 @@ pub fn text(write: impl FnOnce(&mut Writer)) -> String {
 }
 
 fn add(pool: &mut Pool, write: impl FnOnce(&mut Writer)) -> u16 {
-    let mut writer = Writer::default();
+    // Few signatures are longer, so the text seldom has to be moved.
+    let mut writer = Writer { text: String::with_capacity(256), ..Writer::default() };
     write(&mut writer);
     writer.classes.into_iter().for_each(|class| pool.note_class(class));
     pool.name(Name::new(&writer.text))
@@ -87,7 +89,7 @@ fn add(pool: &mut Pool, write: impl FnOnce(&mut Writer)) -> u16 {
 #[derive(Default)]
 pub struct Writer {
     text: String,
-    classes: Vec<&'static Class>,
+    classes: SmallVec<[&'static Class; 16]>,
     hides_intersections: bool,
 }
 
@@ -114,7 +116,9 @@ impl Writer {
             }
             Type::Array(component) => self.prefixed('[', *component),
             Type::Variable(variable) if is_denotable(ty) => {
-                self.text.extend(["T", variable.name.as_str(), ";"]);
+                self.text.push('T');
+                self.text.push_str(variable.name.as_str());
+                self.text.push(';');
             }
             Type::Wildcard(Wildcard::Unbounded) => self.text.push('*'),
             Type::Wildcard(Wildcard::Extends(bound)) => self.prefixed('+', *bound),

@@ -9,6 +9,7 @@ use crate::model::symbols::{Class, ClassType, Commas, Flags, Method, Nesting, Ty
 use crate::model::types::{Signature, is_inherited_in};
 use clinit_grammar::names;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 impl Rules<'_> {
     pub(super) fn check_inheritance(&mut self, source: &SourceClass) {
@@ -136,9 +137,11 @@ impl Rules<'_> {
             }
             let mut others =
                 class.ancestors().iter().flat_map(|it| it.members().methods_named(method.name));
-            let has_rival =
-                others.any(|&it| it != method && it.parameters.len() == method.parameters.len());
-            if has_rival && seen.insert(method.name) {
+            let is_rival = |&other: &&'static Method| {
+                other != method && other.parameters.len() == method.parameters.len()
+            };
+            if !seen.contains(&method.name) && others.any(is_rival) {
+                seen.insert(method.name);
                 if let Some(both) = self.inherited_clash(class, method.name) {
                     let site = Type::Class(class.declared());
                     self.error(place, self.name_clash(site, both, "overrides"));
@@ -168,10 +171,20 @@ impl Rules<'_> {
     ) -> Option<[&'static Method; 2]> {
         let site = Type::Class(class.declared());
         let own = class.members().methods_named(name);
+        let declares_name =
+            |above: &&'static Class| !above.members().methods_named(name).is_empty();
+        let counts = |direct: &&'static Class| {
+            direct.flags().is_abstract()
+                && (declares_name(direct) || direct.ancestors().iter().any(declares_name))
+        };
+        let directs: SmallVec<[_; 4]> =
+            class.direct_supertypes().map(|direct| direct.class).filter(counts).collect();
+        if directs.len() < 2 {
+            return None;
+        }
         let mut earlier: Vec<&'static Method> = Vec::new();
-        for direct in class.direct_supertypes().filter(|direct| direct.class.flags().is_abstract())
-        {
-            let members = member_methods(self.types, direct.class, name).into_iter();
+        for direct in directs {
+            let members = member_methods(self.types, direct, name).into_iter();
             let members: Vec<_> = members
                 .filter(|method| {
                     !method.flags.is_static()
@@ -180,10 +193,10 @@ impl Rules<'_> {
                 .collect();
             let types = self.types;
             let is_clash = |both: &[&'static Method; 2]| {
-                let [mine, theirs] = both.map(|method| types.method_type(site, method));
+                let seen = |at: usize| types.method_type(site, both[at]);
                 both[0].owner != both[1].owner
                     && super::overriding::have_same_erasure(both[0], both[1])
-                    && !types.are_override_equivalent(&mine, &theirs)
+                    && !types.are_override_equivalent(&seen(0), &seen(1))
                     && !own
                         .iter()
                         .any(|below| both.iter().all(|above| types.overrides(below, above, class)))

@@ -5,7 +5,7 @@ use super::problem::{AnnotationProblem, ClassProblem, OverrideFault};
 use crate::base::diagnostic::Place;
 use crate::model::lookup::has_unknown_supertype;
 use crate::model::symbols::{Class, Flags, Method, Symbol, Type};
-use crate::model::types::is_inherited_in;
+use crate::model::types::{erase_all, is_inherited_in};
 use clinit_grammar::ast::MethodDeclaration;
 use clinit_grammar::names;
 
@@ -93,7 +93,7 @@ impl Rules<'_> {
         let (types, site) = (self.types, Type::Class(class.declared()));
         let (mine, theirs) = (types.method_type(site, method), types.method_type(site, other));
         // javac compares with the erased clause, and only warns of the rest.
-        let allowed = theirs.erasure().throws;
+        let allowed = erase_all(theirs.throws);
         let is_unhandled = |&&thrown: &&Type| {
             types.is_checked_exception(thrown)
                 && !allowed.iter().any(|&it| types.is_subtype(thrown, it))
