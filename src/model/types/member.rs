@@ -20,6 +20,11 @@ impl Signature {
         Signature { type_parameters, parameters, result, throws }
     }
 
+    /// Without the result and `throws`, which have no say in overriding or in the choice of a method.
+    pub fn of_parameters(method: &Method) -> Signature {
+        Signature { result: Type::Void, throws: &[], ..Signature::of(method) }
+    }
+
     pub fn erasure(self) -> Signature {
         Signature {
             type_parameters: &[],
@@ -83,9 +88,20 @@ impl Types {
     }
 
     pub fn method_type(&self, site: Type, method: &Method) -> Signature {
-        let declared = Signature::of(method);
+        self.seen_from(site, method, Signature::of(method))
+    }
+
+    /// The part of `method_type` that `Signature::of_parameters` keeps.
+    pub fn parameter_types(&self, site: Type, method: &Method) -> Signature {
+        self.seen_from(site, method, Signature::of_parameters(method))
+    }
+
+    fn seen_from(&self, site: Type, method: &Method, declared: Signature) -> Signature {
+        if method.flags.is_static() {
+            return declared;
+        }
         let owner = match self.owner_type(site, method.owner) {
-            Some(owner) if !method.flags.is_static() => owner,
+            Some(owner) if !std::ptr::eq(owner, method.owner.declared()) => owner,
             _ => return declared,
         };
         if !owner.is_parameterized() {
@@ -143,8 +159,10 @@ impl Types {
             return false;
         }
         let matches_in = |class: &'static Class| {
-            let site = Type::Class(class.declared());
-            self.is_subsignature(&self.method_type(site, method), &self.method_type(site, other))
+            is_plainly_subsignature(method, other).unwrap_or_else(|| {
+                let seen = |method| self.parameter_types(Type::Class(class.declared()), method);
+                self.is_subsignature(&seen(method), &seen(other))
+            })
         };
         if method.owner.is_subclass_of(other.owner)
             && is_overridable_in(other, method.owner)
@@ -170,6 +188,23 @@ impl Types {
         self.is_subtype_unchecked(mine, theirs)
             || !self.has_same_signature(first, second) && self.is_subtype(mine, theirs.erasure())
     }
+}
+
+/// `None` if that depends on type arguments. Both must have the same number of parameters.
+fn is_plainly_subsignature(first: &Method, second: &Method) -> Option<bool> {
+    let mut is_settled = first.type_parameters.is_empty() && second.type_parameters.is_empty();
+    for (&mine, &theirs) in first.parameters.iter().zip(second.parameters) {
+        match (mine, theirs) {
+            (Type::Class(mine), Type::Class(theirs)) if mine.class != theirs.class => {
+                return Some(false);
+            }
+            (Type::Class(mine), Type::Class(theirs)) => {
+                is_settled &= !mine.is_parameterized() && !theirs.is_parameterized();
+            }
+            _ => is_settled &= mine.is_primitive() && mine == theirs,
+        }
+    }
+    is_settled.then_some(true)
 }
 
 fn is_overridable_in(method: &Method, class: &'static Class) -> bool {

@@ -86,8 +86,9 @@ impl Checker {
         place: Place,
     ) -> Applied {
         let Choice { method, phase, .. } = choice;
-        let mut instance = self.instantiate(search, method).unwrap_or(Instance {
-            signature: Signature::of(method),
+        let signature = Signature::of(method);
+        let mut instance = self.instantiate(search, method, signature).unwrap_or(Instance {
+            signature,
             inferred: &[],
             variables: &[],
         });

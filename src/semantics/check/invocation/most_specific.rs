@@ -110,11 +110,14 @@ impl Checker {
         let mine = if search.is_diamond {
             first.method.parameters
         } else {
-            types.method_type(search.site, first.method).parameters
+            types.parameter_types(search.site, first.method).parameters
         };
         let compare = || {
             let inferring = Search { type_arguments: &[], ..*search };
-            let Ok(instance) = self.instantiate(&inferring, second.method) else { return false };
+            let declared = Signature::of_parameters(second.method);
+            let Ok(instance) = self.instantiate(&inferring, second.method, declared) else {
+                return false;
+            };
             let (theirs, phase) = (instance.signature.parameters, first.phase);
             let count = match phase {
                 Phase::VariableArity => arguments.len().max(mine.len()).max(theirs.len()),

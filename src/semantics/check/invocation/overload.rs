@@ -78,13 +78,14 @@ pub enum Failure {
 }
 
 impl Checker {
+    /// `signature` is as much of the method's own as the caller needs.
     pub(super) fn instantiate(
         &self,
         search: &Search,
         method: &'static Method,
+        mut signature: Signature,
     ) -> Result<Instance, Reason> {
         let types = &self.types;
-        let mut signature = Signature::of(method);
         let mut inferred = method.type_parameters;
         let mut owner = None;
         if let (true, Type::Class(site)) = (search.is_diamond, search.site) {
@@ -142,8 +143,8 @@ impl Checker {
     ) -> Result<bool, (Option<usize>, Mismatch)> {
         let (snapshot, was_unchecked) =
             (self.types.snapshot(), self.types.replace_unchecked(false));
-        let result =
-            self.instantiate(search, method).map_err(|it| (None, Mismatch::new(search.place, it)));
+        let result = self.instantiate(search, method, Signature::of_parameters(method));
+        let result = result.map_err(|reason| (None, Mismatch::new(search.place, reason)));
         let result = result.and_then(|instance| {
             // An explicit type argument that is within its bounds only as a raw type counts too.
             if !instance.variables.is_empty() {
@@ -190,10 +191,22 @@ impl Checker {
                         return Some(false);
                     }
                 }
+                _ if self.is_of_unrelated_class(argument, parameter) => return Some(false),
                 _ => is_settled = false,
             }
         }
         is_settled.then_some(true)
+    }
+
+    /// Then no type arguments can make `argument` fit.
+    fn is_of_unrelated_class(&self, argument: &Poly, parameter: Type) -> bool {
+        let ty = match argument {
+            Poly::Standalone(expr) => expr.ty,
+            Poly::Call(call) => call.applied.result,
+            _ => return false,
+        };
+        matches!((ty, parameter), (Type::Class(ty), Type::Class(wanted))
+            if !self.types.is_object(parameter) && !ty.class.is_subclass_of(wanted.class))
     }
 
     pub(super) fn can_call(&self, search: &Search, method: &'static Method) -> bool {
