@@ -2,7 +2,8 @@
 //!
 //! A syntax error must leave the output as it was, but may show only in the last body to be
 //! parsed. So a new file is written at once and can be taken back, and one that would replace
-//! another waits for the end.
+//! another waits for the end. So does the new time of an unchanged one: it would vouch for the
+//! other classes of its source.
 
 use super::problem::FileProblem;
 use super::whole_file;
@@ -43,7 +44,8 @@ struct Replacement {
     /// What a message calls it.
     subject: String,
     path: PathBuf,
-    bytes: Vec<u8>,
+    /// `None` if the file has them already.
+    bytes: Option<Vec<u8>>,
 }
 
 impl Writes {
@@ -63,18 +65,19 @@ impl Writes {
             _ if !name.components().all(|part| matches!(part, Component::Normal(_))) => {
                 Err(io::Error::other("the name leads out of the output folder"))
             }
-            Ok(earlier) if earlier.is_file() && whole_file::refresh(&path, &class.bytes) => return,
-            Ok(_) => {
-                let bytes = class.bytes.clone();
+            Err(_) if self.waiting.is_empty() => self.create(&path, &class.bytes),
+            earlier => {
+                let is_unchanged = earlier.is_ok_and(|earlier| earlier.is_file())
+                    && whole_file::has_bytes(&path, &class.bytes);
+                let bytes = (!is_unchanged).then(|| class.bytes.clone());
                 return self.waiting.push(Replacement { subject: subject(), path, bytes });
             }
-            Err(_) => self.create(&path, &class.bytes),
         };
         self.failure = written.err().map(|cause| unwritable(subject(), &path, cause));
     }
 
     pub fn add_header(&mut self, folder: &Path, header: &NativeHeader) {
-        let (path, bytes) = (folder.join(header.file_name()), header.to_string().into_bytes());
+        let (path, bytes) = (folder.join(header.file_name()), Some(header.to_string().into()));
         self.waiting.push(Replacement { subject: path.display().to_string(), path, bytes });
     }
 
@@ -94,8 +97,11 @@ impl Writes {
     /// Writes what waits. Returns the failure, if there was one.
     pub fn finish(self) -> Option<Diagnostic> {
         let replace = |Replacement { subject, path, bytes }| {
-            let cause = whole_file::replace_file(&path, &bytes).err()?;
-            Some(unwritable(subject, &path, cause))
+            let written = match bytes {
+                Some(bytes) => whole_file::replace_file(&path, &bytes),
+                None => whole_file::refresh(&path),
+            };
+            Some(unwritable(subject, &path, written.err()?))
         };
         let failure = self.failure.or_else(|| self.waiting.into_iter().find_map(replace));
         failure.map(|problem| problem.unplaced(Phase::Emit))

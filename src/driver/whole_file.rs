@@ -5,13 +5,16 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
-/// Whether the file has these bytes already. It then counts as written now, as builds expect.
-pub(super) fn refresh(path: &Path, bytes: &[u8]) -> bool {
+pub(super) fn has_bytes(path: &Path, bytes: &[u8]) -> bool {
     let mut found = vec![0; bytes.len() + 1];
-    File::open(path).is_ok_and(|mut file| {
-        file.read(&mut found).is_ok_and(|length| found[..length] == *bytes)
-            && file.set_modified(SystemTime::now()).is_ok()
-    })
+    let length = File::open(path).and_then(|mut file| file.read(&mut found));
+    length.is_ok_and(|length| found[..length] == *bytes)
+}
+
+/// Makes it count as written now, since builds go by that.
+pub(super) fn refresh(path: &Path) -> io::Result<()> {
+    // Only its owner may set the time.
+    File::open(path)?.set_modified(SystemTime::now()).or_else(|_| write(path, &fs::read(path)?))
 }
 
 /// The folder must exist.
@@ -28,7 +31,7 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut temporary = tempfile::Builder::new()
         .prefix(".clinit-")
         .make_in(folder, |name| File::create_new(name))?;
-    temporary.write_all(bytes)?;
+    temporary.as_file_mut().write_all(bytes)?;
     Ok(temporary.persist(path).map(drop)?)
 }
 

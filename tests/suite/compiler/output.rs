@@ -82,6 +82,20 @@ fn an_unchanged_class_becomes_newer_than_its_source() {
 }
 
 #[test]
+fn a_failed_build_makes_no_stale_class_look_current() {
+    let nest = |word: &str| format!("class A {{ static class I {{ String word = \"{word}\"; }} }}");
+    let sandbox = Sandbox::with(&[("A.java", &nest("old")), ("B.java", "class B { B() { = } }")]);
+    sandbox.compile("-d out A.java");
+    let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000);
+    File::open(sandbox.path("out/A.class")).unwrap().set_modified(long_ago).unwrap();
+    sandbox.write("A.java", nest("new"));
+    let mut one_by_one = sandbox.command(CLINIT_JAVAC);
+    one_by_one.env("RAYON_NUM_THREADS", "1").args(words("-d out A.java B.java"));
+    finish(&mut one_by_one).failed_with(1, "B.java:1: error");
+    assert_eq!(sandbox.path("out/A.class").metadata().unwrap().modified().unwrap(), long_ago);
+}
+
+#[test]
 fn a_class_file_is_replaced_and_not_changed_under_its_other_names() {
     let sandbox = Sandbox::with(&[("A.java", "class A {}"), ("cache/A.class", "cached")]);
     std::fs::create_dir(sandbox.path("out")).unwrap();
