@@ -51,9 +51,7 @@ impl<'a> Visitor<'a> for ThrowSearch<'_> {
         match &statement.kind {
             StmtKind::Throw(exception) => {
                 self.expr(exception);
-                let variable = self.tables.effectively_final(exception);
-                let precise = variable.and_then(|variable| self.rethrown.get(&variable));
-                self.throw(&precise.cloned().unwrap_or_else(|| vec![exception.ty]));
+                self.throw(&self.tables.thrown_by(exception, &self.rethrown));
             }
             StmtKind::Try(attempt) => self.try_statement(attempt),
             _ => walk::statement(self, statement),

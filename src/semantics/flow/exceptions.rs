@@ -89,9 +89,7 @@ impl<'a> Visitor<'a> for Exceptions<'a> {
         match &statement.kind {
             StmtKind::Throw(exception) => {
                 self.expr(exception);
-                let variable = self.tables.effectively_final(exception);
-                let precise = variable.and_then(|variable| self.rethrown.get(&variable));
-                let types = precise.cloned().unwrap_or_else(|| vec![exception.ty]);
+                let types = self.tables.thrown_by(exception, &self.rethrown);
                 self.throw(&types, statement.span.into());
             }
             StmtKind::Try(attempt) => self.try_statement(attempt),

@@ -38,6 +38,17 @@ pub struct FlowFacts {
 }
 
 impl Tables {
+    /// What `throw exception` can throw (JLS 11.2.2). `rethrown` has that for catch parameters.
+    pub fn thrown_by(
+        &self,
+        exception: &Expr,
+        rethrown: &FxHashMap<LocalId, Vec<Type>>,
+    ) -> Vec<Type> {
+        let precise =
+            self.effectively_final(exception).and_then(|variable| rethrown.get(&variable));
+        precise.cloned().unwrap_or_else(|| vec![exception.ty])
+    }
+
     /// The variable that an expression names, unless `flow` has found it reassigned.
     pub fn effectively_final(&self, expr: &Expr) -> Option<LocalId> {
         let ExprKind::Local(variable) = expr.without_parentheses().kind else { return None };
