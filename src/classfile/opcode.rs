@@ -5,6 +5,7 @@ macro_rules! opcodes {
     ($($name:ident)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Position { $($name),* }
+        // Each name holds a place in the numbering, though code reaches many only by family.
         $(#[allow(dead_code)] pub const $name: u8 = Position::$name as u8;)*
         const NAMES: &[&str] = &[$(stringify!($name)),*];
     };

@@ -23,6 +23,7 @@ macro_rules! wordings {
         }
 
         impl std::fmt::Display for $name {
+            // A field may serve only the lines after the headline.
             #[allow(unused_variables)]
             fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 match self {
@@ -51,6 +52,7 @@ macro_rules! problems {
                 }
             }
 
+            // A field may serve only the headline.
             #[allow(unused_variables)]
             fn elaborate(&self, diagnostic: &mut $crate::base::diagnostic::Diagnostic) {
                 match self {
