@@ -136,6 +136,15 @@ impl Diagnostic {
         diagnostic
     }
 
+    /// The same message as a warning, with the key that turns it off if there is one.
+    pub fn into_warning(self, lint: Option<Lint>) -> Diagnostic {
+        let headline = match lint {
+            Some(lint) => format!("[{}] {}", lint.key(), self.headline),
+            None => self.headline,
+        };
+        Diagnostic { severity: Severity::Warning, headline, ..self }
+    }
+
     pub fn is(&self, kind: impl Problem) -> bool {
         self.code == kind.code()
     }

@@ -196,9 +196,7 @@ impl Flags {
             "-proc:full" => self.processing = Processing::Full,
             "-XDstringConcat=inline" => self.inline_concatenation = true,
             "-version" | "--version" | "--full-version" => self.wants_version = true,
-            "--help" | "-help" | "-?" | "-X" | "--help-extra" | "--help-lint" => {
-                self.wants_help = true
-            }
+            "--help" | "-help" | "-?" | "-X" | "--help-extra" => self.wants_help = true,
             _ => match flag.strip_prefix("-g:").and_then(|it| debug_info(self.debug, it)) {
                 Some(debug) => self.debug = Some(debug),
                 None => {

@@ -17,6 +17,7 @@ pub(super) struct LintFlags {
     keys: Vec<String>,
     are_errors: bool,
     is_quiet: bool,
+    pub wants_help: bool,
 }
 
 fn is_unimplemented(key: &str) -> bool {
@@ -38,6 +39,10 @@ impl LintFlags {
             }
             "-nowarn" => {
                 self.is_quiet = true;
+                return Ok(true);
+            }
+            "--help-lint" => {
+                self.wants_help = true;
                 return Ok(true);
             }
             "-Xlint" => "all",
@@ -73,12 +78,24 @@ impl LintFlags {
                 "-Xlint:{key} with -Werror is not supported by clinit; leave one out, or use javac"
             )));
         }
-        let shown = Lint::ALL.into_iter().filter(|&it| self.is_on(it.key(), it == Lint::Removal));
+        let shown = Lint::ALL.into_iter().filter(|it| self.is_on(it.key(), it.is_on_by_default()));
         Ok(WarningPolicy {
             shown: shown.collect(),
             are_errors: self.are_errors,
             is_quiet: self.is_quiet,
         })
+    }
+
+    /// For `--help-lint`.
+    pub fn help() -> String {
+        let row = |lint: Lint| {
+            let mark = if lint.is_on_by_default() { '*' } else { ' ' };
+            format!("  {mark} {:30}{}\n", lint.key(), lint.subject().replace('`', ""))
+        };
+        let rows: String = Lint::ALL.into_iter().map(row).collect();
+        format!(
+            "The keys for -Xlint, beside all and none. Those with a * are on by default.\n{rows}"
+        )
     }
 
     /// Says so when `-Werror` guards less than it does in javac.

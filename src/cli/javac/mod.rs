@@ -64,6 +64,9 @@ fn run() -> Result<u8, Stop> {
     if flags.wants_help {
         let _ = write!(io::stdout(), "{}", include_str!("help.txt"));
     }
+    if flags.lints.wants_help {
+        let _ = write!(io::stdout(), "{}", lints::LintFlags::help());
+    }
     if !flags.class_names.is_empty() {
         let names = flags.class_names.join(",");
         return Err(Stop::Error(format!(
@@ -72,7 +75,7 @@ fn run() -> Result<u8, Stop> {
         )));
     }
     if flags.sources.is_empty() {
-        let was_asked = flags.wants_version || flags.wants_help;
+        let was_asked = flags.wants_version || flags.wants_help || flags.lints.wants_help;
         return if was_asked { Ok(0) } else { Err(Stop::BadCall("no source files".into())) };
     }
     let [errors, warnings] = [flags.most_errors, flags.most_warnings].map(|limit| match limit {

@@ -5,7 +5,7 @@
 mod deprecation;
 mod unchecked;
 
-use crate::base::diagnostic::{Diagnostic, Lint, Phase, Place, Problem, Severity};
+use crate::base::diagnostic::{Diagnostic, Lint, Phase, Place, Problem};
 use crate::base::source::SourceFile;
 use crate::model::symbols::{Annotation, Class};
 use clinit_grammar::Span;
@@ -19,9 +19,7 @@ pub struct Warning {
 impl Warning {
     pub fn into_diagnostic(self, file: &'static SourceFile) -> Diagnostic {
         let plain = Diagnostic::unplaced(Phase::Check, &*self.concern);
-        let headline = format!("[{}] {}", self.lint.key(), plain.headline);
-        let (severity, file) = (Severity::Warning, Some(file));
-        Diagnostic { severity, headline, file, place: self.place, ..plain }
+        Diagnostic { file: Some(file), place: self.place, ..plain }.into_warning(Some(self.lint))
     }
 }
 
