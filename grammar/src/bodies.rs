@@ -1,36 +1,34 @@
 //! The bodies of methods, which are parsed only when their turn to be checked has come.
 //!
-//! They are most of a program, and their trees are five times as large as their tokens. So the
+//! They are most of a program, and their trees are ten times as large as their tokens. So the
 //! parser first sees each as a pair of braces, and its tokens wait here.
 
-use crate::lexer::{Kind, Lexed, LiteralToken, Token};
+use crate::lexer::{Kind, Lexed, LiteralToken, Token, token_buffer};
 use crate::{Position, Span};
 
-/// A token in half the space.
+/// A token without its value.
 #[derive(Clone, Copy)]
 struct Packed {
     kind: Kind,
-    value: [u8; 3],
     /// From the end of the token before.
-    gap: u16,
-    length: u16,
+    gap: u8,
+    length: u8,
 }
 
-impl Packed {
-    fn value(self) -> u32 {
-        let [low, middle, high] = self.value;
-        u32::from_le_bytes([low, middle, high, 0])
-    }
-}
+/// As a `gap`, it says that the token's span is in `Bodies::long_spans`.
+const LONG: u8 = u8::MAX;
 
-/// The marked tokens of a file's method bodies.
-#[derive(Default)]
+/// The marked tokens of a file's method bodies, one block after another.
+#[derive(Clone, Default)]
 pub struct Bodies {
     tokens: Vec<Packed>,
-    /// For each body, where it starts and how many tokens it has.
-    extents: Vec<(Position, u32)>,
+    /// For the tokens that have one.
+    values: Vec<u32>,
+    long_spans: Vec<Span>,
     literals: Vec<LiteralToken>,
     deprecated: Vec<Position>,
+    /// That of the last token.
+    end: Position,
 }
 
 /// How far the declaration of a member has come.
@@ -78,16 +76,19 @@ fn group(tokens: &[Token]) -> &[Token] {
 impl Bodies {
     /// Moves the bodies out of marked tokens. Those in records stay, since the rules for their
     /// constructors look into them, and so do those in expressions.
-    pub(crate) fn extract(all: &mut Vec<Token>) -> Bodies {
-        let mut bodies = Bodies { tokens: Vec::with_capacity(all.len()), ..Bodies::default() };
+    pub(crate) fn extract(Lexed { tokens: all, literals, deprecated, .. }: &mut Lexed) -> Bodies {
+        let (tokens, values) = (token_buffer(all.len()), token_buffer(all.len()));
+        let mut bodies = Bodies { tokens, values, ..Bodies::default() };
         let (mut progress, mut classes) = (Progress::Modifiers, Vec::new());
         let (mut read, mut kept) = (0, 0);
         while let Some(&first) = all.get(read) {
             let is_body = progress == Progress::Parameters && first.kind == Kind::LeftBrace;
             if is_body
                 && classes.last() != Some(&Kind::Record)
-                && let Some(length) = bodies.add(&all[read..])
+                && let body @ [_, _, .., Token { kind: Kind::RightBrace, .. }] = group(&all[read..])
             {
+                let length = body.len();
+                bodies.add(body, literals);
                 (all[kept], all[kept + 1]) = (first, all[read + length - 1]);
                 (read, kept) = (read + length, kept + 2);
             } else {
@@ -97,59 +98,57 @@ impl Bodies {
                     (_, Kind::RightBrace) => _ = classes.pop(),
                     _ => length = group(&all[read..]).len(),
                 }
-                all.copy_within(read..read + length, kept);
+                // Most groups are one token, for which a call of `memmove` does not pay.
+                all[kept] = first;
+                if length > 1 {
+                    all.copy_within(read..read + length, kept);
+                }
                 (read, kept) = (read + length, kept + length);
             }
             progress = progress.after(first.kind);
         }
         all.truncate(kept);
-        bodies
+        // A copy has no room to spare. Shrinking in place would not give that back.
+        Bodies { deprecated: deprecated.clone(), ..bodies.clone() }
     }
 
-    /// Takes the body that `tokens` begin with, and returns its length. `None` if it is empty or
-    /// not closed, or has a token that cannot be packed.
-    fn add(&mut self, tokens: &[Token]) -> Option<usize> {
-        let body = group(tokens);
-        let [open, _, .., Token { kind: Kind::RightBrace, .. }] = body else { return None };
-        let (before, mut end) = (self.tokens.len(), open.span.start);
-        let mut excess = 0;
-        self.tokens.extend(body.iter().map(|&Token { kind, value, span }| {
+    fn add(&mut self, body: &[Token], literals: &[LiteralToken]) {
+        let (mut count, mut end) = (self.values.len(), self.end);
+        self.values.resize(count + body.len(), 0);
+        self.tokens.extend(body.iter().map(|&Token { kind, mut value, span }| {
+            if kind == Kind::Literal {
+                self.literals.push(literals[value as usize]);
+                value = self.literals.len() as u32 - 1;
+            }
+            // No branch, since it would seldom be foreseen.
+            self.values[count] = value;
+            count += usize::from(kind.has_value());
             let gap = span.start - std::mem::replace(&mut end, span.end);
-            let (length, [value @ .., high]) = (span.end - span.start, value.to_le_bytes());
-            excess |= (gap | length) >> u16::BITS | u32::from(high);
-            Packed { kind, value, gap: gap as u16, length: length as u16 }
+            let length = span.end - span.start;
+            if gap.max(length) < LONG.into() {
+                return Packed { kind, gap: gap as u8, length: length as u8 };
+            }
+            self.long_spans.push(span);
+            Packed { kind, gap: LONG, length: 0 }
         }));
-        if excess == 0 {
-            self.extents.push((open.span.start, body.len() as u32));
-        } else {
-            self.tokens.truncate(before);
-        }
-        (excess == 0).then_some(body.len())
+        self.values.truncate(count);
+        self.end = end;
     }
 
-    /// Keeps what the tokens refer to.
-    pub(crate) fn with_tables(mut self, lexed: Lexed) -> Bodies {
-        let mut literals = Vec::new();
-        for token in self.tokens.iter_mut().filter(|token| token.kind == Kind::Literal) {
-            let [number @ .., _] = (literals.len() as u32).to_le_bytes();
-            literals.push(lexed.literals[token.value() as usize]);
-            token.value = number;
-        }
-        // Shrinking them in place would not give the rest back.
-        let (tokens, literals) = (self.tokens.clone(), literals.clone());
-        Bodies { tokens, literals, deprecated: lexed.deprecated, ..self }
-    }
-
-    /// One block after another.
     pub(crate) fn unpack(self) -> Lexed {
-        let (mut tokens, mut rest) = (Vec::with_capacity(self.tokens.len()), self.tokens.iter());
-        for (mut end, count) in self.extents {
-            tokens.extend(rest.by_ref().take(count as usize).map(|packed| {
-                let start = end + u32::from(packed.gap);
-                end = start + u32::from(packed.length);
-                Token { kind: packed.kind, value: packed.value(), span: Span::new(start, end) }
-            }));
-        }
+        let (mut tokens, mut long_spans) =
+            (token_buffer(self.tokens.len()), self.long_spans.iter());
+        let (mut count, mut span) = (0, Span::default());
+        tokens.extend(self.tokens.iter().map(|&Packed { kind, gap, length }| {
+            let start = span.end + u32::from(gap);
+            span = match gap {
+                LONG => long_spans.next().copied().unwrap_or_default(),
+                _ => Span::new(start, start + u32::from(length)),
+            };
+            let value = self.values.get(count).map_or(0, |next| next * u32::from(kind.has_value()));
+            count += usize::from(kind.has_value());
+            Token { kind, value, span }
+        }));
         Lexed { tokens, literals: self.literals, deprecated: self.deprecated, errors: Vec::new() }
     }
 }

@@ -16,13 +16,23 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Name(u32);
 
-const SHARDS: usize = 32;
+/// The highest bits of a name's number answer the commonest questions without a visit to its text.
+const HAS_DOLLAR: u32 = 1 << 31;
+const IS_UNUSUAL: u32 = 1 << 30;
+
+fn traits(text: &str) -> u32 {
+    let of_byte = |byte: u8| {
+        (u32::from(byte == b'$') * HAS_DOLLAR) | (u32::from(byte as i8 <= 0) * IS_UNUSUAL)
+    };
+    text.bytes().fold(0, |traits, byte| traits | of_byte(byte))
+}
+
+const SHARDS: usize = 64;
 const CACHE_SLOTS: usize = 4096;
 
 /// With part of the hash, so that a table grows and turns misses away without reading the text.
 #[derive(Clone, Copy)]
 struct Entry {
-    text: &'static str,
     name: Name,
     hash: u32,
 }
@@ -35,13 +45,19 @@ fn table_hash(hash: u32) -> u64 {
 /// An ASCII identifier of up to 16 bytes, padded with zeros.
 type Word = [u64; 2];
 
+/// Each has a cache line to itself.
+#[derive(Default)]
+#[repr(align(64))]
+struct Shard(Mutex<HashTable<Entry>>);
+
 struct Interner {
     texts: boxcar::Vec<&'static str>,
-    shards: [Mutex<HashTable<Entry>>; SHARDS],
+    shards: [Shard; SHARDS],
 }
 
 static INTERNER: LazyLock<Interner> = LazyLock::new(|| {
-    let interner = Interner { texts: boxcar::Vec::new(), shards: Default::default() };
+    let shards = std::array::from_fn(|_| Shard::default());
+    let interner = Interner { texts: boxcar::Vec::new(), shards };
     for text in names::TEXTS {
         interner.intern(text, FxBuildHasher.hash_one(text));
     }
@@ -50,7 +66,7 @@ static INTERNER: LazyLock<Interner> = LazyLock::new(|| {
 
 thread_local! {
     /// Names repeat closely, so most are found here, without a lock.
-    static RECENT: &'static [Cell<Option<Entry>>; CACHE_SLOTS] = new_cache(None);
+    static RECENT: &'static [Cell<Option<(Entry, &'static str)>>; CACHE_SLOTS] = new_cache(None);
     static RECENT_WORDS: &'static [Cell<(Word, Name)>; CACHE_SLOTS] =
         new_cache(([0; 2], names::EMPTY));
 }
@@ -61,16 +77,21 @@ fn new_cache<T: Copy>(empty: T) -> &'static [Cell<T>; CACHE_SLOTS] {
 }
 
 impl Interner {
+    #[inline]
+    fn text(&self, name: Name) -> &'static str {
+        self.texts[(name.0 & !(HAS_DOLLAR | IS_UNUSUAL)) as usize]
+    }
+
     fn intern(&self, text: &str, hash: u64) -> Entry {
         let shard = &self.shards[(hash >> 40) as usize % SHARDS];
-        let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut table = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
         let hash = hash as u32;
-        let is_same = |entry: &Entry| entry.hash == hash && entry.text == text;
+        let is_same = |entry: &Entry| entry.hash == hash && self.text(entry.name) == text;
         if let Some(entry) = table.find(table_hash(hash), is_same) {
             return *entry;
         }
         let text = arena::text(text);
-        let entry = Entry { text, name: Name(self.texts.push(text) as u32), hash };
+        let entry = Entry { name: Name(self.texts.push(text) as u32 | traits(text)), hash };
         table.insert_unique(table_hash(hash), entry, |entry| table_hash(entry.hash));
         entry
     }
@@ -82,10 +103,10 @@ impl Name {
         RECENT.with(|recent| {
             let slot = &recent[hash as usize % CACHE_SLOTS];
             match slot.get() {
-                Some(entry) if entry.hash == hash as u32 && entry.text == text => entry.name,
+                Some((entry, known)) if entry.hash == hash as u32 && known == text => entry.name,
                 _ => {
                     let entry = INTERNER.intern(text, hash);
-                    slot.set(Some(entry));
+                    slot.set(Some((entry, entry.name.as_str())));
                     entry.name
                 }
             }
@@ -115,10 +136,19 @@ impl Name {
 
     #[inline]
     pub fn as_str(self) -> &'static str {
-        INTERNER.texts[self.0 as usize]
+        INTERNER.text(self)
     }
 
-    /// A small number that stands for this name during this run.
+    pub fn has_dollar(self) -> bool {
+        self.0 & HAS_DOLLAR != 0
+    }
+
+    /// ASCII without NUL, which is the same in UTF-8 and in the JVM's modified form.
+    pub fn is_plain_ascii(self) -> bool {
+        self.0 & IS_UNUSUAL == 0
+    }
+
+    /// A number that stands for this name during this run.
     pub const fn index(self) -> u32 {
         self.0
     }
@@ -142,7 +172,8 @@ impl fmt::Debug for Name {
 
 macro_rules! known_names {
     ($($constant:ident = $text:literal,)*) => {
-        /// Names that the language gives a meaning.
+        /// Names that the language or the class file format gives a meaning. All are plain ASCII
+        /// without a `$`.
         pub mod names {
             use super::Name;
 
@@ -188,4 +219,9 @@ known_names! {
     VALUE = "value",
     VALUES = "values",
     VALUE_OF = "valueOf",
+    CODE = "Code",
+    EXCEPTIONS = "Exceptions",
+    LINE_NUMBER_TABLE = "LineNumberTable",
+    LOCAL_VARIABLE_TABLE = "LocalVariableTable",
+    STACK_MAP_TABLE = "StackMapTable",
 }

@@ -30,8 +30,7 @@ pub fn parse(text: &str, implicit_class_name: Name, release: u8) -> Parsed {
 
 /// Like `parse`, but most methods get an empty block, and errors in those may go unnoticed.
 pub fn parse_outline(text: &str, implicit_class_name: Name, release: u8) -> (Parsed, Bodies) {
-    let (parsed, rest) = parse_tokens(text, implicit_class_name, release, Bodies::extract);
-    (parsed, rest.map(|(bodies, lexed)| bodies.with_tables(lexed)).unwrap_or_default())
+    parse_tokens(text, implicit_class_name, release, Bodies::extract)
 }
 
 /// In the order of the text. `None` if one has an error, which `parse` can tell.
@@ -45,13 +44,13 @@ pub fn parse_bodies(bodies: Bodies, release: u8) -> Option<List<Block>> {
 }
 
 /// `trim` may take tokens away before the parser sees them.
-fn parse_tokens<T>(
+fn parse_tokens<T: Default>(
     text: &str,
     implicit_class_name: Name,
     release: u8,
-    trim: impl FnOnce(&mut Vec<Token>) -> T,
-) -> (Parsed, Option<(T, Lexed)>) {
-    let failed = |errors| (Parsed { unit: CompilationUnit::default(), errors }, None);
+    trim: impl FnOnce(&mut Lexed) -> T,
+) -> (Parsed, T) {
+    let failed = |errors| (Parsed { unit: CompilationUnit::default(), errors }, T::default());
     let mut lexed = lexer::lex(text);
     if let Some(token) = lexed.tokens.get(MOST_TOKENS) {
         let message = format!("more than {MOST_TOKENS} tokens in a file");
@@ -61,12 +60,12 @@ fn parse_tokens<T>(
         && let Ok(anonymous) = marker::mark(&mut lexed.tokens, release)
     {
         let features = NewerFeatures::among(text, &lexed.tokens, release);
-        let trimmed = trim(&mut lexed.tokens);
+        let trimmed = trim(&mut lexed);
         if let (Ok(unit), errors) = attempt(&lexed, features, implicit_class_name)
             && errors.is_empty()
         {
             let unit = CompilationUnit { anonymous_bases: arena::copy(&anonymous), ..unit };
-            return (Parsed { unit, errors }, Some((trimmed, lexed)));
+            return (Parsed { unit, errors }, trimmed);
         }
     }
     failed(find_errors(text, implicit_class_name, release))

@@ -133,7 +133,7 @@ impl SourceClass {
 
     /// The last place of a word on a line; without one, the line's text.
     pub fn find_on_line(&self, line: u16, word: &str) -> Option<Span> {
-        let start = *self.file.line_starts().get(usize::from(line).checked_sub(1)?)? as usize;
+        let start = self.file.lines.start(line.into())? as usize;
         let text = self.file.text()[start..].split(['\n', '\r']).next()?;
         let is_part_of_name = |letter: char| letter.is_alphanumeric() || letter == '_';
         let declared = self.variable(word).map(|variable| variable.name.span.start as usize);

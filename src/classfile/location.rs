@@ -49,8 +49,8 @@ pub struct Stamp {
 
 impl Folder {
     fn listing(&self, folder: &str) -> &'static Listing {
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(listing) = listings.get(folder) {
+        let listings = || self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(listing) = listings().get(folder) {
             return listing;
         }
         // A damaged class file can name any path.
@@ -59,7 +59,8 @@ impl Folder {
         let entries = entries.flatten().into_iter().flatten().flatten();
         let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
         let names = files.filter_map(|entry| entry.file_name().into_string().ok()).zip(0..);
-        listings.entry(folder.to_owned()).or_insert(arena::alloc(names.collect()))
+        let listing = arena::alloc(names.collect());
+        listings().entry(folder.to_owned()).or_insert(listing)
     }
 
     fn path(&self, folder: &str, file: &str) -> Option<PathBuf> {

@@ -30,7 +30,8 @@ type Outcome<T> = Result<T, Vec<Diagnostic>>;
 fn read(path: &Path) -> std::io::Result<(Vec<u8>, bool)> {
     let (file, limit) = (std::fs::File::open(path)?, LARGEST_SOURCE_MIB << 20);
     let metadata = file.metadata()?;
-    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
+    // With one size for most files, each gets the memory of the last and not fresh pages.
+    let mut bytes = Vec::with_capacity(metadata.len().clamp(1 << 17, limit) as usize + 1);
     file.take(limit + 1).read_to_end(&mut bytes)?;
     Ok((bytes, metadata.is_file()))
 }

@@ -67,7 +67,8 @@ impl Writes {
             }
             Err(_) if self.waiting.is_empty() => self.create(&path, &class.bytes),
             earlier => {
-                let is_unchanged = earlier.is_ok_and(|earlier| earlier.is_file())
+                let size = class.bytes.len() as u64;
+                let is_unchanged = earlier.is_ok_and(|file| file.is_file() && file.len() == size)
                     && whole_file::has_bytes(&path, &class.bytes);
                 let bytes = (!is_unchanged).then(|| class.bytes.clone());
                 return self.waiting.push(Replacement { subject: subject(), path, bytes });

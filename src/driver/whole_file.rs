@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::time::SystemTime;
 
 pub(super) fn has_bytes(path: &Path, bytes: &[u8]) -> bool {
     let mut found = vec![0; bytes.len() + 1];
@@ -13,8 +12,21 @@ pub(super) fn has_bytes(path: &Path, bytes: &[u8]) -> bool {
 
 /// Makes it count as written now, since builds go by that.
 pub(super) fn refresh(path: &Path) -> io::Result<()> {
-    // Only its owner may set the time.
-    File::open(path)?.set_modified(SystemTime::now()).or_else(|_| write(path, &fs::read(path)?))
+    // Not everyone who may replace a file may set its time.
+    touch(path).or_else(|_| write(path, &fs::read(path)?))
+}
+
+#[cfg(target_os = "linux")]
+fn touch(path: &Path) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
+    let now = Timespec { tv_sec: 0, tv_nsec: UTIME_NOW };
+    let times = Timestamps { last_access: now, last_modification: now };
+    Ok(utimensat(CWD, path, &times, AtFlags::empty())?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn touch(path: &Path) -> io::Result<()> {
+    File::open(path)?.set_modified(std::time::SystemTime::now())
 }
 
 /// The folder must exist.
@@ -22,10 +34,11 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     #[cfg(target_os = "linux")]
-    match write_unnamed(folder, path, bytes) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {}
-        settled if settled.is_ok() || !folder.exists() => return settled,
-        _ => {}
+    {
+        let written = write_unnamed(folder, path, bytes);
+        if written.is_ok() || !folder.exists() {
+            return written;
+        }
     }
     // Not every file system has unnamed files. Any other fault shows again here.
     let mut temporary = tempfile::Builder::new()
@@ -62,5 +75,8 @@ fn write_unnamed(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Creates its folder too.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write(path, bytes))
+    write(path, bytes).or_else(|_| {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        write(path, bytes)
+    })
 }

@@ -50,6 +50,13 @@ pub(crate) struct Lexed {
     pub errors: Vec<SyntaxError>,
 }
 
+/// Room for at least `count` items. There are few sizes, so that one file gets the memory of the
+/// last and not fresh pages.
+pub(crate) fn token_buffer<T>(count: usize) -> Vec<T> {
+    const USUAL: usize = 1 << 14;
+    Vec::with_capacity(count.max(USUAL))
+}
+
 pub(crate) fn lex(text: &str) -> Lexed {
     let mut escape_errors = Vec::new();
     let Some(translated) = Translated::new(text, &mut escape_errors) else {
@@ -78,7 +85,7 @@ struct Scanner<'text> {
 impl<'text> Scanner<'text> {
     fn scan(text: &'text str) -> Lexed {
         let text = text.strip_suffix('\x1a').unwrap_or(text);
-        let lexed = Lexed { tokens: Vec::with_capacity(text.len() / 8), ..Lexed::default() };
+        let lexed = Lexed { tokens: token_buffer(text.len() / 8), ..Lexed::default() };
         let mut scanner = Scanner { text, lexer: Kind::lexer(text), lexed, deprecated: Vec::new() };
         while let Some(kind) = scanner.lexer.next() {
             match kind {

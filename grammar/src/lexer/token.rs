@@ -294,6 +294,12 @@ impl Kind {
         matches!(self, Kind::Identifier | Kind::TypeName)
     }
 
+    /// False if `Token::value` means nothing.
+    #[inline]
+    pub fn has_value(self) -> bool {
+        (self == Kind::Identifier) | (self >= Kind::Literal)
+    }
+
     pub fn is_reserved_word(self) -> bool {
         (Kind::Abstract..=Kind::While).contains(&self)
     }

@@ -67,16 +67,14 @@ pub(crate) fn mark(tokens: &mut [Token], release: u8) -> Result<Vec<Identifier>,
         release,
     };
     for index in 0..marker.ahead.tokens.len() {
-        if marker.ahead.tokens[index].kind == Kind::Literal {
-            continue;
-        }
-        marker.visit(index);
+        let may_be_taller = marker.visit(index);
         if let Some(index) = marker.ahead.too_deep.get() {
             let message = format!("type arguments nested more than {TYPE_NESTING_LIMIT} deep");
             return Err(SyntaxError::new(marker.ahead.tokens[index].span, message));
         }
-        if marker.frame.height.so_far() > CHAIN_LIMIT
-            || marker.enclosing.len() > NESTING_LIMIT as usize
+        if may_be_taller
+            && (marker.frame.height.so_far() > CHAIN_LIMIT
+                || marker.enclosing.len() > NESTING_LIMIT as usize)
         {
             let message = format!(
                 "code nested more than {NESTING_LIMIT} deep, or more than {CHAIN_LIMIT} operators"
@@ -93,12 +91,14 @@ impl Marker<'_> {
         self.ahead.tokens[index].kind = kind;
     }
 
+    /// False if the token cannot have made the tree taller.
     #[inline]
-    fn visit(&mut self, index: usize) {
+    fn visit(&mut self, index: usize) -> bool {
         use Kind::*;
-        match self.ahead.kind(index) {
+        let kind = self.ahead.kind(index);
+        match kind {
             Identifier => self.identifier(index),
-            TypeName => {}
+            TypeName | Literal => {}
             Comma => self.comma(index),
             Semicolon => self.semicolon(index),
             RightParen | RightBracket | RightBrace => self.close(index),
@@ -116,6 +116,7 @@ impl Marker<'_> {
             }
             _ => self.joint(index),
         }
+        !matches!(kind, Identifier | TypeName | Literal | Comma | Semicolon)
     }
 
     /// An operator or a keyword.
@@ -147,7 +148,7 @@ impl Marker<'_> {
         self.count(index);
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, index: usize) {
         self.frame.height.add(self.ahead.kind_before(index), self.ahead.kind(index));
     }

@@ -72,10 +72,9 @@ fn field_excesses(class: &Class) -> Excesses {
 
 /// Members that share a name and a descriptor with one that the compiler added.
 fn name_conflicts(class: &Class) -> Excesses {
-    let is_reserved = |name: Name| name.as_str().contains('$');
-    let fields = class.fields.iter().filter(|field| is_reserved(field.name));
+    let fields = class.fields.iter().filter(|field| field.name.has_dollar());
     let fields = fields.map(|field| (field.name, descriptor(field.ty), field.position));
-    let methods = class.methods.iter().filter(|method| is_reserved(method.name));
+    let methods = class.methods.iter().filter(|method| method.name.has_dollar());
     let methods = methods.map(|method| (method.name, method.descriptor(), method.position));
     let (mut seen, mut conflicts) = (FxHashMap::default(), Vec::new());
     for (name, descriptor, position) in fields.chain(methods) {
@@ -181,7 +180,7 @@ impl ClassWriter<'_> {
             attributes.push(code.attribute(initializers.map_or(&[], Vec::as_slice), pool)?);
         }
         if !method.throws.is_empty() {
-            let name_index = pool.text("Exceptions");
+            let name_index = pool.name(names::EXCEPTIONS);
             let classes = method.throws.iter().map(|&thrown| pool.add(PoolEntry::class(thrown)));
             let exception_indexes = classes.collect();
             attributes.push(Attribute::Exceptions { name_index, exception_indexes });

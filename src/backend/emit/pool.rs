@@ -165,7 +165,7 @@ impl<'a> Pool<'a> {
             Entry::Vacant(vacant) => vacant,
         };
         let text = name.as_str();
-        if !is_plain_ascii(text.as_bytes()) {
+        if !name.is_plain_ascii() {
             return self.reserve(PoolEntry::Utf8(modified_utf8(text)));
         }
         let index = *vacant.insert(self.next_index as u16);
@@ -176,7 +176,8 @@ impl<'a> Pool<'a> {
 
     fn reserve_bytes(&mut self, bytes: &'static [u8]) -> u16 {
         match str::from_utf8(bytes) {
-            Ok(text) if is_plain_ascii(bytes) => self.reserve_name(Name::new(text)),
+            // The modified form has no NUL.
+            Ok(text) if text.is_ascii() => self.reserve_name(Name::new(text)),
             _ => self.reserve(PoolEntry::Utf8(bytes)),
         }
     }
@@ -191,6 +192,7 @@ impl<'a> Pool<'a> {
             PoolEntry::String(bytes) => Constant::String(self.reserve_bytes(bytes)),
             PoolEntry::Class(name) => {
                 match name.as_str() {
+                    _ if !name.has_dollar() => {}
                     array if array.starts_with('[') => self.note_classes_in(name),
                     class => self.note_class_named(class),
                 }
@@ -271,10 +273,10 @@ impl<'a> Pool<'a> {
     }
 
     fn note_classes_in(&mut self, descriptor: Name) {
-        let mut rest = descriptor.as_str();
-        if !has_dollar(rest) {
+        if !descriptor.has_dollar() {
             return;
         }
+        let mut rest = descriptor.as_str();
         while let Some((name, tail)) = rest.split_once('L').and_then(|(_, it)| it.split_once(';')) {
             self.note_class_named(name);
             rest = tail;
@@ -283,18 +285,9 @@ impl<'a> Pool<'a> {
 
     /// The name of a nested class has a `$` (JLS 13.1), so no other class needs to be read.
     fn note_class_named(&mut self, name: &'static str) {
-        if has_dollar(name) {
+        if name.contains('$') {
             let in_nest = self.classes.in_nest.get(name).copied();
             self.note_class(in_nest.unwrap_or_else(|| self.classes.symbols.class(name)));
         }
     }
-}
-
-/// Whether the text is the same in UTF-8 and in the modified form. A fold gets vectorized.
-fn is_plain_ascii(bytes: &[u8]) -> bool {
-    bytes.iter().fold(true, |is_plain, &byte| is_plain & (byte as i8 > 0))
-}
-
-fn has_dollar(text: &str) -> bool {
-    memchr::memchr(b'$', text.as_bytes()).is_some()
 }

@@ -37,7 +37,7 @@ fn abridged(message: &str) -> String {
 
 /// The line that holds `position`, without its terminator.
 fn line_span(file: &SourceFile, position: Position) -> Span {
-    let start = file.line_starts()[file.line(position) as usize - 1];
+    let start = file.lines.start(file.line(position)).unwrap_or(0);
     let rest = &file.text()[start as usize..];
     Span::new(start, start + rest.find(['\n', '\r']).unwrap_or(rest.len()) as Position)
 }

@@ -1,10 +1,12 @@
 //! Source files and the lines in them.
 
 mod encoding;
+mod lines;
 
 pub use encoding::Encoding;
 
 use clinit_grammar::{Position, Span};
+use lines::Lines;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::path::PathBuf;
@@ -17,7 +19,7 @@ pub struct SourceFile {
     /// Of the text, in bytes.
     pub size: usize,
     text: Text,
-    line_starts: Box<[Position]>,
+    pub lines: Lines,
     doc_comments: OnceLock<Vec<(Position, Span)>>,
 }
 
@@ -32,13 +34,6 @@ enum Text {
     },
 }
 
-/// A line ends at LF, CR or CR LF (JLS 3.4).
-fn line_starts(text: &[u8]) -> Box<[Position]> {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text)
-        .filter(|&end| text[end] == b'\n' || text.get(end + 1) != Some(&b'\n'));
-    std::iter::once(0).chain(ends.map(|end| end as Position + 1)).collect()
-}
-
 impl SourceFile {
     pub fn new(path: PathBuf, text: &str) -> SourceFile {
         SourceFile::with(path, text, Text::Kept(text.into()))
@@ -51,8 +46,8 @@ impl SourceFile {
     }
 
     fn with(path: PathBuf, whole: &str, text: Text) -> SourceFile {
-        let (size, line_starts) = (whole.len(), line_starts(whole.as_bytes()));
-        SourceFile { path, size, text, line_starts, doc_comments: OnceLock::new() }
+        let (size, lines) = (whole.len(), Lines::of(whole.as_bytes()));
+        SourceFile { path, size, text, lines, doc_comments: OnceLock::new() }
     }
 
     /// If the file was changed after it was parsed, its lines are blank.
@@ -68,7 +63,7 @@ impl SourceFile {
 
     fn blank_text(&self) -> String {
         let mut text = String::with_capacity(self.size);
-        for &start in &self.line_starts[1..] {
+        for start in (2..).map_while(|line| self.lines.start(line)) {
             text += &format!("{}\n", " ".repeat(start as usize - text.len() - 1));
         }
         let rest = " ".repeat(self.size - text.len());
@@ -81,26 +76,9 @@ impl SourceFile {
         all.binary_search_by_key(&start, |comment| comment.0).ok().map(|index| all[index].1)
     }
 
-    pub fn line_starts(&self) -> &[Position] {
-        &self.line_starts
-    }
-
     /// Counted from 1.
     pub fn line(&self, position: Position) -> u32 {
-        self.line_starts().partition_point(|&start| start <= position) as u32
-    }
-
-    /// Like `line`, and faster if that is `likely` or one of the next few.
-    #[inline]
-    pub fn line_near(&self, position: Position, likely: u32) -> u32 {
-        let near = self.line_starts().get(likely.saturating_sub(1) as usize..);
-        match near.and_then(|starts| starts.first_chunk::<8>()) {
-            Some(starts) if (starts[0]..starts[7]).contains(&position) => {
-                likely.max(1)
-                    + starts[1..].iter().filter(|&&start| start <= position).count() as u32
-            }
-            _ => self.line(position),
-        }
+        self.lines.line(position)
     }
 
     /// Its path is then like `library.jar(/a/B.java)`.

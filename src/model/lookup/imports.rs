@@ -53,9 +53,9 @@ pub fn place_of_name(name: &[Identifier]) -> Place {
 }
 
 pub fn top_level_class(package: &'static Package, name: Name) -> Option<&'static Class> {
-    package.find_class(name).filter(|class| {
-        !name.as_str().contains('$') || class.outline().nesting == Nesting::TopLevel
-    })
+    package
+        .find_class(name)
+        .filter(|class| !name.has_dollar() || class.outline().nesting == Nesting::TopLevel)
 }
 
 fn is_static(kind: ImportKind) -> bool {

@@ -82,7 +82,7 @@ impl Package {
 
     /// The files that may hold a class: its own, and the source of the class around it.
     pub fn file_stems(name: Name) -> impl Iterator<Item = &'static str> {
-        let outermost = name.as_str().split_once('$').map(|(outermost, _)| outermost);
+        let outermost = name.has_dollar().then(|| name.as_str().split('$').next()).flatten();
         std::iter::once(name.as_str()).chain(outermost)
     }
 

@@ -21,10 +21,10 @@ fn rivals(method: &'static Method) -> impl Iterator<Item = &'static Method> {
         |other| {
             other.parameters.len() == method.parameters.len()
                 && !(other.flags.is_static() && other.owner.is_interface())
-                && (is_inherited_in(other.flags.access(), other.owner, method.owner)
-                    || !other.flags.is_private()
-                        && other.owner.package == method.owner.package
-                        && !method.owner.is_interface())
+                && (!other.flags.is_private()
+                    && other.owner.package == method.owner.package
+                    && !method.owner.is_interface()
+                    || is_inherited_in(other.flags.access(), other.owner, method.owner))
         },
     )
 }

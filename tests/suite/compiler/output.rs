@@ -59,6 +59,17 @@ fn messages_about_many_sources_are_javacs() {
 }
 
 #[test]
+fn a_body_keeps_its_long_tokens_and_gaps() {
+    let statement = |size| {
+        let (name, gap) = ("n".repeat(size), "\n".repeat(size));
+        format!("{{ String {name} = \"{name}\";{gap}run({name}); }}")
+    };
+    let body = String::from_iter([252, 253, 254, 255, 256, 60_000].map(statement));
+    let source = format!("class A {{ void run(String text) {{ {body} }} }}");
+    Sandbox::with(&[("A.java", &source)]).assert_all_compile_alike("-g A.java");
+}
+
+#[test]
 fn a_rebuild_gives_what_a_first_build_gives() {
     let sandbox = Sandbox::new();
     write_sources(&sandbox, "run(); run();", "");

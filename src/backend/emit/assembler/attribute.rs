@@ -11,7 +11,7 @@ use crate::backend::emit::limits::{Limit, MAX_CODE_SIZE};
 use crate::backend::emit::pool::Pool;
 use crate::backend::emit::signature;
 use crate::backend::ir::descriptor;
-use clinit_grammar::Span;
+use clinit_grammar::{Span, names};
 use ristretto_classfile::attributes::{
     Attribute, LineNumber, LocalVariableTable, LocalVariableTypeTable,
 };
@@ -69,7 +69,7 @@ impl Code {
         pool: &mut Pool,
     ) -> ristretto_classfile::Result<Attribute> {
         let code = &self.0;
-        let name_index = pool.text("Code");
+        let name_index = pool.name(names::CODE);
         let mut info = Vec::with_capacity(code.size() + 4 * code.lines.len() + 64);
         let write = |info: &mut Vec<u8>, numbers: &[usize]| {
             info.extend(numbers.iter().flat_map(|&number| (number as u16).to_be_bytes()));
@@ -94,7 +94,7 @@ impl Code {
         if !code.lines.is_empty() {
             let line = |&(start_pc, line_number)| LineNumber { start_pc, line_number };
             tables.push(Attribute::LineNumberTable {
-                name_index: pool.text("LineNumberTable"),
+                name_index: pool.name(names::LINE_NUMBER_TABLE),
                 line_numbers: code.lines.iter().map(line).collect(),
             });
         }
@@ -103,7 +103,7 @@ impl Code {
         }
         if !code.frames.is_empty() {
             tables.push(Attribute::StackMapTable {
-                name_index: pool.text("StackMapTable"),
+                name_index: pool.name(names::STACK_MAP_TABLE),
                 frames: compress(&code.entry_locals, &code.frames, pool),
             });
         }
@@ -115,7 +115,7 @@ impl Code {
 fn variable_tables(ranges: &[LiveRange], pool: &mut Pool, tables: &mut Vec<Attribute>) {
     let ranges = ranges.iter().filter(|range| range.start < range.end);
     let ranges = ranges.filter_map(|range| Some((range, range.variable.name?)));
-    let name_index = pool.text("LocalVariableTable");
+    let name_index = pool.name(names::LOCAL_VARIABLE_TABLE);
     let variables = ranges.clone().map(|(range, name)| LocalVariableTable {
         start_pc: range.start as u16,
         length: (range.end - range.start) as u16,

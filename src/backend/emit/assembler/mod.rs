@@ -140,7 +140,7 @@ impl Assembler {
             && let Some(file) = self.file
             && let Ok(pc) = u16::try_from(self.bytes.len())
             && let Ok(line) = u16::try_from(
-                file.line_near(position, self.lines.last().map_or(0, |last| last.1.into())),
+                file.lines.line_near(position, self.lines.last().map_or(0, |last| last.1.into())),
             )
         {
             self.lines.pop_if(|last| last.0 == pc);

@@ -136,14 +136,13 @@ fn bridge_target(
     class: &'static Class,
     method: &'static Method,
 ) -> Option<&'static Method> {
+    let has_descriptor = |other: &&Method| other.descriptor() == method.descriptor();
+    // The last question walks the whole chain of superclasses.
     if method.is_constructor()
         || method.flags.intersects(Flags::PRIVATE | Flags::STATIC)
+        || class.members().methods_named(method.name).iter().any(has_descriptor)
         || !is_inherited_in(method.flags.access(), method.owner, class)
     {
-        return None;
-    }
-    let has_descriptor = |other: &&Method| other.descriptor() == method.descriptor();
-    if class.members().methods_named(method.name).iter().any(has_descriptor) {
         return None;
     }
     let target = implementation(types, class, method)?;
