@@ -1,4 +1,4 @@
-//! Jars, and the zip file `ct.sym` that describes earlier releases of the JDK.
+//! Jars, JMOD files, and the zip file `ct.sym` that describes earlier releases of the JDK.
 
 use super::ReadError;
 use super::manifest::Manifest;
@@ -98,6 +98,18 @@ impl Archive {
                 }
             }
             Ok(jar)
+        };
+        open().map_err(|cause| ReadError::new(path, cause))
+    }
+
+    /// The classes of a JMOD file, which is a zip file after a header of four bytes.
+    pub fn open_jmod(path: &Path) -> Result<Archive, ReadError> {
+        let open = || -> Outcome<Archive> {
+            let mut jmod = Archive::empty(path, open_zip(path)?);
+            for_each_file(jmod.zip, |name, slot| {
+                name.strip_prefix("classes/").into_iter().for_each(|name| jmod.insert(name, slot));
+            })?;
+            Ok(jmod)
         };
         open().map_err(|cause| ReadError::new(path, cause))
     }

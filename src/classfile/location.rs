@@ -14,7 +14,7 @@ use std::time::SystemTime;
 pub enum Location {
     Folder(Folder),
     Jar(Jar),
-    /// One module of `ct.sym`.
+    /// One module of `ct.sym`, or a JMOD file.
     Archive(Archive),
     /// One module of the JDK's `lib/modules`.
     Image {
@@ -82,6 +82,10 @@ impl Location {
             return Jar::open(path, release).map(Location::Jar);
         }
         Ok(Location::folder(path))
+    }
+
+    pub fn open_jmod(path: &Path) -> Result<Location, ReadError> {
+        Archive::open_jmod(path).map(Location::Archive)
     }
 
     pub(super) fn folder(root: &Path) -> Location {

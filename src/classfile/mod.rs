@@ -62,6 +62,12 @@ pub fn is_within(file: &Path, folder: &Path) -> bool {
     real.is_some_and(|(folder, file)| file.starts_with(folder))
 }
 
+/// Whether the class file exists and is not older than its source.
+pub fn is_up_to_date(class: &Path, source: &Path) -> bool {
+    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    modified(class).is_some_and(|class| Some(class) >= modified(source))
+}
+
 /// In order of name; none if the folder cannot be read.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();

@@ -115,7 +115,7 @@ impl ImplicitSources {
             let package = dotted(syntax.package.map_or(&[], |package| package.name));
             let name = class.name_in_package();
             if package == class.package.name && syntax.classes.iter().any(|c| c.name.name == name) {
-                return Ok(declare::enter(class.package.symbols, file, syntax));
+                return Ok(declare::enter_found(class.package.symbols, file, syntax));
             }
             let cause = format!("file does not contain class {}", class.dotted_binary_name());
             Err(vec![cannot_access(name.to_string(), &ReadError::new(&file.path, cause))])

@@ -16,6 +16,7 @@ mod phases;
 mod problem;
 mod progress;
 mod report;
+mod several_modules;
 mod stages;
 mod timings;
 mod whole_file;
@@ -23,6 +24,7 @@ mod workers;
 
 pub use output::Output;
 pub use report::has_errors;
+pub use several_modules::{ModuleRoots, compile_modules};
 pub use whole_file::replace_file;
 pub use workers::with_workers;
 
@@ -79,6 +81,7 @@ pub struct Request<'a> {
     pub writer: Box<Writer<'a>>,
 }
 
+#[derive(Default)]
 pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// They sum up the warnings that are not shown.

@@ -7,7 +7,7 @@ use crate::model::declare::Unit;
 use crate::model::library::{Conflict, Library, ModulePathFault};
 use crate::model::lookup::dotted;
 use crate::semantics::rules::missing_modules;
-use clinit_grammar::{Name, Span, names};
+use clinit_grammar::{Name, Span, ast, names};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
@@ -41,14 +41,37 @@ pub(super) fn check(
     if library.current_module() != names::EMPTY {
         errors.extend(off_source_path(request, units));
     }
+    if !request.paths.module_sources.is_empty() {
+        errors.extend(units.iter().filter_map(|unit| in_unnamed_package(unit)));
+    }
     errors.extend(check_units(library, units));
     errors
+}
+
+/// Where javac reports what is wrong with a file as a whole.
+pub(super) fn first_span(syntax: &ast::CompilationUnit) -> Span {
+    let spans = [
+        syntax.package.map(|package| package.span),
+        syntax.imports.first().map(|import| import.span),
+        syntax.module.map(|module| module.span),
+        syntax.classes.first().map(|class| class.span),
+    ];
+    spans.into_iter().flatten().next().unwrap_or_default()
+}
+
+fn in_unnamed_package(Unit { file, syntax, .. }: &Unit) -> Option<Diagnostic> {
+    let problem = FileProblem::UnnamedPackageInModule;
+    let is_wrong = syntax.package.is_none() && !syntax.classes.is_empty();
+    is_wrong.then(|| Diagnostic::error(Phase::Enter, file, first_span(syntax), problem))
 }
 
 fn describe(fault: &ModulePathFault) -> Diagnostic {
     match fault {
         ModulePathFault::Duplicate(module) => {
             FileProblem::DuplicateModule(module.to_string()).unplaced(Phase::Enter)
+        }
+        ModulePathFault::Unreadable(file) => {
+            FileProblem::UnreadableModule(file.display().to_string()).unplaced(Phase::Enter)
         }
         ModulePathFault::Nameless(jar) => {
             FileProblem::NamelessModule(jar.display().to_string()).unplaced(Phase::Enter)

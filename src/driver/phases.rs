@@ -121,9 +121,11 @@ pub(super) fn generate(
         done.classes.extend(compile_bodies(request, library, &units, bodies, report)?);
         done.units.extend(units);
         units = implicit.take(&mut report.declarations);
-        if !request.compiles_implicit_sources {
-            report.declarations.extend(units.drain(..).flat_map(Unit::take_diagnostics));
-        }
+        let is_only_read = |unit: &mut &Unit| {
+            !request.compiles_implicit_sources || unit.scope.file.package.is_compiled_elsewhere()
+        };
+        let only_read = units.extract_if(.., is_only_read);
+        report.declarations.extend(only_read.flat_map(Unit::take_diagnostics));
     }
     // Constants and annotations are completed on demand, so their errors may come late.
     let late = done.units.iter().flat_map(|unit| unit.take_diagnostics());

@@ -22,6 +22,12 @@ problems! {
         DuplicateModule(module: String) => "duplicate module on application module path"
             detail "module in {module}",
         NamelessModule(jar: String) => "cannot determine module name for {jar}",
+        UnreadableModule(file: String) => "cannot read file {file}",
+        ModuleNameMismatch(found: Name, expected: Name) =>
+            "module name {found} does not match expected name {expected}",
+        ModuleOffPath => "module not found on module source path",
+        OffModuleSourcePath => "not in a module on the module source path",
+        UnnamedPackageInModule => "unnamed package is not allowed in named modules",
         SplitPackage(reader: String, package: Name, first: Name, second: Name) =>
             "{reader} reads package {package} from both {first} and {second}",
         OffSourcePath => "file should be on source path, or on patch path for module",

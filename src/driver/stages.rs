@@ -111,13 +111,18 @@ impl Stages<'_> {
         compiled
     }
 
+    fn may_generate(&self, unit: &Unit, errors: &[Diagnostic]) -> bool {
+        let has_faulty_source = unit.symbols.has_faulty_source.load(Ordering::Relaxed);
+        !self.only_checks && !has_faulty_source && !has_errors(errors)
+    }
+
     fn header(&self, unit: &'static Unit) -> Generated {
         let (tables, mut errors) = check::check_unit(unit);
         let options = &self.request.emit;
         if let Some(syntax) = unit.syntax.module {
             let (module, more) = rules::check_module(unit, syntax, self.library);
             errors.extend(more);
-            if !self.only_checks && !self.request.omits_module && !has_errors(&errors) {
+            if !self.request.omits_module && self.may_generate(unit, &errors) {
                 let source = (unit.file, syntax);
                 return (
                     errors,
@@ -126,7 +131,7 @@ impl Stages<'_> {
             }
         }
         let generated = match unit.syntax.package {
-            _ if self.only_checks || has_errors(&errors) => Ok(Vec::new()),
+            _ if !self.may_generate(unit, &errors) => Ok(Vec::new()),
             Some(syntax) if unit.file.file_name() == "package-info.java" => {
                 lower::compile_package(unit.scope.file.package, unit.file, syntax, &tables, options)
             }
@@ -142,12 +147,12 @@ impl Stages<'_> {
         mut errors: Vec<Diagnostic>,
     ) -> Generated {
         let Some(mut top_level) = tree else { return (errors, Ok(Vec::new())) };
-        if !self.only_checks && !has_errors(&errors) {
+        if self.may_generate(unit, &errors) {
             errors.extend(
                 self.times.measure(Stage::Flow, || flow::analyze(unit.symbols, &mut top_level)),
             );
         }
-        if self.only_checks || has_errors(&errors) {
+        if !self.may_generate(unit, &errors) {
             return (errors, Ok(Vec::new()));
         }
         if let Some(inspect) = self.request.inspector {

@@ -30,6 +30,22 @@ const FAULTS: &[(&str, i32, Provoke)] = &[
         sandbox.write("src/module-info.java", "module m {}");
         compile(sandbox, "-d out -sourcepath src src/module-info.java", "package p; class A {}")
     }),
+    ("UnreadableModule", 1, |sandbox| {
+        sandbox.write("empty.jmod", [b"PK\x05\x06", &[0; 18][..]].concat());
+        compile(sandbox, "-p empty.jmod", "class A {}")
+    }),
+    ("ModuleNameMismatch", 1, |sandbox| in_module(sandbox, "module other {}", "-m m")),
+    ("ModuleOffPath", 1, |sandbox| {
+        sandbox.write("module-info.java", "module other {}");
+        in_module(sandbox, "module m {}", "module-info.java")
+    }),
+    ("OffModuleSourcePath", 1, |sandbox| {
+        compile(sandbox, "-d out --module-source-path src", "class A {}")
+    }),
+    ("UnnamedPackageInModule", 1, |sandbox| {
+        sandbox.write("src/m/A.java", "class A {}");
+        in_module(sandbox, "module m {}", "-m m")
+    }),
     ("NoJavaLang", 1, |sandbox| {
         sandbox.write("base/module-info.java", "module java.base {}");
         sandbox.clinit_javac(&words("-d out base/module-info.java"))
@@ -142,6 +158,11 @@ fn use_class_of_version(sandbox: &Sandbox, version: [u8; 4]) -> Finished {
 }
 
 /// Puts two jars with the same package on the module path.
+fn in_module(sandbox: &Sandbox, declaration: &str, sources: &str) -> Finished {
+    sandbox.write("src/m/module-info.java", declaration);
+    sandbox.clinit_javac(&words(&format!("-d out --module-source-path src {sources}")))
+}
+
 fn use_jars(sandbox: &Sandbox, [first, second]: [&str; 2]) -> Finished {
     library(sandbox, "package l; public class L {}");
     sandbox.jar("cf lib.jar -C lib .");

@@ -3,6 +3,8 @@
 
 use super::BadCall;
 use super::lints::LintFlags;
+use super::module_sources::ModuleSourceFlags;
+use super::platform::{self, PlatformFlags};
 use crate::backend::emit::{DebugInfo, PackageInfo};
 use crate::model::library::AddedExport;
 use clinit_grammar::Name;
@@ -28,22 +30,8 @@ const PREFIXES_WITHOUT_EFFECT: &[&str] = &[
     "-Xdoclint/package:",
 ];
 
-const UNSUPPORTED: &[&str] = &[
-    "--enable-preview",
-    "--disable-line-doc-comments",
-    "--boot-class-path",
-    "-bootclasspath",
-    "-endorseddirs",
-    "-extdirs",
-    "-profile",
-    "--limit-modules",
-    "--module",
-    "-m",
-    "--module-source-path",
-    "--upgrade-module-path",
-];
-const UNSUPPORTED_PREFIXES: &[&str] =
-    &["-Xbootclasspath", "-Xdoclint", "-XD", "-Djava.endorsed.dirs=", "-Djava.ext.dirs="];
+const UNSUPPORTED: &[&str] = &["--enable-preview", "--disable-line-doc-comments", "-profile"];
+const UNSUPPORTED_PREFIXES: &[&str] = &["-Xdoclint", "-XD"];
 
 #[derive(Default)]
 pub(super) struct Flags {
@@ -53,6 +41,8 @@ pub(super) struct Flags {
     pub class_path: Option<Vec<PathBuf>>,
     pub source_path: Option<Vec<PathBuf>>,
     pub module_path: Vec<PathBuf>,
+    pub module_sources: ModuleSourceFlags,
+    pub platform: PlatformFlags,
     pub processor_path: Option<Vec<PathBuf>>,
     pub patches: Vec<(Name, Vec<PathBuf>)>,
     pub added_modules: Vec<String>,
@@ -107,18 +97,16 @@ fn split_path(path: &str) -> Vec<PathBuf> {
     std::env::split_paths(path).collect()
 }
 
-fn without_empty_entries(path: &str) -> Vec<PathBuf> {
+pub(super) fn without_empty_entries(path: &str) -> Vec<PathBuf> {
     std::env::split_paths(path).filter(|entry| !entry.as_os_str().is_empty()).collect()
 }
 
-fn module_path(path: &str) -> Result<Vec<PathBuf>, BadCall> {
+pub(super) fn module_path(flag: &str, path: &str) -> Result<Vec<PathBuf>, BadCall> {
     let entries = without_empty_entries(path);
     let is_archive =
         |entry: &Path| entry.extension().is_some_and(|kind| kind == "jar" || kind == "jmod");
     match entries.iter().find(|entry| !is_archive(entry) && entry.is_file()) {
-        Some(file) => {
-            Err(BadCall(format!("illegal argument for --module-path: {}", file.display())))
-        }
+        Some(file) => Err(BadCall(format!("illegal argument for {flag}: {}", file.display()))),
         None => Ok(entries),
     }
 }
@@ -131,7 +119,7 @@ fn folder(path: String) -> Result<PathBuf, BadCall> {
     }
 }
 
-fn is_class_name(argument: &str) -> bool {
+pub(super) fn is_class_name(argument: &str) -> bool {
     let is_letter = |it: char| it.is_alphanumeric() || matches!(it, '_' | '$');
     argument
         .split('.')
@@ -200,7 +188,8 @@ impl Flags {
             _ => match flag.strip_prefix("-g:").and_then(|it| debug_info(self.debug, it)) {
                 Some(debug) => self.debug = Some(debug),
                 None => {
-                    return WITHOUT_EFFECT.contains(&flag)
+                    return self.platform.switch(flag)
+                        || WITHOUT_EFFECT.contains(&flag)
                         || PREFIXES_WITHOUT_EFFECT.iter().any(|prefix| flag.starts_with(prefix));
                 }
             },
@@ -217,12 +206,18 @@ impl Flags {
         match flag {
             "-d" => self.output = Some(folder(value()?)?),
             "-Xstdout" => self.log_file = Some(value()?.into()),
-            "--system" => self.system = Some(value()?.into()),
+            "--system" => {
+                self.system = Some(value()?).filter(|home| home != "none").map(PathBuf::from);
+                self.platform.has_no_system = self.system.is_none();
+            }
+            "--module-source-path" => self.module_sources.add_path(&value()?)?,
+            "-m" | "--module" => self.module_sources.chosen = Some(value()?),
+            _ if platform::OPTIONS.contains(&flag) => self.platform.option(flag, &value()?)?,
             "-cp" | "-classpath" | "--class-path" => self.class_path = Some(split_path(&value()?)),
             "-sourcepath" | "--source-path" => {
                 self.source_path = Some(without_empty_entries(&value()?));
             }
-            "-p" | "--module-path" => self.module_path = module_path(&value()?)?,
+            "-p" | "--module-path" => self.module_path = module_path("--module-path", &value()?)?,
             "-processorpath" | "--processor-path" => {
                 self.processor_path = Some(without_empty_entries(&value()?));
             }
@@ -280,7 +275,7 @@ impl Flags {
     }
 }
 
-fn bad_value(flag: &str, value: &str) -> BadCall {
+pub(super) fn bad_value(flag: &str, value: &str) -> BadCall {
     BadCall(format!("bad value for {flag} option: '{value}'"))
 }
 

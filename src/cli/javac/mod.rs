@@ -3,6 +3,8 @@
 mod arguments;
 mod flags;
 mod lints;
+mod module_sources;
+mod platform;
 mod processors;
 mod releases;
 mod sources;
@@ -56,7 +58,7 @@ fn run() -> Result<u8, Stop> {
     let given = std::env::args_os().skip(1).map(|argument| {
         argument.into_string().map_err(|raw| BadCall(format!("not UTF-8: {}", raw.display())))
     });
-    let flags = Flags::parse(arguments::expand(given.collect::<Result<_, _>>()?)?)?;
+    let mut flags = Flags::parse(arguments::expand(given.collect::<Result<_, _>>()?)?)?;
     if flags.wants_version {
         let version = env!("CARGO_PKG_VERSION");
         let _ = writeln!(io::stdout(), "javac {NEWEST_RELEASE} (clinit {version})");
@@ -74,8 +76,10 @@ fn run() -> Result<u8, Stop> {
              requested"
         )));
     }
+    flags.sources.extend(module_sources::chosen_sources(&flags)?);
     if flags.sources.is_empty() {
         let was_asked = flags.wants_version || flags.wants_help || flags.lints.wants_help;
+        let was_asked = was_asked || flags.module_sources.chosen.is_some();
         return if was_asked { Ok(0) } else { Err(Stop::BadCall("no source files".into())) };
     }
     let [errors, warnings] = [flags.most_errors, flags.most_warnings].map(|limit| match limit {
@@ -90,8 +94,7 @@ fn run() -> Result<u8, Stop> {
         ),
         None => Box::new(io::stderr()),
     };
-    let compiled =
-        driver::with_workers(None, || request(flags).map(|request| driver::compile(&request)));
+    let compiled = driver::with_workers(None, || compile(flags));
     let mut outcome =
         compiled.map_err(|cause| Stop::System(format!("cannot start threads: {cause}")))??;
     outcome.notes.extend(caveat.map(str::to_owned));
@@ -105,6 +108,15 @@ fn run() -> Result<u8, Stop> {
         ERRORS
     } else {
         0
+    })
+}
+
+fn compile(flags: Flags) -> Result<Outcome, Stop> {
+    let module_roots = flags.module_sources.roots();
+    let request = request(flags)?;
+    Ok(match module_roots {
+        Some(roots) => driver::compile_modules(request, roots),
+        None => driver::compile(&request),
     })
 }
 
@@ -150,6 +162,7 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
     let omits_module = implied_module.is_some() && flags.skips_implicit_sources;
     sources.extend(implied_module);
     let paths = Paths {
+        platform: flags.platform.into_platform(),
         source_path: flags.source_path,
         module_path: flags.module_path,
         patches: flags.patches,

@@ -26,12 +26,17 @@ fn first_given<const N: usize>(flags: [(&'static str, bool); N]) -> Option<&'sta
 pub(super) fn language_and_target(flags: &Flags, default: u8) -> Result<(u8, u8), BadCall> {
     let source = number(flags.source.as_ref(), "Source")?;
     let target = number(flags.target.as_ref(), "Target")?;
+    let platform = &flags.platform;
+    let has_system = flags.system.is_some() || platform.has_no_system;
+    let upgrades = ("--upgrade-module-path", platform.upgrade_module_path.is_some());
     let rivals = [
         ("--source", source.is_some()),
         ("--target", target.is_some()),
-        ("--system", flags.system.is_some()),
+        ("--system", has_system),
+        upgrades,
     ];
-    if let (Some(_), Some(flag)) = (&flags.release, first_given(rivals)) {
+    if let (Some(_), Some(flag)) = (&flags.release, platform.flag_of_java_8.or(first_given(rivals)))
+    {
         return Err(BadCall(format!("option {flag} cannot be used together with --release")));
     }
     let which = if source.is_some() { "specified" } else { "default" };
@@ -43,18 +48,19 @@ pub(super) fn language_and_target(flags: &Flags, default: u8) -> Result<(u8, u8)
         )));
     }
     let of_modules = [
+        ("--module-source-path", flags.module_sources.roots().is_some()),
+        upgrades,
+        ("--system", has_system),
         ("--module-path", !flags.module_path.is_empty()),
-        ("--system", flags.system.is_some()),
+        ("--limit-modules", !platform.limited_modules.is_empty()),
         ("--add-modules", !flags.added_modules.is_empty()),
         ("--add-exports", !flags.added_exports.is_empty()),
         ("--add-reads", !flags.added_reads.is_empty()),
         ("--patch-module", !flags.patches.is_empty()),
     ];
-    match first_given(of_modules) {
-        Some(flag) if target == 8 => {
-            Err(BadCall(format!("option {flag} not allowed with target 8")))
-        }
-        _ => Ok((source, target)),
+    match if target == 8 { first_given(of_modules) } else { platform.flag_of_java_8 } {
+        Some(flag) => Err(BadCall(format!("option {flag} not allowed with target {target}"))),
+        None => Ok((source, target)),
     }
 }
 

@@ -1,28 +1,36 @@
 //! One compilation unit, with the classes that it declares.
 
 use super::{DeclarationProblem, Placement, SourceClass};
-use crate::base::diagnostic::{Diagnostic, Log, Phase};
+use crate::base::diagnostic::{Diagnostic, Log, Phase, Severity};
 use crate::base::source::SourceFile;
 use crate::model::lookup::{FileScope, Scope, dotted, top_level_class};
 use crate::model::symbols::{Access, Class, Nesting, Symbol, Symbols};
 use crate::model::types::Types;
 use clinit_grammar::{Position, arena, ast};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 /// Collects the errors of declarations that are completed on demand, by whichever thread asks.
 #[derive(Default)]
-pub struct SharedLog(Mutex<Vec<Diagnostic>>);
+pub struct SharedLog {
+    diagnostics: Mutex<Vec<Diagnostic>>,
+    /// It is set at the first error.
+    alarm: Option<&'static AtomicBool>,
+}
 
 impl SharedLog {
     pub(super) fn append(&self, log: Log) {
         if !log.diagnostics.is_empty() {
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(log.diagnostics);
+            let has_error = log.diagnostics.iter().any(|each| each.severity == Severity::Error);
+            self.alarm.inspect(|alarm| _ = alarm.fetch_or(has_error, Ordering::Relaxed));
+            self.diagnostics.lock().unwrap_or_else(PoisonError::into_inner).extend(log.diagnostics);
         }
     }
 
     /// In an order that does not depend on the schedule, and without what two threads both found.
     pub fn take(&self) -> Vec<Diagnostic> {
-        let mut all = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut all =
+            std::mem::take(&mut *self.diagnostics.lock().unwrap_or_else(PoisonError::into_inner));
         all.sort_by_key(|diagnostic| (diagnostic.phase, diagnostic.place.position));
         all.dedup_by_key(|diagnostic| diagnostic.place.position);
         all
@@ -45,9 +53,28 @@ pub fn enter(
     file: &'static SourceFile,
     syntax: ast::CompilationUnit,
 ) -> &'static Unit {
+    enter_with(symbols, file, syntax, SharedLog::default())
+}
+
+/// For a source on a path, whose errors may show while the bodies of others are checked.
+pub fn enter_found(
+    symbols: &'static Symbols,
+    file: &'static SourceFile,
+    syntax: ast::CompilationUnit,
+) -> &'static Unit {
+    let log = SharedLog { alarm: Some(&symbols.has_faulty_source), ..SharedLog::default() };
+    enter_with(symbols, file, syntax, log)
+}
+
+fn enter_with(
+    symbols: &'static Symbols,
+    file: &'static SourceFile,
+    syntax: ast::CompilationUnit,
+    shared: SharedLog,
+) -> &'static Unit {
     let package = symbols.package(dotted(syntax.package.map_or(&[], |package| package.name)));
     let names = arena::alloc(FileScope::new(file, package, syntax));
-    let (scope, shared) = (Scope::of_file(names), arena::alloc(SharedLog::default()));
+    let (scope, shared) = (Scope::of_file(names), arena::alloc(shared));
     let mut log = Log::new(file, Phase::Enter);
     let mut classes = Vec::new();
     package.mark_as_having_sources();

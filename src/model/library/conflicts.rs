@@ -1,5 +1,6 @@
 //! Finds the packages that one module would read from two others (JLS 7.4.3).
 
+use super::Paths;
 use super::graph::Graph;
 use super::module::{Module, Origin};
 use crate::model::symbols::ModuleName;
@@ -13,7 +14,11 @@ pub struct Conflict {
 }
 
 pub(super) fn find(graph: &Graph) -> Vec<Conflict> {
-    if graph.paths.module_path.is_empty() {
+    let Paths { module_path, module_sources, platform, .. } = graph.paths;
+    if module_path.is_empty()
+        && module_sources.is_empty()
+        && platform.upgrade_module_path.is_empty()
+    {
         return Vec::new();
     }
     let current = graph.current();

@@ -27,7 +27,15 @@ impl Finder for NoPaths {
         Visibility::Visible
     }
 
-    fn imported_packages(&'static self, _: ModuleName) -> Result<Vec<Name>, String> {
+    fn is_compiled_elsewhere(&'static self, _: &'static Package) -> bool {
+        false
+    }
+
+    fn imported_packages(
+        &'static self,
+        _: ModuleName,
+        _: &'static Package,
+    ) -> Result<Vec<Name>, String> {
         Ok(Vec::new())
     }
 

@@ -2,7 +2,7 @@
 
 use super::module::{Descriptor, Module, Origin};
 use super::module_path::{ModulePath, ModulePathFault};
-use super::{Paths, Target};
+use super::{Paths, SourceModule, Target};
 use crate::classfile::{self, Location, ReadError};
 use crate::model::lookup::dotted;
 use crate::model::symbols::Visibility;
@@ -18,8 +18,8 @@ pub(super) struct Graph {
     pub modules: Vec<Module>,
     current: usize,
     pub paths: &'static Paths,
-    /// The folder of `-d`, whose classes belong to a named module that is being compiled.
-    pub output: Option<Location>,
+    /// `None` if all are observable.
+    observable: Option<Vec<Name>>,
     pub faults: Vec<ModulePathFault>,
     readable: OnceLock<Vec<Name>>,
 }
@@ -30,35 +30,68 @@ fn patched_module(paths: &Paths, source: &Path) -> Option<Name> {
     paths.patches.iter().find(|patch| patch.1.iter().any(holds)).map(|patch| patch.0)
 }
 
+/// Of two modules with one name, the first hides the second.
+fn compiled_modules(paths: &Paths) -> Result<ModulePath, ReadError> {
+    let open = |path| ModulePath::open(if paths.has_modules { path } else { &[] }, paths.target);
+    let ModulePath { mut modules, mut faults } = open(&paths.platform.upgrade_module_path[..])?;
+    for module in modules.iter_mut().filter(|module| module.origin == Origin::ModulePath) {
+        module.origin = Origin::Jdk;
+    }
+    let of_jdk = |(name, location)| Module::new(name, Origin::Jdk, vec![location].leak());
+    modules.extend(paths.open_jdk()?.into_iter().map(of_jdk));
+    let module_path = open(&paths.module_path[..])?;
+    modules.extend(module_path.modules);
+    faults.extend(module_path.faults);
+    let mut seen = FxHashSet::default();
+    modules.retain(|module| seen.insert(module.name));
+    modules.sort_by_key(|module| module.name.as_str() != "java.base");
+    Ok(ModulePath { modules, faults })
+}
+
 impl Graph {
     pub fn new(paths: &'static Paths, target: &Target) -> Result<Graph, ReadError> {
-        let of_jdk = |(name, location)| Module::new(name, Origin::Jdk, vec![location].leak());
-        let mut modules: Vec<Module> = paths.open_jdk()?.into_iter().map(of_jdk).collect();
-        modules.sort_by_key(|module| module.name.as_str() != "java.base");
-        let entries = if paths.has_modules { &paths.module_path[..] } else { &[] };
-        let module_path = ModulePath::open(entries, paths.target)?;
-        modules.extend(module_path.modules);
-        // Of two modules with one name, the first hides the second.
-        let mut seen = FxHashSet::default();
-        modules.retain(|module| seen.insert(module.name));
+        let ModulePath { mut modules, faults } = compiled_modules(paths)?;
+        let current = modules.len();
         modules.push(Module::new(names::EMPTY, Origin::Unnamed, paths.open_class_path()?));
-        for (name, entries) in &paths.patches {
-            if let Some(module) = modules.iter_mut().find(|module| module.name == *name) {
-                module.patches = classfile::open_path(entries, paths.target)?.leak();
-            }
-        }
-        let mut graph = Graph {
-            current: modules.len() - 1,
-            modules,
-            paths,
-            output: None,
-            faults: module_path.faults,
-            readable: OnceLock::new(),
-        };
+        let (observable, readable) = Default::default();
+        let mut graph = Graph { modules, current, paths, observable, faults, readable };
+        paths.module_sources.iter().try_for_each(|source| graph.add_source_module(source))?;
         if paths.has_modules {
             graph.choose_current(target)?;
         }
+        for module in &mut graph.modules {
+            module.patches =
+                classfile::open_path(paths.patch_of(module.name), paths.target)?.leak();
+        }
+        graph.observable = graph.limit();
         Ok(graph)
+    }
+
+    fn position(&self, name: Name) -> Option<usize> {
+        self.modules.iter().position(|module| module.name == name)
+    }
+
+    fn find_or_add(&mut self, name: Name) -> usize {
+        self.position(name).unwrap_or_else(|| {
+            self.modules.push(Module::new(name, Origin::Source, &[]));
+            self.modules.len() - 1
+        })
+    }
+
+    fn add_source_module(&mut self, source: &'static SourceModule) -> Result<(), ReadError> {
+        if source.declaration.is_none() && self.position(source.name).is_none() {
+            return Ok(());
+        }
+        let index = self.find_or_add(source.name);
+        let module = &mut self.modules[index];
+        if let Some(syntax) = source.declaration {
+            let version = source.version.map(Name::as_str);
+            module.declare(Descriptor { version, ..Descriptor::from_syntax(syntax) });
+        }
+        module.sources = classfile::open_path(&source.roots, self.paths.target)?.leak();
+        module.output = Some(Location::open(&source.output, self.paths.target)?);
+        module.on_source_path = Some(source);
+        Ok(())
     }
 
     fn choose_current(&mut self, target: &Target) -> Result<(), ReadError> {
@@ -73,27 +106,36 @@ impl Graph {
         let Some(name) = patched.or(declared.as_ref().map(|declared| declared.0)) else {
             return Ok(());
         };
-        let modules = &mut self.modules;
-        self.current = modules.iter().position(|module| module.name == name).unwrap_or_else(|| {
-            modules.push(Module::new(name, Origin::Source, &[]));
-            modules.len() - 1
-        });
-        // A declaration replaces any module of that name, even one of the JDK, but not its patches.
+        self.current = self.find_or_add(name);
+        let module = &mut self.modules[self.current];
         if let Some((_, descriptor)) = declared.filter(|declared| declared.0 == name) {
-            let module = &mut modules[self.current];
-            let (patches, descriptor) = (module.patches, descriptor.into());
-            *module = Module { name, origin: Origin::Source, patches, locations: &[], descriptor };
+            module.declare(descriptor);
         }
-        self.output = output;
+        module.output = output;
         Ok(())
+    }
+
+    /// The modules that `--limit-modules` leaves.
+    fn limit(&self) -> Option<Vec<Name>> {
+        let limited = Some(&self.paths.platform.limited_modules).filter(|all| !all.is_empty())?;
+        let mut left = self.closure(limited.clone(), false);
+        left.extend(self.paths.added_modules.iter().map(|name| Name::new(name)));
+        left.extend([Name::new("java.base"), names::EMPTY, self.current().name]);
+        let compiled = self.paths.module_sources.iter().filter(|source| !source.given.is_empty());
+        left.extend(compiled.map(|source| source.name));
+        Some(left)
     }
 
     pub fn current(&self) -> &Module {
         &self.modules[self.current]
     }
 
+    fn is_observable(&self, name: Name) -> bool {
+        self.observable.as_ref().is_none_or(|all| all.contains(&name))
+    }
+
     pub fn module(&self, name: Name) -> Option<&Module> {
-        self.modules.iter().find(|module| module.name == name)
+        self.modules.iter().find(|module| module.name == name && self.is_observable(name))
     }
 
     /// `roots` and what they require, either at all or only transitively.
@@ -170,8 +212,9 @@ impl Graph {
         let current = self.current();
         module.name == current.name
             || module.name.as_str() == "java.base"
-            || current.is_unnamed() && self.is_root(module)
-            || self.readable_modules().contains(&module.name)
+            || self.is_observable(module.name)
+                && (current.is_unnamed() && self.is_root(module)
+                    || self.readable_modules().contains(&module.name))
     }
 
     /// The packages that `--add-exports` gives to `reader`.

@@ -14,6 +14,7 @@ mod parameters;
 mod paths;
 mod precedence;
 mod signature;
+mod source_module;
 mod version;
 
 pub use annotations::type_annotations_of;
@@ -21,7 +22,8 @@ pub use bridges::{has_bridge, may_lack_bridges};
 pub use conflicts::Conflict;
 pub use module_path::ModulePathFault;
 pub use parameters::parameters_of;
-pub use paths::{AddedExport, Paths};
+pub use paths::{AddedExport, Paths, Platform};
+pub use source_module::SourceModule;
 pub use version::NEWEST_MAJOR_VERSION;
 
 use crate::classfile::{self, ClassFile, Damage, Entry, Location, ReadError};
@@ -72,6 +74,8 @@ pub struct Faults(Mutex<BTreeSet<Fault>>);
 pub struct Library {
     graph: Graph,
     source_path: Option<Vec<Location>>,
+    /// What the boot class path has before the JDK's classes, and after them.
+    boot_path: [Vec<Location>; 2],
     paths: &'static Paths,
     load_source: SourceLoader,
     /// The module that each package was found in.
@@ -112,7 +116,9 @@ impl Library {
     ) -> Result<&'static Library, ReadError> {
         let source_path = paths.source_path.as_ref();
         let source_path = source_path.map(|path| classfile::open_path(path, paths.target));
+        let open = |path| classfile::open_class_path(path, paths.target);
         Ok(arena::alloc(Library {
+            boot_path: [open(&paths.platform.before_jdk)?, open(&paths.platform.after_jdk)?],
             graph: Graph::new(paths, target)?,
             source_path: source_path.transpose()?,
             paths,
@@ -127,10 +133,12 @@ impl Library {
         std::mem::take(&mut self.faults.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// The modules that `--add-modules` or `--patch-module` name and that are nowhere.
+    /// The modules that a flag names and that are nowhere.
     pub fn missing_roots(&self) -> impl Iterator<Item = &str> {
         let added = self.graph.paths.added_modules.iter().map(String::as_str);
-        let added = added.chain(self.graph.paths.patches.iter().map(|patch| patch.0.as_str()));
+        let patched = self.paths.patches.iter().map(|patch| &patch.0);
+        let others = patched.chain(&self.paths.platform.limited_modules);
+        let added = added.chain(others.map(|name| name.as_str()));
         let is_keyword = |name: &str| matches!(name, "ALL-SYSTEM" | "ALL-MODULE-PATH" | "");
         added.filter(move |name| !is_keyword(name) && self.graph.module(Name::new(name)).is_none())
     }
@@ -203,15 +211,18 @@ impl Library {
         let is_own = || {
             package.has_sources()
                 || current.contains(name, folder)
-                || self.graph.output.iter().any(|output| output.has_package(folder))
+                || self.boot_path.iter().flatten().any(|each| each.has_package(folder))
                 || self.source_path.iter().flatten().any(|each| each.has_package(folder))
         };
         let home = if package.is_unnamed() || package.has_sources() && self.paths.has_modules {
             Some(current)
         } else {
-            self.exporting_module(name, folder)
-                .or_else(|| is_own().then_some(current))
-                .or_else(|| self.graph.modules.iter().find(|each| each.contains(name, folder)))
+            self.exporting_module(name, folder).or_else(|| is_own().then_some(current)).or_else(
+                || {
+                    let all = self.graph.modules.iter().filter(|each| each.contains(name, folder));
+                    all.min_by_key(|each| !self.graph.reads(each))
+                },
+            )
         };
         self.homes.insert(name, home)
     }
@@ -231,15 +242,19 @@ impl Library {
         if !self.paths.has_modules || home.is_unnamed() && current.is_unnamed() {
             let platform = if home.is_unnamed() { &[] } else { home.locations };
             let sources = source_path.unwrap_or(current.locations);
-            return [Search { classes: [platform, current.locations], sources }, nowhere, nowhere];
+            let [before, after] = &self.boot_path;
+            let classes = [before, platform, after, current.locations];
+            return [Search { classes, sources }, nowhere, nowhere];
         }
         let is_current = home.name == current.name;
-        let output = if is_current { self.graph.output.as_slice() } else { &[] };
-        let sources = source_path.filter(|_| is_current).unwrap_or_default();
+        let sources = source_path.filter(|_| is_current).unwrap_or(home.sources);
         // In a named module, a class file wins over the source path however old it is.
         [
-            Search { classes: [home.patches, output], sources: home.patches },
-            Search { classes: [home.locations, &[]], sources: &[] },
+            Search {
+                classes: [home.patches, home.output.as_slice(), &[], &[]],
+                sources: home.patches,
+            },
+            Search { classes: [home.locations, &[], &[], &[]], sources: &[] },
             Search { sources, ..nowhere },
         ]
     }
@@ -250,11 +265,32 @@ impl Library {
             .or_insert_with(|| arena::alloc(OnceLock::new()));
         once.get_or_init(|| {
             match location.read(folder, &format!("{}.java", class.name_in_package())) {
-                Some(Ok(entry)) => (self.load_source)(entry, class),
+                Some(Ok(entry)) => {
+                    self.note_needed(class, &entry.path);
+                    (self.load_source)(entry, class);
+                }
                 Some(Err(error)) => self.faults.add(class, error),
                 None => {}
             }
         });
+    }
+
+    /// Has a source of another module compiled in that module's turn.
+    fn note_needed(&'static self, class: &'static Class, source: &Path) {
+        let module = self.home(class.package).and_then(|home| home.on_source_path);
+        if let Some(module) = module.filter(|_| self.is_compiled_elsewhere(class.package))
+            && !self.is_given(class)
+        {
+            module.add_needed(source.to_owned());
+        }
+    }
+
+    /// Whether its source is on the command line, for another module's turn.
+    fn is_given(&'static self, class: &'static Class) -> bool {
+        let module = self.home(class.package).and_then(|home| home.on_source_path);
+        let file = || PathBuf::from(format!("{}.java", class.binary_name()));
+        module.is_some_and(|module| module.given.contains(&file()))
+            && self.is_compiled_elsewhere(class.package)
     }
 
     fn decode(
@@ -285,15 +321,17 @@ impl Finder for Library {
             class.package.class(Name::new(outermost)).definition();
         }
         let (source_file, class_file) = (&format!("{name}.java"), &format!("{name}.class"));
+        let is_given = self.is_given(class);
         for search in self.searches(module) {
             if let Some(location) = search.source(folder, source_file)
                 && (self.paths.prefers_source
+                    || is_given
                     || !search.prefers_class(folder, source_file, class_file))
             {
                 self.define_from_source(class, location, folder);
                 return None;
             }
-            if let Some(entry) = search.read_class(folder, class_file) {
+            if !is_given && let Some(entry) = search.read_class(folder, class_file) {
                 let decoded = entry.and_then(|entry| self.decode(class, entry));
                 return Some(arena::alloc(decoded.map_err(|e| self.faults.add(class, e)).ok()?));
             }
@@ -330,9 +368,18 @@ impl Finder for Library {
         home.map_or(Visibility::Visible, |module| self.graph.visibility(module, package.name))
     }
 
-    fn imported_packages(&'static self, name: ModuleName) -> Result<Vec<Name>, String> {
+    fn is_compiled_elsewhere(&'static self, package: &'static Package) -> bool {
+        !self.paths.module_sources.is_empty() && package.module() != self.current_module()
+    }
+
+    fn imported_packages(
+        &'static self,
+        name: ModuleName,
+        importer: &'static Package,
+    ) -> Result<Vec<Name>, String> {
+        let elsewhere = self.home(importer).filter(|_| self.is_compiled_elsewhere(importer));
         let module = self.graph.module(name).ok_or(format!("imported module not found: {name}"))?;
-        if !self.graph.reads(module) {
+        if elsewhere.is_none() && !self.graph.reads(module) {
             return Err(match self.graph.current() {
                 current if current.is_unnamed() => format!("unnamed module does not read: {name}"),
                 current => format!("module {} does not read: {name}", current.name),
@@ -341,7 +388,8 @@ impl Finder for Library {
         let mut packages = Vec::new();
         for name in self.graph.closure(vec![name], true) {
             let Some(module) = self.graph.module(name) else { continue };
-            packages.extend(self.graph.exported_packages(module, self.graph.current()));
+            let reader = elsewhere.unwrap_or(self.graph.current());
+            packages.extend(self.graph.exported_packages(module, reader));
         }
         packages.sort_by_key(|package| package.as_str());
         packages.dedup();

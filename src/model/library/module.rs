@@ -1,5 +1,6 @@
 //! One module: where its classes are, and what its declaration says (JLS 7.7).
 
+use super::SourceModule;
 use crate::classfile::{ClassFile, Damage, Location, ReadError};
 use crate::model::lookup::dotted;
 use clinit_grammar::ast::{self, DirectiveKind};
@@ -27,6 +28,11 @@ pub(super) struct Module {
     pub origin: Origin,
     /// Searched first, for classes and sources.
     pub patches: &'static [Location],
+    /// Its folders on the module source path.
+    pub sources: &'static [Location],
+    /// Where its class files go, if it is a named module that is being compiled.
+    pub output: Option<Location>,
+    pub on_source_path: Option<&'static SourceModule>,
     pub locations: &'static [Location],
     pub descriptor: OnceLock<Descriptor>,
 }
@@ -104,7 +110,13 @@ impl Descriptor {
 
 impl Module {
     pub fn new(name: Name, origin: Origin, locations: &'static [Location]) -> Module {
-        Module { name, origin, patches: &[], locations, descriptor: OnceLock::new() }
+        let (patches, sources, output, on_source_path, descriptor) = Default::default();
+        Module { name, origin, patches, sources, output, on_source_path, locations, descriptor }
+    }
+
+    /// A declaration replaces any module of its name, even one of the JDK.
+    pub fn declare(&mut self, descriptor: Descriptor) {
+        (self.origin, self.locations, self.descriptor) = (Origin::Source, &[], descriptor.into());
     }
 
     pub fn descriptor(&self) -> &Descriptor {
@@ -134,7 +146,8 @@ impl Module {
 
     /// `folder` is `package` with slashes.
     pub fn contains(&self, package: Name, folder: &str) -> bool {
+        let paths = [self.patches, self.locations, self.output.as_slice(), self.sources];
         self.descriptor().packages.contains(&package)
-            || self.patches.iter().chain(self.locations).any(|each| each.has_package(folder))
+            || paths.into_iter().flatten().any(|each| each.has_package(folder))
     }
 }

@@ -10,6 +10,8 @@ pub enum ModulePathFault {
     /// Two modules in one folder have this name.
     Duplicate(Name),
     Nameless(PathBuf),
+    /// A JMOD file without a declaration.
+    Unreadable(PathBuf),
 }
 
 #[derive(Default)]
@@ -51,15 +53,17 @@ impl ModulePath {
         Ok(())
     }
 
-    /// A jar or an exploded module.
+    /// A jar, a JMOD file or an exploded module.
     fn open_module(&mut self, path: &Path, release: u8) -> Result<Option<Module>, ReadError> {
-        if has_extension(path, "jmod") {
-            return Err(ReadError::new(path, "clinit does not read JMOD files; use the jar"));
-        }
-        let location = Location::open(path, release)?;
+        let is_jmod = has_extension(path, "jmod") && path.is_file();
+        let location =
+            if is_jmod { Location::open_jmod(path) } else { Location::open(path, release) }?;
         if let Some((name, descriptor)) = Descriptor::read(&location)? {
             let module = Module::new(name, Origin::ModulePath, vec![location].leak());
             return Ok(Some(Module { descriptor: descriptor.into(), ..module }));
+        }
+        if is_jmod {
+            self.faults.push(ModulePathFault::Unreadable(path.into()));
         }
         let Some(manifest) = location.manifest() else { return Ok(None) };
         let name = match &manifest.automatic_module_name {

@@ -1,5 +1,6 @@
 //! Where to look for classes, as the command line says.
 
+use super::SourceModule;
 use crate::classfile::{self, Jdk, Location, ReadError};
 use clinit_grammar::Name;
 use std::path::PathBuf;
@@ -16,12 +17,15 @@ pub struct Paths {
     pub is_release_given: bool,
     /// False in the language of Java 8, where nothing is hidden and a package has no owner.
     pub has_modules: bool,
+    pub platform: Platform,
     pub class_path: Vec<PathBuf>,
     /// Without one, sources are sought on the class path.
     pub source_path: Option<Vec<PathBuf>>,
     /// `-s`, where a module may have sources that are not on the source path.
     pub generated_sources: Option<PathBuf>,
     pub module_path: Vec<PathBuf>,
+    /// Those of `--module-source-path`, among them the one being compiled.
+    pub module_sources: &'static [SourceModule],
     pub patches: Vec<(Name, Vec<PathBuf>)>,
     pub added_modules: Vec<String>,
     pub added_exports: Vec<AddedExport>,
@@ -29,6 +33,18 @@ pub struct Paths {
     /// Whether a source wins over its class file even if that is newer.
     pub prefers_source: bool,
     pub opened_class_path: OnceLock<Result<&'static [Location], ReadError>>,
+}
+
+/// How the platform's classes differ from the JDK's.
+#[derive(Clone, Default)]
+pub struct Platform {
+    pub lacks_jdk: bool,
+    pub upgrade_module_path: Vec<PathBuf>,
+    /// If there are any, only they, what they require and the added modules are observable.
+    pub limited_modules: Vec<Name>,
+    /// The two parts of the boot class path of Java 8.
+    pub before_jdk: Vec<PathBuf>,
+    pub after_jdk: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,10 +62,12 @@ impl Paths {
             is_release_given: false,
             has_modules: true,
             jdk,
+            platform: Platform::default(),
             class_path: Vec::new(),
             source_path: None,
             generated_sources: None,
             module_path: Vec::new(),
+            module_sources: &[],
             patches: Vec::new(),
             added_modules: Vec::new(),
             added_exports: Vec::new(),
@@ -65,8 +83,14 @@ impl Paths {
         self.opened_class_path.get_or_init(open).clone()
     }
 
+    pub fn patch_of(&self, module: Name) -> &[PathBuf] {
+        self.patches.iter().find(|patch| patch.0 == module).map_or(&[], |patch| &patch.1)
+    }
+
     pub(super) fn open_jdk(&self) -> Result<Vec<(Name, Location)>, ReadError> {
-        if self.is_release_given || self.release < self.jdk.version {
+        if self.platform.lacks_jdk {
+            Ok(Vec::new())
+        } else if self.is_release_given || self.release < self.jdk.version {
             self.jdk.open_release(self.release)
         } else {
             self.jdk.open_modules()

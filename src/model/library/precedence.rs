@@ -6,7 +6,7 @@ use crate::classfile::{Entry, Location, ReadError, Stamp};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Search {
     /// One path after the other.
-    pub classes: [&'static [Location]; 2],
+    pub classes: [&'static [Location]; 4],
     /// This may be one of those paths.
     pub sources: &'static [Location],
 }

@@ -243,8 +243,8 @@ impl FileScope {
             let written = self.imports.iter().filter(|import| import.kind == ImportKind::Module);
             let implicit = self.is_compact.then(|| Name::new("java.base"));
             let modules = written.map(|import| dotted(import.name)).chain(implicit);
-            let packages =
-                modules.flat_map(|it| self.symbols.finder.imported_packages(it)).flatten();
+            let imported = |module| self.symbols.finder.imported_packages(module, self.package);
+            let packages = modules.flat_map(imported).flatten();
             packages.map(|package| self.symbols.package(package)).collect()
         })
     }
@@ -288,7 +288,9 @@ impl FileScope {
         log: &mut Log,
     ) -> Option<&'static Class> {
         if import.kind == ImportKind::Module {
-            if let Err(headline) = self.symbols.finder.imported_packages(dotted(import.name)) {
+            if let Err(headline) =
+                self.symbols.finder.imported_packages(dotted(import.name), self.package)
+            {
                 log.error(import.span, NameProblem::ModuleImport(headline));
             }
             return None;
@@ -307,7 +309,7 @@ impl FileScope {
             }
         };
         let package = found.class().map(|class| class.package).or(found.package())?;
-        if let Visibility::Hidden(reason) = package.visibility() {
+        if let Visibility::Hidden(reason) = package.visibility_in(self.package) {
             let length = package.name.as_str().split('.').count().min(name.len());
             let error =
                 log.error(place_of_name(&name[..length]), NameProblem::InvisiblePackage(package));

@@ -377,7 +377,7 @@ impl TypeResolver<'_> {
 
     pub fn check_visible(&mut self, qualifier: Qualifier, place: Place) {
         if let Qualifier::Package(package) = qualifier
-            && let Visibility::Hidden(reason) = package.visibility()
+            && let Visibility::Hidden(reason) = package.visibility_in(self.scope.file.package)
         {
             let error = self.log.error(place, NameProblem::InvisiblePackage(package));
             error.detail(format_args!("({reason})"));

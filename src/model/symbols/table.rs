@@ -30,8 +30,15 @@ pub trait Finder: Sync + Send {
     fn has_package(&'static self, package: &'static Package) -> bool;
     fn module_of(&'static self, package: &'static Package) -> ModuleName;
     fn visibility(&'static self, package: &'static Package) -> Visibility;
+    /// Whether it is in another module of the module source path. What the sources there may see
+    /// is checked when that module is compiled.
+    fn is_compiled_elsewhere(&'static self, package: &'static Package) -> bool;
     /// The packages that `import module` brings in (JLS 7.5.5), or javac's headline if it fails.
-    fn imported_packages(&'static self, module: ModuleName) -> Result<Vec<Name>, String>;
+    fn imported_packages(
+        &'static self,
+        module: ModuleName,
+        importer: &'static Package,
+    ) -> Result<Vec<Name>, String>;
     /// The binary names of the JDK's exported classes with this simple name, to suggest an import.
     fn classes_named(&'static self, simple_name: Name) -> Vec<Name>;
 }
@@ -149,8 +156,15 @@ impl Package {
         *first_result(&self.module, || self.symbols.finder.module_of(self))
     }
 
-    pub fn visibility(&'static self) -> &'static Visibility {
-        first_result(&self.visibility, || self.symbols.finder.visibility(self))
+    pub fn is_compiled_elsewhere(&'static self) -> bool {
+        self.symbols.finder.is_compiled_elsewhere(self)
+    }
+
+    pub fn visibility_in(&'static self, viewer: &'static Package) -> &'static Visibility {
+        match first_result(&self.visibility, || self.symbols.finder.visibility(self)) {
+            Visibility::Hidden(_) if viewer.is_compiled_elsewhere() => &Visibility::Visible,
+            visibility => visibility,
+        }
     }
 }
 
@@ -158,6 +172,8 @@ pub struct Symbols {
     pub finder: &'static dyn Finder,
     /// The version of the language: 8 to 25.
     pub release: u8,
+    /// A declaration in a source on a path has an error, which a body that uses it does not repeat.
+    pub has_faulty_source: AtomicBool,
     packages: NameMap<&'static Package>,
     by_binary_name: NameMap<&'static Class>,
     known: OnceLock<KnownClasses>,
@@ -166,7 +182,15 @@ pub struct Symbols {
 impl Symbols {
     pub fn new(finder: &'static dyn Finder, release: u8) -> &'static Symbols {
         let (packages, by_binary_name) = Default::default();
-        arena::alloc(Symbols { finder, release, packages, by_binary_name, known: OnceLock::new() })
+        let (has_faulty_source, known) = Default::default();
+        arena::alloc(Symbols {
+            finder,
+            release,
+            has_faulty_source,
+            packages,
+            by_binary_name,
+            known,
+        })
     }
 
     /// `name` has dots.

@@ -86,6 +86,7 @@ fn sources_and_classes_on_paths() {
         ("src/p/C.java", "package p; class C { static final int K = 2; D d; } class D {}"),
         ("old/p/B.java", "package p; public class B { public static final int K = 1; }"),
         ("wrong/p/B.java", "package p; public class B { public static int K = \"\"; }"),
+        ("lost/p/B.java", "package p; public class B { public static Gone K; }"),
         ("Base.java", "public class Base { public Base(final long first, String second) {} }"),
         ("Anonymous.java", "class Anonymous { Base b = new Base(1, \"\") {}; }"),
         ("A.java", "class A { int k = p.B.K; }"),
@@ -101,6 +102,7 @@ fn sources_and_classes_on_paths() {
         0: -cp classes -sourcepath src -Xprefer:source A.java
         0: -cp missing:classes:src A.java
         1: -sourcepath wrong A.java
+        1: -sourcepath lost A.java
         0: -g -cp classes Anonymous.java
         0: -parameters -cp classes Anonymous.java
         0: -parameters -cp named Anonymous.java",

@@ -6,3 +6,5 @@ mod class_path;
 mod drop_in;
 mod flags;
 mod module_path;
+mod module_sources;
+mod platform;
