@@ -72,7 +72,7 @@ fn wrong_calls() {
 #[test]
 fn an_error_in_a_required_module_is_reported_once() {
     let sandbox = with_modules();
-    for member in ["public Gone K;", "public int K = \"\";", "public int K; void m() { = }"] {
+    for member in ["public Gone K;", "public int K = \"\";", "public int K; void m() { K = ; }"] {
         let source = format!("package api; public class Open {{ {member} }}");
         sandbox.write("src/lib/api/Open.java", source);
         let job = words("-d OUT --module-source-path src -m app");
