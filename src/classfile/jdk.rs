@@ -17,9 +17,18 @@ pub struct Jdk {
     modules: Vec<Name>,
 }
 
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
 impl Jdk {
-    /// The JDK at `given`, else at `JAVA_HOME`, else that of the `java` on `PATH`.
+    /// The JDK at `given`, else the one that this program is linked into, else that at `JAVA_HOME`,
+    /// else that of the `java` on `PATH`.
     pub fn find(given: Option<&Path>) -> Result<Jdk, String> {
+        if given.is_none()
+            && let Some(jdk) = Jdk::around_this_program()
+        {
+            return Ok(jdk);
+        }
         let from_environment = || std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
         let from_path = || {
             let java = which::which("java").ok()?.canonicalize().ok()?;
@@ -31,6 +40,22 @@ impl Jdk {
             let home = home.display();
             format!("{home} is not a JDK: it lacks `release` or `lib/modules`; {HOW_TO_GET_ONE}")
         })
+    }
+
+    /// One whose `bin` holds the name by which this program was called, or a link on the way.
+    fn around_this_program() -> Option<Jdk> {
+        let called = which::which(std::env::args_os().next()?).ok()?;
+        let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+        std::iter::successors(Some(called), target).take(MOST_LINKS).find_map(|program| {
+            let folder = program.parent()?.canonicalize().ok()?;
+            Jdk::at(folder.parent().filter(|_| folder.ends_with("bin"))?)
+        })
+    }
+
+    /// For a JDK of links, the one that they lead to.
+    pub fn real_home(&self) -> PathBuf {
+        let image = self.home.join("lib/modules").canonicalize().unwrap_or_default();
+        image.ancestors().nth(2).unwrap_or(&self.home).to_owned()
     }
 
     fn at(home: &Path) -> Option<Jdk> {

@@ -201,6 +201,14 @@ impl Location {
         classes.map(|(folder, _)| folder).filter(|folder| !folder.is_empty()).collect()
     }
 
+    /// The classes that it registers for a service.
+    pub fn providers(&self, service: &str) -> Vec<String> {
+        let entry = self.read("META-INF/services", service).and_then(Result::ok);
+        let text = String::from_utf8_lossy(entry.map_or(&[], |entry| entry.bytes));
+        let names = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
+        names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    }
+
     pub fn manifest(&self) -> Option<&Manifest> {
         let Location::Jar(jar) = self else { return None };
         Some(&jar.manifest)

@@ -8,6 +8,7 @@ mod load;
 mod manual;
 mod run;
 mod session;
+mod setup;
 
 use crate::base::source::Encoding;
 use crate::classfile::Jdk;
@@ -57,6 +58,9 @@ enum Command {
     },
     #[command(flatten)]
     Analysis(analyses::Analysis),
+    /// Write the files that make a build tool compile with clinit
+    #[command(subcommand)]
+    Setup(setup::Tool),
     #[command(flatten)]
     Manual(manual::Manual),
 }
@@ -146,6 +150,7 @@ impl Command {
                 compile::compile(session, &compilation, output)
             }
             Command::Analysis(analysis) => analysis.execute(session),
+            Command::Setup(tool) => tool.execute(session),
             Command::Manual(manual) => manual.execute(),
             Command::Run { compilation, main, arguments } => {
                 run::run(session, &compilation, main.as_deref(), &arguments)

@@ -105,7 +105,8 @@ impl Sandbox {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path());
+        // Or a test could compare javac with itself.
+        command.current_dir(self.folder.path()).env("CLINIT_HAND_OVER", "never");
         command
     }
 

@@ -23,6 +23,11 @@ pub(super) fn expand(given: Vec<String>) -> Result<Vec<String>, Stop> {
     Ok(all)
 }
 
+/// So that it is not expanded a second time.
+pub(super) fn escape(argument: String) -> String {
+    if argument.starts_with('@') { format!("@{argument}") } else { argument }
+}
+
 /// White space separates, quotes group, and `#` begins a comment. A backslash escapes only inside
 /// quotes, so that Windows paths need none.
 fn split(text: &str) -> Vec<String> {

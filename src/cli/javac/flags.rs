@@ -279,7 +279,7 @@ pub(super) fn bad_value(flag: &str, value: &str) -> BadCall {
     BadCall(format!("bad value for {flag} option: '{value}'"))
 }
 
-fn refusal(flag: &str) -> BadCall {
+pub(super) fn refusal(flag: &str) -> BadCall {
     let has_prefix = UNSUPPORTED_PREFIXES.iter().any(|prefix| flag.starts_with(prefix));
     BadCall(if flag == "-A" {
         "-A requires an argument; use '-Akey' or '-Akey=value'".to_owned()

@@ -2,9 +2,11 @@
 
 mod arguments;
 mod flags;
+mod hand_over;
 mod lints;
 mod module_sources;
 mod platform;
+mod plugins;
 mod processors;
 mod releases;
 mod sources;
@@ -30,6 +32,7 @@ enum Stop {
     BadCall(String),
     Error(String),
     System(String),
+    NeedsJavac(hand_over::Need),
 }
 
 impl From<BadCall> for Stop {
@@ -42,9 +45,10 @@ impl From<BadCall> for Stop {
 pub fn main() -> ExitCode {
     const USAGE: &str = "Usage: clinit-javac <options> <source files>\n\
         use --help for a list of possible options\n";
-    ExitCode::from(run().unwrap_or_else(|stop| {
+    ExitCode::from(run_or_hand_over().unwrap_or_else(|stop| {
         let (message, closing, code) = match stop {
             Stop::BadCall(message) => (message, USAGE, BAD_CALL),
+            Stop::NeedsJavac(need) => (need.refusal, USAGE, BAD_CALL),
             Stop::Error(message) => (message, "1 error\n", ERRORS),
             Stop::System(message) => (message, "", SYSTEM_ERROR),
         };
@@ -54,11 +58,22 @@ pub fn main() -> ExitCode {
     }))
 }
 
-fn run() -> Result<u8, Stop> {
+fn run_or_hand_over() -> Result<u8, Stop> {
     let given = std::env::args_os().skip(1).map(|argument| {
         argument.into_string().map_err(|raw| BadCall(format!("not UTF-8: {}", raw.display())))
     });
-    let mut flags = Flags::parse(arguments::expand(given.collect::<Result<_, _>>()?)?)?;
+    let given: Vec<String> = given.collect::<Result<_, _>>()?;
+    let expanded = arguments::expand(given.clone())?;
+    match hand_over::check_flags(&expanded).and_then(|()| run(expanded.clone())) {
+        Err(Stop::NeedsJavac(need)) if hand_over::is_allowed() => {
+            hand_over::run_javac(&need.cause, given, expanded)
+        }
+        outcome => outcome,
+    }
+}
+
+fn run(arguments: Vec<String>) -> Result<u8, Stop> {
+    let mut flags = Flags::parse(arguments)?;
     if flags.wants_version {
         let version = env!("CARGO_PKG_VERSION");
         let _ = writeln!(io::stdout(), "javac {NEWEST_RELEASE} (clinit {version})");

@@ -113,16 +113,6 @@ fn a_module_declaration_compiles_to_javacs_bytes() {
 }
 
 #[test]
-fn a_plugin_that_starts_by_itself_is_refused() {
-    let plugin = "public abstract class Eager implements com.sun.source.util.Plugin { \
-        public boolean autoStart() { return true; } }";
-    let service = ("tools/META-INF/services/com.sun.source.util.Plugin", "Eager\n");
-    let sandbox = Sandbox::with(&[("A.java", "class A {}"), ("Eager.java", plugin), service]);
-    sandbox.clinit_javac(&words("-d tools Eager.java")).succeeded();
-    sandbox.clinit_javac(&words("-processorpath tools A.java")).failed_with(2, "plugin Eager");
-}
-
-#[test]
 fn the_environment_supplies_options_and_the_class_path() {
     let sandbox = Sandbox::with(&[LIBRARY, USER]);
     let mut command = sandbox.command(CLINIT_JAVAC);

@@ -1,0 +1,1 @@
+package app; interface TillName { String TEXT = "Till"; }

@@ -1,0 +1,4 @@
+module lib {
+    requires units;
+    exports lib;
+}

@@ -1,0 +1,3 @@
+package old;
+
+record Old(String name) {}

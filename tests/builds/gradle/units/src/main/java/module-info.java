@@ -1,0 +1,3 @@
+module units {
+    exports units;
+}

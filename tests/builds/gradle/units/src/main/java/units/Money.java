@@ -1,0 +1,5 @@
+package units;
+
+public interface Money {
+    int CENTS = 100;
+}

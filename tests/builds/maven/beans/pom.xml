@@ -1,0 +1,12 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>shop</groupId><artifactId>all</artifactId><version>1</version></parent>
+  <artifactId>beans</artifactId>
+  <dependencies>
+    <dependency><groupId>shop</groupId><artifactId>base</artifactId><version>1</version></dependency>
+  </dependencies>
+  <build><plugins><plugin>
+    <artifactId>maven-compiler-plugin</artifactId>
+    <configuration><compilerArgument>-Xdoclint:html</compilerArgument></configuration>
+  </plugin></plugins></build>
+</project>

@@ -1,0 +1,3 @@
+package beans;
+
+public record Item(base.Price getPrice) {}

@@ -1,0 +1,19 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>shop</groupId><artifactId>all</artifactId><version>1</version></parent>
+  <artifactId>newer</artifactId>
+  <dependencies>
+    <dependency><groupId>shop</groupId><artifactId>beans</artifactId><version>1</version></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <jdkToolchain><version>25</version></jdkToolchain>
+          <release>21</release>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
