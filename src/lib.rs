@@ -9,6 +9,7 @@ mod cli;
 mod driver;
 mod model;
 mod optimize;
+mod processing;
 mod semantics;
 mod simulator;
 

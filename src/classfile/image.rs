@@ -39,6 +39,27 @@ struct Record {
     size: u64,
 }
 
+impl Record {
+    fn decode(bytes: &[u8]) -> Record {
+        let (mut bytes, mut record) = (bytes.iter().copied(), Record::default());
+        while let Some(tag) = bytes.next().filter(|tag| tag >> 3 != 0) {
+            let digits = bytes.by_ref().take(usize::from(tag & 7) + 1);
+            let value = digits.fold(0, |value, digit| value << 8 | u64::from(digit));
+            match tag >> 3 {
+                1 => record.module = value,
+                2 => record.folder = value,
+                3 => record.stem = value,
+                4 => record.extension = value,
+                5 => record.offset = value,
+                6 => record.compressed_size = value,
+                7 => record.size = value,
+                _ => {}
+            }
+        }
+        record
+    }
+}
+
 fn hash(name: &str, seed: u32) -> u32 {
     let mix = |hash: u32, byte| hash.wrapping_mul(HASH_MULTIPLIER) ^ u32::from(byte);
     name.bytes().fold(seed, mix) & 0x7fff_ffff
@@ -125,25 +146,29 @@ impl Image {
         Ok(is_match.then_some(record))
     }
 
+    /// In order of name. This reads the whole index.
+    pub(super) fn files(&self, module: &str, folder: &str) -> Outcome<Vec<String>> {
+        let index = self.bytes(0, self.data_start)?;
+        let from = |start: u64| index.get(start as usize..).unwrap_or_default();
+        let string = |offset: u64| {
+            let text = std::ffi::CStr::from_bytes_until_nul(from(self.strings_start + offset));
+            text.unwrap_or_default().to_string_lossy()
+        };
+        let offsets = from(HEADER_SIZE + 4 * u64::from(self.count)).as_chunks().0;
+        let offsets = offsets.iter().take(self.count as usize).map(|&it| u32::from_ne_bytes(it));
+        let mut files: Vec<_> = offsets
+            .map(|offset| Record::decode(from(self.records_start + u64::from(offset))))
+            .filter(|record| string(record.folder) == folder && string(record.module) == module)
+            .map(|record| format!("{}.{}", string(record.stem), string(record.extension)))
+            .collect();
+        files.sort();
+        Ok(files)
+    }
+
     fn record(&self, offset: u32) -> Outcome<Record> {
         let mut buffer = [0; LONGEST_RECORD];
         self.file.read_exact_at(&mut buffer, self.records_start + u64::from(offset))?;
-        let (mut bytes, mut record) = (buffer.into_iter(), Record::default());
-        while let Some(tag) = bytes.next().filter(|tag| tag >> 3 != 0) {
-            let digits = bytes.by_ref().take(usize::from(tag & 7) + 1);
-            let value = digits.fold(0, |value, digit| value << 8 | u64::from(digit));
-            match tag >> 3 {
-                1 => record.module = value,
-                2 => record.folder = value,
-                3 => record.stem = value,
-                4 => record.extension = value,
-                5 => record.offset = value,
-                6 => record.compressed_size = value,
-                7 => record.size = value,
-                _ => {}
-            }
-        }
-        Ok(record)
+        Ok(Record::decode(&buffer))
     }
 
     fn string_is(&self, offset: u64, expected: &str) -> Outcome<bool> {

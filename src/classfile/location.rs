@@ -156,6 +156,21 @@ impl Location {
         }
     }
 
+    /// As javac lists them. Unlike `files`, this goes to any length to tell.
+    pub fn ordered_files(&self, folder: &str) -> Vec<String> {
+        let mut files = match self {
+            Location::Image { image, module } => {
+                return image.files(module.as_str(), folder).unwrap_or_default();
+            }
+            Location::Jar(jar) => {
+                jar.archive().into_iter().flat_map(|it| it.files(folder)).collect()
+            }
+            _ => self.files(folder).unwrap_or_default(),
+        };
+        files.sort_by_key(|file| self.rank(folder, file));
+        files.into_iter().map(str::to_owned).collect()
+    }
+
     fn rank(&self, folder: &str, file: &str) -> Option<u32> {
         match self {
             Location::Folder(root) => root.listing(folder).get(file).copied(),

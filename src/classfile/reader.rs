@@ -257,10 +257,10 @@ impl Attributes {
         Ok(all)
     }
 
-    /// One list for each parameter, or none at all.
+    /// One list for each parameter, in javac's order, or none at all.
     pub fn parameter_annotations(self) -> Result<Vec<Vec<Annotation>>, Damage> {
         let mut all: Vec<Vec<Annotation>> = Vec::new();
-        for name in ["RuntimeVisibleParameterAnnotations", "RuntimeInvisibleParameterAnnotations"] {
+        for name in ["RuntimeInvisibleParameterAnnotations", "RuntimeVisibleParameterAnnotations"] {
             if let Some(
                 Attribute::RuntimeVisibleParameterAnnotations { parameter_annotations, .. }
                 | Attribute::RuntimeInvisibleParameterAnnotations { parameter_annotations, .. },

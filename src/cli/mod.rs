@@ -6,6 +6,7 @@ mod inputs;
 pub mod javac;
 mod load;
 mod manual;
+mod processors;
 mod run;
 mod session;
 mod setup;
@@ -92,6 +93,8 @@ struct Options {
     /// How to print results and errors
     #[arg(long, global = true, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    processors: processors::ProcessorOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -128,6 +131,7 @@ fn with_long_flags() -> impl Iterator<Item = OsString> {
         is_for_program |= argument == "--";
         match argument.to_str().filter(|_| !is_for_program) {
             Some("-cp" | "-classpath") => "--class-path".into(),
+            Some("-processorpath") => "--processor-path".into(),
             Some("-ea") => "--enable-assertions".into(),
             Some(text) if text.starts_with(NATIVE_IMAGE_FLAG) => {
                 text.replacen(NATIVE_IMAGE_FLAG, "--class-initialization", 1).into()

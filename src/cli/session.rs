@@ -7,13 +7,14 @@ use crate::classfile::{Jdk, ReadError};
 use crate::driver::{self, Outcome, Output, Request};
 use crate::model::library::Paths;
 use crate::optimize::{self, Optimizer};
+use crate::processing;
 use crate::simulator::program::Program;
 use anstream::AutoStream;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Of errors, and of warnings.
 const MOST_SHOWN: usize = 100;
@@ -35,12 +36,13 @@ impl From<ReadError> for Failure {
 pub(super) struct Session<'a> {
     options: &'a Options,
     pub paths: Paths,
+    scratch: Arc<Mutex<Vec<tempfile::TempDir>>>,
 }
 
 impl Options {
     fn write_diagnostics(&self, all: &[Diagnostic]) -> io::Result<()> {
         let mut out = AutoStream::new(io::stderr().lock(), self.colour());
-        for severity in [Severity::Warning, Severity::Error] {
+        for severity in [Severity::Note, Severity::Warning, Severity::Error] {
             let chosen = all.iter().filter(|diagnostic| diagnostic.severity == severity);
             chosen.take(MOST_SHOWN).try_for_each(|each| each.write_annotated(&mut out))?;
         }
@@ -61,7 +63,26 @@ impl<'a> Session<'a> {
         let jdk = Jdk::find(options.jdk.as_deref()).map_err(Failure::WrongCall)?;
         let mut paths = paths_for(jdk, options.release.as_deref()).map_err(Failure::WrongCall)?;
         paths.class_path = options.class_path.iter().flat_map(std::env::split_paths).collect();
-        Ok(Session { options, paths })
+        paths.generated_sources = options.processors.generated_sources.clone();
+        Ok(Session { options, paths, scratch: Arc::default() })
+    }
+
+    /// What they generate for a compilation in memory lasts as long as the session.
+    fn processors(&self, output: &Output) -> Result<Option<processing::Options>, Failure> {
+        let Some(found) = self.options.processors.find(&self.paths)? else { return Ok(None) };
+        let output = match output {
+            Output::Folder(folder) => Some(folder.clone()),
+            Output::BesideSources => None,
+            Output::Memory => {
+                let folder = tempfile::Builder::new().prefix("clinit-").tempdir();
+                let failed =
+                    |cause| Failure::Input(format!("cannot create a temporary folder: {cause}"));
+                let mut scratch = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+                Some(scratch.push_mut(folder.map_err(failed)?).path().to_owned())
+            }
+        };
+        let encoding = Some(self.options.encoding.name().to_owned());
+        Ok(Some(processing::Options { output, encoding, ..found }))
     }
 
     pub fn empty_program(&self) -> Result<Program, ReadError> {
@@ -84,6 +105,7 @@ impl<'a> Session<'a> {
         };
         let mut outcome = driver::compile(&Request {
             encoding: self.options.encoding,
+            processors: self.processors(&output)?,
             output,
             keeps_classes: true,
             inspector: Some(&collect),
@@ -108,7 +130,7 @@ impl<'a> Session<'a> {
     pub fn with_class_path(&self, more: impl IntoIterator<Item = PathBuf>) -> Session<'a> {
         let mut paths = self.paths.clone();
         paths.class_path.extend(more);
-        Session { paths, ..*self }
+        Session { paths, scratch: self.scratch.clone(), ..*self }
     }
 
     pub fn format(&self) -> Format {

@@ -1,6 +1,7 @@
 //! Reads and parses sources: those on the command line, and those found later on a path.
 
 use super::Request;
+use super::phases::Parsed;
 use super::problem::{FileProblem, cannot_access};
 use crate::base::diagnostic::{Diagnostic, Phase};
 use crate::base::source::{Encoding, SourceFile};
@@ -9,6 +10,7 @@ use crate::model::declare::{self, Unit};
 use crate::model::lookup::dotted;
 use crate::model::symbols::Class;
 use clinit_grammar::{Bodies, Name, SyntaxError, arena, ast};
+use rayon::prelude::*;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -22,6 +24,15 @@ const MANY_SOURCES: usize = 200;
 pub(super) struct Source {
     pub file: &'static SourceFile,
     pub syntax: ast::CompilationUnit,
+}
+
+impl Source {
+    /// One that is part of clinit. `name` lacks `.java`.
+    pub fn built_in(name: &str, text: &str, release: u8) -> (Source, Bodies) {
+        let file = arena::alloc(SourceFile::new(format!("{name}.java").into(), text));
+        let (parsed, bodies) = clinit_grammar::parse_outline(text, stem(&file.path), release);
+        (Source { file, syntax: parsed.unit }, bodies)
+    }
 }
 
 type Outcome<T> = Result<T, Vec<Diagnostic>>;
@@ -42,12 +53,37 @@ pub(super) fn read_outline(path: &Path, request: &Request) -> Outcome<(Source, B
         read(path).map_err(|cause| vec![unreadable(cause).unplaced(Phase::Syntax)])?;
     let text = decode(path, bytes, request.encoding)?;
     let (parsed, bodies) = clinit_grammar::parse_outline(&text, stem(path), request.source_release);
-    let file = arena::alloc(if is_regular && request.sources.len() >= MANY_SOURCES {
+    // A generated source may be gone when a message needs it.
+    let stays = is_regular && request.processors.is_none();
+    let file = arena::alloc(if stays && request.sources.len() >= MANY_SOURCES {
         SourceFile::on_disk(path.to_owned(), &text, request.encoding)
     } else {
         SourceFile::new(path.to_owned(), &text)
     });
     Ok((accept(file, parsed)?, bodies))
+}
+
+/// Adds sources that processors wrote. Returns their syntax errors.
+pub(super) fn read_generated(
+    paths: &[PathBuf],
+    request: &Request,
+    parsed: &mut Parsed,
+) -> Vec<Diagnostic> {
+    let read = |path: &PathBuf| {
+        let (source, bodies) = read_outline(path, request)?;
+        parse_bodies(source.file, bodies.clone(), request.source_release).map(|_| (source, bodies))
+    };
+    let mut errors = Vec::new();
+    for outline in Vec::from_par_iter(paths.par_iter().map(read)) {
+        match outline {
+            Ok((source, bodies)) => {
+                parsed.sources.push(source);
+                parsed.bodies.push(bodies);
+            }
+            Err(more) => errors.extend(more),
+        }
+    }
+    errors
 }
 
 /// The trees are transient.

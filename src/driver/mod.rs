@@ -6,6 +6,8 @@
 //! 4. In parallel, for each file: parse the bodies, then check, flow, lower and emit each class.
 //!    A file's classes are written once all of them are clean.
 //!
+//! Annotation processors run after step 1. Each of their rounds has steps 2 and 3 for itself.
+//!
 //! Any step may find a source on a path. Its classes are entered at once and completed on demand;
 //! steps 2 to 4 then run again for all such files.
 
@@ -14,6 +16,7 @@ mod modules;
 mod output;
 mod phases;
 mod problem;
+mod processing;
 mod progress;
 mod report;
 mod several_modules;
@@ -35,8 +38,10 @@ use crate::base::source::Encoding;
 use crate::model::declare::Unit;
 use crate::model::library::Paths;
 use crate::model::symbols::Symbols;
+use crate::processing::{Breakdown, Options, ProcessingProblem, Session};
 use crate::semantics::typed::TopLevelClass;
-use phases::{Generated, Stop};
+use clinit_grammar::Name;
+use phases::{Generated, Parsed, Stop};
 use problem::FileProblem;
 use report::Report;
 use std::path::PathBuf;
@@ -76,6 +81,9 @@ pub struct Request<'a> {
     pub omits_module: bool,
     /// Where to put the C headers of native methods, if they are wanted.
     pub header_folder: Option<PathBuf>,
+    pub processors: Option<Options>,
+    /// `-proc:only`
+    pub only_processes: bool,
     pub warnings: WarningPolicy,
     pub inspector: Option<Inspector<'a>>,
     pub writer: Box<Writer<'a>>,
@@ -91,6 +99,8 @@ pub struct Outcome {
     pub units: Vec<&'static Unit>,
     /// The compiler itself failed.
     pub has_crashed: bool,
+    /// The diagnostics tell of it too.
+    pub breakdown: Option<Breakdown>,
     pub timings: Timings,
 }
 
@@ -107,6 +117,8 @@ impl Request<'_> {
             compiles_implicit_sources: true,
             omits_module: false,
             header_folder: None,
+            processors: None,
+            only_processes: false,
             warnings: WarningPolicy {
                 shown: LintSet::default().with(Lint::Removal),
                 are_errors: false,
@@ -124,68 +136,66 @@ pub fn compile(request: &Request) -> Outcome {
     let generated = all_phases(request, &mut report).map_err(|stop| report.stopped(stop));
     let Generated { units, classes } = generated.unwrap_or_default();
     let (notes, has_crashed) = (report.notes(), report.has_crashed);
-    let timings = std::mem::take(&mut report.timings);
+    let (timings, breakdown) = (std::mem::take(&mut report.timings), report.breakdown.take());
+    let failed_in_processing = has_errors(&report.processing);
     let mut diagnostics = report.into_list();
     let is_warning = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Warning;
-    if request.warnings.are_errors && diagnostics.iter().any(is_warning) {
+    if request.warnings.are_errors && !failed_in_processing && diagnostics.iter().any(is_warning) {
         diagnostics.push(FileProblem::WarningsAsErrors.unplaced(Phase::Emit));
     }
-    Outcome { diagnostics, notes, classes, units, has_crashed, timings }
+    Outcome { diagnostics, notes, classes, units, has_crashed, breakdown, timings }
 }
 
 fn all_phases(request: &Request, report: &mut Report) -> Result<Generated, Stop> {
-    let parsed = phases::parse(request, report);
+    let start = || request.processors.as_ref().map(|options| processing::start(request, options));
+    let (session, parsed) = rayon::join(start, || phases::parse(request, report));
     report.timings.lap("read and parse");
-    let parsed = parsed?;
-    match phases::enter(request, &parsed.sources, report) {
-        Ok(entered) => phases::generate(request, entered, parsed.bodies, report),
+    let (parsed, mut session) = (parsed?, session.transpose().map_err(Stop::Processors)?);
+    let generated = after_parsing(request, session.as_mut(), parsed, report);
+    session.into_iter().for_each(|session| session.jvm.finish());
+    generated
+}
+
+fn after_parsing(
+    request: &Request,
+    session: Option<&mut Session>,
+    mut parsed: Parsed,
+    report: &mut Report,
+) -> Result<Generated, Stop> {
+    let mut processed = Ok(());
+    if session.is_some() || request.only_processes {
+        processed = processing::process(request, session, &mut parsed, report);
+    }
+    let entered = match processed.and_then(|()| phases::enter(request, &parsed, report)) {
+        Ok(entered) => entered,
         Err(stop) => {
             phases::give_up(request, parsed, report);
-            Err(stop)
+            return Err(stop);
         }
+    };
+    let mut generated = phases::generate(request, entered, parsed.bodies, report)?;
+    let is_doubted = request.processors.as_ref().is_some_and(|it| it.warns_of_implicit_sources);
+    if is_doubted && generated.units.len() > parsed.sources.len() && !request.warnings.is_quiet {
+        let warning = Diagnostic::unplaced(Phase::Emit, &ProcessingProblem::UnprocessedSources);
+        report.failures.push(warning.into_warning(None));
     }
+    if request.keeps_classes {
+        generated.classes.extend(parsed.classes.into_iter().map(|class| ClassFile {
+            binary_name: Name::new(&class.binary_name),
+            bytes: class.bytes.to_vec(),
+        }));
+    }
+    Ok(generated)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::symbols::{ElementValue, Symbol, Type, Unresolved};
-    use clinit_grammar::Name;
 
     fn request(sources: &[&str]) -> Request<'static> {
         let paths = Paths::new(crate::classfile::Jdk::find(None).unwrap());
         let sources = sources.iter().map(PathBuf::from).collect();
         Request { output: Output::Memory, ..Request::new(sources, paths) }
-    }
-
-    #[test]
-    fn new_symbols_over_the_same_trees_find_what_was_missing() {
-        let request = request(&["tests/model/Shop.java", "tests/model/Basket.java"]);
-        let both = phases::parse(&request, &mut Report::default()).ok().unwrap().sources;
-        let type_of_field = |parsed| {
-            let entered = phases::enter(&request, parsed, &mut Report::default()).ok().unwrap();
-            entered.units[0].classes[0].members().fields[0].ty
-        };
-        let Type::Error(Unresolved(name)) = type_of_field(&both[..1]) else {
-            panic!("it was found")
-        };
-        assert_eq!(name, Some(Name::new("Basket")));
-        assert_eq!(type_of_field(&both).to_string(), "Basket");
-    }
-
-    #[test]
-    fn symbols_have_their_annotations_and_doc_comments() {
-        let (request, report) = (request(&["tests/model/Shop.java"]), &mut Report::default());
-        let parsed = phases::parse(&request, report).ok().unwrap();
-        let unit = phases::enter(&request, &parsed.sources, report).ok().unwrap().units[0];
-        let (class, members) = (unit.classes[0], unit.classes[0].members());
-        let doc = |symbol: Symbol| symbol.doc_comment().map(|span| &unit.file.text()[span.range()]);
-        assert_eq!(doc(Symbol::Class(class)), Some("/** Sells. */"));
-        assert_eq!(doc(Symbol::Field(members.fields[0])), Some("/// Two\n    /// lines."));
-        assert_eq!(doc(Symbol::Field(members.fields[1])), None);
-        assert_eq!(Vec::from_iter(Symbol::Class(class).annotations()[0].keys()), ["a1", "b"]);
-        let since = unit.symbols.known().deprecated.members().methods_named(Name::new("since"));
-        assert!(matches!(since[0].default_value(), Some(ElementValue::Constant(_))));
     }
 
     #[test]

@@ -3,15 +3,18 @@
 use super::input::{self, ImplicitSources, Source};
 use super::output::Writes;
 use super::problem::{self, FileProblem};
+use super::processing::GeneratedClass;
 use super::progress::Progress;
 use super::report::{Report, has_errors};
 use super::stages::Stages;
 use super::{Request, modules};
 use crate::backend::emit::ClassFile;
 use crate::base::diagnostic::{Diagnostic, Phase, Severity};
+use crate::classfile::Entry;
 use crate::model::declare::{self, Unit};
 use crate::model::library::{Library, Target};
 use crate::model::symbols::Symbols;
+use crate::processing::Breakdown;
 use clinit_grammar::{Bodies, arena};
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,9 +26,10 @@ pub(super) enum Stop {
     Reported,
     /// A panic while compiling this file.
     Crash(PathBuf),
+    Processors(Breakdown),
 }
 
-fn guarded<T>(path: &Path, work: impl FnOnce() -> T) -> Result<T, Stop> {
+pub(super) fn guarded<T>(path: &Path, work: impl FnOnce() -> T) -> Result<T, Stop> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|_| Stop::Crash(path.to_owned()))
 }
 
@@ -34,11 +38,13 @@ pub(super) struct Parsed {
     pub sources: Vec<Source>,
     /// For each of them.
     pub bodies: Vec<Bodies>,
+    pub classes: Vec<GeneratedClass>,
 }
 
 /// A new table of symbols, with the classes of the sources in it. No name is resolved yet.
 pub(super) struct Entered {
-    library: &'static Library,
+    pub symbols: &'static Symbols,
+    pub library: &'static Library,
     implicit: &'static ImplicitSources,
     pub units: Vec<&'static Unit>,
 }
@@ -62,7 +68,7 @@ pub(super) fn parse(request: &Request, report: &mut Report) -> Result<Parsed, St
         return Err(Stop::Reported);
     }
     let (sources, bodies) = outlines.into_iter().flatten().unzip();
-    Ok(Parsed { sources, bodies })
+    Ok(Parsed { sources, bodies, classes: Vec::new() })
 }
 
 fn errors_in_bodies(request: &Request, source: Source, bodies: Bodies) -> Vec<Diagnostic> {
@@ -78,7 +84,7 @@ pub(super) fn give_up(request: &Request, parsed: Parsed, report: &mut Report) {
 
 pub(super) fn enter(
     request: &Request,
-    of: &[Source],
+    Parsed { sources: of, classes, .. }: &Parsed,
     report: &mut Report,
 ) -> Result<Entered, Stop> {
     let (implicit, encoding) = (arena::alloc(ImplicitSources::default()), request.encoding);
@@ -96,19 +102,22 @@ pub(super) fn enter(
         guarded(&file.path, || declare::enter(symbols, file, tree))
     });
     let units = units.collect::<Result<Vec<_>, _>>()?;
+    for GeneratedClass { binary_name, path, bytes } in classes {
+        library.define_from(symbols.class(binary_name), Entry { path: path.clone(), bytes });
+    }
     report.declarations.extend(modules::check_graph(library, &units));
     if !report.declarations.is_empty() {
         return Err(Stop::Reported);
     }
     report.declarations.extend(modules::check(request, library, &units));
     report.timings.lap("enter classes");
-    Ok(Entered { library, implicit, units })
+    Ok(Entered { symbols, library, implicit, units })
 }
 
 /// Compiles the units, and then the sources that they made the library find.
 pub(super) fn generate(
     request: &Request,
-    Entered { library, implicit, mut units }: Entered,
+    Entered { library, implicit, mut units, .. }: Entered,
     mut bodies: Vec<Bodies>,
     report: &mut Report,
 ) -> Result<Generated, Stop> {
@@ -136,7 +145,7 @@ pub(super) fn generate(
     Ok(done)
 }
 
-fn declare_members(units: &[&'static Unit], report: &mut Report) -> Result<(), Stop> {
+pub(super) fn declare_members(units: &[&'static Unit], report: &mut Report) -> Result<(), Stop> {
     for unit in units {
         guarded(&unit.file.path, || unit.complete_hierarchy())?;
     }

@@ -5,11 +5,15 @@ use super::problem::FileProblem;
 use super::timings::Timings;
 use crate::base::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
 use crate::base::source::SourceFile;
+use crate::processing::Breakdown;
 use crate::semantics::check::ExpressionProblem::PrimitivePatterns;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub(super) struct Report {
+    /// What the rounds of annotation processing gave, in order. It precedes all else.
+    pub processing: Vec<Diagnostic>,
+    pub breakdown: Option<Breakdown>,
     /// Errors of syntax and in declarations, by file.
     pub declarations: Vec<Diagnostic>,
     /// One list for each top-level class, in the order of the command line.
@@ -32,6 +36,9 @@ impl Report {
             let problem = FileProblem::Internal(path.display().to_string());
             self.failures.push(problem.unplaced(Phase::Emit));
             self.has_crashed = true;
+        } else if let Stop::Processors(breakdown) = stop {
+            self.failures.push(breakdown.diagnostic());
+            self.breakdown = Some(breakdown);
         }
     }
 
@@ -68,6 +75,7 @@ impl Report {
         list.retain(|error| {
             !error.is(PrimitivePatterns) || told.insert(error.file.map(std::ptr::from_ref))
         });
+        list.splice(..0, self.processing);
         list.append(&mut self.failures);
         list
     }

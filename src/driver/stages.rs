@@ -13,6 +13,7 @@ use crate::semantics::check::CheckedClass;
 use crate::semantics::typed::TopLevelClass;
 use crate::semantics::{check, flow, rules};
 use clinit_grammar::{Bodies, arena, ast};
+use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(super) struct Stages<'a> {
@@ -49,6 +50,16 @@ impl Compiled {
 
 /// What the analyses reported, and then what code generation gave.
 type Generated = (Vec<Diagnostic>, super::Written);
+
+/// No processor runs if a body has one.
+pub(super) fn has_syntax_error(request: &Request, all: &[Bodies]) -> bool {
+    let release = request.source_release;
+    all.par_iter().any(|bodies| {
+        let parse = || clinit_grammar::parse_bodies(bodies.clone(), release).is_none();
+        // SAFETY: the trees are not looked at.
+        unsafe { arena::region(|| arena::transient(parse)) }
+    })
+}
 
 impl Stages<'_> {
     pub fn compile_unit(&self, unit: &'static Unit, bodies: Bodies) -> Compiled {

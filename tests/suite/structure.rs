@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Each folder of `src`, with all that it may use.
-const LAYERS: [(&str, &str); 10] = [
+const LAYERS: [(&str, &str); 11] = [
     ("base", ""),
     ("classfile", "base"),
     ("model", "base classfile"),
     ("semantics", "base model"),
     ("backend", "base classfile model semantics::typed"),
+    ("processing", "base classfile model"),
     ("simulator", "base classfile"),
     ("optimize", "base model semantics::typed backend simulator"),
     ("analyses", "base classfile model semantics::typed simulator optimize"),
-    ("driver", "base classfile model semantics backend"),
-    ("cli", "base classfile model backend simulator optimize analyses driver"),
+    ("driver", "base classfile model semantics backend processing"),
+    ("cli", "base classfile model backend processing simulator optimize analyses driver"),
 ];
 
 const MOST_SIDE_BY_SIDE: usize = 15;

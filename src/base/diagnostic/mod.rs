@@ -20,6 +20,8 @@ use std::sync::Arc;
 pub enum Severity {
     Error,
     Warning,
+    /// Only annotation processors give these.
+    Note,
 }
 
 /// The stages in the order in which javac reports their errors.

@@ -70,6 +70,7 @@ impl Severity {
         match self {
             Severity::Error => "error",
             Severity::Warning => "warning",
+            Severity::Note => "note",
         }
     }
 }
@@ -91,7 +92,8 @@ impl Diagnostic {
             let path = printable(&file.path.to_string_lossy());
             write!(out, "{path}:{}: ", file.line(self.place.position))?;
         }
-        writeln!(out, "{}: {}", self.severity.word(), abridged(&self.headline))?;
+        let word = if self.severity == Severity::Note { "Note" } else { self.severity.word() };
+        writeln!(out, "{word}: {}", abridged(&self.headline))?;
         if let Some(file) = self.file {
             let (before, after) = split_line(file, self.place.position);
             let indent = before.encode_utf16().count();
@@ -105,6 +107,7 @@ impl Diagnostic {
         let severity = match self.severity {
             Severity::Error => drawn::Severity::Error,
             Severity::Warning => drawn::Severity::Warning,
+            Severity::Note => drawn::Severity::Note,
         };
         let mut report = drawn::Diagnostic::new(severity)
             .with_code(self.kebab_code())

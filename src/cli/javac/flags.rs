@@ -5,6 +5,7 @@ use super::BadCall;
 use super::lints::LintFlags;
 use super::module_sources::ModuleSourceFlags;
 use super::platform::{self, PlatformFlags};
+use super::processors::ProcessorFlags;
 use crate::backend::emit::{DebugInfo, PackageInfo};
 use crate::model::library::AddedExport;
 use clinit_grammar::Name;
@@ -15,8 +16,6 @@ const WITHOUT_EFFECT: &[&str] = &[
     "-Xdoclint:none",
     "-Xdiags:compact",
     "-Xdiags:verbose",
-    "-XprintProcessorInfo",
-    "-XprintRounds",
     "-XDstringConcat=indyWithConstants",
     "-O",
 ];
@@ -43,7 +42,6 @@ pub(super) struct Flags {
     pub module_path: Vec<PathBuf>,
     pub module_sources: ModuleSourceFlags,
     pub platform: PlatformFlags,
-    pub processor_path: Option<Vec<PathBuf>>,
     pub patches: Vec<(Name, Vec<PathBuf>)>,
     pub added_modules: Vec<String>,
     pub added_exports: Vec<AddedExport>,
@@ -63,34 +61,20 @@ pub(super) struct Flags {
     pub package_info: PackageInfo,
     /// `-Xstdout`
     pub log_file: Option<PathBuf>,
-    /// Only a processor could make use of these.
-    pub class_names: Vec<String>,
-    pub processing: Processing,
-    /// Those named by `-processor`.
-    pub processors: Option<String>,
+    pub processors: ProcessorFlags,
     pub most_errors: Option<usize>,
     pub most_warnings: Option<usize>,
     pub lints: LintFlags,
     pub parameter_names: bool,
     pub optimizes_initializers: bool,
     pub inline_concatenation: bool,
-    pub skips_implicit_sources: bool,
+    /// `-implicit`
+    pub compiles_implicit_sources: Option<bool>,
     pub prefers_source: bool,
     pub header_folder: Option<PathBuf>,
-    pub processor_module_path: Vec<PathBuf>,
-    pub has_processor_options: bool,
     pub wants_version: bool,
     pub wants_help: bool,
     pub wants_timings: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Processing {
-    /// Only if a processor or a path for them is named.
-    #[default]
-    OnRequest,
-    None,
-    Full,
 }
 
 fn split_path(path: &str) -> Vec<PathBuf> {
@@ -148,8 +132,11 @@ impl Flags {
             if argument.ends_with(".java") && !argument.starts_with('-') {
                 flags.sources.push(argument.into());
             } else if is_class_name(&argument) {
-                flags.class_names.push(argument);
-            } else if !flags.lints.accept(&argument)? && !flags.switch(&argument) {
+                flags.processors.class_names.push(argument);
+            } else if !flags.lints.accept(&argument)?
+                && !flags.processors.accept(&argument)?
+                && !flags.switch(&argument)
+            {
                 let joined = argument.split_once('=').filter(|_| argument.starts_with("--"));
                 let flag = joined.map_or(argument.as_str(), |(flag, _)| flag);
                 let value = || joined.map(|(_, value)| value.to_owned()).or_else(|| rest.next());
@@ -171,17 +158,14 @@ impl Flags {
             "-Xpkginfo:always" => self.package_info = PackageInfo::Always,
             "-Xpkginfo:legacy" => self.package_info = PackageInfo::IfAnnotated,
             "-Xpkginfo:nonempty" => self.package_info = PackageInfo::IfRetained,
-            _ if flag.starts_with("-A") && flag != "-A" => self.has_processor_options = true,
             _ if flag.starts_with("-J") => self.jvm_options.push(flag[2..].to_owned()),
             "--optimize-init" => self.optimizes_initializers = true,
             "-parameters" => self.parameter_names = true,
             "--timings" => self.wants_timings = true,
             "-implicit:none" | "-implicit:class" => {
-                self.skips_implicit_sources = flag == "-implicit:none";
+                self.compiles_implicit_sources = Some(flag == "-implicit:class");
             }
             "-Xprefer:source" | "-Xprefer:newer" => self.prefers_source = flag == "-Xprefer:source",
-            "-proc:none" => self.processing = Processing::None,
-            "-proc:full" => self.processing = Processing::Full,
             "-XDstringConcat=inline" => self.inline_concatenation = true,
             "-version" | "--version" | "--full-version" => self.wants_version = true,
             "--help" | "-help" | "-?" | "-X" | "--help-extra" => self.wants_help = true,
@@ -219,12 +203,14 @@ impl Flags {
             }
             "-p" | "--module-path" => self.module_path = module_path("--module-path", &value()?)?,
             "-processorpath" | "--processor-path" => {
-                self.processor_path = Some(without_empty_entries(&value()?));
+                self.processors.path = Some(without_empty_entries(&value()?));
             }
             "--processor-module-path" => {
-                self.processor_module_path = without_empty_entries(&value()?);
+                self.processors.module_path = without_empty_entries(&value()?);
             }
-            "-processor" => self.processors = Some(value()?),
+            "-processor" => {
+                self.processors.names = value()?.split(',').map(str::to_owned).collect()
+            }
             "--release" => self.release = Some(value()?),
             "-source" | "--source" => self.source = Some(value()?),
             "-target" | "--target" => self.target = Some(value()?),
@@ -251,7 +237,7 @@ impl Flags {
             "-h" => self.header_folder = Some(folder(value()?)?),
             "-Xmaxwarns" => self.most_warnings = value()?.parse().ok(),
             "-s" => self.generated_sources = Some(folder(value()?)?),
-            // Nothing is reflected on, and no file is generated.
+            // Nothing is reflected on, and generated files belong to the one module at hand.
             "--add-opens" | "--default-module-for-created-files" => drop(value()?),
             _ => return Err(refusal(flag)),
         }
@@ -281,10 +267,8 @@ pub(super) fn bad_value(flag: &str, value: &str) -> BadCall {
 
 pub(super) fn refusal(flag: &str) -> BadCall {
     let has_prefix = UNSUPPORTED_PREFIXES.iter().any(|prefix| flag.starts_with(prefix));
-    BadCall(if flag == "-A" {
-        "-A requires an argument; use '-Akey' or '-Akey=value'".to_owned()
-    } else if matches!(flag, "-proc:only" | "-Xprint") || flag.starts_with("-Xplugin:") {
-        format!("{flag} needs javac itself: clinit runs no annotation processors or plugins")
+    BadCall(if flag == "-Xprint" || flag.starts_with("-Xplugin:") {
+        format!("{flag} needs javac itself; leave it out, or use javac")
     } else if UNSUPPORTED.contains(&flag) || has_prefix {
         format!("{flag} is not supported by clinit; leave it out, or use javac")
     } else {

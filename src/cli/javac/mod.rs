@@ -16,6 +16,7 @@ use crate::base::diagnostic::{Severity, printable, write_counts};
 use crate::classfile::Jdk;
 use crate::driver::{self, Outcome, Output, Request};
 use crate::model::library::Paths;
+use crate::processing::Breakdown;
 use flags::Flags;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -84,15 +85,8 @@ fn run(arguments: Vec<String>) -> Result<u8, Stop> {
     if flags.lints.wants_help {
         let _ = write!(io::stdout(), "{}", lints::LintFlags::help());
     }
-    if !flags.class_names.is_empty() {
-        let names = flags.class_names.join(",");
-        return Err(Stop::Error(format!(
-            "Class names, '{names}', are only accepted if annotation processing is explicitly \
-             requested"
-        )));
-    }
     flags.sources.extend(module_sources::chosen_sources(&flags)?);
-    if flags.sources.is_empty() {
+    if flags.sources.is_empty() && flags.processors.class_names.is_empty() {
         let was_asked = flags.wants_version || flags.wants_help || flags.lints.wants_help;
         let was_asked = was_asked || flags.module_sources.chosen.is_some();
         return if was_asked { Ok(0) } else { Err(Stop::BadCall("no source files".into())) };
@@ -119,6 +113,8 @@ fn run(arguments: Vec<String>) -> Result<u8, Stop> {
     }
     Ok(if outcome.has_crashed {
         INTERNAL_ERROR
+    } else if let Some(breakdown) = &outcome.breakdown {
+        exit_code(breakdown)
     } else if driver::has_errors(&outcome.diagnostics) {
         ERRORS
     } else {
@@ -129,10 +125,29 @@ fn run(arguments: Vec<String>) -> Result<u8, Stop> {
 fn compile(flags: Flags) -> Result<Outcome, Stop> {
     let module_roots = flags.module_sources.roots();
     let request = request(flags)?;
-    Ok(match module_roots {
+    let outcome = match module_roots {
+        Some(_) if request.processors.is_some() => {
+            return Err(Stop::BadCall(
+                "annotation processors are not supported by clinit with --module-source-path; \
+                 compile one module at a time, or use javac"
+                    .into(),
+            ));
+        }
         Some(roots) => driver::compile_modules(request, roots),
         None => driver::compile(&request),
-    })
+    };
+    match &outcome.breakdown {
+        Some(Breakdown::NeedsJavac(processor)) => Err(processors::needs_javac(processor)),
+        _ => Ok(outcome),
+    }
+}
+
+/// javac shares its JVM with the processors, and so their exit code.
+fn exit_code(breakdown: &Breakdown) -> u8 {
+    match breakdown {
+        Breakdown::Ended { status, .. } => status.code().map_or(SYSTEM_ERROR, |code| code as u8),
+        _ => SYSTEM_ERROR,
+    }
 }
 
 /// How many diagnostics are printed.
@@ -146,7 +161,7 @@ fn print(log: impl Write, outcome: &Outcome, limits: Limits) -> io::Result<()> {
     let (mut errors, mut warnings) = (0..limits.errors, 0..limits.warnings);
     for diagnostic in &outcome.diagnostics {
         let room = if diagnostic.severity == Severity::Error { &mut errors } else { &mut warnings };
-        if room.next().is_some() {
+        if diagnostic.severity == Severity::Note || room.next().is_some() {
             diagnostic.write_as_javac(&mut out)?;
         }
     }
@@ -171,10 +186,18 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
     let class_path = flags.class_path.clone();
     paths.class_path = class_path.unwrap_or(std::env::split_paths(&from_environment).collect());
     paths.target = target;
-    processors::refuse(&flags, &paths)?;
+    let processors = processors::find(&flags, &paths)?;
+    if processors.is_none() && !flags.processors.class_names.is_empty() {
+        let names = flags.processors.class_names.join(",");
+        return Err(Stop::Error(format!(
+            "Class names, '{names}', are only accepted if annotation processing is explicitly \
+             requested"
+        )));
+    }
 
+    let compiles_implicit_sources = flags.compiles_implicit_sources.unwrap_or(true);
     let implied_module = sources::module_on_source_path(&flags).filter(|_| source_release > 8);
-    let omits_module = implied_module.is_some() && flags.skips_implicit_sources;
+    let omits_module = implied_module.is_some() && !compiles_implicit_sources;
     sources.extend(implied_module);
     let paths = Paths {
         platform: flags.platform.into_platform(),
@@ -194,7 +217,9 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
         encoding,
         source_release,
         output: flags.output.map_or(Output::BesideSources, Output::Folder),
-        compiles_implicit_sources: !flags.skips_implicit_sources,
+        compiles_implicit_sources,
+        processors,
+        only_processes: flags.processors.mode == processors::Processing::Only,
         omits_module,
         header_folder: flags.header_folder,
         writer: Box::new(crate::optimize::writer(optimizer)),

@@ -262,10 +262,6 @@ impl Definition for SourceClass {
         self.read_default_value(element)
     }
 
-    fn doc_comment(&'static self, symbol: Symbol) -> Option<Span> {
-        self.body_scope.file.source.doc_comment(self.declaration_of(symbol)?.1.start)
-    }
-
     fn constant(&'static self, field: &'static Field) -> Option<Constant> {
         field_value(self.body_scope, field)
     }

@@ -43,9 +43,11 @@ impl Declared {
         let overloads = self.overloads.entry((method.name, method.parameters.len())).or_default();
         let clashes = |other: &&&'static Method| {
             let mut pairs = method.parameters.iter().zip(other.parameters);
-            pairs.all(|(a, b)| !a.is_error() && a.erasure() == b.erasure())
+            // A variable's bound may be what is unknown.
+            let is_known = |ty: &Type| !ty.erasure().is_error();
+            pairs.all(|(a, b)| is_known(a) && a.erasure() == b.erasure())
                 || !method.type_parameters.is_empty()
-                    && !method.parameters.contains(&Type::ERROR)
+                    && method.parameters.iter().chain(other.parameters).all(is_known)
                     && resolver
                         .types
                         .has_same_signature(&Signature::of(method), &Signature::of(other))

@@ -129,6 +129,10 @@ pub fn for_each_nested(class: &'static Class, visit: &mut impl FnMut(&'static Cl
 }
 
 impl Unit {
+    pub fn is_package_info(&self) -> bool {
+        self.syntax.package.is_some() && self.file.path.ends_with("package-info.java")
+    }
+
     pub fn complete_hierarchy(&self) {
         for &class in self.classes {
             for_each_nested(class, &mut |class| {

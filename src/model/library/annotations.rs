@@ -4,22 +4,38 @@ use super::binary_class::BinaryClass;
 use super::signature::Signature;
 use crate::base::constant::{Constant, Text};
 use crate::classfile::{Attributes, ClassFile, Damage};
-use crate::model::symbols::{Annotation, Class, ElementValue, Flags, Method, Type};
+use crate::model::symbols::{Annotation, Class, ElementValue, Field, Flags, Symbol, Type};
 use clinit_grammar::Name;
 use ristretto_classfile::attributes::{
     self as format, AnnotationElement, Attribute, TargetPath, TargetType,
 };
 
-/// Those on the types in a method's header, each with its target and its path.
-pub fn type_annotations_of(method: &Method) -> Vec<(Annotation, TargetType, Vec<TargetPath>)> {
-    let Some((binary, member)) = BinaryClass::declaration_of(method) else { return Vec::new() };
-    let resolver = binary.annotation_resolver(method.owner);
+/// With its target and its path.
+pub type TypeAnnotation = (Annotation, TargetType, Vec<TargetPath>);
+
+/// Those of a record's component, as opposed to those of its field.
+pub fn component_annotations(field: &Field) -> Vec<Annotation> {
+    let read = |binary: &BinaryClass| {
+        let components = binary.recorded(field.owner, binary.component_rows())?;
+        let own = components.iter().find(|member| member.name == field.name.as_str())?;
+        let stored = binary.recorded(field.owner, own.attributes.annotations())?;
+        Some(binary.annotation_resolver(field.owner).all(&stored))
+    };
+    BinaryClass::of(field.owner).and_then(read).unwrap_or_default()
+}
+
+/// Those on the types in a declaration's header.
+pub fn type_annotations_of(symbol: Symbol) -> Vec<TypeAnnotation> {
+    let class = symbol.home();
+    let Some(binary) = BinaryClass::of(class) else { return Vec::new() };
+    let Some(attributes) = binary.attributes_of(symbol) else { return Vec::new() };
+    let resolver = binary.annotation_resolver(class);
     let mut all = Vec::new();
     for name in ["RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations"] {
         if let Some(
             Attribute::RuntimeVisibleTypeAnnotations { type_annotations, .. }
             | Attribute::RuntimeInvisibleTypeAnnotations { type_annotations, .. },
-        ) = binary.recorded(method.owner, member.attributes.decode(name)).flatten()
+        ) = binary.recorded(class, attributes.decode(name)).flatten()
         {
             all.extend(type_annotations);
         }

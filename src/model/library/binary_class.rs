@@ -45,7 +45,12 @@ impl BinaryClass {
     pub fn declaration_of(method: &Method) -> Option<(&'static BinaryClass, &'static Member)> {
         let class = BinaryClass::of(method.owner)?;
         let declared = &method.descriptor().as_str()[1..];
-        let end_of_hidden = if takes_enclosing_instance(method) { ';' } else { '(' };
+        // The constructor of an enum first takes a `String` and an `int`.
+        let end_of_hidden = match takes_enclosing_instance(method) {
+            true => ";",
+            _ if method.is_constructor() && method.owner.is_enum() => ";I",
+            _ => "(",
+        };
         let member = class.file.methods.iter().find(|it| {
             it.name == method.name.as_str()
                 && it.descriptor.split_once(end_of_hidden).is_some_and(|(_, rest)| rest == declared)
@@ -62,7 +67,7 @@ impl BinaryClass {
         AnnotationResolver { file: &self.file, class }
     }
 
-    fn attributes_of(&self, symbol: Symbol) -> Option<Attributes> {
+    pub fn attributes_of(&self, symbol: Symbol) -> Option<Attributes> {
         let member = match symbol {
             Symbol::Class(_) => return Some(self.file.attributes),
             Symbol::Field(field) => {
@@ -199,25 +204,30 @@ impl BinaryClass {
         attributes.indices(name)?.into_iter().map(|index| self.class_at(class, index)).collect()
     }
 
-    /// From the `Record` attribute, since `ct.sym` leaves out private fields.
-    fn components(&self, class: &'static Class) -> Result<Vec<&'static Field>, Damage> {
+    /// JVMS 4.7.30
+    pub fn component_rows(&self) -> Result<Vec<Member>, Damage> {
         let Some(mut table) = self.file.attributes.reader("Record") else { return Ok(Vec::new()) };
-        let components = (0..table.read_u16()?).map(|_| {
-            let member = Member {
+        let rows = (0..table.read_u16()?).map(|_| {
+            Ok(Member {
                 access_flags: 0,
                 name: self.file.text(table.read_u16()?)?,
                 descriptor: self.file.text(table.read_u16()?)?,
                 attributes: Attributes::read(self.file.pool, &mut table)?,
-            };
-            let flags = Flags::PRIVATE | Flags::FINAL | Flags::RECORD;
-            self.field(class, &member, flags).map(arena::alloc)
+            })
         });
-        components.collect()
+        rows.collect()
+    }
+
+    /// From the `Record` attribute, since `ct.sym` leaves out private fields.
+    fn components(&self, class: &'static Class) -> Result<Vec<&'static Field>, Damage> {
+        let flags = Flags::PRIVATE | Flags::FINAL | Flags::RECORD;
+        let field = |row: &Member| self.field(class, row, flags).map(arena::alloc);
+        self.component_rows()?.iter().map(field).collect()
     }
 
     /// Kotlin and Scala mark methods as bridges that are not synthetic. Java sees such a method,
     /// unless it only repeats another with a different result.
-    fn is_declared_method(&self, method: &Member) -> bool {
+    pub fn is_declared_method(&self, method: &Member) -> bool {
         let is_bridge = |member: &Member| member.access_flags & ACC_BRIDGE != 0;
         let parameters = |member: &Member| member.descriptor.split(')').next();
         let is_original = |other: &Member| {

@@ -8,6 +8,7 @@ mod conflicts;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod graph;
+mod inventory;
 mod module;
 mod module_path;
 mod parameters;
@@ -17,9 +18,10 @@ mod signature;
 mod source_module;
 mod version;
 
-pub use annotations::type_annotations_of;
+pub use annotations::{TypeAnnotation, component_annotations, type_annotations_of};
 pub use bridges::{has_bridge, may_lack_bridges};
 pub use conflicts::Conflict;
+pub use inventory::{Directive, ModuleContents, class_file_path, place_of_initializer};
 pub use module_path::ModulePathFault;
 pub use parameters::parameters_of;
 pub use paths::{AddedExport, Paths, Platform};

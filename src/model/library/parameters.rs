@@ -11,8 +11,10 @@ pub fn parameters_of(method: &Method) -> Vec<(Name, bool)> {
         return Vec::new();
     };
     let hidden = usize::from(takes_enclosing_instance(method));
+    let is_of_enum = method.is_constructor() && method.owner.is_enum();
+    let first_slot = usize::from(!method.flags.is_static()) + if is_of_enum { 2 } else { hidden };
     from_parameter_table(file, member, hidden)
-        .or_else(|_| from_variable_table(file, member, method.parameters, hidden))
+        .or_else(|_| from_variable_table(file, member, method.parameters, first_slot))
         .unwrap_or_default()
 }
 
@@ -39,7 +41,7 @@ fn from_variable_table(
     file: &ClassFile,
     member: &Member,
     types: &[Type],
-    hidden: usize,
+    mut slot: usize,
 ) -> Result<Vec<(Name, bool)>, Damage> {
     let mut code = member.attributes.reader("Code").ok_or_else(missing)?;
     code.skip(4)?;
@@ -57,7 +59,6 @@ fn from_variable_table(
             names.push((usize::from(slot), file.text(name)?));
         }
     }
-    let mut slot = 1 + hidden;
     let parameters = types.iter().map(|ty| {
         let name = names.iter().find(|it| it.0 == slot).ok_or_else(missing)?.1;
         slot += 1 + usize::from(matches!(ty, Type::Long | Type::Double));

@@ -5,7 +5,7 @@ use super::{
     MetaAnnotations, Method, NameMap, Package, Symbol, Type, TypeVariable,
 };
 use crate::base::constant::Constant;
-use clinit_grammar::{Name, Span, arena, names};
+use clinit_grammar::{Name, arena, names};
 use std::any::Any;
 use std::sync::OnceLock;
 
@@ -34,9 +34,6 @@ pub trait Definition: Any + Sync {
         Vec::new()
     }
     fn default_value(&'static self, _element: &'static Method) -> Option<ElementValue> {
-        None
-    }
-    fn doc_comment(&'static self, _symbol: Symbol) -> Option<Span> {
         None
     }
     /// Asked only for a field whose constant was not set when it was created.

@@ -1,7 +1,6 @@
 //! Any declaration that has a symbol.
 
 use super::{Class, Field, Flags, Method};
-use clinit_grammar::Span;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,12 +31,6 @@ impl Symbol {
     /// The class whose source or class file declares it.
     pub fn home(self) -> &'static Class {
         if let Symbol::Class(class) = self { class } else { self.owner() }
-    }
-
-    /// Where the documentation comment is, in the source that declares the symbol.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only annotation processors need it"))]
-    pub fn doc_comment(self) -> Option<Span> {
-        self.home().definition()?.doc_comment(self)
     }
 
     pub fn kind(self) -> &'static str {

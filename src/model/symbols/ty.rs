@@ -35,7 +35,6 @@ const _: () = assert!(size_of::<Type>() == 16);
 
 /// The name that meant nothing, if that is what was wrong. All erroneous types are the same type.
 #[derive(Clone, Copy, Debug, Eq)]
-#[cfg_attr(not(test), expect(dead_code, reason = "only annotation processors need the name"))]
 pub struct Unresolved(pub Option<Name>);
 
 impl PartialEq for Unresolved {

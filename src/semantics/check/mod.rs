@@ -11,6 +11,7 @@ mod numbering;
 mod problem;
 mod statement;
 
+pub use declaration::check_annotations;
 pub use problem::ExpressionProblem;
 
 use crate::base::diagnostic::{Diagnostic, Log, Phase, Place, Problem, Turn};

@@ -73,11 +73,28 @@ impl<H: Host> HeaderRules<'_, H> {
         self.host.rules().check_leading_annotations(syntax.modifiers, target, syntax.ty, ty);
     }
 
-    pub fn method(&mut self, method: &'static Method, syntax: &'static MethodDeclaration) {
+    /// The part of `method` that annotation processors depend on.
+    pub fn method_annotations(
+        &mut self,
+        method: &'static Method,
+        syntax: &'static MethodDeclaration,
+    ) {
+        self.method_modifiers(method, syntax);
+        for parameter in syntax.parameters {
+            self.host.annotations().on_variable(parameter, Targets::PARAMETER);
+        }
+        self.host.annotations().default_value(method, syntax);
+    }
+
+    fn method_modifiers(&mut self, method: &Method, syntax: &MethodDeclaration) {
         let mut targets =
             if method.is_constructor() { Targets::CONSTRUCTOR } else { Targets::METHOD };
         targets.set(Targets::TYPE_USE, method.is_constructor() || method.result != Type::Void);
         self.host.annotations().among_modifiers(syntax.span, syntax.modifiers, targets);
+    }
+
+    pub fn method(&mut self, method: &'static Method, syntax: &'static MethodDeclaration) {
+        self.method_modifiers(method, syntax);
         let mut rules = self.host.rules();
         rules.lints.on_declaration(syntax.span, Symbol::Method(method));
         rules.lints.on_parameters(method, syntax);

@@ -69,15 +69,15 @@ impl ClassLowerer<'_, '_> {
         if target.syntax.is_none() {
             annotations.retain(Annotation::is_resolved);
             of_parameters.iter_mut().for_each(|row| row.retain(Annotation::is_resolved));
-            let type_annotations = library::type_annotations_of(target).into_iter().map(
-                |(annotation, target, path)| TypeAnnotation {
+            let type_annotations = library::type_annotations_of(Symbol::Method(target))
+                .into_iter()
+                .map(|(annotation, target, path)| TypeAnnotation {
                     annotation,
                     target,
                     path,
                     position: 0,
                     declarator: None,
-                },
-            );
+                });
             metadata.type_annotations = type_annotations.collect();
             return (Metadata { annotations, ..metadata }, of_parameters);
         }

@@ -1,6 +1,9 @@
 //! The code in a class: initializers, the bodies of methods, and local classes (JLS 8 and 14.3).
 
+mod annotations;
 mod method;
+
+pub use annotations::check_annotations;
 
 use super::Checker;
 use super::environment::{Environment, Owner};

@@ -1,0 +1,7 @@
+package app;
+
+class Wrong {
+    int twice;
+    int twice;
+    Absent absent;
+}

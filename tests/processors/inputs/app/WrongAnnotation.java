@@ -1,0 +1,6 @@
+package app;
+
+@Mark(name = 1)
+class WrongAnnotation {
+    @Override int field;
+}

@@ -1,0 +1,5 @@
+package app;
+
+class WrongBody {
+    int number() { return ""; }
+}

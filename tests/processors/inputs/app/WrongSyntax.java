@@ -1,0 +1,5 @@
+package app;
+
+class WrongSyntax {
+    void method() { int; }
+}

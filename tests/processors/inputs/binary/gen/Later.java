@@ -1,0 +1,1 @@
+package gen; public class Later { public static final int N = 4; }

@@ -1,0 +1,1 @@
+package gen; public class Made<T> extends Later {}

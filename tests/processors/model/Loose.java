@@ -1,0 +1,3 @@
+class Loose {
+    void main() {}
+}

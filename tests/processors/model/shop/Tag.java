@@ -1,0 +1,9 @@
+package shop;
+
+import java.lang.annotation.*;
+
+@Inherited
+@Repeatable(Tags.class)
+public @interface Tag {
+    String value();
+}

@@ -1,0 +1,6 @@
+package shop;
+
+@java.lang.annotation.Inherited
+public @interface Tags {
+    Tag[] value();
+}

@@ -1,0 +1,3 @@
+/** The package. */
+@Tag("package")
+package shop;

@@ -1,0 +1,3 @@
+package mart.api;
+
+public interface Service {}

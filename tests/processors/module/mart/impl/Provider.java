@@ -1,0 +1,5 @@
+package mart.impl;
+
+public class Provider implements mart.api.Service {
+    public static class Other extends Provider {}
+}
