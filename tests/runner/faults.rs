@@ -50,6 +50,17 @@ const FAULTS: &[(&str, i32, Provoke)] = &[
         sandbox.write("base/module-info.java", "module java.base {}");
         sandbox.clinit_javac(&words("-d out base/module-info.java"))
     }),
+    ("FromProcessor", 1, |sandbox| processed(sandbox, "Rounds$Fails", "")),
+    ("ProcessorThrew", 3, |sandbox| processed(sandbox, "Faults$Throws", "")),
+    ("ProcessorEnded", 7, |sandbox| processed(sandbox, "Faults$Exits", "")),
+    ("ProcessorNeedsJavac", 2, |sandbox| processed(sandbox, "Faults$NeedsTrees", "")),
+    ("NoJvm", 3, |sandbox| processed(sandbox, "Rounds$Idle", "-J-Xnone")),
+    ("NoSuchClass", 1, |sandbox| processed(sandbox, "Rounds$Idle", "no.Such")),
+    ("NoProcessors", 0, |sandbox| compile(sandbox, "-proc:only", "class A {}")),
+    ("UnprocessedSources", 0, |sandbox| {
+        sandbox.write("B.java", "class B {}");
+        processed(sandbox, "Rounds$Idle", "")
+    }),
     ("TooLarge", 1, |sandbox| with_members(sandbox, " ".repeat(64 << 20))),
     ("NestedTooDeep", 1, |sandbox| {
         with_members(sandbox, numbered(2400, "class C# {") + &"}".repeat(2400))
@@ -129,6 +140,14 @@ fn numbered(count: usize, text: &str) -> String {
 fn compile(sandbox: &Sandbox, flags: &str, source: &str) -> Finished {
     sandbox.write("A.java", source);
     sandbox.clinit_javac(&words(&format!("{flags} A.java")))
+}
+
+fn processed(sandbox: &Sandbox, processor: &str, flags: &str) -> Finished {
+    sandbox
+        .clinit_javac(&compilation(&project("tests/processors/scenes"), "scenes", &[]))
+        .succeeded();
+    let flags = format!("-processorpath scenes -processor scenes.{processor} {flags}");
+    compile(sandbox, &flags, "class A { Object b = new B(); }")
 }
 
 /// However large the class is, the error must be short and the memory bounded.

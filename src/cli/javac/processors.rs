@@ -13,7 +13,7 @@ const EXPLICIT_PROCESSING: u8 = 23;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Processing {
-    /// Only if a processor, an option or a path for them is named.
+    /// Only if a processor or a path for them is named.
     #[default]
     OnRequest,
     None,
@@ -64,9 +64,7 @@ impl ProcessorFlags {
     }
 
     fn are_requested(&self) -> bool {
-        matches!(self.mode, Processing::Only | Processing::Full)
-            || !self.names.is_empty()
-            || !self.arguments.is_empty()
+        matches!(self.mode, Processing::Only | Processing::Full) || !self.names.is_empty()
     }
 }
 

@@ -13,7 +13,7 @@ pub fn parameters_of(method: &Method) -> Vec<(Name, bool)> {
     let hidden = usize::from(takes_enclosing_instance(method));
     let is_of_enum = method.is_constructor() && method.owner.is_enum();
     let first_slot = usize::from(!method.flags.is_static()) + if is_of_enum { 2 } else { hidden };
-    from_parameter_table(file, member, hidden)
+    from_parameter_table(file, member, method.parameters.len())
         .or_else(|_| from_variable_table(file, member, method.parameters, first_slot))
         .unwrap_or_default()
 }
@@ -22,18 +22,23 @@ fn missing() -> Damage {
     Damage("no names of parameters".into())
 }
 
-/// JVMS 4.7.24
+/// JVMS 4.7.24. Like javac, it takes no name of a parameter that the source does not have.
 fn from_parameter_table(
     file: &ClassFile,
     member: &Member,
-    hidden: usize,
+    count: usize,
 ) -> Result<Vec<(Name, bool)>, Damage> {
+    const SYNTHETIC_OR_MANDATED: u16 = 0x9000;
     let mut table = member.attributes.reader("MethodParameters").ok_or_else(missing)?;
-    let rows = (0..table.read_u8()?).map(|_| {
-        let name = Name::new(file.text(table.read_u16()?)?);
-        Ok((name, Flags::from_bits_truncate(table.read_u16()?.into()).is_final()))
-    });
-    Ok(rows.collect::<Result<Vec<_>, Damage>>()?.into_iter().skip(hidden).collect())
+    let mut written = Vec::new();
+    for _ in 0..table.read_u8()? {
+        let (name, flags) = (table.read_u16()?, table.read_u16()?);
+        if flags & SYNTHETIC_OR_MANDATED == 0 {
+            let is_final = Flags::from_bits_truncate(flags.into()).is_final();
+            written.push((Name::new(file.text(name)?), is_final));
+        }
+    }
+    if written.len() == count { Ok(written) } else { Err(missing()) }
 }
 
 /// JVMS 4.7.13

@@ -265,9 +265,8 @@ impl Describer<'_> {
 
 /// A class file may also have rows for parameters that the source does not, before the others.
 fn compiled_parameters(method: &'static Method) -> Vec<Variable> {
-    let (mut names, mut rows) = (library::parameters_of(method), method.parameter_annotations());
+    let (names, mut rows) = (library::parameters_of(method), method.parameter_annotations());
     let count = method.parameters.len();
-    names.drain(..names.len().saturating_sub(count));
     rows.drain(..rows.len().saturating_sub(count));
     let mut rows = rows.into_iter();
     let parameter = |(index, &ty): (usize, &Type)| {

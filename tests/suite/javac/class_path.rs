@@ -249,22 +249,3 @@ fn sources_are_in_the_charset_of_the_jvm_unless_a_flag_names_one() {
     assert!(sandbox.classes("latin") == expected && sandbox.classes("environment") == expected);
     assert!(sandbox.classes("named") != expected);
 }
-
-#[test]
-fn before_jdk_23_processors_on_the_class_path_are_refused_by_name() {
-    let service = "tools/META-INF/services/javax.annotation.processing.Processor";
-    let sandbox = Sandbox::with(&[("A.java", "class A {}"), (service, "a.One\nb.Two # last\n")]);
-    sandbox.jar("cf tools.jar -C tools .");
-    std::fs::create_dir(sandbox.path("jdk")).unwrap();
-    symlink(jdk().join("lib"), sandbox.path("jdk/lib")).unwrap();
-    let compile = |version: u8, call: &str| {
-        sandbox
-            .write("jdk/release", format!("JAVA_VERSION=\"{version}\"\nMODULES=\"java.base\"\n"));
-        finish(sandbox.command(CLINIT_JAVAC).env("JAVA_HOME", "jdk").args(words(call)))
-    };
-    compile(22, "-cp tools A.java").failed_with(2, "a.One, b.Two");
-    compile(17, "-cp tools.jar A.java").failed_with(2, "a.One, b.Two");
-    compile(17, "-cp tools.jar -proc:none A.java").succeeded();
-    compile(17, "-cp tools.jar -processorpath elsewhere A.java").succeeded();
-    compile(23, "-cp tools.jar A.java").succeeded();
-}

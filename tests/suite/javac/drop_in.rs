@@ -64,26 +64,17 @@ fn internal_packages_need_an_export() {
 
 #[test]
 fn what_is_not_implemented_is_refused_by_name() {
-    let service =
-        ("tools/META-INF/services/javax.annotation.processing.Processor", "a.Generator\n");
-    let sandbox = Sandbox::with(&[("A.java", "class A { native void m(); }"), service]);
+    let sandbox = Sandbox::with(&[("A.java", "class A { native void m(); }")]);
     sandbox.clinit_javac(&["-frobnicate", "A.java"]).failed_with(2, "invalid flag: -frobnicate");
 
-    sandbox.clinit_javac(&["-processorpath", "tools", "A.java"]).failed_with(2, "a.Generator");
-    sandbox.clinit_javac(&words("-cp tools -proc:full A.java")).failed_with(2, "a.Generator");
-    sandbox.clinit_javac(&words("-cp tools -Akey A.java")).failed_with(2, "a.Generator");
-    sandbox
-        .clinit_javac(&words("--processor-module-path tools A.java"))
-        .failed_with(2, "a.Generator");
-    sandbox.clinit_javac(&words("-processor b.Named A.java")).failed_with(2, "b.Named");
+    let several = words("-d out --module-source-path . -processor b.Named A.java");
+    sandbox.clinit_javac(&several).failed_with(2, "not supported by clinit with --module-source");
     sandbox
         .clinit_javac(&words("-Xplugin:Lint A.java"))
         .failed_with(2, "-Xplugin:Lint needs javac");
     sandbox
         .clinit_javac(&words("--enable-preview A.java"))
         .failed_with(2, "preview is not supported");
-    sandbox.clinit_javac(&words("-cp tools A.java")).succeeded();
-    sandbox.clinit_javac(&["-processorpath", "tools", "-proc:none", "A.java"]).succeeded();
 }
 
 #[test]
