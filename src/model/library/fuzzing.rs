@@ -1,10 +1,12 @@
 //! What the targets in `fuzz/` call: the readers of class files and signatures, without a JDK.
 
 use super::Faults;
-use super::binary_class::BinaryClass;
-use super::signature::Signature;
+use super::binary::BinaryClass;
+use super::binary::signature::Signature;
 use crate::classfile::ClassFile;
-use crate::model::symbols::{Class, Definition, Finder, ModuleName, Package, Symbols, Visibility};
+use crate::model::symbols::{
+    Class, Definition, Finder, ModuleName, Package, Symbol, Symbols, Visibility,
+};
 use clinit_grammar::{Name, arena, names};
 use std::sync::LazyLock;
 
@@ -13,6 +15,14 @@ struct NoPaths;
 impl Finder for NoPaths {
     fn find(&'static self, _: &'static Class) -> Option<&'static dyn Definition> {
         None
+    }
+
+    fn list(&'static self, _: &'static Package) -> Option<rustc_hash::FxHashSet<&'static str>> {
+        None
+    }
+
+    fn may_have(&'static self, _: &'static Package, _: &str) -> bool {
+        false
     }
 
     fn has_package(&'static self, _: &'static Package) -> bool {
@@ -62,7 +72,8 @@ pub fn read_class(bytes: &[u8]) {
     }
     for method in class.members().methods {
         super::parameters_of(method);
-        super::annotations_of(method);
+        Symbol::Method(method).annotations();
+        super::type_annotations_of(Symbol::Method(method));
     }
 }
 

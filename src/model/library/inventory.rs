@@ -1,6 +1,6 @@
 //! What only annotation processors ask of the paths: all that a package or a module holds.
 
-use super::binary_class::BinaryClass;
+use super::binary::BinaryClass;
 use super::module::{DESCRIPTOR_FILE, Module, Origin};
 use super::{Library, folder_of};
 use crate::classfile::{ClassFile, Damage, Entry, Location};

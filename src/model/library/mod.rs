@@ -1,9 +1,7 @@
 //! Finds the classes that the command line does not name: in the JDK, on the module path, the class
 //! path and the source path. A class file becomes a symbol one layer at a time.
 
-mod annotations;
-mod binary_class;
-mod bridges;
+mod binary;
 mod conflicts;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -11,26 +9,23 @@ mod graph;
 mod inventory;
 mod module;
 mod module_path;
-mod parameters;
 mod paths;
 mod precedence;
-mod signature;
 mod source_module;
-mod version;
 
-pub use annotations::{TypeAnnotation, component_annotations, type_annotations_of};
-pub use bridges::{has_bridge, may_lack_bridges};
+pub use binary::annotations::{TypeAnnotation, component_annotations, type_annotations_of};
+pub use binary::bridges::{has_bridge, may_lack_bridges};
+pub use binary::parameters::parameters_of;
+pub use binary::version::NEWEST_MAJOR_VERSION;
 pub use conflicts::Conflict;
 pub use inventory::{Directive, ModuleContents, class_file_path, place_of_initializer};
 pub use module_path::ModulePathFault;
-pub use parameters::parameters_of;
 pub use paths::{AddedExport, Paths, Platform};
 pub use source_module::SourceModule;
-pub use version::NEWEST_MAJOR_VERSION;
 
 use crate::classfile::{self, ClassFile, Damage, Entry, Location, ReadError};
 use crate::model::symbols::{Class, Definition, Finder, ModuleName, NameMap, Package, Visibility};
-use binary_class::BinaryClass;
+use binary::{BinaryClass, version};
 use clinit_grammar::{Name, arena, ast};
 use graph::Graph;
 use module::{Module, Origin};

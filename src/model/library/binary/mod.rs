@@ -1,12 +1,18 @@
 //! The layers of a class, decoded from its class file.
 
+pub(super) mod annotations;
+pub(super) mod bridges;
+pub(super) mod parameters;
+pub(super) mod signature;
+pub(super) mod version;
+
 use super::Faults;
-use super::annotations::AnnotationResolver;
-use super::signature::Signature;
 use crate::classfile::{Attributes, ClassFile, Damage, Member};
 use crate::model::symbols::*;
+use annotations::AnnotationResolver;
 use clinit_grammar::{Feature, Name, arena, names};
 use ristretto_classfile::attributes::Attribute;
+use signature::Signature;
 use std::any::Any;
 use std::path::PathBuf;
 use std::sync::OnceLock;

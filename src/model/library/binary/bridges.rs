@@ -1,7 +1,7 @@
 //! The bridge methods of class files, which are not symbols. Kotlin, Scala and old Java compilers
 //! leave out some that javac would write, so a subclass cannot take them for granted.
 
-use super::binary_class::BinaryClass;
+use super::BinaryClass;
 use crate::model::symbols::{Class, Method};
 use ristretto_classfile::MethodAccessFlags;
 

@@ -11,7 +11,7 @@ const DEEPEST: u32 = 512;
 type Variables = &'static [&'static TypeVariable];
 type Types = SmallVec<[Type; 8]>;
 
-pub(super) struct Signature {
+pub struct Signature {
     whole: &'static str,
     rest: &'static str,
     /// The class whose type variables, and those of the classes around it, are in scope.
@@ -20,7 +20,7 @@ pub(super) struct Signature {
     depth: u32,
 }
 
-pub(super) struct MethodSignature {
+pub struct MethodSignature {
     pub type_parameters: Variables,
     pub parameters: &'static [Type],
     pub result: Type,

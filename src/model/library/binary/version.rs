@@ -1,7 +1,7 @@
 //! Which versions of class files a compilation accepts (JVMS 4.1).
 
-use super::Fault;
 use crate::classfile::{ClassFile, Damage, Member};
+use crate::model::library::Fault;
 use ristretto_classfile::{ClassAccessFlags, MethodAccessFlags};
 use std::path::Path;
 
@@ -13,7 +13,7 @@ const PREVIEW_MINOR_VERSION: u16 = 0xffff;
 const RELEASE_OFFSET: u16 = 44;
 
 /// An error if the file cannot be used; else what is to be reported all the same.
-pub(super) fn check(file: &ClassFile, path: &Path) -> Result<Option<Fault>, Damage> {
+pub fn check(file: &ClassFile, path: &Path) -> Result<Option<Fault>, Damage> {
     let (major, minor) = (file.major_version, file.minor_version);
     let is_preview = minor == PREVIEW_MINOR_VERSION;
     let newest = NEWEST_MAJOR_VERSION + u16::from(!is_preview);

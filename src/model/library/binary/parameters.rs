@@ -1,6 +1,6 @@
 //! The names that a class file records for a method's parameters.
 
-use super::binary_class::{BinaryClass, takes_enclosing_instance};
+use super::{BinaryClass, takes_enclosing_instance};
 use crate::classfile::{Attributes, ClassFile, Damage, Member};
 use crate::model::symbols::{Flags, Method, Type};
 use clinit_grammar::Name;

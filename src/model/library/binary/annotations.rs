@@ -1,6 +1,6 @@
 //! The annotations in a class file (JVMS 4.7.16 to 4.7.22). No class that they name is searched for.
 
-use super::binary_class::BinaryClass;
+use super::BinaryClass;
 use super::signature::Signature;
 use crate::base::constant::{Constant, Text};
 use crate::classfile::{Attributes, ClassFile, Damage};
@@ -48,7 +48,7 @@ pub fn type_annotations_of(symbol: Symbol) -> Vec<TypeAnnotation> {
 }
 
 /// Turns the pool indices of an annotation into symbols.
-pub(super) struct AnnotationResolver<'a> {
+pub struct AnnotationResolver<'a> {
     pub file: &'a ClassFile,
     pub class: &'static Class,
 }
