@@ -4,7 +4,7 @@
 <module name="Checker">
   <module name="FileTabCharacter"/>
   <module name="LineLength">
-    <property name="max" value="130"/>
+    <property name="max" value="120"/>
   </module>
   <module name="NewlineAtEndOfFile"/>
   <module name="TreeWalker">

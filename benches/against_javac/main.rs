@@ -5,6 +5,7 @@ mod chart;
 mod growth;
 mod inputs;
 mod measure;
+mod processors;
 mod projects;
 
 use inputs::Input;
@@ -106,7 +107,7 @@ fn main() -> Outcome<()> {
     let jdk = PathBuf::from(std::env::var_os("JAVA_HOME").ok_or("use scripts/benchmark")?);
     let mut parts: Vec<String> = std::env::args().skip(1).filter(|a| a != "--bench").collect();
     if parts.is_empty() {
-        parts = ["compilers", "threads", "jars", "growth"].map(str::to_owned).into();
+        parts = ["compilers", "threads", "jars", "growth", "processors"].map(str::to_owned).into();
     }
     let mut parts = parts.into_iter();
     while let Some(part) = parts.next() {
@@ -116,6 +117,7 @@ fn main() -> Outcome<()> {
             "threads" => threads(&jdk)?,
             "jars" => class_path(&jdk)?,
             "growth" => growth::print_table()?,
+            "processors" => processors::print_ratio(&jdk)?,
             "projects" => projects::print_table(&jdk, parts.by_ref())?,
             module => drop(compilers(&jdk, &[module])?),
         }

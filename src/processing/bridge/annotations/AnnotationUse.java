@@ -64,7 +64,10 @@ public final class AnnotationUse implements AnnotationMirror {
         Map<MethodSymbol, Value> written = new LinkedHashMap<>();
         for (Map.Entry<String, Value> pair : values.entrySet()) {
             MethodSymbol element = type.asElement().methodWithoutParameters(pair.getKey());
-            written.put(element != null ? element : MethodSymbol.undeclared(type.asElement(), pair.getKey()), pair.getValue());
+            if (element == null) {
+                element = MethodSymbol.undeclared(type.asElement(), pair.getKey());
+            }
+            written.put(element, pair.getValue());
         }
         return written;
     }

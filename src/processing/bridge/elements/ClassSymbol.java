@@ -210,13 +210,15 @@ public final class ClassSymbol extends Symbol implements TypeElement {
 
     @Override
     public List<RecordComponentElement> getRecordComponents() {
-        return is(Flags.RECORD) ? Sequence.of(ElementFilter.recordComponentsIn(getEnclosedElements())) : Sequence.empty();
+        return is(Flags.RECORD)
+                ? Sequence.of(ElementFilter.recordComponentsIn(getEnclosedElements())) : Sequence.empty();
     }
 
     /** Null if it declares none of this name without parameters. */
     public MethodSymbol methodWithoutParameters(String name) {
         for (Symbol member : getEnclosedElements()) {
-            if (member instanceof MethodSymbol method && method.name().equals(name) && method.getParameters().isEmpty()) {
+            if (member instanceof MethodSymbol method && method.name().equals(name)
+                    && method.getParameters().isEmpty()) {
                 return method;
             }
         }

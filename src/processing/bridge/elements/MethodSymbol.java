@@ -39,7 +39,8 @@ public final class MethodSymbol extends Symbol implements ExecutableElement {
     /** An element that a class file names, and that its annotation interface lacks or is not there to tell. */
     public static MethodSymbol undeclared(ClassSymbol owner, String name) {
         var made = new MethodSymbol(owner, -1, name, Flags.PUBLIC | Flags.ABSTRACT, Declaration.NONE, List.of());
-        made.complete(new Signature(List.of(), Sequence.empty(), NullMirror.NULL, NoMirror.NONE, Sequence.empty(), null));
+        made.complete(
+                new Signature(List.of(), Sequence.empty(), NullMirror.NULL, NoMirror.NONE, Sequence.empty(), null));
         return made;
     }
 

@@ -49,7 +49,8 @@ public final class PackageSymbol extends Symbol implements PackageElement {
     public List<ClassSymbol> getEnclosedElements() {
         synchronized (model) {
             if (classes == null) {
-                classes = Sequence.of(model.readClasses(model.channel().ask(new Request(Topic.LIST_PACKAGE).text(name))));
+                classes = Sequence.of(
+                        model.readClasses(model.channel().ask(new Request(Topic.LIST_PACKAGE).text(name))));
             }
             return classes;
         }

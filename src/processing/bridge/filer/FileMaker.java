@@ -99,7 +99,8 @@ public final class FileMaker implements Filer {
         }
         Path path = requireNew(outputPath(location, name.replace('.', '/') + kind.extension));
         if (isLastRound) {
-            reporter.warn("File for type '" + name + "' created in the last round will not be subject to annotation processing.");
+            reporter.warn("File for type '" + name
+                    + "' created in the last round will not be subject to annotation processing.");
         }
         createdTypes.add(name);
         openTypes.add(name);
@@ -108,7 +109,8 @@ public final class FileMaker implements Filer {
 
     @Override
     public synchronized FileObject createResource(
-            JavaFileManager.Location location, CharSequence owner, CharSequence name, Element... origins) throws IOException {
+            JavaFileManager.Location location, CharSequence owner, CharSequence name, Element... origins)
+                    throws IOException {
         if (!location.isOutputLocation()) {
             throw new IllegalArgumentException("Resource creation not supported in location " + location);
         }

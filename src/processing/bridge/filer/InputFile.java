@@ -29,7 +29,8 @@ public final class InputFile extends FileHandle {
         }
         String inside = name.substring(open + 2, name.length() - 1);
         InputFile inJar = find(name.substring(0, open), inside, charset);
-        return inJar != null ? inJar : new InputFile(Path.of(URI.create("jrt:/")).resolve("/modules/" + inside), charset);
+        return inJar != null
+                ? inJar : new InputFile(Path.of(URI.create("jrt:/")).resolve("/modules/" + inside), charset);
     }
 
     /** Null if this entry of a path does not have it. */

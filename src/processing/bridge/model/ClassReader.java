@@ -67,7 +67,8 @@ final class ClassReader {
 
     private VariableSymbol field() {
         VariableSymbol field = variable(owner);
-        field.initialize(reply.flag() ? reply.constant(reply.tag()) : null, reply.flag() ? model.readClass(reply) : null);
+        Object constant = reply.flag() ? reply.constant(reply.tag()) : null;
+        field.initialize(constant, reply.flag() ? model.readClass(reply) : null);
         return field;
     }
 

@@ -124,7 +124,8 @@ final class Dispatcher {
             }
         }
         if (!unknown.isEmpty()) {
-            environment.getMessager().warn("The following options were not recognized by any processor: '" + unknown + "'");
+            environment.getMessager().warn(
+                    "The following options were not recognized by any processor: '" + unknown + "'");
         }
     }
 }

@@ -42,8 +42,8 @@ public final class Environment implements ProcessingEnvironment {
     void begin(String module) throws ReflectiveOperationException {
         model = new Model(channel, module);
         types = new TypeUtilities(model);
-        elements = Jdk.VERSION < 23 ? new Elements17(model)
-                : (Elements) Class.forName("bridge.utilities.Elements23").getConstructor(Model.class).newInstance(model);
+        Class<?> utilities = Jdk.VERSION < 23 ? Elements17.class : Class.forName("bridge.utilities.Elements23");
+        elements = (Elements) utilities.getConstructor(Model.class).newInstance(model);
         filer = new FileMaker(settings, model, messager);
     }
 

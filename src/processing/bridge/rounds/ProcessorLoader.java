@@ -41,7 +41,8 @@ final class ProcessorLoader extends ClassLoader {
         if (name.startsWith(JAVAC) || name.startsWith(TREES)) {
             wasAskedForJavac = true;
         }
-        // The interfaces of the trees stay: a processor that can do without them expects to be refused, not to miss them.
+        // The interfaces of the trees stay: a processor that can do without them expects to be refused, not
+        // to miss them.
         if (name.startsWith(JAVAC)) {
             throw new ClassNotFoundException(name);
         }
@@ -128,14 +129,16 @@ final class ProcessorLoader extends ClassLoader {
     private Processor named(String name) throws Unusable {
         try {
             if (layer != null) {
-                return ServiceLoader.load(layer, Processor.class).stream().filter(each -> each.type().getName().equals(name))
+                return ServiceLoader.load(layer,
+                        Processor.class).stream().filter(each -> each.type().getName().equals(name))
                         .findFirst().orElseThrow(ClassNotFoundException::new).get();
             }
             return (Processor) processors.loadClass(name).getConstructor().newInstance();
         } catch (ClassNotFoundException cause) {
             throw new Unusable("Annotation processor '" + name + "' not found", cause);
         } catch (ClassCastException cause) {
-            throw new Unusable("Annotation processor '" + name + "' does not implement javax.annotation.processing.Processor", cause);
+            throw new Unusable("Annotation processor '" + name
+                    + "' does not implement javax.annotation.processing.Processor", cause);
         } catch (ReflectiveOperationException cause) {
             throw new Unusable("Could not instantiate an instance of processor '" + name + "'", cause);
         }

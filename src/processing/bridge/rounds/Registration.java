@@ -27,7 +27,8 @@ final class Registration {
             if (isDotted(option)) {
                 options.add(option);
             } else {
-                environment.getMessager().error("Bad option name '" + option + "' provided by processor '" + name() + "'");
+                environment.getMessager().error("Bad option name '" + option + "' provided by processor '" + name()
+                        + "'");
             }
         }
     }
@@ -56,7 +57,8 @@ final class Registration {
             int slash = pattern.indexOf('/');
             String name = pattern.substring(slash + 1);
             boolean isWellFormed = (slash < 0 || SourceVersion.isName(pattern.substring(0, slash)))
-                    && (name.equals(ALL) || isDotted(name.endsWith(".*") ? name.substring(0, name.length() - 2) : name));
+                    && (name.equals(ALL)
+                            || isDotted(name.endsWith(".*") ? name.substring(0, name.length() - 2) : name));
             if (isWellFormed) {
                 patterns.add(pattern);
             } else {
@@ -66,7 +68,8 @@ final class Registration {
         }
         if (declared.size() > 1 && declared.contains(ALL)) {
             environment.getMessager().lint(
-                    "Annotation processor '" + name() + "' redundantly supports both '*' and other annotation interfaces");
+                    "Annotation processor '" + name()
+                            + "' redundantly supports both '*' and other annotation interfaces");
         }
     }
 
@@ -74,7 +77,8 @@ final class Registration {
     boolean supports(String annotation) {
         for (String pattern : patterns) {
             String name = pattern.contains("/") ? annotation : annotation.substring(annotation.indexOf('/') + 1);
-            if (pattern.endsWith(ALL) ? name.startsWith(pattern.substring(0, pattern.length() - 1)) : name.equals(pattern)) {
+            if (pattern.endsWith(ALL)
+                    ? name.startsWith(pattern.substring(0, pattern.length() - 1)) : name.equals(pattern)) {
                 return true;
             }
         }

@@ -64,7 +64,8 @@ public final class Reporter implements Messager {
 
     @Override
     public void printMessage(
-            Diagnostic.Kind kind, CharSequence text, Element element, AnnotationMirror annotation, AnnotationValue value) {
+            Diagnostic.Kind kind, CharSequence text, Element element, AnnotationMirror annotation,
+                    AnnotationValue value) {
         char level = switch (kind) {
             case ERROR -> 'e';
             case WARNING -> 'w';

@@ -153,7 +153,8 @@ final class Round implements RoundEnvironment {
         List<Element> inside = new ArrayList<>();
         if (element instanceof Parameterizable generic) {
             inside.addAll(generic.getTypeParameters());
-            inside.addAll(generic instanceof MethodSymbol method ? method.getParameters() : generic.getEnclosedElements());
+            inside.addAll(generic instanceof MethodSymbol method
+                    ? method.getParameters() : generic.getEnclosedElements());
         }
         for (Element each : inside) {
             collect((Symbol) each, wanted, found);

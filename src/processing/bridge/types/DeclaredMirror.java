@@ -37,7 +37,8 @@ public class DeclaredMirror extends Mirror implements DeclaredType {
     }
 
     private static DeclaredMirror make(ClassSymbol element, Mirror outer, List<Mirror> arguments) {
-        return element.is(Flags.MISSING) ? new ErrorMirror(element, arguments) : new DeclaredMirror(element, outer, arguments);
+        return element.is(Flags.MISSING)
+                ? new ErrorMirror(element, arguments) : new DeclaredMirror(element, outer, arguments);
     }
 
     /** Those of the enclosing types come first. */

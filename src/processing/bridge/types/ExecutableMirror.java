@@ -16,7 +16,8 @@ public final class ExecutableMirror extends Mirror implements ExecutableType {
     private final List<Mirror> thrown;
 
     public ExecutableMirror(
-            List<VariableMirror> variables, List<Mirror> parameters, Mirror result, Mirror receiver, List<Mirror> thrown) {
+            List<VariableMirror> variables, List<Mirror> parameters, Mirror result, Mirror receiver,
+                    List<Mirror> thrown) {
         this.variables = Sequence.of(variables);
         this.parameters = Sequence.of(parameters);
         this.result = result;

@@ -28,7 +28,8 @@ final class Capture {
         List<Mirror> arguments = new ArrayList<>();
         for (Mirror argument : written) {
             TypeParameterSymbol parameter = parameters.get(arguments.size());
-            arguments.add(argument instanceof WildcardMirror wildcard ? new VariableMirror(parameter, wildcard) : argument);
+            arguments.add(argument instanceof WildcardMirror wildcard
+                    ? new VariableMirror(parameter, wildcard) : argument);
         }
         Mirror outer = of(declared.getEnclosingType());
         if (arguments.equals(written) && outer == declared.getEnclosingType()) {
@@ -45,7 +46,8 @@ final class Capture {
                     bounds.add(0, wildcard.getExtendsBound());
                     fresh.add(variable);
                 }
-                variable.setBounds(bounds, wildcard.getSuperBound() == null ? NullMirror.NULL : wildcard.getSuperBound());
+                variable.setBounds(bounds, wildcard.getSuperBound() == null
+                        ? NullMirror.NULL : wildcard.getSuperBound());
             }
         }
         // Bounds may name any of the variables, so they are compared only once all have theirs.

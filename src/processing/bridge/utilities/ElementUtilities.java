@@ -114,7 +114,8 @@ public abstract class ElementUtilities implements Elements {
     }
 
     @Override
-    public Map<? extends ExecutableElement, ? extends AnnotationValue> getElementValuesWithDefaults(AnnotationMirror mirror) {
+    public Map<? extends ExecutableElement, ? extends AnnotationValue> getElementValuesWithDefaults(
+            AnnotationMirror mirror) {
         return ((AnnotationUse) mirror).withDefaults();
     }
 
@@ -136,12 +137,14 @@ public abstract class ElementUtilities implements Elements {
 
     @Override
     public Origin getOrigin(AnnotatedConstruct construct, AnnotationMirror mirror) {
-        return construct instanceof Element && ((AnnotationUse) mirror).isImplicitContainer() ? Origin.MANDATED : Origin.EXPLICIT;
+        return construct instanceof Element && ((AnnotationUse) mirror).isImplicitContainer()
+                ? Origin.MANDATED : Origin.EXPLICIT;
     }
 
     @Override
     public Origin getOrigin(ModuleElement module, ModuleElement.Directive directive) {
-        return directive instanceof Directives.Requires requires && requires.isMandated() ? Origin.MANDATED : Origin.EXPLICIT;
+        return directive instanceof Directives.Requires requires && requires.isMandated()
+                ? Origin.MANDATED : Origin.EXPLICIT;
     }
 
     @Override

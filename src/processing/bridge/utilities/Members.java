@@ -66,7 +66,8 @@ public final class Members {
         if (member instanceof MethodSymbol && member.getKind() != ElementKind.METHOD) {
             return false;
         } else if (owner == heir || member.is(Flags.PUBLIC)) {
-            return owner == heir || !(member instanceof MethodSymbol && member.is(Flags.STATIC) && owner.is(Flags.INTERFACE));
+            return owner == heir
+                    || !(member instanceof MethodSymbol && member.is(Flags.STATIC) && owner.is(Flags.INTERFACE));
         } else if (member.is(Flags.PRIVATE) || heir.is(Flags.INTERFACE)) {
             return false;
         } else if (member.is(Flags.PROTECTED)) {
@@ -96,7 +97,8 @@ public final class Members {
             return false;
         }
         if (hider instanceof MethodSymbol
-                && !(hider.is(Flags.STATIC) && Relation.SUBSIGNATURE.holds(hider.model(), hider.asType(), hidden.asType()))) {
+                && !(hider.is(Flags.STATIC)
+                        && Relation.SUBSIGNATURE.holds(hider.model(), hider.asType(), hidden.asType()))) {
             return false;
         }
         return hider.getEnclosingElement() instanceof ClassSymbol below

@@ -99,7 +99,8 @@ final class Outliner {
         var text = new StringJoiner(", ", "<", ">" + after).setEmptyValue("");
         for (TypeParameterSymbol parameter : parameters) {
             String bounds = Sequence.join(" & ", parameter.getBounds());
-            boolean isImplied = bounds.equals("java.lang.Object") || parameter.getBounds().get(0) instanceof ErrorMirror;
+            boolean isImplied = bounds.equals("java.lang.Object")
+                    || parameter.getBounds().get(0) instanceof ErrorMirror;
             text.add(annotationsInLine(parameter) + parameter + (isImplied ? "" : " extends " + bounds));
         }
         return text.toString();
@@ -142,7 +143,8 @@ final class Outliner {
 
     private void members(ClassSymbol type) {
         List<Symbol> others = new ArrayList<>(type.getEnclosedElements());
-        List<Symbol> constants = others.stream().filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT).toList();
+        List<Symbol> constants =
+                others.stream().filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT).toList();
         others.removeAll(constants);
         others.removeIf(member -> type.is(Flags.RECORD) && member.is(Flags.IMPLICIT));
         for (Symbol constant : constants) {

@@ -44,7 +44,8 @@ final class Supertypes {
         if (element.is(Flags.INTERFACE)) {
             all.add(element.model().object());
         } else if (element.getSuperclass() != NoMirror.NONE) {
-            all.add(element.getSuperclass() instanceof ErrorMirror error ? error.asElement().rawType() : element.getSuperclass());
+            all.add(element.getSuperclass() instanceof ErrorMirror error
+                    ? error.asElement().rawType() : element.getSuperclass());
         }
         for (Mirror each : element.getInterfaces()) {
             if (each.getKind() != TypeKind.ERROR) {
@@ -62,7 +63,8 @@ final class Supertypes {
         List<Mirror> above = direct(model, component);
         if (above.isEmpty()) {
             return IntersectionMirror.of(model, List.of(
-                    model.findClass("java.io.Serializable").rawType(), model.findClass("java.lang.Cloneable").rawType()));
+                    model.findClass("java.io.Serializable").rawType(),
+                            model.findClass("java.lang.Cloneable").rawType()));
         }
         return new ArrayMirror(above.get(0));
     }

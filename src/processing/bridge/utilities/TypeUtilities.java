@@ -152,7 +152,8 @@ public final class TypeUtilities implements Types {
 
     @Override
     public TypeMirror erasure(TypeMirror type) {
-        return Erasure.INSTANCE.apply(require(type.getKind() != TypeKind.PACKAGE && type.getKind() != TypeKind.MODULE, type));
+        return Erasure.INSTANCE.apply(
+                require(type.getKind() != TypeKind.PACKAGE && type.getKind() != TypeKind.MODULE, type));
     }
 
     @Override
@@ -206,7 +207,8 @@ public final class TypeUtilities implements Types {
             throw new IllegalArgumentException("Extends and super bounds cannot both be provided");
         }
         return new WildcardMirror(model,
-                extendsBound == null ? null : reference(extendsBound), superBound == null ? null : reference(superBound));
+                extendsBound == null ? null : reference(extendsBound), superBound == null
+                        ? null : reference(superBound));
     }
 
     @Override
@@ -237,7 +239,8 @@ public final class TypeUtilities implements Types {
         }
         List<Mirror> arguments = new ArrayList<>();
         for (TypeMirror argument : written) {
-            arguments.add(require(!argument.getKind().isPrimitive() && !(argument instanceof NoType), ofValue(argument)));
+            arguments.add(
+                    require(!argument.getKind().isPrimitive() && !(argument instanceof NoType), ofValue(argument)));
         }
         return DeclaredMirror.of(element, outer, arguments);
     }

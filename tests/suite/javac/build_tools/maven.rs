@@ -49,3 +49,19 @@ fn toolchains_hold_and_only_one_module_is_handed_over() {
     let class_path = "base/target/classes:beans/target/classes:newer/target/classes";
     assert_eq!(sandbox.java(class_path, "newer.Main").succeeded().stdout, "Price[cents=5]\n");
 }
+
+#[test]
+fn annotation_processor_paths_are_run() {
+    let sandbox = Sandbox::new();
+    copy(&sandbox, "tests/builds/processors", ".");
+    let build = |expected: &str| {
+        let mut maven = offline_maven(&sandbox);
+        maven.arg(format!("-Dmaven.compiler.executable={CLINIT_JAVAC}"));
+        assert_prints(&finish(maven.args(words("-Dmaven.compiler.fork compile"))), 0, "SUCCESS");
+        assert_eq!(sandbox.java("target/classes", "zoo.Animal").succeeded().stdout, expected);
+    };
+    build("Animal{legs=4}\n");
+    // The source that was generated before is now on the source path.
+    edit(&sandbox, "src/main/java/zoo/Animal.java", "legs", "paws");
+    build("Animal{paws=4}\n");
+}
