@@ -4,9 +4,11 @@
   <artifactId>beans</artifactId>
   <dependencies>
     <dependency><groupId>shop</groupId><artifactId>base</artifactId><version>1</version></dependency>
+    <dependency>
+      <groupId>org.projectlombok</groupId>
+      <artifactId>lombok</artifactId>
+      <version>debian</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
-  <build><plugins><plugin>
-    <artifactId>maven-compiler-plugin</artifactId>
-    <configuration><compilerArgument>-Xdoclint:html</compilerArgument></configuration>
-  </plugin></plugins></build>
 </project>

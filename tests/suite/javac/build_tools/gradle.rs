@@ -5,8 +5,8 @@
 use super::*;
 use std::collections::BTreeMap;
 
-/// The main sources of five projects, and the tests of one.
-const COMPILATIONS: usize = 6;
+/// The main sources of six projects, and the tests of one.
+const COMPILATIONS: usize = 7;
 const BASKET: &str = "first/lib/src/main/java/lib/Basket.java";
 
 /// Has a daemon of its own, and stops it.
@@ -40,6 +40,7 @@ impl Gradle {
     fn run(&self, arguments: &[String]) -> Finished {
         let mut gradle = self.sandbox.command(&self.command);
         gradle.env("JAVA_HOME", &self.java_home).env("GRADLE_USER_HOME", self.sandbox.path("home"));
+        gradle.env_remove("CLINIT_HAND_OVER");
         finish(gradle.env("GRADLE_OPTS", "-XX:TieredStopAtLevel=1").args(arguments))
     }
 
@@ -61,7 +62,11 @@ impl Gradle {
     #[track_caller]
     fn calls_of_build(&self, checkout: &str, installation: Option<&str>, task: &str) -> usize {
         self.build(checkout, installation, task).succeeded();
-        take_calls(&self.sandbox).len()
+        let calls = take_calls(&self.sandbox);
+        let is_right =
+            |call: &String| call.contains("/checked/") == call.contains("hands this call");
+        assert!(calls.iter().all(is_right), "{calls:?}");
+        calls.len()
     }
 
     #[track_caller]

@@ -27,7 +27,7 @@ pub(super) fn offline_maven(sandbox: &Sandbox) -> Command {
 }
 
 #[test]
-fn toolchains_hold_and_only_one_module_is_handed_over() {
+fn toolchains_hold_and_only_the_lombok_module_is_handed_over() {
     let sandbox = Sandbox::new();
     copy(&sandbox, "tests/builds/maven", ".");
     install(&sandbox, "it's installed", 1, "maven");

@@ -1,3 +1,6 @@
 package beans;
 
-public record Item(base.Price getPrice) {}
+@lombok.Value
+public class Item {
+    base.Price price;
+}

@@ -1,1 +1,0 @@
-package app; interface TillName { String TEXT = "Till"; }
