@@ -11,7 +11,6 @@ mod run;
 mod session;
 mod setup;
 
-use crate::base::source::Encoding;
 use crate::classfile::Jdk;
 use crate::driver::{self, Output};
 use crate::model::library::Paths;
@@ -77,7 +76,7 @@ struct Options {
     release: Option<String>,
     /// The encoding of sources
     #[arg(long, global = true, value_name = "CHARSET", default_value = "UTF-8")]
-    encoding: Encoding,
+    encoding: String,
     /// The JDK [default: JAVA_HOME, else that of the java on PATH]
     #[arg(long, global = true, value_name = "DIR")]
     jdk: Option<PathBuf>,

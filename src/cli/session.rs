@@ -81,7 +81,7 @@ impl<'a> Session<'a> {
                 Some(scratch.push_mut(folder.map_err(failed)?).path().to_owned())
             }
         };
-        let encoding = Some(self.options.encoding.name().to_owned());
+        let encoding = Some(self.options.encoding.clone());
         Ok(Some(processing::Options { output, encoding, ..found }))
     }
 
@@ -95,6 +95,8 @@ impl<'a> Session<'a> {
         output: Output,
         optimizer: Option<&Optimizer>,
     ) -> Result<(Outcome, Sources), Failure> {
+        let open = driver::OpenEncoding::new(&self.options.encoding, &self.paths.jdk);
+        let open = open.map_err(Failure::WrongCall)?;
         let sources = Mutex::new(Sources::default());
         // Only the analyses, which write nothing, ask where constants are read.
         let describe =
@@ -104,7 +106,7 @@ impl<'a> Session<'a> {
             sources.lock().unwrap_or_else(PoisonError::into_inner).absorb(more);
         };
         let mut outcome = driver::compile(&Request {
-            encoding: self.options.encoding,
+            encoding: open.encoding,
             processors: self.processors(&output)?,
             output,
             keeps_classes: true,

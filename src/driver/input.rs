@@ -47,14 +47,18 @@ fn read(path: &Path) -> std::io::Result<(Vec<u8>, bool)> {
     Ok((bytes, metadata.is_file()))
 }
 
+fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Vec<Diagnostic> {
+    vec![FileProblem::Unreadable(ReadError::new(path, cause)).unplaced(Phase::Syntax)]
+}
+
 pub(super) fn read_outline(path: &Path, request: &Request) -> Outcome<(Source, Bodies)> {
-    let unreadable = |cause| FileProblem::Unreadable(ReadError::new(path, cause));
-    let (bytes, is_regular) =
-        read(path).map_err(|cause| vec![unreadable(cause).unplaced(Phase::Syntax)])?;
+    let (bytes, is_regular) = read(path).map_err(|cause| unreadable(path, cause))?;
     let text = decode(path, bytes, request.encoding)?;
     let (parsed, bodies) = clinit_grammar::parse_outline(&text, stem(path), request.source_release);
-    // A generated source may be gone when a message needs it.
-    let stays = is_regular && request.processors.is_none();
+    // A generated source, or the JVM of a charset, may be gone when a message needs it.
+    let stays = is_regular
+        && request.processors.is_none()
+        && !matches!(request.encoding, Encoding::Other(_));
     let file = arena::alloc(if stays && request.sources.len() >= MANY_SOURCES {
         SourceFile::on_disk(path.to_owned(), &text, request.encoding)
     } else {
@@ -94,10 +98,8 @@ pub(super) fn parse_bodies(
 ) -> Outcome<ast::List<ast::Block>> {
     arena::transient(|| clinit_grammar::parse_bodies(bodies, release)).ok_or_else(|| {
         let whole = clinit_grammar::parse(file.text(), stem(&file.path), release);
-        accept(file, whole).err().unwrap_or_else(|| {
-            let error = ReadError::new(&file.path, "it was changed while it was being compiled");
-            vec![FileProblem::Unreadable(error).unplaced(Phase::Syntax)]
-        })
+        let changed = || unreadable(&file.path, "it was changed while it was being compiled");
+        accept(file, whole).err().unwrap_or_else(changed)
     })
 }
 
@@ -114,7 +116,7 @@ fn decode(path: &Path, bytes: Vec<u8>, encoding: Encoding) -> Outcome<String> {
     if bytes.len() as u64 > LARGEST_SOURCE_MIB << 20 {
         return error("", 0, FileProblem::TooLarge(LARGEST_SOURCE_MIB));
     }
-    let decoded = encoding.decode(bytes);
+    let decoded = encoding.decode(bytes).map_err(|cause| unreadable(path, cause))?;
     match decoded.unmappable {
         Some(position) => error(&decoded.text, position, FileProblem::Unmappable(encoding.name())),
         None => Ok(decoded.text),

@@ -26,6 +26,7 @@ mod whole_file;
 mod workers;
 
 pub use output::Output;
+pub use processing::OpenEncoding;
 pub use report::has_errors;
 pub use several_modules::{ModuleRoots, compile_modules};
 pub use whole_file::replace_file;

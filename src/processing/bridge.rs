@@ -13,6 +13,9 @@ macro_rules! sources {
 
 pub const LAUNCHER: &[JavaSource] = sources!["Launcher"];
 
+pub const DECODER: &[JavaSource] = sources!["Decoder"];
+pub const DECODER_CLASS: &str = "bridge.Decoder";
+
 const HOST: &[JavaSource] = sources![
     "annotations/Annotated" "annotations/AnnotationProxy" "annotations/AnnotationUse"
     "annotations/Literals" "annotations/Value"

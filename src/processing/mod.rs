@@ -5,6 +5,7 @@
 //! `encode` and `wire` into bytes. The order of the rounds is the driver's.
 
 pub mod bridge;
+mod charset;
 mod describe;
 mod encode;
 mod jvm;
@@ -15,6 +16,7 @@ mod server;
 mod session;
 mod wire;
 
+pub use charset::JdkCharset;
 pub use describe::World;
 pub use jvm::Jvm;
 pub use options::Options;

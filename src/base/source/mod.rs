@@ -3,7 +3,7 @@
 mod encoding;
 mod lines;
 
-pub use encoding::Encoding;
+pub use encoding::{Charset, Decoded, Encoding};
 
 use clinit_grammar::{Position, Span};
 use lines::Lines;
@@ -55,7 +55,8 @@ impl SourceFile {
         match &self.text {
             Text::Kept(text) => text,
             Text::OnDisk { encoding, hash, again } => again.get_or_init(|| {
-                let text = encoding.decode(std::fs::read(&self.path).unwrap_or_default()).text;
+                let decoded = std::fs::read(&self.path).and_then(|bytes| encoding.decode(bytes));
+                let text = decoded.map(|decoded| decoded.text).unwrap_or_default();
                 if FxBuildHasher.hash_one(&*text) == *hash { text } else { self.blank_text() }
             }),
         }

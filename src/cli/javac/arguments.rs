@@ -12,10 +12,10 @@ pub(super) fn expand(given: Vec<String>) -> Result<Vec<String>, Stop> {
         match argument.strip_prefix('@') {
             Some(escaped) if escaped.starts_with('@') => all.push(escaped.to_owned()),
             Some(path) if !path.is_empty() => {
-                let bytes = std::fs::read(path);
-                let bytes =
-                    bytes.map_err(|cause| Stop::System(format!("cannot read {path}: {cause}")))?;
-                all.extend(split(&Encoding::Utf8.decode(bytes).text));
+                let file = std::fs::read(path).and_then(|bytes| Encoding::Utf8.decode(bytes));
+                let file =
+                    file.map_err(|cause| Stop::System(format!("cannot read {path}: {cause}")))?;
+                all.extend(split(&file.text));
             }
             _ => all.push(argument),
         }

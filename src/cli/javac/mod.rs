@@ -14,7 +14,7 @@ mod sources;
 use super::{NEWEST_RELEASE, paths_for};
 use crate::base::diagnostic::{Severity, printable, write_counts};
 use crate::classfile::Jdk;
-use crate::driver::{self, Outcome, Output, Request};
+use crate::driver::{self, OpenEncoding, Outcome, Output, Request};
 use crate::model::library::Paths;
 use crate::processing::Breakdown;
 use flags::Flags;
@@ -124,7 +124,13 @@ fn run(arguments: Vec<String>) -> Result<u8, Stop> {
 
 fn compile(flags: Flags) -> Result<Outcome, Stop> {
     let module_roots = flags.module_sources.roots();
-    let request = request(flags)?;
+    let charset = sources::encoding(&flags);
+    // The charsets are those of the JDK at hand, whatever `--system` says.
+    let own_jdk = flags.system.as_ref().and_then(|_| Jdk::find(None).ok());
+    let mut request = request(flags)?;
+    let open = OpenEncoding::new(&charset, own_jdk.as_ref().unwrap_or(&request.paths.jdk));
+    let open = open.map_err(Stop::Error)?;
+    request.encoding = open.encoding;
     let outcome = match module_roots {
         Some(_) if request.processors.is_some() => {
             return Err(Stop::BadCall(
@@ -181,7 +187,7 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
     let mut paths = paths_for(jdk, flags.release.as_deref()).map_err(BadCall)?;
     let (source_release, target) = releases::language_and_target(&flags, paths.release)?;
     releases::keep_system_modules_closed(&flags, &paths.jdk)?;
-    let (encoding, debug) = (sources::encoding(&flags).map_err(Stop::Error)?, flags.debug_info());
+    let debug = flags.debug_info();
     let from_environment = std::env::var_os("CLASSPATH").unwrap_or_default();
     let class_path = flags.class_path.clone();
     paths.class_path = class_path.unwrap_or(std::env::split_paths(&from_environment).collect());
@@ -214,7 +220,6 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
     };
     let optimizer = flags.optimizes_initializers.then(|| &*Box::leak(Box::default()));
     let mut request = Request {
-        encoding,
         source_release,
         output: flags.output.map_or(Output::BesideSources, Output::Folder),
         compiles_implicit_sources,

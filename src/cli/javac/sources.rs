@@ -2,7 +2,6 @@
 
 use super::BadCall;
 use super::flags::Flags;
-use crate::base::source::Encoding;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
@@ -44,7 +43,7 @@ pub(super) fn module_on_source_path(flags: &Flags) -> Option<PathBuf> {
 }
 
 /// Without `-encoding`, javac takes the default charset of its JVM. The last setting counts.
-pub(super) fn encoding(flags: &Flags) -> Result<Encoding, String> {
+pub(super) fn encoding(flags: &Flags) -> String {
     let [before, after] =
         ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"].map(|name| std::env::var(name).unwrap_or_default());
     let given = flags.jvm_options.iter().map(String::as_str);
@@ -52,5 +51,5 @@ pub(super) fn encoding(flags: &Flags) -> Result<Encoding, String> {
     let mut settings = options
         .filter_map(|option| option.trim_matches(['"', '\'']).strip_prefix("-Dfile.encoding="));
     let of_jvm = settings.next_back().map(|name| name.trim_matches(['"', '\'']));
-    flags.encoding.as_deref().or(of_jvm).map_or(Ok(Encoding::default()), str::parse)
+    flags.encoding.as_deref().or(of_jvm).unwrap_or("UTF-8").to_owned()
 }

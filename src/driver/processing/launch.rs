@@ -41,17 +41,23 @@ fn by_name(classes: &[ClassFile]) -> Vec<(&str, &[u8])> {
 }
 
 /// The JVM starts on the launcher alone, while the rest is compiled.
-fn launch(options: &Options) -> io::Result<Jvm> {
-    let Options { jdk, jvm_options, shares_standard_output, .. } = options;
+pub(super) fn launch(
+    jdk: &Jdk,
+    jvm_options: &[String],
+    shares_standard_output: bool,
+    (task, sources): (&str, &[JavaSource]),
+) -> io::Result<Jvm> {
     let launcher = compile(jdk, bridge::LAUNCHER)?;
-    let (launcher, task) = (by_name(&launcher), bridge::HOST_CLASS);
-    let mut jvm = Jvm::launch(jdk, jvm_options, *shares_standard_output, &launcher, task)?;
-    jvm.load(&by_name(&compile(jdk, &bridge::host(jdk))?))?;
+    let mut jvm = Jvm::launch(jdk, jvm_options, shares_standard_output, &by_name(&launcher), task)?;
+    jvm.load(&by_name(&compile(jdk, sources)?))?;
     Ok(jvm)
 }
 
 pub(in crate::driver) fn start(request: &Request, options: &Options) -> Result<Session, Breakdown> {
-    let jvm = launch(options).map_err(|cause| Breakdown::NoJvm(cause.to_string()))?;
+    let Options { jdk, jvm_options, shares_standard_output, .. } = options;
+    let host = (bridge::HOST_CLASS, &bridge::host(jdk)[..]);
+    let jvm = launch(jdk, jvm_options, *shares_standard_output, host);
+    let jvm = jvm.map_err(|cause| Breakdown::NoJvm(cause.to_string()))?;
     let headers = request.header_folder.as_deref();
     Ok(Session::new(jvm, options, &request.paths, headers, request.source_release))
 }

@@ -5,6 +5,7 @@ mod build_tools;
 #[cfg(unix)]
 mod class_path;
 mod drop_in;
+mod encodings;
 mod flags;
 #[cfg(unix)]
 mod hand_over;

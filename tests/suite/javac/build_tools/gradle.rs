@@ -107,7 +107,7 @@ fn switch_a_build(version: &str) {
     assert_eq!(classes.len(), gradle.classes("plain").len() - 1);
 
     edit(sandbox, BASKET, "byte count()", "long count()");
-    let error = "Basket.java:5: error: incompatible types: possible lossy conversion";
+    let error = "Prices.java:7: error: incompatible types: possible lossy conversion";
     assert_prints(&gradle.build("first", ours, "test"), 1, error);
     take_calls(sandbox);
 
@@ -118,7 +118,7 @@ fn switch_a_build(version: &str) {
     assert_eq!(gradle.calls_of_build("second", None, "testClasses"), 0);
     gradle.assert_has_javacs_classes("second");
     install(sandbox, "elsewhere", 2, "gradle");
-    assert_eq!(gradle.calls_of_build("second", None, "testClasses"), COMPILATIONS);
+    assert_eq!(gradle.calls_of_build("second", None, ":old:classes"), 1);
 }
 
 #[test]

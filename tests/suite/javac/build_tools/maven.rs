@@ -40,12 +40,16 @@ fn toolchains_hold_and_only_the_lombok_module_is_handed_over() {
     let extension = sandbox.path("it's installed/maven/clinit-maven.jar");
     let mut maven = offline_maven(&sandbox);
     maven.env("JAVA_HOME", found_by(&sandbox, "scripts/jdk17", &[])).env_remove("CLINIT_HAND_OVER");
+    // As Error Prone has its users write into `.mvn/jvm.config`.
+    let export = "--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED";
+    maven.env("MAVEN_OPTS", format!("-XX:TieredStopAtLevel=1 {export}"));
     maven.arg(format!("-Dmaven.ext.class.path={}", extension.display()));
     assert_prints(&finish(maven.args(words("-t toolchains.xml compile"))), 0, "BUILD SUCCESS");
 
     let calls = take_calls(&sandbox);
     let handed_over = Vec::from_iter(calls.iter().map(|call| call.contains("hands this call")));
     assert_eq!(handed_over, [false, true, false], "{calls:?}");
+    assert!(calls[1].contains(&format!("-J{export}")), "{calls:?}");
     let class_path = "base/target/classes:beans/target/classes:newer/target/classes";
     assert_eq!(sandbox.java(class_path, "newer.Main").succeeded().stdout, "Price[cents=5]\n");
 }

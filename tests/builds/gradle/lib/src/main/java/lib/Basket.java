@@ -1,10 +1,6 @@
 package lib;
 
-class Basket {
-    int total() {
-        return new Second().count();
-    }
-}
+class Basket {}
 
 class Second {
     int count() {

@@ -4,6 +4,6 @@ import java.util.List;
 
 public interface Prices {
     static int first() {
-        return List.of(new Basket().total()).getFirst() * units.Money.CENTS;
+        return List.of(new Second().count()).getFirst() * units.Money.CENTS;
     }
 }
