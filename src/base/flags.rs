@@ -38,8 +38,14 @@ bitflags::bitflags! {
         const COMPACT_CONSTRUCTOR = 1 << 25;
         /// A class that is named somewhere but cannot be found or read.
         const MISSING = 1 << 26;
+        /// It has the JDK's `@ValueBased`, or in a source any annotation of that simple name.
+        const VALUE_BASED = 1 << 27;
         /// A part of the JDK that needs `--enable-preview`.
         const PREVIEW = 1 << 28;
+        /// A part of the JDK that is in preview and gives only a warning (JLS 1.5).
+        const REFLECTIVE_PREVIEW = 1 << 29;
+        /// Like `VALUE_BASED`, for `@Restricted`.
+        const RESTRICTED = 1 << 30;
 
         const ACCESS = Self::PUBLIC.bits() | Self::PRIVATE.bits() | Self::PROTECTED.bits();
     }

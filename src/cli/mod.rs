@@ -44,6 +44,8 @@ enum Command {
         /// Where to put class files [default: beside their sources]
         #[arg(short = 'd', value_name = "DIR")]
         output: Option<PathBuf>,
+        #[command(flatten)]
+        warnings: compile::WarningFlags,
     },
     /// Compile to a temporary folder and start java
     Run {
@@ -148,9 +150,9 @@ impl Command {
             return Err(Failure::WrongCall("this command has no such --format; see --help".into()));
         }
         match self {
-            Command::Compile { compilation, output } => {
+            Command::Compile { compilation, output, warnings } => {
                 let output = output.map_or(Output::BesideSources, Output::Folder);
-                compile::compile(session, &compilation, output)
+                compile::compile(session, &compilation, output, &warnings)
             }
             Command::Analysis(analysis) => analysis.execute(session),
             Command::Setup(tool) => tool.execute(session),

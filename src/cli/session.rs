@@ -1,8 +1,8 @@
 //! What the commands of `clinit` share: the JDK, compiling, printing and exit codes.
 
-use super::{Format, Options, paths_for};
+use super::{Format, Options, javac, paths_for};
 use crate::analyses::Sources;
-use crate::base::diagnostic::{Diagnostic, Severity, printable, write_counts};
+use crate::base::diagnostic::{Diagnostic, Severity, WarningPolicy, printable, write_counts};
 use crate::classfile::{Jdk, ReadError};
 use crate::driver::{self, Outcome, Output, Request};
 use crate::model::library::Paths;
@@ -37,6 +37,7 @@ pub(super) struct Session<'a> {
     options: &'a Options,
     pub paths: Paths,
     scratch: Arc<Mutex<Vec<tempfile::TempDir>>>,
+    pub warnings: WarningPolicy,
 }
 
 impl Options {
@@ -46,7 +47,7 @@ impl Options {
             let chosen = all.iter().filter(|diagnostic| diagnostic.severity == severity);
             chosen.take(MOST_SHOWN).try_for_each(|each| each.write_annotated(&mut out))?;
         }
-        write_counts(&mut out, all, MOST_SHOWN, MOST_SHOWN)
+        write_counts(&mut out, all, [MOST_SHOWN; 2], None)
     }
 
     fn colour(&self) -> anstream::ColorChoice {
@@ -64,7 +65,8 @@ impl<'a> Session<'a> {
         let mut paths = paths_for(jdk, options.release.as_deref()).map_err(Failure::WrongCall)?;
         paths.class_path = options.class_path.iter().flat_map(std::env::split_paths).collect();
         paths.generated_sources = options.processors.generated_sources.clone();
-        Ok(Session { options, paths, scratch: Arc::default() })
+        let warnings = WarningPolicy::new(&[], paths.release, paths.jdk.version);
+        Ok(Session { options, paths, warnings, scratch: Arc::default() })
     }
 
     /// What they generate for a compilation in memory lasts as long as the session.
@@ -110,6 +112,9 @@ impl<'a> Session<'a> {
             processors: self.processors(&output)?,
             output,
             keeps_classes: true,
+            warnings: self.warnings,
+            opening_warnings: javac::path_warnings(&self.paths, &[], None, self.warnings),
+            wants_helps: true,
             inspector: Some(&collect),
             writer: Box::new(optimize::writer(optimizer)),
             ..Request::new(files, self.paths.clone())
@@ -117,8 +122,10 @@ impl<'a> Session<'a> {
         let mut sources = sources.into_inner().unwrap_or_else(PoisonError::into_inner);
         sources.sort();
         outcome.diagnostics.retain(|diagnostic| !diagnostic.is_consequence);
-        let errors = outcome.diagnostics.iter_mut().filter(|each| each.severity == Severity::Error);
-        errors.take(MOST_SHOWN).for_each(Diagnostic::seek_help);
+        for severity in [Severity::Error, Severity::Warning] {
+            let chosen = outcome.diagnostics.iter_mut().filter(|each| each.severity == severity);
+            chosen.take(MOST_SHOWN).for_each(Diagnostic::seek_help);
+        }
         if self.options.timings {
             let _ = write!(io::stderr(), "{}", outcome.timings);
         }
@@ -133,6 +140,10 @@ impl<'a> Session<'a> {
         let mut paths = self.paths.clone();
         paths.class_path.extend(more);
         Session { paths, scratch: self.scratch.clone(), ..*self }
+    }
+
+    pub fn with_warnings(&self, warnings: WarningPolicy) -> Session<'a> {
+        Session { warnings, ..self.with_class_path([]) }
     }
 
     pub fn format(&self) -> Format {

@@ -9,6 +9,7 @@ use crate::classfile::{Entry, ReadError};
 use crate::model::declare::{self, Unit};
 use crate::model::lookup::dotted;
 use crate::model::symbols::Class;
+use crate::semantics::lint;
 use clinit_grammar::{Bodies, Name, SyntaxError, arena, ast};
 use rayon::prelude::*;
 use std::io::Read;
@@ -55,11 +56,13 @@ pub(super) fn read_outline(path: &Path, request: &Request) -> Outcome<(Source, B
     let (bytes, is_regular) = read(path).map_err(|cause| unreadable(path, cause))?;
     let text = decode(path, bytes, request.encoding)?;
     let (parsed, bodies) = clinit_grammar::parse_outline(&text, stem(path), request.source_release);
+    let is_linted =
+        || lint::needs_text(request.warnings, request.source_release, &text, &parsed.unit);
     // A generated source, or the JVM of a charset, may be gone when a message needs it.
     let stays = is_regular
         && request.processors.is_none()
         && !matches!(request.encoding, Encoding::Other(_));
-    let file = arena::alloc(if stays && request.sources.len() >= MANY_SOURCES {
+    let file = arena::alloc(if stays && request.sources.len() >= MANY_SOURCES && !is_linted() {
         SourceFile::on_disk(path.to_owned(), &text, request.encoding)
     } else {
         SourceFile::new(path.to_owned(), &text)

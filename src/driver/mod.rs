@@ -34,7 +34,7 @@ pub use workers::with_workers;
 
 use crate::backend::emit::{self, ClassFile};
 use crate::backend::ir::Nest;
-use crate::base::diagnostic::{Diagnostic, Lint, LintSet, Phase, Severity};
+use crate::base::diagnostic::{Diagnostic, Phase, WarningPolicy};
 use crate::base::source::Encoding;
 use crate::model::declare::Unit;
 use crate::model::library::Paths;
@@ -43,7 +43,6 @@ use crate::processing::{Breakdown, Options, ProcessingProblem, Session};
 use crate::semantics::typed::TopLevelClass;
 use clinit_grammar::Name;
 use phases::{Generated, Parsed, Stop};
-use problem::FileProblem;
 use report::Report;
 use std::path::PathBuf;
 use timings::Timings;
@@ -55,16 +54,6 @@ type Written = Result<Vec<ClassFile>, Vec<Diagnostic>>;
 
 /// The last pass, which turns a lowered top-level class into class files.
 pub type Writer<'a> = dyn Fn(&'static Symbols, Nest, &emit::Options, &Paths) -> Written + Sync + 'a;
-
-#[derive(Clone, Copy)]
-pub struct WarningPolicy {
-    /// The other kinds are summed up in notes.
-    pub shown: LintSet,
-    /// A warning that is shown fails the compilation.
-    pub are_errors: bool,
-    /// `-nowarn`, which hides only the warnings that are of no kind.
-    pub is_quiet: bool,
-}
 
 pub struct Request<'a> {
     pub sources: Vec<PathBuf>,
@@ -86,6 +75,10 @@ pub struct Request<'a> {
     /// `-proc:only`
     pub only_processes: bool,
     pub warnings: WarningPolicy,
+    /// The warnings about the command line, which come before all others.
+    pub opening_warnings: Vec<Diagnostic>,
+    /// Whether the messages will be shown with their helps, some of which cost time to prepare.
+    pub wants_helps: bool,
     pub inspector: Option<Inspector<'a>>,
     pub writer: Box<Writer<'a>>,
 }
@@ -112,6 +105,7 @@ impl Request<'_> {
             encoding: Encoding::default(),
             source_release: paths.release,
             emit: emit::Options { target: paths.release, ..emit::Options::default() },
+            warnings: WarningPolicy::new(&[], paths.release, paths.jdk.version),
             paths,
             output: Output::default(),
             keeps_classes: false,
@@ -120,11 +114,8 @@ impl Request<'_> {
             header_folder: None,
             processors: None,
             only_processes: false,
-            warnings: WarningPolicy {
-                shown: LintSet::default().with(Lint::Removal),
-                are_errors: false,
-                is_quiet: false,
-            },
+            opening_warnings: Vec::new(),
+            wants_helps: false,
             inspector: None,
             writer: Box::new(|symbols, nest, options, _| emit::write_nest(symbols, &nest, options)),
         }
@@ -138,12 +129,7 @@ pub fn compile(request: &Request) -> Outcome {
     let Generated { units, classes } = generated.unwrap_or_default();
     let (notes, has_crashed) = (report.notes(), report.has_crashed);
     let (timings, breakdown) = (std::mem::take(&mut report.timings), report.breakdown.take());
-    let failed_in_processing = has_errors(&report.processing);
-    let mut diagnostics = report.into_list();
-    let is_warning = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Warning;
-    if request.warnings.are_errors && !failed_in_processing && diagnostics.iter().any(is_warning) {
-        diagnostics.push(FileProblem::WarningsAsErrors.unplaced(Phase::Emit));
-    }
+    let diagnostics = report.into_list(request);
     Outcome { diagnostics, notes, classes, units, has_crashed, breakdown, timings }
 }
 

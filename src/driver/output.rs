@@ -8,8 +8,9 @@
 use super::problem::FileProblem;
 use super::whole_file;
 use crate::backend::emit::{ClassFile, NativeHeader};
-use crate::base::diagnostic::{Diagnostic, Phase};
+use crate::base::diagnostic::{Diagnostic, Lint, Phase};
 use crate::base::source::SourceFile;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -106,6 +107,29 @@ impl Writes {
         };
         let failure = self.failure.or_else(|| self.waiting.into_iter().find_map(replace));
         failure.map(|problem| problem.unplaced(Phase::Emit))
+    }
+
+    /// A warning for each file that two outputs share, as on a file system that ignores case.
+    pub fn clashes(all: &[Writes]) -> Vec<Diagnostic> {
+        let waiting =
+            || all.iter().flat_map(|writes| &writes.waiting).map(|each| each.path.as_path());
+        let created = all.iter().flat_map(|writes| &writes.created).map(|path| &**path);
+        // Only paths that are equal but for case are worth the system calls.
+        let mut alike: BTreeMap<String, Vec<&Path>> = BTreeMap::new();
+        for path in created
+            .filter(|path| path.extension().is_some_and(|kind| kind == "class"))
+            .chain(waiting())
+        {
+            alike.entry(path.to_string_lossy().to_lowercase()).or_default().push(path);
+        }
+        let mut seen = BTreeSet::new();
+        let suspects = alike.into_values().filter(|paths| paths.len() > 1).flatten();
+        let real = suspects.map(|path| path.canonicalize().unwrap_or_else(|_| path.into()));
+        let warning = |path: PathBuf| {
+            FileProblem::OutputClash(path.display().to_string()).unplaced(Phase::Emit)
+        };
+        let repeated = real.filter(|path| !seen.insert(path.clone()));
+        repeated.map(|path| warning(path).into_warning(Some(Lint::OutputFileClash))).collect()
     }
 
     pub fn take_back(all: impl Iterator<Item = Writes>) {

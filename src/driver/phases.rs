@@ -5,16 +5,17 @@ use super::output::Writes;
 use super::problem::{self, FileProblem};
 use super::processing::GeneratedClass;
 use super::progress::Progress;
-use super::report::{Report, has_errors};
+use super::report::Report;
 use super::stages::Stages;
 use super::{Request, modules};
 use crate::backend::emit::ClassFile;
-use crate::base::diagnostic::{Diagnostic, Phase, Severity};
+use crate::base::diagnostic::{Diagnostic, Lint, Phase, Severity};
 use crate::classfile::Entry;
 use crate::model::declare::{self, Unit};
 use crate::model::library::{Library, Target};
 use crate::model::symbols::Symbols;
 use crate::processing::Breakdown;
+use crate::semantics::lint;
 use clinit_grammar::{Bodies, arena};
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -110,6 +111,7 @@ pub(super) fn enter(
         return Err(Stop::Reported);
     }
     report.declarations.extend(modules::check(request, library, &units));
+
     report.timings.lap("enter classes");
     Ok(Entered { symbols, library, implicit, units })
 }
@@ -121,6 +123,8 @@ pub(super) fn generate(
     mut bodies: Vec<Bodies>,
     report: &mut Report,
 ) -> Result<Generated, Stop> {
+    let (paths, policy) = (&request.paths, request.warnings);
+    report.declarations.extend(lint::check_module_graph(library, paths, &units, policy));
     let mut done = Generated::default();
     while !units.is_empty() {
         declare_members(&units, report)?;
@@ -142,6 +146,7 @@ pub(super) fn generate(
     let faults =
         faults.filter(|fault| fault.severity == Severity::Error || !request.warnings.is_quiet);
     report.declarations.extend(faults.chain(late));
+    report.declarations.extend(lint::check_class_files(library, policy));
     Ok(done)
 }
 
@@ -165,8 +170,10 @@ fn compile_bodies(
     bodies: Vec<Bodies>,
     report: &mut Report,
 ) -> Result<Vec<ClassFile>, Stop> {
-    let (only_checks, times) = (has_errors(&report.declarations), &report.timings.stages);
-    let stages = Stages { request, library, only_checks, has_syntax_error: false.into(), times };
+    let (only_checks, times) = (report.has_failed(request), &report.timings.stages);
+    let mut setting = lint::Setting::new(request.warnings, library, units);
+    setting.early_reads = request.wants_helps.then(|| arena::alloc(lint::EarlyReads::default()));
+    let stages = Stages { request, setting, only_checks, has_syntax_error: false.into(), times };
     let progress = Progress::new(units.iter().map(|unit| unit.file.size).sum());
     // The largest go first, so that no thread is left alone with one at the end.
     let mut jobs: Vec<_> = units.iter().copied().zip(bodies).enumerate().collect();
@@ -179,23 +186,22 @@ fn compile_bodies(
     let mut results: Vec<_> = jobs.into_iter().par_bridge().map(run).collect();
     results.sort_by_key(|result| result.0);
     let has_syntax_error = stages.has_syntax_error.into_inner();
-    let (mut classes, mut writes) = (Vec::new(), Vec::new());
+    let (mut classes, mut writes, mut findings) = (Vec::new(), Vec::new(), Vec::new());
     for (index, result) in results {
         let Ok(compiled) = result.map_err(|stop| report.stopped(stop)) else { continue };
-        for errors in compiled.errors {
-            let (early, late): (Vec<_>, _) =
-                errors.into_iter().partition(|error| error.phase < Phase::Check);
-            report.declarations.extend(early);
-            report.bodies.push(late);
-        }
+        findings.extend(compiled.findings);
         report.summarized.push((units[index].file, compiled.summarized));
         classes.extend(compiled.classes);
         writes.push(compiled.writes);
     }
+    report.add_bodies(request, findings);
     if has_syntax_error {
         Writes::take_back(writes.into_iter());
         report.summarized.clear();
         return Err(Stop::Reported);
+    }
+    if request.warnings.shown.contains(Lint::OutputFileClash) {
+        report.bodies.push(Writes::clashes(&writes));
     }
     report.failures.par_extend(writes.into_par_iter().filter_map(Writes::finish));
     report.timings.lap("compile bodies");

@@ -37,6 +37,8 @@ problems! {
             "class file for {file} uses preview features of Java SE {release}.",
         NewerClass(file: String, version: u16, newest: u16) => "{file}: major version {version} \
             is newer than {newest}, the highest major version supported by this compiler.",
+        OutputClash(path: String) => "output file written more than once: {path}"
+            help "give the classes names that differ in more than case, and an output folder",
         WarningsAsErrors => "warnings found and -Werror specified",
         Internal(file: String) => "internal compiler error while compiling {file}",
     }

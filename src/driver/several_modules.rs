@@ -7,7 +7,7 @@
 use super::input::{self, Source};
 use super::problem::FileProblem;
 use super::{Outcome, Output, Request, compile};
-use crate::base::diagnostic::{Diagnostic, Phase};
+use crate::base::diagnostic::{Diagnostic, Phase, Severity};
 use crate::classfile;
 use crate::model::library::SourceModule;
 use crate::model::lookup::{dotted, place_of_name};
@@ -194,7 +194,7 @@ fn as_one_list(mut list: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let path = each.file.and_then(|file| file.path.canonicalize().ok());
         seen.insert((path, each.place.position, each.headline.clone()))
     });
-    if list.iter().any(|each| each.phase == Phase::Syntax) {
+    if list.iter().any(|each| each.phase == Phase::Syntax && each.severity == Severity::Error) {
         list.retain(|each| each.phase == Phase::Syntax);
     }
     list.sort_by_key(|each| (each.is(FileProblem::WarningsAsErrors), each.phase >= Phase::Check));

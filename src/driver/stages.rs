@@ -2,15 +2,17 @@
 
 use super::input;
 use super::output::{Output, Writes};
+use super::report::fails;
 use super::timings::{Stage, StageTimes};
 use super::{Request, has_errors};
 use crate::backend::emit::{self, ClassFile};
 use crate::backend::lower;
-use crate::base::diagnostic::{Diagnostic, LintSet};
+use crate::base::diagnostic::{Diagnostic, LintSet, Log, Phase};
 use crate::model::declare::Unit;
-use crate::model::library::Library;
+use crate::model::types::Types;
 use crate::semantics::check::CheckedClass;
-use crate::semantics::typed::TopLevelClass;
+use crate::semantics::lint::{self, Findings, Linter, Lints};
+use crate::semantics::typed::{Tables, TopLevelClass};
 use crate::semantics::{check, flow, rules};
 use clinit_grammar::{Bodies, arena, ast};
 use rayon::prelude::*;
@@ -18,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(super) struct Stages<'a> {
     pub request: &'a Request<'a>,
-    pub library: &'static Library,
+    pub setting: lint::Setting,
     /// Declarations have errors, so nothing after checking can rely on them.
     pub only_checks: bool,
     /// Then only other such errors are of interest.
@@ -28,8 +30,8 @@ pub(super) struct Stages<'a> {
 
 #[derive(Default)]
 pub(super) struct Compiled {
-    /// A list for the file's header, and one for each top-level class.
-    pub errors: Vec<Vec<Diagnostic>>,
+    /// One for the file's header, and one for each top-level class.
+    pub findings: Vec<Findings>,
     pub classes: Vec<ClassFile>,
     pub writes: Writes,
     /// The kinds of warning that the file has and that are not shown one by one.
@@ -37,14 +39,14 @@ pub(super) struct Compiled {
 }
 
 impl Compiled {
-    fn add(&mut self, (mut errors, generated): Generated) {
+    fn add(&mut self, (errors, generated): Generated, lints: &mut Lints) {
+        let mut findings = lints.take(errors);
         match generated {
             Ok(classes) => self.classes.extend(classes),
-            Err(more) => errors.extend(more),
+            Err(more) => findings.diagnostics.extend(more),
         }
-        if !errors.is_empty() {
-            self.errors.push(errors);
-        }
+        self.summarized = lints.summarized;
+        self.findings.push(findings);
     }
 }
 
@@ -70,7 +72,8 @@ impl Stages<'_> {
                 Ok(bodies) => self.compile_classes(unit, bodies),
                 Err(errors) => {
                     self.has_syntax_error.store(true, Ordering::Relaxed);
-                    Compiled { errors: vec![errors], ..Compiled::default() }
+                    let findings = vec![Findings { visits: Vec::new(), diagnostics: errors }];
+                    Compiled { findings, ..Compiled::default() }
                 }
             }
         };
@@ -86,26 +89,20 @@ impl Stages<'_> {
 
     fn compile_classes(&self, unit: &'static Unit, bodies: ast::List<ast::Block>) -> Compiled {
         let mut compiled = Compiled::default();
-        compiled.add(self.header(unit));
+        let (tables, errors, mut lints) = check::check_unit(unit, Lints::new(self.setting, unit));
+        compiled.add(self.header(unit, tables, errors, &mut lints), &mut lints);
         let mut headers = Vec::new();
         for &class in unit.classes {
-            let CheckedClass { tree, errors, warnings } =
-                self.times.measure(Stage::Check, || check::check_class(unit, class, bodies));
+            let check = || check::check_class(unit, class, bodies, lints);
+            let (tree, errors);
+            CheckedClass { tree, errors, lints } = self.times.measure(Stage::Check, check);
             if let (Some(tree), Some(_)) = (&tree, &self.request.header_folder) {
                 headers.extend(emit::native_headers(&tree.class));
             }
-            let (mut diagnostics, generated) = self.class(unit, tree, errors);
-            for warning in warnings {
-                if self.request.warnings.shown.contains(warning.lint) {
-                    diagnostics.push(warning.into_diagnostic(unit.file));
-                } else {
-                    compiled.summarized = compiled.summarized.with(warning.lint);
-                }
-            }
-            compiled.add((diagnostics, generated));
+            compiled.add(self.class(unit, tree, errors, &mut lints), &mut lints);
         }
-        let is_fatal = |all: &Vec<Diagnostic>| self.request.warnings.are_errors || has_errors(all);
-        if compiled.errors.iter().any(is_fatal) {
+        let mut reported = compiled.findings.iter().flat_map(|findings| &findings.diagnostics);
+        if reported.any(|each| fails(self.request, each)) {
             compiled.classes.clear();
             headers.clear();
         }
@@ -127,12 +124,22 @@ impl Stages<'_> {
         !self.only_checks && !has_faulty_source && !has_errors(errors)
     }
 
-    fn header(&self, unit: &'static Unit) -> Generated {
-        let (tables, mut errors) = check::check_unit(unit);
+    fn header(
+        &self,
+        unit: &'static Unit,
+        tables: Tables,
+        mut errors: Vec<Diagnostic>,
+        lints: &mut Lints,
+    ) -> Generated {
         let options = &self.request.emit;
         if let Some(syntax) = unit.syntax.module {
-            let (module, more) = rules::check_module(unit, syntax, self.library);
+            let (module, more) = rules::check_module(unit, syntax, self.setting.library);
             errors.extend(more);
+            if !has_errors(&errors) {
+                let (types, log) =
+                    (&Types::new(unit.symbols), &mut Log::new(unit.file, Phase::Flow));
+                Linter { types, log, lints }.on_module(syntax, &module, &tables);
+            }
             if !self.request.omits_module && self.may_generate(unit, &errors) {
                 let source = (unit.file, syntax);
                 return (
@@ -156,11 +163,13 @@ impl Stages<'_> {
         unit: &'static Unit,
         tree: Option<TopLevelClass>,
         mut errors: Vec<Diagnostic>,
+        lints: &mut Lints,
     ) -> Generated {
         let Some(mut top_level) = tree else { return (errors, Ok(Vec::new())) };
         if self.may_generate(unit, &errors) {
             errors.extend(
-                self.times.measure(Stage::Flow, || flow::analyze(unit.symbols, &mut top_level)),
+                self.times
+                    .measure(Stage::Flow, || flow::analyze(unit.symbols, &mut top_level, lints)),
             );
         }
         if !self.may_generate(unit, &errors) {

@@ -88,9 +88,9 @@ pub trait Completion<Stmt>: Sized {
     fn switch_statement<Case>(
         &mut self,
         target: JumpTarget,
-        cases: &[Case],
+        cases: impl IntoIterator<Item = Case>,
         is_exhaustive: bool,
-        enter_case: impl Fn(&mut Self, &Case) -> bool,
+        enter_case: impl Fn(&mut Self, Case) -> bool,
     ) {
         self.ending(Jump::Break(target), |this| {
             let mut is_left = !is_exhaustive;

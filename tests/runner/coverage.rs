@@ -2,7 +2,7 @@
 
 use crate::errors::{self, Program, Side};
 use crate::support::*;
-use crate::{Tests, Verdict, faults};
+use crate::{Tests, Verdict, faults, warnings};
 
 /// Only a bug in the compiler leads to it.
 const WITHOUT_CASE: [&str; 1] = ["Internal"];
@@ -95,6 +95,10 @@ fn every_error_has_a_case(sandbox: &Sandbox, own: &str) -> Verdict {
         let program = case.write(Side::Wrong, sandbox, &folder);
         let messages = messages(sandbox, &format!("ours/{folder}"), program);
         missing.retain(|problem| !messages.iter().any(|message| problem.is_reported_by(message)));
+    }
+    for text in warnings::all_messages(sandbox, own) {
+        let message = Message { code: None, text };
+        missing.retain(|problem| !problem.is_reported_by(&message));
     }
     let names = Vec::from_iter(missing.into_iter().map(|problem| problem.name));
     if names.is_empty() { Ok(()) } else { Err(format!("no case reports {}", names.join(", "))) }

@@ -40,15 +40,7 @@ impl Case {
         let text = self.text_of(side);
         let with_flags = text.strip_prefix("$ ").and_then(|rest| rest.split_once('\n'));
         let (flags, sources) = with_flags.unwrap_or(("", &text));
-        let start = if sources.starts_with("--- ") { "\n" } else { "\n--- T.java\n" };
-        let mut files = Vec::new();
-        for file in format!("{start}{sources}").split("\n--- ").skip(1) {
-            let (name, source) = file.split_once('\n').unwrap_or((file, ""));
-            let path = format!("{folder}/{name}");
-            sandbox.write(&path, source);
-            files.push(path);
-        }
-        Program { flags: words(flags), files }
+        Program { flags: words(flags), files: write_files(sources, sandbox, folder) }
     }
 
     fn check(&self, sandbox: &Sandbox, own: &str) -> Verdict {
@@ -69,21 +61,38 @@ impl Case {
     }
 }
 
+/// Returns their paths.
+pub fn write_files(sources: &str, sandbox: &Sandbox, folder: &str) -> Vec<String> {
+    let start = if sources.starts_with("--- ") { "\n" } else { "\n--- T.java\n" };
+    let write = |file: &str| {
+        let (name, source) = file.split_once('\n').unwrap_or((file, ""));
+        let path = format!("{folder}/{name}");
+        sandbox.write(&path, source);
+        path
+    };
+    format!("{start}{sources}").split("\n--- ").skip(1).map(write).collect()
+}
+
 fn first_warning(finished: &Finished) -> Option<&str> {
     finished.stderr.lines().find(|line| line.contains(": warning: "))
 }
 
 pub fn cases() -> Vec<Case> {
+    cases_in("errors").into_iter().map(|(name, text)| Case { name, text }).collect()
+}
+
+/// The name and the text of each case in a folder of `tests`.
+pub fn cases_in(folder: &str) -> Vec<(String, String)> {
     let mut cases = Vec::new();
-    for file in children(&project("tests/errors")) {
+    for file in files_in(&project("tests").join(folder), "txt") {
         let all = format!("\n{}", std::fs::read_to_string(&file).unwrap().trim_end());
         assert!(all.starts_with("\n## "), "{} must start with a title", file.display());
         for case in all.split("\n## ").skip(1) {
             let (title, text) = case.split_once('\n').unwrap();
             let title =
                 title.replace('\'', "").replace(|letter: char| !letter.is_alphanumeric(), " ");
-            let name = format!("errors::{}::{}", stem(&file), words(&title).join("_"));
-            cases.push(Case { name, text: format!("{text}\n") });
+            let name = format!("{folder}::{}::{}", stem(&file), words(&title).join("_"));
+            cases.push((name, format!("{text}\n")));
         }
     }
     cases

@@ -8,6 +8,7 @@ mod hazards;
 mod programs;
 #[path = "../support/mod.rs"]
 mod support;
+mod warnings;
 
 use libtest_mimic::{Arguments, Trial};
 use std::process::ExitCode;
@@ -38,5 +39,6 @@ fn main() -> ExitCode {
     errors::add_to(&mut tests);
     faults::add_to(&mut tests);
     hazards::add_to(&mut tests);
+    warnings::add_to(&mut tests);
     libtest_mimic::run(&Arguments::from_args(), tests.trials).exit_code()
 }

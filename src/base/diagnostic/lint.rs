@@ -1,5 +1,7 @@
 //! The keys that `-Xlint` and `@SuppressWarnings` take. The help and the docs come from this table.
 
+use std::path::Path;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum ByDefault {
     On,
@@ -26,13 +28,13 @@ lints! {
         "a use, from another file, of a top-level class that is not named as its file",
     Cast "cast" Off "a cast to the type that the value has already",
     ClassFile "classfile" Off
-        "a class file on a path that names a missing annotation, element or constant",
+        "an annotation in a class file whose interface or element is missing",
     DanglingDocComments "dangling-doc-comments" Off
         "a documentation comment that belongs to no declaration",
     DepAnn "dep-ann" On "a `@deprecated` tag without `@Deprecated`",
     Deprecation "deprecation" Off "a use or override of something that is deprecated",
-    DivZero "divzero" On "an integer division by the constant zero",
-    Empty "empty" Off "a lone `;` as the branch of an `if`",
+    DivZero "divzero" Off "an integer division by the constant zero",
+    Empty "empty" Off "a lone `;` as the only branch of an `if`",
     Exports "exports" Off "an exported API that names a class its users cannot reach",
     Fallthrough "fallthrough" Off "a case that can run on into the next",
     Finally "finally" Off "a `finally` block that cannot complete normally",
@@ -43,7 +45,7 @@ lints! {
     MissingExplicitCtor "missing-explicit-ctor" Off "a default constructor in an exported package",
     Module "module" On "a doubtful module name, or a target module that is not found",
     Opens "opens" On "an opened package that is empty",
-    Options "options" Off "flags that are obsolete or do not go together",
+    Options "options" On "flags that are obsolete or do not go together",
     OutputFileClash "output-file-clash" Off "one file written twice",
     Overloads "overloads" Off "overloads that an implicit lambda cannot tell apart",
     Overrides "overrides" Off "`equals` without `hashCode`; an override that adds or drops `...`",
@@ -73,13 +75,29 @@ impl Lint {
         KEYS[self as usize].0
     }
 
-    pub fn is_on_by_default(self) -> bool {
+    /// The first JDK whose javac has the key, where that is later than 17.
+    fn since(self) -> u8 {
+        match self {
+            Lint::LossyConversions => 20,
+            Lint::OutputFileClash | Lint::ThisEscape => 21,
+            Lint::Restricted => 22,
+            Lint::DanglingDocComments => 23,
+            _ => 0,
+        }
+    }
+
+    fn is_on_by_default(self) -> bool {
         KEYS[self as usize].1 == ByDefault::On
     }
 
-    /// What it is given for.
-    pub fn subject(self) -> &'static str {
-        KEYS[self as usize].2
+    /// A line for each key, with what it is given for.
+    pub fn help() -> String {
+        let row = |&(key, default, subject): &(&str, ByDefault, &str)| {
+            let mark = if default == ByDefault::On { '*' } else { ' ' };
+            format!("  {mark} {key:30} {subject}\n")
+        };
+        let rows: String = KEYS.iter().map(row).collect();
+        format!("The keys, beside all and none. Those with a * are on by default.\n{rows}")
     }
 
     pub fn from_key(key: &str) -> Option<Lint> {
@@ -87,25 +105,76 @@ impl Lint {
         Lint::ALL.into_iter().find(|lint| lint.key() == key)
     }
 
-    /// What javac's note says that files do, if the warnings of this kind are summed up when they
-    /// are off. A `~` is a verb's ending.
-    fn deed(self) -> Option<&'static str> {
-        match self {
-            Lint::Deprecation => Some("use~ or override~ a deprecated API"),
-            Lint::Removal => Some("use~ or override~ a deprecated API that is marked for removal"),
-            Lint::Unchecked => Some("use~ unchecked or unsafe operations"),
-            _ => None,
-        }
+    /// The JLS demands these. `-nowarn` does not hide them, and a note stands in for them when
+    /// their key is off.
+    pub fn is_mandatory(self) -> bool {
+        matches!(self, Lint::Deprecation | Lint::Preview | Lint::Removal | Lint::Unchecked)
     }
 
-    /// javac's two notes, which stand in for the warnings of this kind in `files`.
-    pub fn summary(self, files: &[&std::path::Path]) -> Vec<String> {
-        let finding = match (self.deed(), files) {
-            (None, _) | (_, []) => return Vec::new(),
-            (Some(deed), [only]) => format!("{} {}.", only.display(), deed.replace('~', "s")),
-            (Some(deed), _) => format!("Some input files {}.", deed.replace('~', "")),
+    /// javac's note about warnings of a mandatory kind in `files` that are not shown.
+    /// `are_more` is true if others of the kind were.
+    pub fn summary(self, files: &[&Path], are_more: bool) -> Option<String> {
+        let removal = if self == Lint::Removal { " that is marked for removal" } else { "" };
+        let (verbs, noun, object) = match self {
+            Lint::Deprecation | Lint::Removal => {
+                ("use~ or override~", "uses or overrides of ", "a deprecated API")
+            }
+            Lint::Unchecked => ("use~", "", "unchecked or unsafe operations"),
+            _ => ("use~", "uses of ", "preview features of Java SE 25"),
         };
-        vec![finding, format!("Recompile with -Xlint:{} for details.", self.key())]
+        let subject = match (files, are_more) {
+            ([], _) => return None,
+            ([only], false) => format!("{} {} ", only.display(), verbs.replace('~', "s")),
+            ([only], true) => format!("{} has additional {noun}", only.display()),
+            (_, false) => format!("Some input files {} ", verbs.replace('~', "")),
+            (_, true) => format!("Some input files additionally {} ", verbs.replace('~', "")),
+        };
+        Some(format!("{subject}{object}{removal}."))
+    }
+}
+
+/// Which warnings are given, and what follows from them.
+#[derive(Clone, Copy)]
+pub struct WarningPolicy {
+    pub shown: LintSet,
+    /// A warning that is shown fails the compilation.
+    pub are_errors: bool,
+    /// `-nowarn`. It hides those that have no key, and leaves only mandatory ones in `shown`.
+    pub is_quiet: bool,
+    /// No warning is given for the JDK's internal classes.
+    pub allows_internals: bool,
+    /// The version of the JDK. A build that passes its javac is not to fail on a newer kind of warning.
+    pub jdk: u8,
+}
+
+impl WarningPolicy {
+    /// Whether `key` may follow `-Xlint:`.
+    pub fn is_key(key: &str) -> bool {
+        matches!(key, "all" | "none")
+            || Lint::from_key(key.strip_prefix('-').unwrap_or(key)).is_some()
+    }
+
+    /// The order of `keys` does not count: a key beats its negation, which beats `all`, and that
+    /// `none`. `release` is that of the language.
+    pub fn new(keys: &[String], release: u8, jdk: u8) -> WarningPolicy {
+        let has = |word: &str| keys.iter().any(|key| key == word);
+        let named = LintSet::from_iter(keys.iter().filter_map(|key| Lint::from_key(key)));
+        let negated = keys.iter().filter_map(|key| Lint::from_key(key.strip_prefix('-')?));
+        let negated = LintSet::from_iter(negated);
+        let is_usual =
+            |lint: Lint| lint.is_on_by_default() && (lint != Lint::DepAnn || release >= 9);
+        let is_implied =
+            |lint: Lint| lint.since() <= jdk && (has("all") || !has("none") && is_usual(lint));
+        let is_on =
+            |&lint: &Lint| named.contains(lint) || !negated.contains(lint) && is_implied(lint);
+        let shown = Lint::ALL.into_iter().filter(is_on).collect();
+        WarningPolicy { shown, are_errors: false, is_quiet: false, allows_internals: false, jdk }
+    }
+
+    pub fn quieted(self) -> WarningPolicy {
+        let kept =
+            Lint::ALL.into_iter().filter(|&lint| lint.is_mandatory() && self.shown.contains(lint));
+        WarningPolicy { shown: kept.collect(), is_quiet: true, ..self }
     }
 }
 

@@ -5,7 +5,7 @@ mod namesakes;
 mod render;
 mod tables;
 
-pub use lint::{Lint, LintSet};
+pub use lint::{Lint, LintSet, WarningPolicy};
 pub use namesakes::number_among_namesakes;
 pub use render::{printable, write_counts};
 pub use tables::Problem;
@@ -14,6 +14,7 @@ pub(crate) use tables::{problems, wordings};
 use crate::base::source::SourceFile;
 use clinit_grammar::{Position, Span, ast};
 use std::fmt::Display;
+use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +78,12 @@ pub struct Diagnostic {
     pub headline: String,
     pub file: Option<&'static SourceFile>,
     pub place: Place,
+    /// The class file that it is about, if it is about no source.
+    pub class_file: Option<Box<Path>>,
+    /// The key that turns a warning on and off.
+    pub lint: Option<Lint>,
+    /// A note stands in for this warning if there are too many to show it.
+    pub is_mandatory: bool,
     /// The indented lines that follow javac's caret. Both formats show them.
     pub details: Vec<String>,
     /// What to say under `place`. Only `clinit` shows this and the fields below.
@@ -125,6 +132,9 @@ impl Diagnostic {
             headline: namesakes::spell_unambiguously(problem),
             file: None,
             place: Place::default(),
+            class_file: None,
+            lint: None,
+            is_mandatory: false,
             details: Vec::new(),
             caption: None,
             labels: Vec::new(),
@@ -144,7 +154,7 @@ impl Diagnostic {
             Some(lint) => format!("[{}] {}", lint.key(), self.headline),
             None => self.headline,
         };
-        Diagnostic { severity: Severity::Warning, headline, ..self }
+        Diagnostic { severity: Severity::Warning, headline, lint, ..self }
     }
 
     pub fn is(&self, kind: impl Problem) -> bool {

@@ -92,6 +92,9 @@ impl Diagnostic {
             let path = printable(&file.path.to_string_lossy());
             write!(out, "{path}:{}: ", file.line(self.place.position))?;
         }
+        if let Some(path) = &self.class_file {
+            write!(out, "{}: ", printable(&path.to_string_lossy()))?;
+        }
         let word = if self.severity == Severity::Note { "Note" } else { self.severity.word() };
         writeln!(out, "{word}: {}", abridged(&self.headline))?;
         if let Some(file) = self.file {
@@ -128,6 +131,8 @@ impl Diagnostic {
                 }
             }
         }
+        let class_file = self.class_file.iter().map(|path| printable(&path.to_string_lossy()));
+        report.notes.extend(class_file.map(|path| format!("in {path}")));
         if !self.details.is_empty() {
             report.notes.push(abridged(&self.details.join("\n")));
         }
@@ -167,6 +172,7 @@ impl Diagnostic {
         json!({
             "severity": self.severity.word(),
             "code": self.kebab_code(),
+            "lint": self.lint.map(super::Lint::key),
             "message": self.headline,
             "at": place(self.place.position),
             "details": self.details,
@@ -183,22 +189,26 @@ fn drawable(file: &SourceFile) -> String {
     printable(&file.text().replace("\r\n", " \n").replace('\r', "\n"))
 }
 
-/// javac's last lines: "2 errors".
+/// javac's last lines: "2 errors". `flags` are those that raise the two limits, if there are any.
 pub fn write_counts(
     out: &mut dyn Write,
     all: &[Diagnostic],
-    most_errors: usize,
-    most_warnings: usize,
+    limits: [usize; 2],
+    flags: Option<[&str; 2]>,
 ) -> io::Result<()> {
-    for (severity, limit) in [(Severity::Error, most_errors), (Severity::Warning, most_warnings)] {
-        let is_counted = |diagnostic: &&Diagnostic| diagnostic.severity == severity;
-        let (word, total) = (severity.word(), all.iter().filter(is_counted).count());
+    let kinds = [Severity::Error, Severity::Warning].map(|severity| {
+        (severity.word(), all.iter().filter(|each| each.severity == severity).count())
+    });
+    for ((word, total), limit) in kinds.into_iter().zip(limits).filter(|kind| kind.0.1 > 0) {
         let count = total.min(limit);
-        if count > 0 {
-            writeln!(out, "{count} {word}{}", if count == 1 { "" } else { "s" })?;
-        }
-        if count < total {
-            writeln!(out, "only showing the first {count} {word}s, of {total} total")?;
+        writeln!(out, "{count} {word}{}", if count == 1 { "" } else { "s" })?;
+    }
+    for (index, ((word, total), limit)) in kinds.into_iter().zip(limits).enumerate() {
+        if limit < total {
+            let advice =
+                flags.map(|flags| format!("; use {} if you would like to see more", flags[index]));
+            let advice = advice.unwrap_or_default();
+            writeln!(out, "only showing the first {limit} {word}s, of {total} total{advice}")?;
         }
     }
     Ok(())

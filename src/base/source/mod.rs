@@ -62,6 +62,11 @@ impl SourceFile {
         }
     }
 
+    /// `None` if it would have to be read again.
+    pub fn kept_text(&self) -> Option<&str> {
+        if let Text::Kept(text) = &self.text { Some(text) } else { None }
+    }
+
     fn blank_text(&self) -> String {
         let mut text = String::with_capacity(self.size);
         for start in (2..).map_while(|line| self.lines.start(line)) {

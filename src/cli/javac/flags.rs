@@ -21,7 +21,6 @@ const WITHOUT_EFFECT: &[&str] = &[
 ];
 const PREFIXES_WITHOUT_EFFECT: &[&str] = &[
     "-XDuseUnsharedTable",
-    "-XDignore.symbol.file",
     "-XDcompilePolicy=",
     "-XDshould-stop.",
     "--should-stop=",
@@ -237,8 +236,9 @@ impl Flags {
             "-h" => self.header_folder = Some(folder(value()?)?),
             "-Xmaxwarns" => self.most_warnings = value()?.parse().ok(),
             "-s" => self.generated_sources = Some(folder(value()?)?),
-            // Nothing is reflected on, and generated files belong to the one module at hand.
-            "--add-opens" | "--default-module-for-created-files" => drop(value()?),
+            "--add-opens" => self.lints.adds_opens = value().map(|_| true)?,
+            // Generated files belong to the one module at hand.
+            "--default-module-for-created-files" => drop(value()?),
             _ => return Err(refusal(flag)),
         }
         Ok(())

@@ -11,8 +11,10 @@ mod processors;
 mod releases;
 mod sources;
 
+pub(super) use lints::path_warnings;
+
 use super::{NEWEST_RELEASE, paths_for};
-use crate::base::diagnostic::{Severity, printable, write_counts};
+use crate::base::diagnostic::{Lint, Severity, printable, write_counts};
 use crate::classfile::Jdk;
 use crate::driver::{self, OpenEncoding, Outcome, Output, Request};
 use crate::model::library::Paths;
@@ -83,7 +85,7 @@ fn run(arguments: Vec<String>) -> Result<u8, Stop> {
         let _ = write!(io::stdout(), "{}", include_str!("help.txt"));
     }
     if flags.lints.wants_help {
-        let _ = write!(io::stdout(), "{}", lints::LintFlags::help());
+        let _ = write!(io::stdout(), "{}", Lint::help());
     }
     flags.sources.extend(module_sources::chosen_sources(&flags)?);
     if flags.sources.is_empty() && flags.processors.class_names.is_empty() {
@@ -95,7 +97,7 @@ fn run(arguments: Vec<String>) -> Result<u8, Stop> {
         Some(0) => usize::MAX,
         limit => limit.unwrap_or(100),
     });
-    let (caveat, wants_timings) = (flags.lints.caveat(), flags.wants_timings);
+    let wants_timings = flags.wants_timings;
     let log: Box<dyn Write> = match &flags.log_file {
         Some(path) => Box::new(
             std::fs::File::create(path)
@@ -106,7 +108,7 @@ fn run(arguments: Vec<String>) -> Result<u8, Stop> {
     let compiled = driver::with_workers(None, || compile(flags));
     let mut outcome =
         compiled.map_err(|cause| Stop::System(format!("cannot start threads: {cause}")))??;
-    outcome.notes.extend(caveat.map(str::to_owned));
+    lints::sum_up_excess(&mut outcome, warnings);
     let _ = print(log, &outcome, Limits { errors, warnings });
     if wants_timings {
         let _ = write!(io::stderr(), "{}", outcome.timings);
@@ -174,7 +176,12 @@ fn print(log: impl Write, outcome: &Outcome, limits: Limits) -> io::Result<()> {
     for note in &outcome.notes {
         writeln!(out, "Note: {}", printable(note))?;
     }
-    write_counts(&mut out, &outcome.diagnostics, limits.errors, limits.warnings)?;
+    write_counts(
+        &mut out,
+        &outcome.diagnostics,
+        [limits.errors, limits.warnings],
+        Some(["-Xmaxerrs", "-Xmaxwarns"]),
+    )?;
     out.flush()
 }
 
@@ -202,6 +209,8 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
     }
 
     let compiles_implicit_sources = flags.compiles_implicit_sources.unwrap_or(true);
+    let warnings = flags.lints.policy(source_release, paths.jdk.version);
+    let option_warnings = lints::option_warnings(&flags, [source_release, target], warnings);
     let implied_module = sources::module_on_source_path(&flags).filter(|_| source_release > 8);
     let omits_module = implied_module.is_some() && !compiles_implicit_sources;
     sources.extend(implied_module);
@@ -218,6 +227,12 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
         has_modules: source_release > 8,
         ..paths
     };
+    let processor_path = flags.processors.path.clone().unwrap_or_default();
+    let opening_warnings = [
+        path_warnings(&paths, &processor_path, flags.output.as_deref(), warnings),
+        option_warnings,
+    ]
+    .concat();
     let optimizer = flags.optimizes_initializers.then(|| &*Box::leak(Box::default()));
     let mut request = Request {
         source_release,
@@ -228,7 +243,8 @@ fn request(flags: Flags) -> Result<Request<'static>, Stop> {
         omits_module,
         header_folder: flags.header_folder,
         writer: Box::new(crate::optimize::writer(optimizer)),
-        warnings: flags.lints.policy()?,
+        warnings,
+        opening_warnings,
         ..Request::new(sources, paths)
     };
     request.emit.target = target;

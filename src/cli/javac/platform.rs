@@ -80,9 +80,13 @@ impl PlatformFlags {
         }
     }
 
+    pub fn replaces_jdk(&self) -> bool {
+        self.has_no_system || self.boot_class_path.is_some()
+    }
+
     pub fn into_platform(self) -> Platform {
         Platform {
-            lacks_jdk: self.has_no_system || self.boot_class_path.is_some(),
+            lacks_jdk: self.replaces_jdk(),
             upgrade_module_path: self.upgrade_module_path.unwrap_or_default(),
             limited_modules: self.limited_modules,
             before_jdk: [self.prepended, self.endorsed, self.boot_class_path.unwrap_or_default()]

@@ -25,7 +25,7 @@ fn compile(jdk: &Jdk, sources: &[JavaSource]) -> io::Result<Vec<ClassFile>> {
     let (parsed, mut report) = (Parsed { sources, bodies, classes: Vec::new() }, Report::default());
     let generated = phases::enter(&request, &parsed, &mut report)
         .and_then(|entered| phases::generate(&request, entered, parsed.bodies, &mut report));
-    let errors = report.into_list();
+    let errors = report.into_list(&request);
     match generated {
         Ok(generated) if !crate::driver::has_errors(&errors) => Ok(generated.classes),
         _ => {

@@ -5,12 +5,14 @@ use crate::classfile::ReadError;
 use crate::driver::phases::{self, Parsed, Stop};
 use crate::driver::problem::FileProblem;
 use crate::driver::report::Report;
+use crate::driver::report::drop_repeats;
 use crate::driver::{Request, has_errors, input, stages};
 use crate::model::declare::Unit;
 use crate::model::lookup::{NameProblem, dotted};
 use crate::model::symbols::NameMap;
 use crate::processing::*;
 use crate::semantics::check::check_annotations;
+use crate::semantics::lint;
 use crate::semantics::rules::AnnotationProblem;
 use rayon::prelude::*;
 use std::path::PathBuf;
@@ -49,15 +51,18 @@ fn declare(request: &Request, parsed: &Parsed, report: &mut Report) -> Result<De
     let entered = phases::enter(request, parsed, report)?;
     let (symbols, library, units) = (entered.symbols, entered.library, entered.units);
     phases::declare_members(&units, report)?;
-    let check = |unit: &&'static Unit| phases::guarded(&unit.file.path, || check_annotations(unit));
+    let setting = lint::Setting::new(request.warnings, library, &units);
+    let check = |unit: &&'static Unit| {
+        phases::guarded(&unit.file.path, || check_annotations(unit, setting))
+    };
     let of_annotations = units.par_iter().map(check).collect::<Vec<_>>();
-    let mut found =
-        Report { declarations: std::mem::take(&mut report.declarations), ..Report::default() };
-    for errors in of_annotations {
-        found.declarations.extend(errors?);
+    let mut errors = std::mem::take(&mut report.declarations);
+    for more in of_annotations {
+        errors.extend(more?);
     }
-    let mut errors = found.into_list();
     errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    errors.sort_by_key(|error| error.phase);
+    drop_repeats(&mut errors);
     let world = World {
         symbols,
         library,

@@ -168,8 +168,10 @@ impl SourceClass {
             self.implicit(names::HASH_CODE, flags, &[], Type::Int),
             self.implicit(names::EQUALS, flags, &[types.object()], Type::Boolean),
         ];
-        let accessors =
-            components.iter().map(|it| self.implicit(it.name, Flags::PUBLIC, &[], it.ty));
+        let accessors = components.iter().map(|field| {
+            let flags = Flags::PUBLIC | field.flags & Flags::NAMES_DEPRECATED;
+            self.implicit(field.name, flags, &[], field.ty)
+        });
         for method in of_object.into_iter().chain(accessors) {
             if declared.find(method.name, method.parameters).is_none() {
                 declared.add_method(method, resolver);
@@ -178,14 +180,14 @@ impl SourceClass {
     }
 
     fn component(&self, syntax: &'static Variable, resolver: &mut TypeResolver<'_>) -> Field {
-        let name = syntax.name.name;
+        let (name, marks) = (syntax.name.name, deprecation(syntax.modifiers));
         if RESERVED_COMPONENT_NAMES.contains(&name.as_str()) {
             resolver.log.error(syntax.name, DeclarationProblem::IllegalComponentName(name));
         }
         Field {
             owner: self.class,
             name,
-            flags: Flags::PRIVATE | Flags::FINAL | Flags::RECORD,
+            flags: Flags::PRIVATE | Flags::FINAL | Flags::RECORD | marks & Flags::NAMES_DEPRECATED,
             ty: resolver.resolve_value_type(syntax.ty),
             syntax: FieldSyntax::Component(syntax),
             value: OnceLock::from(None),

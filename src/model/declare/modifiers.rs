@@ -36,15 +36,17 @@ fn written(modifiers: Modifiers) -> Flags {
 
 /// By name alone, since a class's flags are needed before any name can be resolved.
 pub(super) fn deprecation(modifiers: Modifiers) -> Flags {
-    let is_named_so = |annotation: &Annotation| match without_annotations(annotation.name).kind {
-        TypeRefKind::Simple(name) | TypeRefKind::Qualified(_, name) => {
-            name.name.as_str() == "Deprecated"
-        }
-        _ => false,
+    let mark = |annotation: &Annotation| match without_annotations(annotation.name).kind {
+        TypeRefKind::Simple(name) | TypeRefKind::Qualified(_, name) => match name.name.as_str() {
+            "Deprecated" => Flags::NAMES_DEPRECATED,
+            "ValueBased" => Flags::VALUE_BASED,
+            "Restricted" => Flags::RESTRICTED,
+            _ => Flags::empty(),
+        },
+        _ => Flags::empty(),
     };
-    let mut flags = Flags::from_bits_retain(modifiers.keywords.bits()) & Flags::DEPRECATED;
-    flags.set(Flags::NAMES_DEPRECATED, modifiers.annotations.iter().any(is_named_so));
-    flags
+    let tag = Flags::from_bits_retain(modifiers.keywords.bits()) & Flags::DEPRECATED;
+    tag | modifiers.annotations.iter().map(mark).collect()
 }
 
 /// Returns the modifiers that are allowed.

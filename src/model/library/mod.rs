@@ -13,12 +13,16 @@ mod paths;
 mod precedence;
 mod source_module;
 
-pub use binary::annotations::{TypeAnnotation, component_annotations, type_annotations_of};
+pub use binary::annotations::{
+    TypeAnnotation, component_annotations, stored_annotations, type_annotations_of,
+    type_parameter_annotations,
+};
 pub use binary::bridges::{has_bridge, may_lack_bridges};
 pub use binary::parameters::parameters_of;
 pub use binary::version::NEWEST_MAJOR_VERSION;
 pub use conflicts::Conflict;
 pub use inventory::{Directive, ModuleContents, class_file_path, place_of_initializer};
+pub use module::Exposure;
 pub use module_path::ModulePathFault;
 pub use paths::{AddedExport, Paths, Platform};
 pub use source_module::SourceModule;
@@ -80,6 +84,8 @@ pub struct Library {
     /// Lets one thread load a source while the others that need it wait.
     loading: Mutex<FxHashMap<&'static Class, &'static OnceLock<()>>>,
     faults: Faults,
+    /// Those that were read from a class file outside the JDK.
+    outside_jdk: Mutex<Vec<&'static Class>>,
 }
 
 impl Faults {
@@ -99,6 +105,12 @@ impl Faults {
 /// Whether the class comes from a class file.
 pub fn is_compiled(class: &'static Class) -> bool {
     BinaryClass::of(class).is_some()
+}
+
+/// The name of the source that its class file records.
+pub fn source_file_of(class: &'static Class) -> Option<&'static str> {
+    let file = &BinaryClass::of(class)?.file;
+    file.text(file.attributes.index("SourceFile").ok()??).ok()
 }
 
 fn folder_of(package: Name) -> String {
@@ -123,6 +135,7 @@ impl Library {
             homes: NameMap::default(),
             loading: Mutex::default(),
             faults: Faults::default(),
+            outside_jdk: Mutex::default(),
         }))
     }
 
@@ -329,6 +342,9 @@ impl Finder for Library {
                 return None;
             }
             if !is_given && let Some(entry) = search.read_class(folder, class_file) {
+                if module.origin != Origin::Jdk {
+                    self.outside_jdk.lock().unwrap_or_else(PoisonError::into_inner).push(class);
+                }
                 let decoded = entry.and_then(|entry| self.decode(class, entry));
                 return Some(arena::alloc(decoded.map_err(|e| self.faults.add(class, e)).ok()?));
             }

@@ -1,17 +1,22 @@
 //! One module: where its classes are, and what its declaration says (JLS 7.7).
 
 use super::SourceModule;
+use crate::base::constant::Constant;
 use crate::classfile::{ClassFile, Damage, Location, ReadError};
 use crate::model::lookup::dotted;
+use crate::model::symbols::Deprecation;
 use clinit_grammar::ast::{self, DirectiveKind};
 use clinit_grammar::{Name, names};
-use ristretto_classfile::attributes::{Attribute, RequiresFlags};
+use ristretto_classfile::attributes::{
+    AnnotationElement, AnnotationValuePair, Attribute, RequiresFlags,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::OnceLock;
 
 pub(super) const DESCRIPTOR_FILE: &str = "module-info.class";
 /// In the JDK's attribute `ModuleResolution`.
 const DO_NOT_RESOLVE_BY_DEFAULT: u16 = 1;
+const WARN_INCUBATING: u16 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
@@ -50,6 +55,35 @@ pub(super) struct Descriptor {
     pub is_declared: bool,
     /// Like an incubating module, it is in the graph only if something names it.
     pub is_opt_in: bool,
+    pub is_incubating: bool,
+    /// Known only from a class file.
+    pub deprecation: Option<Deprecation>,
+}
+
+/// To whom a module exports a package.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exposure {
+    Concealed,
+    ToFriends,
+    Exported,
+}
+
+fn deprecation_of(file: &ClassFile) -> Result<Option<Deprecation>, Damage> {
+    let is_terminal = |pair: &AnnotationValuePair| {
+        matches!(pair.value, AnnotationElement::Boolean { const_value_index }
+            if matches!(file.constant(const_value_index, "Z"), Ok(Constant::Boolean(true))))
+    };
+    for stored in file.attributes.annotations()? {
+        if file.text(stored.type_index)? == "Ljava/lang/Deprecated;" {
+            let is_terminal = stored.elements.iter().any(is_terminal);
+            return Ok(Some(if is_terminal {
+                Deprecation::Terminal
+            } else {
+                Deprecation::Ordinary
+            }));
+        }
+    }
+    Ok(file.attributes.has("Deprecated").then_some(Deprecation::Ordinary))
 }
 
 impl Descriptor {
@@ -92,6 +126,8 @@ impl Descriptor {
         let mut descriptor = Descriptor { version, is_declared: true, ..Descriptor::default() };
         let resolution = file.attributes.index("ModuleResolution")?.unwrap_or_default();
         descriptor.is_opt_in = resolution & DO_NOT_RESOLVE_BY_DEFAULT != 0;
+        descriptor.is_incubating = resolution & WARN_INCUBATING != 0;
+        descriptor.deprecation = deprecation_of(file)?;
         for required in requires {
             let is_transitive = required.flags.contains(RequiresFlags::TRANSITIVE);
             descriptor.requires.push((name(required.index)?, is_transitive));

@@ -131,7 +131,7 @@ impl FileScope {
         }
     }
 
-    fn qualifier(&self, index: usize) -> Option<Qualifier> {
+    pub fn qualifier(&self, index: usize) -> Option<Qualifier> {
         *first_result(&self.qualifiers[index], || {
             self.resolve_qualified(FileScope::qualifier_of(&self.imports[index])).ok()
         })

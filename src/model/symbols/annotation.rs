@@ -90,12 +90,28 @@ impl Symbol {
         self.annotations().into_iter().find(|annotation| annotation.class == class)
     }
 
+    /// For `VALUE_BASED` and `RESTRICTED`, whose annotations only the JDK's own classes can name.
+    #[inline]
+    pub fn has_jdk_mark(self, mark: Flags) -> bool {
+        self.flags().contains(mark)
+            && ["java/", "jdk/", "sun/"]
+                .iter()
+                .any(|root| self.home().binary_name().as_str().starts_with(root))
+    }
+
     #[inline]
     pub fn deprecation(self) -> Option<Deprecation> {
         if !self.flags().intersects(Flags::DEPRECATED | Flags::NAMES_DEPRECATED) {
             return None;
         }
-        match self.annotation(self.home().package.symbols.known().deprecated) {
+        let annotated = match self {
+            // An implicit accessor has the annotations of its component (JLS 8.10.3).
+            Symbol::Method(accessor) if accessor.flags.contains(Flags::IMPLICIT) => {
+                accessor.owner.members().field(accessor.name).map_or(self, Symbol::Field)
+            }
+            _ => self,
+        };
+        match annotated.annotation(self.home().package.symbols.known().deprecated) {
             Some(annotation) if annotation.is_true("forRemoval") => Some(Deprecation::Terminal),
             Some(_) => Some(Deprecation::Ordinary),
             None => self.flags().contains(Flags::DEPRECATED).then_some(Deprecation::Ordinary),

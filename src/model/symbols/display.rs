@@ -1,6 +1,8 @@
 //! Symbols and types as javac spells them in its messages, with simple class names.
 
-use super::{Class, Field, Method, Nesting, Package, Type, TypeVariable, VariableOrigin, Wildcard};
+use super::{
+    Class, Field, Method, Nesting, Outline, Package, Type, TypeVariable, VariableOrigin, Wildcard,
+};
 use crate::base::diagnostic::number_among_namesakes;
 use clinit_grammar::Name;
 use std::fmt::{Display, Formatter, Result};
@@ -90,8 +92,13 @@ impl Display for Method {
         if !self.type_parameters.is_empty() {
             write!(out, "<{}>", Commas(self.type_parameters))?;
         }
-        if self.is_constructor() { self.owner.outline().simple_name } else { self.name }
-            .fmt(out)?;
+        match self.owner.outline() {
+            _ if !self.is_constructor() => self.name.fmt(out)?,
+            Outline { nesting: Nesting::Member, has_enclosing_instance: true, .. } => {
+                self.owner.fmt(out)?
+            }
+            outline => outline.simple_name.fmt(out)?,
+        }
         match self.parameters {
             [fixed @ .., Type::Array(element)] if self.is_varargs() => {
                 let comma = if fixed.is_empty() { "" } else { "," };

@@ -81,6 +81,13 @@ impl Method {
         self.flags.contains(Flags::VARARGS)
     }
 
+    /// Whether it is the copy of a signature-polymorphic method that stands for one call.
+    pub fn is_polymorphic_call(&self) -> bool {
+        let known = self.owner.package.symbols.known();
+        self.flags.contains(Flags::NATIVE)
+            && [known.method_handle, known.var_handle].contains(&self.owner)
+    }
+
     /// The erasure of `parameters` and `result` (JVMS 4.3.3).
     pub fn descriptor(&self) -> Name {
         *first_result(&self.erased, || {

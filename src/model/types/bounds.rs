@@ -80,7 +80,13 @@ impl Types {
         if self.is_raw_below(sub, sup) {
             self.table.borrow_mut().has_unchecked_bounds = true;
         }
-        self.is_subtype_unchecked(lower, upper)
+        let (agree, is_unchecked) =
+            self.watch_unchecked(|| self.is_subtype_unchecked(lower, upper));
+        if is_unchecked {
+            self.replace_unchecked(true);
+            self.raw_bound_count.update(|count| count + 1);
+        }
+        agree
     }
 
     fn satisfies(&self, instance: Type, kind: Bound, bound: Type) -> bool {

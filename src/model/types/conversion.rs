@@ -125,6 +125,9 @@ impl Types {
     pub fn needs_unchecked_conversion(&self, from: Type, to: Type) -> bool {
         match (from, to) {
             (Type::Array(from), Type::Array(to)) => self.needs_unchecked_conversion(*from, *to),
+            (Type::Variable(from), Type::Array(_)) => {
+                self.needs_unchecked_conversion(from.bounds()[0], to)
+            }
             (_, Type::Class(target)) if target.is_parameterized() => {
                 self.is_raw_as(from, target.class) && !is_reifiable(to)
             }

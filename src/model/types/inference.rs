@@ -319,6 +319,11 @@ impl Types {
         (result, std::mem::replace(&mut self.table.borrow_mut().has_unchecked_bounds, before))
     }
 
+    /// How often two bounds have agreed only by a conversion that deserves a warning.
+    pub fn raw_bound_count(&self) -> usize {
+        self.raw_bound_count.get()
+    }
+
     /// No type may name an inference variable after this.
     pub fn forget_variables(&self) {
         let mut table = self.table.borrow_mut();

@@ -36,6 +36,7 @@ pub struct Types {
     /// A generic ancestor, in terms of the subclass's own type parameters.
     ancestors: RefCell<FxHashMap<(&'static Class, &'static Class), Option<&'static ClassType>>>,
     saw_unchecked_conversion: Cell<bool>,
+    raw_bound_count: Cell<usize>,
     /// Inference has given only erroneous types since it met this.
     excess: Cell<Option<Excess>>,
     /// Expansive inheritance can make subtyping recur for ever.
@@ -50,6 +51,7 @@ impl Types {
             table: RefCell::default(),
             ancestors: RefCell::default(),
             saw_unchecked_conversion: Cell::new(false),
+            raw_bound_count: Cell::new(0),
             excess: Cell::new(None),
             depth: Cell::new(0),
         }

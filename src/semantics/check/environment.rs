@@ -122,8 +122,14 @@ impl Checker {
         }
         let is_final = syntax.modifiers.keywords.contains(Keywords::FINAL)
             || matches!(kind, LocalKind::Resource | LocalKind::MultiCatchParameter);
-        let (span, syntax) = (syntax.name.span, Some(syntax));
-        self.add_local(Local { name, ty, kind, is_final, constant: None, span, syntax })
+        let (span, modifiers, syntax) = (syntax.name.span, syntax.modifiers, Some(syntax));
+        let local = Local { name, ty, kind, is_final, constant: None, span, syntax };
+        if kind != LocalKind::Binding && self.has_deprecated(modifiers) {
+            let method = self.env.method();
+            self.lint().on_deprecated_local(&local, method);
+        }
+        self.lint().on_local(&local);
+        self.add_local(local)
     }
 
     fn is_binding_of_this_statement(&self, local: LocalId) -> bool {

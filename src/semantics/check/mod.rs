@@ -18,7 +18,7 @@ use crate::base::diagnostic::{Diagnostic, Log, Phase, Place, Problem, Turn};
 use crate::model::declare::{SourceClass, Unit};
 use crate::model::symbols::{Class, Field, LARGEST_TYPE, Targets, Type};
 use crate::model::types::{Excess, Types};
-use crate::semantics::lint::{Lints, Warning};
+use crate::semantics::lint::{Linter, Lints, TypeRole};
 use crate::semantics::rules::{AnnotationProblem, Host, Rules};
 use crate::semantics::typed::{Expr, Tables, TopLevelClass};
 use clinit_grammar::{Position, ast};
@@ -46,12 +46,15 @@ struct Checker {
     first_reads: FxHashMap<&'static Field, Turn>,
     /// How many lambdas, switches, resources and local classes were met so far.
     nested_code_count: usize,
+    /// What is being finished is the result of a function that is an argument. Its unchecked
+    /// conversion counts as one of the call.
+    is_in_functional_argument: bool,
 }
 
 pub struct CheckedClass {
     pub tree: Option<TopLevelClass>,
     pub errors: Vec<Diagnostic>,
-    pub warnings: Vec<Warning>,
+    pub lints: Lints,
 }
 
 /// `class` must be one of `unit.classes`.
@@ -59,21 +62,28 @@ pub fn check_class(
     unit: &'static Unit,
     class: &'static Class,
     bodies: ast::List<ast::Block>,
+    lints: Lints,
 ) -> CheckedClass {
-    let mut checker = Checker { bodies, ..Checker::new(unit, class) };
+    let mut checker = Checker { bodies, ..Checker::new(unit, class, lints) };
+    checker.lint().before_top_level(class);
     let body = checker.class_body(class);
+    if let Some(body) = &body {
+        let Checker { types, log, lints, tables, .. } = &mut checker;
+        Linter { types, log, lints }.after_top_level(body, tables);
+    }
     if let Some(excess) = checker.types.take_excess() {
         let place = SourceClass::of(class).map(|source| Place::from(source.syntax));
         checker.error(place.unwrap_or_default(), excess);
     }
     checker.numbering.name_all();
     let tree = body.map(|class| TopLevelClass { file: unit.file, class, tables: checker.tables });
-    CheckedClass { tree, errors: checker.log.in_turn(), warnings: checker.lints.finish() }
+    CheckedClass { tree, errors: checker.log.in_turn(), lints: checker.lints }
 }
 
 /// Checks what lies outside the classes: the annotations of a package or a module.
-pub fn check_unit(unit: &'static Unit) -> (Tables, Vec<Diagnostic>) {
-    let mut checker = Checker::new(unit, unit.symbols.known().object);
+pub fn check_unit(unit: &'static Unit, lints: Lints) -> (Tables, Vec<Diagnostic>, Lints) {
+    let mut checker = Checker::new(unit, unit.symbols.known().object, lints);
+    checker.lint().on_file();
     if let Some(package) = unit.syntax.package {
         checker.annotations().on_declaration(package.annotations, Targets::PACKAGE);
         if let Some(first) = package.annotations.first()
@@ -81,11 +91,15 @@ pub fn check_unit(unit: &'static Unit) -> (Tables, Vec<Diagnostic>) {
         {
             checker.error(first.span, AnnotationProblem::OutsidePackageInfo).phase = Phase::Enter;
         }
+        let modifiers = ast::Modifiers { annotations: package.annotations, ..Default::default() };
+        if checker.has_deprecated(modifiers) {
+            checker.lint().on_deprecated_package(package);
+        }
     }
     if let Some(module) = unit.syntax.module {
         checker.annotations().on_declaration(module.annotations, Targets::MODULE);
     }
-    (checker.tables, checker.log.diagnostics)
+    (checker.tables, checker.log.diagnostics, checker.lints)
 }
 
 impl Host for Checker {
@@ -103,13 +117,13 @@ impl Host for Checker {
 }
 
 impl Checker {
-    fn new(unit: &'static Unit, class: &'static Class) -> Checker {
+    fn new(unit: &'static Unit, class: &'static Class, lints: Lints) -> Checker {
         Checker {
             unit,
             bodies: &[],
             types: Types::new(unit.symbols),
             log: Log::new(unit.file, Phase::Check),
-            lints: Lints::new(class),
+            lints,
             tables: Tables::default(),
             env: Environment::new(unit.scope, class),
             body: statement::BodyState::default(),
@@ -119,11 +133,37 @@ impl Checker {
             numbering: numbering::Numbering::default(),
             first_reads: FxHashMap::default(),
             nested_code_count: 0,
+            is_in_functional_argument: false,
         }
     }
 
     fn error(&mut self, place: impl Into<Place>, problem: impl Problem) -> &mut Diagnostic {
         self.log.error(place, problem)
+    }
+
+    #[inline]
+    fn lint(&mut self) -> Linter<'_> {
+        Linter { types: &self.types, log: &mut self.log, lints: &mut self.lints }
+    }
+
+    /// Shows a finished expression to the lints.
+    #[inline]
+    fn linted(&mut self, expr: Expr) -> Expr {
+        let Checker { types, log, lints, tables, .. } = self;
+        Linter { types, log, lints }.on_expression(&expr, tables);
+        expr
+    }
+
+    fn has_deprecated(&mut self, modifiers: ast::Modifiers) -> bool {
+        let deprecated = self.types.known.deprecated;
+        self.rules().find_annotation(modifiers, deprecated).is_some()
+    }
+
+    /// Like `value_type`, for one that is not a variable's.
+    fn type_as(&mut self, written: &'static ast::TypeRef, role: TypeRole) -> Type {
+        let ty = self.value_type(written);
+        self.lint().on_type(written, ty, role);
+        ty
     }
 
     /// Reports an error, and gives the type that silences its consequences.

@@ -1,7 +1,8 @@
 //! Lambdas, inner classes, guards and resources may use only variables that are effectively final
 //! (JLS 15.27.2, 8.1.3, 14.11.1, 14.20.3).
 
-use super::{FlowProblem, Report};
+use super::FlowProblem;
+use crate::base::diagnostic::Log;
 use crate::model::symbols::Nesting;
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
@@ -18,13 +19,13 @@ enum Capturer {
 
 struct Captures<'a> {
     tables: &'a Tables,
-    report: &'a mut Report,
+    log: &'a mut Log,
     /// The innermost one, and where it starts.
     capturer: Option<(Capturer, Position)>,
 }
 
-pub(super) fn analyze(top: &TopLevelClass, report: &mut Report) {
-    Captures { tables: &top.tables, report, capturer: None }.class(&top.class);
+pub(super) fn analyze(top: &TopLevelClass, log: &mut Log) {
+    Captures { tables: &top.tables, log, capturer: None }.class(&top.class);
 }
 
 impl<'a> Visitor<'a> for Captures<'_> {
@@ -100,7 +101,7 @@ impl Captures<'_> {
             Capturer::Class => "an inner class",
             Capturer::Guard => "a guard",
         });
-        let error = self.report.error(expr, problem);
+        let error = self.log.error(expr, problem);
         if assignment != expr.span {
             error.label(assignment, "assigned here");
         }
@@ -116,7 +117,7 @@ impl Captures<'_> {
             (ExprKind::Field(field, _), Some((Capturer::Guard, _))) => field.name,
             _ => return,
         };
-        self.report.error(target, FlowProblem::AssignedInGuard(name));
+        self.log.error(target, FlowProblem::AssignedInGuard(name));
     }
 
     fn check_resource(&mut self, value: &Expr) {
@@ -126,6 +127,6 @@ impl Captures<'_> {
             ExprKind::Field(field, _) if !field.flags.is_final() => field.name,
             _ => return,
         };
-        self.report.error(value, FlowProblem::ResourceChanges(name));
+        self.log.error(value, FlowProblem::ResourceChanges(name));
     }
 }

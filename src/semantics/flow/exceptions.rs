@@ -1,15 +1,16 @@
 //! Checked exceptions: each is caught or declared, and each `catch` can be reached (JLS 11.2).
 
-use super::{FlowProblem, Remark, Report};
-use crate::base::diagnostic::Place;
+use super::{FlowProblem, Remark};
+use crate::base::diagnostic::{Log, Place};
 use crate::model::symbols::{Nesting, Type};
 use crate::model::types::Types;
+use crate::semantics::lint::{Linter, Lints};
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
     Catch, ClassBody, Expr, ExprKind, LocalId, Resource, Stmt, StmtKind, Tables, TopLevelClass, Try,
 };
-use clinit_grammar::{Name, Span};
-use rustc_hash::FxHashMap;
+use clinit_grammar::{Name, Position, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A place that can throw a checked exception.
 struct Thrown {
@@ -22,18 +23,22 @@ struct Thrown {
 struct Exceptions<'a> {
     types: &'a Types,
     tables: &'a Tables,
-    report: &'a mut Report,
+    log: &'a mut Log,
+    lints: &'a mut Lints,
     /// By the body at hand so far, and not caught within it.
     thrown: Vec<Thrown>,
     /// What rethrowing a catch parameter can throw (JLS 11.2.2).
     rethrown: FxHashMap<LocalId, Vec<Type>>,
     /// The class of the constructor at hand.
     constructed: Option<&'a ClassBody>,
+    /// The clauses that were warned of. An initializer is analyzed once for each constructor.
+    unreachable: FxHashSet<Position>,
 }
 
-pub(super) fn analyze(top: &TopLevelClass, types: &Types, report: &mut Report) {
-    let (tables, (thrown, rethrown, constructed)) = (&top.tables, Default::default());
-    Exceptions { types, tables, report, thrown, rethrown, constructed }.class(&top.class);
+pub(super) fn analyze(top: &TopLevelClass, types: &Types, log: &mut Log, lints: &mut Lints) {
+    let (tables, (thrown, rethrown, constructed, unreachable)) = (&top.tables, Default::default());
+    Exceptions { types, tables, log, lints, thrown, rethrown, constructed, unreachable }
+        .class(&top.class);
 }
 
 impl<'a> Visitor<'a> for Exceptions<'a> {
@@ -104,7 +109,7 @@ impl<'a> Exceptions<'a> {
         self.constructed = None;
         self.statements(statements);
         for thrown in self.thrown.split_off(first) {
-            self.report.error(class.syntax.position, FlowProblem::UnreportedByDefault(thrown.ty));
+            self.log.error(class.syntax.position, FlowProblem::UnreportedByDefault(thrown.ty));
         }
         self.body(&[], |this| walk::initializers(this, class, false));
     }
@@ -117,7 +122,7 @@ impl<'a> Exceptions<'a> {
             if self.is_among(ty, declared) {
                 continue;
             }
-            let error = self.report.error(place, FlowProblem::UnreportedException(ty));
+            let error = self.log.error(place, FlowProblem::UnreportedException(ty));
             if let Some(name) = resource {
                 error.detail(Remark::ThrownByClose(name));
             }
@@ -186,9 +191,16 @@ impl<'a> Exceptions<'a> {
             let catches_unchecked = types.is_subtype(types.known.exception.erasure(), caught)
                 || !types.is_checked_exception(caught);
             if self.is_among(caught, earlier) {
-                self.report.error(place, FlowProblem::AlreadyCaught(caught));
+                self.log.error(place, FlowProblem::AlreadyCaught(caught));
             } else if !catches_unchecked && thrown.iter().find_map(overlap).is_none() {
-                self.report.error(place, FlowProblem::NeverThrown(caught));
+                self.log.error(place, FlowProblem::NeverThrown(caught));
+            } else if !catches_unchecked
+                && thrown.iter().filter_map(overlap).all(|ty| self.is_among(ty, earlier))
+                && self.unreachable.insert(place.position)
+            {
+                let caught = Vec::from_iter(thrown.iter().filter_map(overlap));
+                Linter { types, log: self.log, lints: self.lints }
+                    .on_unreachable_catch(place, &caught);
             }
             rethrown.extend(
                 thrown.iter().filter(|&&ty| !self.is_among(ty, earlier)).filter_map(overlap),

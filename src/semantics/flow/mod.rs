@@ -10,38 +10,34 @@ mod exhaustiveness;
 mod problem;
 mod reachability;
 
-use crate::base::diagnostic::{Diagnostic, Phase, Place};
-use crate::base::source::SourceFile;
+use crate::base::diagnostic::{Diagnostic, Log, Phase};
 use crate::model::symbols::{Flags, Symbols};
 use crate::model::types::Types;
+use crate::semantics::lint::{Linter, Lints};
 use crate::semantics::typed::{ClassBody, Member, MethodBody, TopLevelClass};
 use problem::{FlowProblem, Remark};
 use rustc_hash::FxHashSet;
 
 /// Fills in the `FlowFacts` of a class that was checked without errors. Returns those of its own,
 /// in javac's order.
-pub fn analyze(symbols: &'static Symbols, top_level: &mut TopLevelClass) -> Vec<Diagnostic> {
-    let types = Types::new(symbols);
-    let mut report = Report { file: top_level.file, errors: Vec::new() };
-    top_level.tables.flow.abrupt = reachability::analyze(top_level, &types, &mut report);
-    top_level.tables.flow.reassigned = assignment::analyze(top_level, &mut report);
-    exceptions::analyze(top_level, &types, &mut report);
-    capture::analyze(top_level, &mut report);
+pub fn analyze(
+    symbols: &'static Symbols,
+    top_level: &mut TopLevelClass,
+    lints: &mut Lints,
+) -> Vec<Diagnostic> {
+    let (types, mut log) = (Types::new(symbols), Log::new(top_level.file, Phase::Flow));
+    top_level.tables.flow.abrupt = reachability::analyze(top_level, &types, &mut log, lints);
+    top_level.tables.flow.reassigned = assignment::analyze(top_level, &mut log);
+    Linter { types: &types, log: &mut log, lints }.after_assignments(top_level);
+    exceptions::analyze(top_level, &types, &mut log, lints);
+    capture::analyze(top_level, &mut log);
+    if log.diagnostics.is_empty() {
+        Linter { types: &types, log: &mut log, lints }.after_flow(top_level);
+    }
     // Initializers are analyzed once for each constructor.
     let mut positions = FxHashSet::default();
-    report.errors.retain(|error| positions.insert(error.place.position));
-    report.errors
-}
-
-struct Report {
-    file: &'static SourceFile,
-    errors: Vec<Diagnostic>,
-}
-
-impl Report {
-    fn error(&mut self, place: impl Into<Place>, problem: FlowProblem) -> &mut Diagnostic {
-        self.errors.push_mut(Diagnostic::error(Phase::Flow, self.file, place, problem))
-    }
+    log.diagnostics.retain(|error| positions.insert(error.place.position));
+    log.diagnostics
 }
 
 impl ClassBody {

@@ -1,11 +1,12 @@
 //! Unreachable statements, and bodies that can run off their end (JLS 14.22).
 
 use super::exhaustiveness::missing_cases;
-use super::{FlowProblem, Remark, Report};
-use crate::base::diagnostic::Place;
+use super::{FlowProblem, Remark};
+use crate::base::diagnostic::{Log, Place};
 use crate::model::symbols::Type;
 use crate::model::types::Types;
 use crate::semantics::completion::{Completion, Jump, Liveness, Paths};
+use crate::semantics::lint::{Linter, Lints};
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
     Case, ClassBody, Expr, ExprKind, JumpTarget, LambdaBody, Member, Stmt, StmtKind, Switch,
@@ -17,7 +18,8 @@ use rustc_hash::FxHashSet;
 struct Reachability<'a> {
     types: &'a Types,
     tables: &'a Tables,
-    report: &'a mut Report,
+    log: &'a mut Log,
+    lints: &'a mut Lints,
     paths: Paths,
     abrupt: FxHashSet<Span>,
     /// The expressions at hand hold no statements.
@@ -25,9 +27,14 @@ struct Reachability<'a> {
 }
 
 /// Returns `FlowFacts::abrupt`.
-pub(super) fn analyze(top: &TopLevelClass, types: &Types, report: &mut Report) -> FxHashSet<Span> {
+pub(super) fn analyze(
+    top: &TopLevelClass,
+    types: &Types,
+    log: &mut Log,
+    lints: &mut Lints,
+) -> FxHashSet<Span> {
     let (tables, (paths, abrupt, skips_expressions)) = (&top.tables, Default::default());
-    let mut analysis = Reachability { types, tables, report, paths, abrupt, skips_expressions };
+    let mut analysis = Reachability { types, tables, log, lints, paths, abrupt, skips_expressions };
     analysis.class(&top.class);
     analysis.abrupt
 }
@@ -56,7 +63,7 @@ impl<'a> Visitor<'a> for Reachability<'_> {
                 Member::Initializer(syntax, body)
                     if self.enter(&body.statements) == Liveness::Dead =>
                 {
-                    self.report.error(syntax.span, FlowProblem::InitializerCannotComplete);
+                    self.log.error(syntax.span, FlowProblem::InitializerCannotComplete);
                 }
                 _ => {}
             }
@@ -66,7 +73,7 @@ impl<'a> Visitor<'a> for Reachability<'_> {
             self.skips_expressions = !method.has_nested_code;
             if self.enter(&body.statements) == Liveness::Alive && method.symbol.result != Type::Void
             {
-                self.report.error(body.span.end - 1, FlowProblem::MissingReturn);
+                self.log.error(body.span.end - 1, FlowProblem::MissingReturn);
             }
             self.skips_expressions = false;
         }
@@ -88,7 +95,7 @@ impl<'a> Visitor<'a> for Reachability<'_> {
 
     fn statement(&mut self, statement: &'a Stmt) {
         if self.paths.liveness == Liveness::Dead {
-            self.report.error(self.place_of(statement), FlowProblem::UnreachableStatement);
+            self.log.error(self.place_of(statement), FlowProblem::UnreachableStatement);
             if !matches!(statement.kind, StmtKind::Empty) {
                 self.paths.liveness = Liveness::Unknown;
             }
@@ -124,8 +131,13 @@ impl<'a> Visitor<'a> for Reachability<'_> {
             StmtKind::Switch(switch) => {
                 self.expr(&switch.selector);
                 let is_exhaustive = switch.is_enhanced || switch.has_default();
-                self.switch_statement(target, &switch.cases, is_exhaustive, |this, case| {
+                let pairs =
+                    switch.cases.iter().zip(switch.cases.iter().skip(1).map(Some).chain([None]));
+                self.switch_statement(target, pairs, is_exhaustive, |this, (case, next)| {
                     this.case(case, switch);
+                    if let Some(next) = next.filter(|_| this.paths.liveness == Liveness::Alive) {
+                        this.lint().on_fall_through(case, next);
+                    }
                     case.has_arrow
                 });
                 if switch.is_enhanced {
@@ -136,8 +148,11 @@ impl<'a> Visitor<'a> for Reachability<'_> {
                 self.exprs(attempt.resources.iter().map(|resource| &resource.value));
                 let catches = attempt.catches.iter().map(|catch| &catch.body.statements[..]);
                 let finally = attempt.finally.as_ref().map_or(&[][..], |block| &block.statements);
-                if !self.try_statement(&attempt.body.statements, catches, finally) {
-                    self.abrupt.extend(attempt.finally.as_ref().map(|block| block.span));
+                if !self.try_statement(&attempt.body.statements, catches, finally)
+                    && let Some(block) = &attempt.finally
+                {
+                    self.abrupt.insert(block.span);
+                    self.lint().on_abrupt_finally(block);
                 }
             }
             StmtKind::Break(target) => self.complete_abruptly(Some(Jump::Break(*target))),
@@ -152,6 +167,10 @@ impl<'a> Visitor<'a> for Reachability<'_> {
 }
 
 impl Reachability<'_> {
+    fn lint(&mut self) -> Linter<'_> {
+        Linter { types: self.types, log: self.log, lints: self.lints }
+    }
+
     fn place_of(&self, statement: &Stmt) -> Place {
         let position = match &statement.kind {
             StmtKind::Variable(variable, _) => self.tables[*variable].span.start,
@@ -174,9 +193,9 @@ impl Reachability<'_> {
         for (index, case) in switch.cases.iter().enumerate() {
             self.case(case, switch);
             if self.paths.liveness == Liveness::Alive && case.has_arrow {
-                self.report.error(case.span.end - 1, FlowProblem::RuleWithoutValue);
+                self.log.error(case.span.end - 1, FlowProblem::RuleWithoutValue);
             } else if self.paths.liveness == Liveness::Alive && index + 1 == switch.cases.len() {
-                self.report.error(span.end - 1, FlowProblem::SwitchWithoutValue);
+                self.log.error(span.end - 1, FlowProblem::SwitchWithoutValue);
             }
         }
         self.check_exhaustive(switch, span, "expression");
@@ -185,7 +204,7 @@ impl Reachability<'_> {
     fn check_exhaustive(&mut self, switch: &Switch, span: Span, kind: &'static str) {
         if let Some(missing) = missing_cases(switch, self.types) {
             let head = Span::new(span.start, switch.selector.span.end);
-            let error = self.report.error(head, FlowProblem::SwitchNotExhaustive(kind));
+            let error = self.log.error(head, FlowProblem::SwitchNotExhaustive(kind));
             error.caption(Remark::NotCovered(missing.join(", ")));
         }
     }

@@ -4,9 +4,10 @@ use super::{AnnotationProblem as Problem, AnnotationRules, Host, Rules};
 use crate::base::diagnostic::Phase;
 use crate::model::declare::AnnotationReader;
 use crate::model::lookup::Entry;
-use crate::model::symbols::{Class, Targets};
-use clinit_grammar::Span;
+use crate::model::symbols::{Class, Symbol, Targets};
+use crate::semantics::lint::Linter;
 use clinit_grammar::ast::{self, TypeRefKind};
+use clinit_grammar::{Span, names};
 
 type Written = &'static [ast::Annotation];
 
@@ -27,7 +28,8 @@ impl<H: Host> AnnotationRules<'_, H> {
         self.on_declaration(modifiers.annotations, targets);
         let rules = self.host.rules();
         if let Some(found) = rules.find_annotation(modifiers, rules.types.known.suppress_warnings) {
-            rules.lints.suppress(span, &rules.annotations[&found.span.start]);
+            let Rules { types, log, lints, annotations, .. } = rules;
+            Linter { types, log, lints }.suppress(span, &annotations[&found.span.start]);
         }
     }
 
@@ -79,6 +81,11 @@ impl Rules<'_> {
                 self.error(span, Problem::NotRepeatable(class));
                 continue;
             };
+            if let Some(first) = all.iter().find(|other| other.0 == class)
+                && let [value, ..] = container.members().methods_named(names::VALUE)
+            {
+                self.lint().on_use(first.1, Symbol::Method(value));
+            }
             if let Some(explicit) = all.iter().find(|other| other.0 == container) {
                 self.error(explicit.1, Problem::RepeatedBesideContainer(container));
             } else if !self.is_applicable(container, targets) {

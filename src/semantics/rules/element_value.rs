@@ -45,15 +45,15 @@ impl<H: Host> AnnotationRules<'_, H> {
             }
             return None;
         };
-        rules.lints.on_use(syntax.name, Symbol::Class(class));
+        rules.lint().on_class_name(syntax.name, class);
         for pair in syntax.elements {
-            let (rules, name, place) = (self.host.rules(), pair.element(), place_of_name(pair));
+            let (mut rules, name, place) = (self.host.rules(), pair.element(), place_of_name(pair));
             let Some(&element) = class.members().methods_named(name).first() else {
                 let shown = format_args!("{name}()");
                 report_member(rules.log, place, Miss::NotFound, ty, ("method", name), shown);
                 continue;
             };
-            rules.lints.on_use(place, Symbol::Method(element));
+            rules.lint().on_use(place, Symbol::Method(element));
             self.value(pair.value, element.result);
             self.host.rules().reject_repeated_target(element, pair.value);
         }

@@ -17,7 +17,13 @@ impl<H: Host> HeaderRules<'_, H> {
         let mut targets = Targets::TYPE | Targets::TYPE_USE;
         targets.set(Targets::ANNOTATION_TYPE, class.is_annotation());
         self.host.annotations().among_modifiers(syntax.span, syntax.modifiers, targets);
-        self.host.rules().lints.on_declaration(syntax.span, Symbol::Class(class));
+        let symbol = Symbol::Class(class);
+        self.host.rules().lint().on_declaration(
+            symbol,
+            syntax.modifiers,
+            syntax.into(),
+            syntax.span,
+        );
     }
 
     pub fn class(&mut self, source: &SourceClass) {
@@ -52,19 +58,19 @@ impl<H: Host> HeaderRules<'_, H> {
     }
 
     pub fn field(&mut self, field: &'static Field) {
-        let span = match field.syntax {
+        let (modifiers, name, span) = match field.syntax {
             FieldSyntax::EnumConstant(constant) => {
                 let targets = Targets::FIELD | Targets::TYPE_USE;
                 self.host.annotations().among_modifiers(constant.span, constant.modifiers, targets);
-                constant.span
+                (constant.modifiers, constant.name, constant.span)
             }
             FieldSyntax::Variable(variable) => {
                 self.variable(variable, field.ty, Targets::FIELD);
-                variable.span
+                (variable.modifiers, variable.name, variable.span)
             }
             FieldSyntax::Component(_) | FieldSyntax::None => return,
         };
-        self.host.rules().lints.on_declaration(span, Symbol::Field(field));
+        self.host.rules().lint().on_declaration(Symbol::Field(field), modifiers, name.into(), span);
     }
 
     fn variable(&mut self, syntax: &'static ast::Variable, ty: Type, target: Targets) {
@@ -96,8 +102,8 @@ impl<H: Host> HeaderRules<'_, H> {
     pub fn method(&mut self, method: &'static Method, syntax: &'static MethodDeclaration) {
         self.method_modifiers(method, syntax);
         let mut rules = self.host.rules();
-        rules.lints.on_declaration(syntax.span, Symbol::Method(method));
-        rules.lints.on_parameters(method, syntax);
+        let symbol = Symbol::Method(method);
+        rules.lint().on_declaration(symbol, syntax.modifiers, syntax.name.into(), syntax.span);
         rules.check_overriding(method, syntax);
         rules.check_method_annotations(method, syntax);
         self.host.written_types().type_parameters(syntax.type_parameters, method.type_parameters);

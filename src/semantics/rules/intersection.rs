@@ -29,6 +29,7 @@ impl Rules<'_> {
         if parts.len() < 2 {
             return;
         }
+        self.lint().on_intersection(place, parts);
         let written: Vec<_> = parts.iter().flat_map(|&part| self.types.sites(part)).collect();
         self.check_parameterizations(&written, place);
         let all = self.contributions(parts);

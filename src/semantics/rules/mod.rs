@@ -26,7 +26,7 @@ use crate::base::diagnostic::{Diagnostic, Log, Place, Problem};
 use crate::model::lookup::{Scope, TypeResolver};
 use crate::model::symbols::{Annotation, Class, Symbol, Type};
 use crate::model::types::Types;
-use crate::semantics::lint::Lints;
+use crate::semantics::lint::{Linter, Lints};
 use clinit_grammar::{Position, ast};
 use rustc_hash::FxHashMap;
 
@@ -84,11 +84,16 @@ impl Rules<'_> {
         TypeResolver { types: self.types, scope: self.scope, log: self.log }
     }
 
+    #[inline]
+    fn lint(&mut self) -> Linter<'_> {
+        Linter { types: self.types, log: self.log, lints: self.lints }
+    }
+
     fn release(&self) -> u8 {
         self.types.symbols.release
     }
 
-    fn find_annotation(
+    pub fn find_annotation(
         &self,
         modifiers: ast::Modifiers,
         class: &'static Class,

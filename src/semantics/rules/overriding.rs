@@ -4,7 +4,7 @@ use super::Rules;
 use super::problem::{AnnotationProblem, ClassProblem, OverrideFault};
 use crate::base::diagnostic::Place;
 use crate::model::lookup::has_unknown_supertype;
-use crate::model::symbols::{Class, Flags, Method, Symbol, Type};
+use crate::model::symbols::{Class, Flags, Method, Type};
 use crate::model::types::{erase_all, is_inherited_in};
 use clinit_grammar::ast::MethodDeclaration;
 use clinit_grammar::names;
@@ -113,10 +113,7 @@ impl Rules<'_> {
         } else if let Some(thrown) = mine.throws.iter().find(is_unhandled) {
             OverrideFault::Throws(*thrown)
         } else {
-            if method.owner == class {
-                self.lints.on_use(place, Symbol::Method(other));
-            }
-            return self.lints.on_override(types, place, [(method, &mine), (other, &theirs)]);
+            return self.lint().on_override(class, place, [(method, &mine), (other, &theirs)]);
         };
         let owner = method.owner;
         let problem = if owner.is_interface() && other.owner.is_interface() {

@@ -32,6 +32,7 @@ impl Rules<'_> {
                 }
                 continue;
             };
+            self.lint().on_class_name(written, subclass);
             if is_sealed && self.is_out_of_reach(class, subclass) {
                 self.error(written, ClassProblem::SealedInOtherPackage(class));
             }

@@ -3,7 +3,7 @@
 use super::{AnnotationProblem, ClassProblem, Host, Rules, TypeRules};
 use crate::base::diagnostic::Place;
 use crate::model::lookup::TypeResolver;
-use crate::model::symbols::{Class, ClassType, Symbol, Targets, Type, TypeVariable, Wildcard};
+use crate::model::symbols::{Class, ClassType, Targets, Type, TypeVariable, Wildcard};
 use crate::model::types::{Substitution, Types};
 use clinit_grammar::ast::{
     Annotation, Identifier, Modifiers, TypeParameter, TypeRef, TypeRefKind, WildcardBound,
@@ -121,7 +121,7 @@ impl Rules<'_> {
     /// A qualifier may name a subclass of `class` instead.
     fn class_name(&mut self, written: &TypeRef, name: Identifier, class: &'static Class) {
         if class.outline().simple_name == name.name {
-            self.lints.on_use(written, Symbol::Class(class));
+            self.lint().on_class_name(written, class);
         }
     }
 

@@ -9,6 +9,7 @@ use clinit_grammar::Name;
 use ristretto_classfile::attributes::{
     self as format, AnnotationElement, Attribute, TargetPath, TargetType,
 };
+use std::path::Path;
 
 /// With its target and its path.
 pub type TypeAnnotation = (Annotation, TargetType, Vec<TargetPath>);
@@ -24,12 +25,11 @@ pub fn component_annotations(field: &Field) -> Vec<Annotation> {
     BinaryClass::of(field.owner).and_then(read).unwrap_or_default()
 }
 
-/// Those on the types in a declaration's header.
-pub fn type_annotations_of(symbol: Symbol) -> Vec<TypeAnnotation> {
-    let class = symbol.home();
-    let Some(binary) = BinaryClass::of(class) else { return Vec::new() };
-    let Some(attributes) = binary.attributes_of(symbol) else { return Vec::new() };
-    let resolver = binary.annotation_resolver(class);
+fn type_annotations_in(
+    binary: &BinaryClass,
+    class: &'static Class,
+    attributes: Attributes,
+) -> Vec<format::TypeAnnotation> {
     let mut all = Vec::new();
     for name in ["RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations"] {
         if let Some(
@@ -40,6 +40,51 @@ pub fn type_annotations_of(symbol: Symbol) -> Vec<TypeAnnotation> {
             all.extend(type_annotations);
         }
     }
+    all
+}
+
+/// The interfaces of those on one of a class's type parameters.
+pub fn type_parameter_annotations(class: &'static Class, index: usize) -> Vec<&'static Class> {
+    let Some(binary) = BinaryClass::of(class) else { return Vec::new() };
+    let is_on_it = |stored: &format::TypeAnnotation| {
+        matches!(stored.target_type, TargetType::TypeParameter { type_parameter_index, .. }
+            if usize::from(type_parameter_index) == index)
+    };
+    let all =
+        type_annotations_in(binary, class, binary.file.attributes).into_iter().filter(is_on_it);
+    all.filter_map(|stored| binary.annotation_resolver(class).ty(stored.type_index)?.class())
+        .collect()
+}
+
+/// A class's file, with the annotations of all its declarations and the defaults of its elements.
+/// Damaged ones are left out.
+pub fn stored_annotations(class: &'static Class) -> Option<(&'static Path, Vec<ElementValue>)> {
+    let binary = BinaryClass::of(class)?;
+    let (file, resolver, mut values) =
+        (&binary.file, binary.annotation_resolver(class), Vec::new());
+    let of_members = file.fields.iter().chain(&file.methods).map(|member| member.attributes);
+    for table in std::iter::once(file.attributes).chain(of_members) {
+        let rows = table
+            .annotations()
+            .into_iter()
+            .chain(table.parameter_annotations().unwrap_or_default());
+        values.extend(rows.flat_map(|row| resolver.all(&row)).map(ElementValue::Annotation));
+        if let Ok(Some(Attribute::AnnotationDefault { element, .. })) =
+            table.decode("AnnotationDefault")
+        {
+            values.extend(resolver.value(&element));
+        }
+    }
+    Some((&binary.path, values))
+}
+
+/// Those on the types in a declaration's header.
+pub fn type_annotations_of(symbol: Symbol) -> Vec<TypeAnnotation> {
+    let class = symbol.home();
+    let Some(binary) = BinaryClass::of(class) else { return Vec::new() };
+    let Some(attributes) = binary.attributes_of(symbol) else { return Vec::new() };
+    let (resolver, all) =
+        (binary.annotation_resolver(class), type_annotations_in(binary, class, attributes));
     let resolved = |format::TypeAnnotation { target_type, type_path, type_index, elements }| {
         let annotation = resolver.annotation(&format::Annotation { type_index, elements })?;
         annotation.is_resolved().then_some((annotation, target_type, type_path))
@@ -64,11 +109,16 @@ impl AnnotationResolver<'_> {
             flags |= match self.file.text(stored.type_index)? {
                 "Ljava/lang/Deprecated;" => Flags::DEPRECATED,
                 "Ljdk/internal/javac/PreviewFeature;"
-                | "Ljdk/internal/PreviewFeature+Annotation;"
-                    if !self.annotation(&stored).is_some_and(|read| read.is_true("reflective")) =>
-                {
-                    Flags::PREVIEW
+                | "Ljdk/internal/PreviewFeature+Annotation;" => {
+                    let is_reflective =
+                        self.annotation(&stored).is_some_and(|read| read.is_true("reflective"));
+                    if is_reflective { Flags::REFLECTIVE_PREVIEW } else { Flags::PREVIEW }
                 }
+                "Ljdk/internal/ValueBased;" | "Ljdk/internal/ValueBased+Annotation;" => {
+                    Flags::VALUE_BASED
+                }
+                "Ljdk/internal/javac/Restricted;"
+                | "Ljdk/internal/javac/Restricted+Annotation;" => Flags::RESTRICTED,
                 _ => continue,
             };
         }

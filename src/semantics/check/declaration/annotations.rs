@@ -5,12 +5,13 @@ use crate::model::declare::{SourceClass, Unit, for_each_nested};
 use crate::model::symbols::Symbol;
 use crate::semantics::check::environment::{Environment, Owner};
 use crate::semantics::check::{Checker, check_unit};
+use crate::semantics::lint::{Lints, Setting};
 use crate::semantics::rules::Host;
 
-pub fn check_annotations(unit: &'static Unit) -> Vec<Diagnostic> {
-    let mut errors = check_unit(unit).1;
+pub fn check_annotations(unit: &'static Unit, setting: Setting) -> Vec<Diagnostic> {
+    let mut errors = check_unit(unit, Lints::new(setting, unit)).1;
     for &top_level in unit.classes {
-        let mut checker = Checker::new(unit, top_level);
+        let mut checker = Checker::new(unit, top_level, Lints::new(setting, unit));
         for_each_nested(top_level, &mut |class| {
             SourceClass::of(class).into_iter().for_each(|source| checker.annotations_in(source));
         });

@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Place;
 use crate::model::declare::SourceClass;
-use crate::model::symbols::{Flags, Method, Type};
+use crate::model::symbols::{Flags, Method, Symbol, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::environment::Owner;
 use crate::semantics::check::invocation::plain_invocation;
@@ -31,8 +31,11 @@ impl Checker {
         let mut env = self.member_environment(Owner::Method(method));
         env.scope = arena::transient(|| env.scope.with_type_parameters(method.type_parameters));
         Some(self.within(env, |this| {
+            let before = this.lint().before_signature();
             this.headers().method(method, syntax);
+            this.lint().after_signature(before, method.owner);
             let parameters = this.parameters(method, syntax.parameters);
+            this.lint().on_method(method, syntax);
             this.annotations().default_value(method, syntax);
             let nested_before = this.nested_code_count;
             let body = syntax.body.as_ref().map(|outline| {
@@ -141,6 +144,7 @@ impl Checker {
                 parameters.push(id);
                 arguments.push(Expr { kind: ExprKind::Local(id), ty, constant, position, span });
             }
+            this.lint().on_use(position, Symbol::Method(inherited));
             let outer = has_outer.then(|| arguments.remove(0));
             let passed = &symbol.parameters[usize::from(has_outer)..];
             let mut invocation = plain_invocation(inherited, passed, arguments);

@@ -36,20 +36,27 @@ impl Checker {
             ..Environment::new(source.body_scope, class)
         };
         let outer_body = std::mem::take(&mut self.body);
+        let visit = self.lint().before_class(class);
         let members = self.within(env, |this| {
+            let before = this.lint().before_signature();
             this.env.scope = source.annotation_scope();
             this.headers().class_modifiers(source);
             this.env.scope = source.header_scope;
             this.headers().class(source);
             this.env.scope = source.body_scope;
             this.headers().record_components(source);
+            this.lint().after_signature(before, class);
+            this.lint().on_class(source);
             let mut members = Vec::from_iter(constructor(this));
             members.extend(source.syntax.members.iter().filter_map(|&member| this.member(member)));
             this.check_constructor_cycles(&members);
+
             members
         });
         self.body = outer_body;
-        Some(ClassBody { symbol: class, syntax: source.syntax, enclosing_method, members })
+        let body = ClassBody { symbol: class, syntax: source.syntax, enclosing_method, members };
+        self.lint().after_class(source, &body, visit);
+        Some(body)
     }
 
     /// A duplicate has no symbol, and is skipped.
@@ -94,7 +101,10 @@ impl Checker {
 
     fn field(&mut self, field: &'static Field) -> Member {
         self.within(self.member_environment(Owner::Field(field)), |this| {
+            let before = this.lint().before_signature();
             this.headers().field(field);
+            this.lint().after_signature(before, field.owner);
+            this.lint().on_field(field);
             let initializer = match field.syntax {
                 FieldSyntax::EnumConstant(constant) => Some(this.enum_constant(constant)),
                 FieldSyntax::Variable(variable) => {

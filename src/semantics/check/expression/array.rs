@@ -5,6 +5,7 @@ use crate::model::symbols::Type;
 use crate::model::types::is_reifiable;
 use crate::semantics::check::Checker;
 use crate::semantics::check::problem::ExpressionProblem;
+use crate::semantics::lint::TypeRole;
 use crate::semantics::rules::Host;
 use crate::semantics::typed::{Expr, ExprKind, NewArray};
 use clinit_grammar::ast;
@@ -31,7 +32,7 @@ impl Checker {
         syntax: &ast::Expr,
         creation: &'static ast::NewArray,
     ) -> Expr {
-        let element = self.value_type(creation.element);
+        let element = self.type_as(creation.element, TypeRole::Created);
         let mut lengths = Vec::new();
         let mut ty = element;
         for dimension in creation.dimensions {

@@ -38,7 +38,7 @@ impl Checker {
         let ty = left.ty;
         self.require_castable(&right, operation.result, ty);
         let binary = Binary { operator, operand_type: operation.operand_type, left, right };
-        typed(syntax, ExprKind::CompoundAssign(Box::new(binary)), ty)
+        self.linted(typed(syntax, ExprKind::CompoundAssign(Box::new(binary)), ty))
     }
 
     pub(super) fn increment(

@@ -10,6 +10,7 @@ use crate::model::lookup::{
 use crate::model::symbols::{Class, Field, Package, Symbol, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::problem::{Detail, ExpressionProblem, StatementProblem, VarFault};
+use crate::semantics::lint::TypeRole;
 use crate::semantics::typed::{Expr, ExprKind, Receiver, Super};
 use clinit_grammar::ast::{self, ExprKind as Syntax, Identifier};
 use clinit_grammar::{Name, names};
@@ -84,7 +85,7 @@ impl Checker {
         match syntax.kind {
             Syntax::Name(name) => self.simple_name(syntax, name, allowed, usage),
             Syntax::Select(qualifier, name) => self.select(syntax, qualifier, name, allowed, usage),
-            Syntax::Type(written) => Named::Type(self.value_type(written)),
+            Syntax::Type(written) => Named::Type(self.type_as(written, TypeRole::Qualifier)),
             Syntax::Parenthesized(inner)
                 if allowed > Allowed::Variable
                     && matches!(inner.kind, Syntax::Name(_) | Syntax::Select(..)) =>
@@ -136,7 +137,7 @@ impl Checker {
                 Ok(found) => {
                     if let crate::model::lookup::TypeName::Class(class, _) = found {
                         self.resolver().reject_preview(class, syntax.into());
-                        self.lints.on_use(syntax, Symbol::Class(class));
+                        self.lint().on_class_name(syntax, class);
                     }
                     return Named::Type(self.resolver().type_of_name(found));
                 }
@@ -186,11 +187,12 @@ impl Checker {
         usage: Usage,
     ) -> Expr {
         self.check_initialization_order(syntax, field, usage);
-        self.lints.on_use(syntax, Symbol::Field(field));
+        self.lint().on_selection(syntax.into(), &receiver, Symbol::Field(field));
+        self.lint().on_use(syntax, Symbol::Field(field));
         let site = self.site(&receiver);
         self.check_member_of_intersection(syntax.into(), site, field.owner);
         if usage != Usage::Read {
-            self.lints.on_assignment(&self.types, syntax.into(), site, field);
+            self.lint().on_assignment(syntax.into(), site, field);
         }
         let ty = self.used_as(self.types.field_type(site, field), usage);
         let is_name = !matches!(receiver, Receiver::Value(_) | Receiver::Super(_));
@@ -337,7 +339,7 @@ impl Checker {
         let miss = match qualifier.select(self.env.scope.viewer(), name) {
             Ok(Qualifier::Type(ty)) => {
                 if let Some(class) = ty.class() {
-                    self.lints.on_use(syntax, Symbol::Class(class));
+                    self.lint().on_class_name(syntax, class);
                 }
                 return Named::Type(ty);
             }

@@ -7,6 +7,7 @@ use crate::model::symbols::Type;
 use crate::model::types::{promote, promote_both};
 use crate::semantics::check::Checker;
 use crate::semantics::check::problem::ExpressionProblem;
+use crate::semantics::lint::TypeRole;
 use crate::semantics::typed::{Binary, Expr, ExprKind, TypeOperation};
 use clinit_grammar::Feature;
 use clinit_grammar::ast::{self, BinaryOperator, ExprKind as Syntax, TypeRefKind, UnaryOperator};
@@ -75,7 +76,7 @@ impl Checker {
         };
         let constant = left.constant.zip(right.constant).and_then(|(a, b)| a.binary(operator, b));
         let binary = Binary { operator, operand_type, left, right };
-        folded(syntax, ExprKind::Binary(Box::new(binary)), result, constant)
+        self.linted(folded(syntax, ExprKind::Binary(Box::new(binary)), result, constant))
     }
 
     /// Reports operands that the operator does not take.
@@ -142,7 +143,7 @@ impl Checker {
         written: &'static ast::TypeRef,
         operand: &'static ast::Expr,
     ) -> Expr {
-        let target = self.value_type(written);
+        let target = self.type_as(written, TypeRole::Tested);
         if let (TypeRefKind::Intersection(parts), Type::Intersection(all)) = (written.kind, target)
         {
             for (index, part) in parts.iter().enumerate() {
@@ -160,7 +161,7 @@ impl Checker {
                 self.limit_size(&mut operand);
                 self.set_polymorphic_result(&mut operand, target);
                 if self.require_castable(&operand, operand.ty, target) {
-                    self.lints.on_cast(&self.types, &operand, target);
+                    self.lint().on_cast(&operand, target);
                 }
                 operand
             }
@@ -168,7 +169,7 @@ impl Checker {
         let constant =
             operand.constant.and_then(|value| self.types.convert_constant(value, target));
         let kind = ExprKind::Cast(Box::new(TypeOperation { operand, target, syntax: written }));
-        folded(syntax, kind, self.types.capture(target), constant)
+        self.linted(folded(syntax, kind, self.types.capture(target), constant))
     }
 
     pub fn require_castable(&mut self, place: impl Into<Place>, from: Type, to: Type) -> bool {
@@ -198,6 +199,7 @@ impl Checker {
             self.error(syntax, ExpressionProblem::PrimitivePatterns);
         } else {
             self.check_type_test(operand.into(), operand.ty, target);
+            self.lint().on_type_test(operand, target);
         }
     }
 
@@ -207,7 +209,7 @@ impl Checker {
         operand: &'static ast::Expr,
         written: &'static ast::TypeRef,
     ) -> Expr {
-        let (operand, target) = (self.value(operand), self.value_type(written));
+        let (operand, target) = (self.value(operand), self.type_as(written, TypeRole::Tested));
         self.check_instance_of(syntax, &operand, target);
         if !crate::model::types::is_reifiable(target) {
             self.require(&operand, Feature::ReifiableInstanceOf);

@@ -29,6 +29,14 @@ impl Poly {
         matches!(self, Poly::Standalone(expr) if expr.ty.is_error())
     }
 
+    pub fn has_raw_result(&self) -> bool {
+        matches!(self, Poly::Call(call) if call.applied.has_raw_result)
+    }
+
+    pub fn is_functional(&self) -> bool {
+        matches!(self, Poly::Functional(_)) || self.alternatives().iter().any(Poly::is_functional)
+    }
+
     /// The operands of a conditional or the results of a switch, which share its target.
     pub fn alternatives(&self) -> &[Poly] {
         match self {
@@ -229,17 +237,30 @@ impl Checker {
 
     /// `target` is what `constrain` was given, with its variables resolved.
     pub fn finish(&mut self, poly: Poly, target: Type) -> Expr {
+        let has_raw_result = poly.has_raw_result();
         let expr = match poly {
             Poly::Standalone(expr) => expr,
-            Poly::Call(call) => self.finish_call(*call),
+            Poly::Call(call) => {
+                let outer = std::mem::take(&mut self.is_in_functional_argument);
+                let expr = self.finish_call(*call);
+                self.is_in_functional_argument = outer;
+                expr
+            }
             Poly::Parenthesized(syntax, inner) => {
                 return parenthesized(syntax, self.finish(*inner, target));
             }
-            Poly::Functional(functional) => return self.finish_functional(&functional),
+            Poly::Functional(functional) => {
+                let expr = self.finish_functional(&functional);
+                return self.linted(expr);
+            }
             Poly::Conditional(conditional) => self.finish_conditional(*conditional, Some(target)),
             Poly::Switch(switch) => self.finish_switch(*switch, Some(target)),
         };
-        self.lints.on_conversion(&self.types, expr.without_parentheses(), expr.ty, target);
+        if has_raw_result {
+            self.lint().on_implied_conversion(&expr, expr.ty.erasure(), target);
+        } else if !self.is_in_functional_argument {
+            self.lint().on_conversion(&expr, target);
+        }
         expr
     }
 

@@ -11,6 +11,7 @@ use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Poly, erroneous, typed};
 use crate::semantics::check::numbering::Stage;
 use crate::semantics::check::problem::{CallProblem, Detail, ExpressionProblem};
+use crate::semantics::lint::TypeRole;
 use crate::semantics::rules::Host;
 use crate::semantics::typed::{Call, Expr, ExprKind, Invocation, Receiver};
 use clinit_grammar::ast::{self, ExprKind as Syntax};
@@ -91,6 +92,7 @@ impl Checker {
                 self.error(written, CallProblem::WildcardArgument);
             }
             self.written_types().validate(written, ty);
+            self.lint().on_type(written, ty, TypeRole::Declared);
             self.tables.type_arguments.insert(written.span.start, ty);
         }
         types
@@ -157,6 +159,7 @@ impl Checker {
             let expr = self.polymorphic_call(syntax, call, receiver, choice.method, arguments);
             return Poly::Standalone(expr);
         }
+        self.lint().on_selection(place, &receiver, Symbol::Method(choice.method));
         self.lint_choice(&search, choice.method, syntax.into());
         let mut applied = self.apply(&search, choice, arguments, syntax.into());
         self.refine_object_method(&mut applied, site);
@@ -335,11 +338,8 @@ impl Checker {
                 expr.ty = inner.ty;
             }
             ExprKind::Call(call) => {
-                let (method, known) = (call.invocation.method, self.types.known);
-                if method.flags.contains(Flags::NATIVE)
-                    && [known.method_handle, known.var_handle].contains(&method.owner)
-                    && self.types.is_object(method.result)
-                {
+                let method = call.invocation.method;
+                if method.is_polymorphic_call() && self.types.is_object(method.result) {
                     call.invocation.method =
                         self.polymorphic_copy(method, method.parameters, result);
                     expr.ty = result.erasure();

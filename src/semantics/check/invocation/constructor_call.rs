@@ -87,7 +87,7 @@ impl Checker {
         };
         let (is_super, name_position) = (call.is_super, call.name_position);
         let call = ConstructorCall { is_super, outer, invocation, name_position };
-        typed(syntax, ExprKind::ConstructorCall(Box::new(call)), Type::Void)
+        self.linted(typed(syntax, ExprKind::ConstructorCall(Box::new(call)), Type::Void))
     }
 
     /// JLS 8.8.7.1

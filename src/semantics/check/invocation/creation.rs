@@ -11,6 +11,7 @@ use crate::semantics::check::environment::Environment;
 use crate::semantics::check::expression::{Poly, erroneous, typed};
 use crate::semantics::check::numbering::Stage;
 use crate::semantics::check::problem::{CallProblem, Detail};
+use crate::semantics::lint::TypeRole;
 use crate::semantics::rules::Host;
 use crate::semantics::typed::{Expr, ExprKind, New};
 use clinit_grammar::ast::{self, TypeRefKind};
@@ -126,6 +127,9 @@ impl Checker {
             None => self.resolver().resolve(name),
         };
         self.written_types().validate(name, ty);
+        if diamond.is_none() {
+            self.lint().on_type(name, ty, TypeRole::Created);
+        }
         match (outer, ty.class()) {
             (Some(outer), Some(class)) if class.is_interface() && written.body.is_some() => {
                 self.error(outer, CallProblem::QualifiedInterface);
@@ -220,9 +224,9 @@ impl Checker {
         creation: PendingCreation,
     ) -> Expr {
         let PendingCreation { outer, written, body, env } = creation;
-        let (mut invocation, mut ty) =
-            self.finish_invocation(applied, written.map_or(&[], |it| it.type_arguments));
-        let mut class_body = None;
+        let (mut invocation, mut ty, unchecked) =
+            self.finish_without_warning(applied, written.map_or(&[], |it| it.type_arguments));
+        let (mut class_body, mut owner) = (None, invocation.method.owner);
         if let (Some(declaration), Type::Class(base)) = (body, ty) {
             let is_diamond = written
                 .is_some_and(|it| matches!(it.class.kind, TypeRefKind::Parameterized(_, [])));
@@ -248,11 +252,13 @@ impl Checker {
                 invocation.method =
                     this.anonymous_constructor(class, base, inherited, outer.as_ref());
                 ty = Type::Class(class.declared());
+                owner = if is_diamond { owner } else { class };
                 this.anonymous_body(class, inherited, outer.is_some(), is_diamond)
             });
         }
+        unchecked.into_iter().for_each(|call| self.lint().on_unchecked_call(call, owner));
         let creation = New { outer, invocation, body: class_body, syntax: written };
-        typed(syntax, ExprKind::New(Box::new(creation)), ty)
+        self.linted(typed(syntax, ExprKind::New(Box::new(creation)), ty))
     }
 
     /// JLS 15.9.5.1

@@ -6,11 +6,12 @@ use super::overload::{Choice, Instance, Phase, Search};
 use crate::base::diagnostic::Place;
 use crate::model::library;
 use crate::model::symbols::{Class, Commas, Method, Symbol, Type, TypeVariable, VariableOrigin};
-use crate::model::types::{Context, Signature, erase_all, has_wildcards};
+use crate::model::types::{Context, Signature, Substitution, erase_all, has_wildcards};
 use crate::semantics::check::Checker;
 use crate::semantics::check::expression::{Expectation, Mismatch, Poly, typed};
 use crate::semantics::check::numbering::Order;
 use crate::semantics::check::problem::{ExpressionProblem, Reason};
+use crate::semantics::lint::UncheckedCall;
 use crate::semantics::typed::{Call, Expr, ExprKind, Invocation, Receiver};
 use clinit_grammar::ast;
 
@@ -30,6 +31,8 @@ pub struct Applied {
     pub has_failed: bool,
     /// The method is applicable only by unchecked conversion.
     pub is_unchecked: bool,
+    /// Its result fits the target only because bounds agree as raw types.
+    pub has_raw_result: bool,
 }
 
 impl Applied {
@@ -108,6 +111,7 @@ impl Checker {
             order,
             has_failed: false,
             is_unchecked: choice.is_unchecked,
+            has_raw_result: false,
         };
         if !applied.is_poly() || !applied.arguments.iter().any(Poly::has_impertinent_part) {
             self.apply_arguments(&mut applied);
@@ -148,9 +152,9 @@ impl Checker {
 
     /// `place` is the whole call.
     pub(super) fn lint_choice(&mut self, search: &Search, method: &'static Method, place: Place) {
-        self.lints.on_use(search.place, Symbol::Method(method));
+        self.lint().on_use(search.place, Symbol::Method(method));
         if !search.is_diamond {
-            self.lints.on_call(&self.types, place, search.site, method);
+            self.lint().on_choice(place, search.site, method);
         }
     }
 
@@ -245,7 +249,17 @@ impl Checker {
     ) {
         self.apply_arguments(call);
         let snapshot = self.types.snapshot();
-        match self.constrain_result(call, target, expectation.context) {
+        let (is_last, raw_before) = (self.types.is_proper(target), self.types.raw_bound_count());
+        let outcome = self.constrain_result(call, target, expectation.context);
+        let is_raw_array = || {
+            target.component().is_some()
+                && self
+                    .types
+                    .needs_unchecked_conversion(self.types.instantiate(call.result), target)
+        };
+        call.has_raw_result =
+            is_last && (self.types.raw_bound_count() > raw_before || is_raw_array());
+        match outcome {
             Ok(Resolution::WithTarget) => postponed.append(&mut call.postponed),
             Ok(Resolution::Alone) => self.infer(call),
             Err(mismatch) => {
@@ -291,12 +305,60 @@ impl Checker {
         }
     }
 
+    /// Whether an inferred type argument is within its bounds only by unchecked conversion.
+    fn has_raw_type_argument(&self, instance: &Instance) -> bool {
+        let is_raw = |(parameter, &variable): (&&TypeVariable, &Type)| {
+            let argument = self.types.instantiate(variable);
+            let substitution = Substitution::new(instance.inferred, instance.variables);
+            let bounds = parameter.bounds().iter().filter(|&&bound| bound.erasure() != bound);
+            bounds
+                .map(|&bound| self.types.instantiate(substitution.apply(bound)))
+                .any(|bound| self.types.needs_unchecked_conversion(argument, bound))
+        };
+        instance.inferred.iter().zip(instance.variables).any(is_raw)
+    }
+
+    /// Also tells whether one of them is a call whose raw result needs an unchecked conversion.
+    fn finish_arguments(
+        &mut self,
+        arguments: Vec<Poly>,
+        phase: Phase,
+        parameters: &'static [Type],
+    ) -> (Vec<Expr>, bool) {
+        let (outer, mut has_raw_call) = (self.is_in_functional_argument, false);
+        let finish = |(index, argument): (usize, Poly)| {
+            let (parameter, has_raw_result) =
+                (phase.parameter(parameters, index), argument.has_raw_result());
+            self.is_in_functional_argument = argument.is_functional();
+            let expr = self.finish(argument, parameter);
+            has_raw_call |= has_raw_result
+                && self.types.needs_unchecked_conversion(expr.ty.erasure(), parameter);
+            expr
+        };
+        let finished = arguments.into_iter().enumerate().map(finish).collect();
+        self.is_in_functional_argument = outer;
+        (finished, has_raw_call)
+    }
+
     /// Returns the type of the result too.
     pub(super) fn finish_invocation(
         &mut self,
-        mut call: Applied,
+        call: Applied,
         type_arguments: &'static [ast::TypeRef],
     ) -> (Invocation, Type) {
+        let (invocation, result, unchecked) = self.finish_without_warning(call, type_arguments);
+        if let Some(call) = unchecked {
+            self.lint().on_unchecked_call(call, call.method.owner);
+        }
+        (invocation, result)
+    }
+
+    /// Leaves the warning for an unchecked call to the caller.
+    pub(super) fn finish_without_warning(
+        &mut self,
+        mut call: Applied,
+        type_arguments: &'static [ast::TypeRef],
+    ) -> (Invocation, Type, Option<UncheckedCall>) {
         let Signature { mut parameters, throws: mut thrown, .. } = call.instance.signature;
         let mut result = call.result;
         if !call.instance.variables.is_empty() || !call.postponed.is_empty() {
@@ -309,15 +371,15 @@ impl Checker {
             thrown = self.types.instantiate_all(thrown);
             result = if call.has_failed { Type::ERROR } else { self.types.instantiate(result) };
         }
+        let has_raw_bounds = call.has_raw_result
+            || self.types.has_unchecked_bounds() && self.has_raw_type_argument(&call.instance);
         let Applied { method, phase, arguments, place, mut is_unchecked, .. } = call;
+        let turn = self.log.next_turn();
         let functionals = super::functional::functionals_in(&arguments);
         let is_diamond = method.is_constructor() && !call.instance.variables.is_empty();
-        let finish = |(index, argument)| match argument {
-            // After a diamond, javac warns of the call and not of its arguments.
-            Poly::Standalone(expr) if is_diamond => expr,
-            _ => self.finish(argument, phase.parameter(parameters, index)),
-        };
-        let arguments: Vec<Expr> = arguments.into_iter().enumerate().map(finish).collect();
+        self.lint().before_arguments(method);
+        let (arguments, has_raw_call) = self.finish_arguments(arguments, phase, parameters);
+        is_unchecked |= has_raw_bounds || has_raw_call;
         if self.types.has_unchecked_bounds() && !result.is_error() {
             for (index, argument) in arguments.iter().enumerate() {
                 self.confirm_argument(argument, phase.parameter(parameters, index), place);
@@ -335,14 +397,14 @@ impl Checker {
             (phase == Phase::VariableArity).then(|| phase.parameter(parameters, parameters.len()));
         let invocation =
             Invocation { method, parameters, varargs_element, arguments, thrown, type_arguments };
-        self.lints.on_arguments(place, &invocation, is_unchecked);
+        self.lint().after_arguments(place, &invocation);
         if let Some(element) = varargs_element.map(Type::erasure)
             && !self.env.scope.viewer().can_access_type(element)
         {
             let reason = Reason::InaccessibleVarargs(element, self.env.class);
             self.error(place, ExpressionProblem::IncompatibleTypes(reason));
         }
-        (invocation, result)
+        (invocation, result, is_unchecked.then_some(UncheckedCall { place, method, turn }))
     }
 
     pub fn finish_call(&mut self, call: PendingCall) -> Expr {
@@ -351,7 +413,11 @@ impl Checker {
             Callee::Method(receiver, written) => {
                 let (invocation, result) = self.finish_invocation(applied, written.type_arguments);
                 let call = Call { receiver, invocation, name_position: written.name_position };
-                typed(syntax, ExprKind::Call(Box::new(call)), self.types.capture(result))
+                self.linted(typed(
+                    syntax,
+                    ExprKind::Call(Box::new(call)),
+                    self.types.capture(result),
+                ))
             }
             Callee::Constructor(creation) => self.finish_creation(syntax, applied, creation),
         }

@@ -365,6 +365,9 @@ impl Checker {
         self.lint_choice(&declaration.search, method, reference.syntax.into());
         let site = declaration.search.site;
         self.check_member_of_intersection(reference.syntax.into(), site, method.owner);
+        if declaration.is_unbound {
+            self.lint().on_raw_inference(&reference.written.qualifier, site);
+        }
         match &reference.receiver {
             Some(Receiver::Value(_) | Receiver::Super(_)) if method.flags.is_static() => {
                 return Err(reference.invalid());
@@ -429,7 +432,9 @@ impl Checker {
         let is_result_inferred = matches!(applied.result, Type::Inference(_));
         let (mut invocation, result) = self.finish_invocation(applied, &[]);
         let result = self.types.instantiate(result);
-        self.lints.on_conversion(&self.types, reference.syntax, result, function.result);
+        if !self.is_in_functional_argument {
+            self.lint().on_implied_conversion(reference.syntax, result, function.result);
+        }
         reference.is_unchecked = self.types.needs_unchecked_conversion(result, function.result);
         if self.is_signature_polymorphic(invocation.method) {
             let is_unbound = matches!(receiver, Receiver::Type(_));

@@ -79,6 +79,7 @@ impl Checker {
                 if !lock.ty.is_reference() && !lock.ty.is_error() {
                     self.resolver().unexpected(span, "reference", lock.ty);
                 }
+                self.lint().on_synchronized(span, &lock);
                 StmtKind::Synchronized(Box::new(lock), self.block(body))
             }
             Syntax::Try(parts) => self.try_statement(parts),
@@ -127,7 +128,9 @@ impl Checker {
                 self.introduce_after(whole, &condition.0, after_then);
             }
         }
-        StmtKind::If(Box::new(If { condition: condition.0, then, otherwise }))
+        let checked = If { condition: condition.0, then, otherwise };
+        self.lint().on_if(&checked);
+        StmtKind::If(Box::new(checked))
     }
 
     fn loop_condition(&mut self, syntax: &'static ast::Expr) -> (Expr, bool) {
@@ -194,7 +197,7 @@ impl Checker {
         if !self.types.is_assignable(element, None, ty) {
             self.report_inconvertible(&iterable, element, ty);
         }
-        self.lints.on_conversion(&self.types, &iterable, element, ty);
+        self.lint().on_implied_conversion(&iterable, element, ty);
         let body = self.loop_body(whole, &parts.body);
         StmtKind::ForEach(Box::new(ForEach { variable, iterable, element, body }))
     }

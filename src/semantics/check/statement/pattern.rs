@@ -4,6 +4,7 @@ use crate::model::lookup::Entry;
 use crate::model::symbols::{Targets, Type};
 use crate::semantics::check::Checker;
 use crate::semantics::check::problem::StatementProblem;
+use crate::semantics::lint::TypeRole;
 use crate::semantics::rules::Host;
 use crate::semantics::typed::{
     ComponentPattern, Expr, ExprKind, LocalId, LocalKind, Pattern, PatternKind,
@@ -107,9 +108,12 @@ impl Checker {
         written: &'static ast::TypeRef,
         target: Type,
     ) -> Type {
-        match self.value_type(written) {
+        match self.type_as(written, TypeRole::Qualifier) {
             Type::Class(ty) if ty.class.is_record() && ty.is_raw() => {
                 let implied = self.types.implied_parameterization(target, ty.class);
+                if target.is_class(ty.class) {
+                    self.lint().on_raw_inference(written, target);
+                }
                 self.types.upward_projection(Type::Class(implied.unwrap_or(ty)))
             }
             ty if ty.is_error() || ty.class().is_some_and(|class| class.is_record()) => ty,

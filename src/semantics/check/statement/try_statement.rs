@@ -71,6 +71,9 @@ impl Checker {
         let (close, thrown) =
             self.method_without_parameters(self.types.capture(ty), names::CLOSE)?;
         self.body.thrown.extend(thrown);
+        if let Some(local) = variable.map(|id| self.tables[id]) {
+            self.lint().on_resource(&local, thrown);
+        }
         Some(Resource { variable, value, close, thrown })
     }
 

@@ -36,6 +36,7 @@ impl Checker {
             None => {
                 let (ty, value) = self.inferred_initializer(variable);
                 self.local_mut(id).ty = ty;
+                self.lint().on_type_of_initializer(variable, ty);
                 value
             }
         };

@@ -7,9 +7,9 @@ mod expression;
 mod member;
 mod statement;
 
-use super::{FlowProblem, Report};
+use super::FlowProblem;
 use crate::base::bit_set::BitSet;
-use crate::base::diagnostic::Place;
+use crate::base::diagnostic::{Log, Place};
 use crate::model::symbols::Field;
 use crate::semantics::typed::walk::Visitor;
 use crate::semantics::typed::{ClassBody, Expr, LocalId, LocalKind, Stmt, Tables, TopLevelClass};
@@ -27,7 +27,7 @@ enum Variable {
 
 struct Assignment<'a> {
     tables: &'a Tables,
-    report: &'a mut Report,
+    log: &'a mut Log,
     reassigned: FxHashMap<LocalId, Span>,
     /// The variables in scope, by their numbers in a `Doubts`. `None` is the mark of a loop.
     scope: Vec<Option<Variable>>,
@@ -47,10 +47,10 @@ struct Assignment<'a> {
 }
 
 /// Returns `FlowFacts::reassigned`.
-pub(super) fn analyze(top: &TopLevelClass, report: &mut Report) -> FxHashMap<LocalId, Span> {
+pub(super) fn analyze(top: &TopLevelClass, log: &mut Log) -> FxHashMap<LocalId, Span> {
     let mut analysis = Assignment {
         tables: &top.tables,
-        report,
+        log,
         reassigned: FxHashMap::default(),
         scope: Vec::new(),
         local_numbers: vec![u32::MAX; top.tables.locals.len()],
@@ -151,7 +151,7 @@ impl Assignment<'_> {
             && self.state.maybe_unassigned.contains(number)
         {
             let ((name, declaration), place) = (self.identifier(variable), place.into());
-            let error = self.report.error(place, problem(name));
+            let error = self.log.error(place, problem(name));
             if declaration != place.span {
                 error.label(declaration, "declared here");
             }
@@ -197,6 +197,6 @@ impl Assignment<'_> {
             Variable::Field(_) => return,
         };
         let (name, declaration) = self.identifier(variable);
-        self.report.error(place, problem(name)).label(declaration, "declared final here");
+        self.log.error(place, problem(name)).label(declaration, "declared final here");
     }
 }

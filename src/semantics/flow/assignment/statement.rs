@@ -155,7 +155,7 @@ impl<'a> Assignment<'a> {
     /// a mark stands for it, and travels from the head along all paths as an assignment does.
     fn repeat(&mut self, target: JumpTarget, iterate: impl FnOnce(&mut Self) -> Doubts) {
         let (first_jump, first_assignment) = (self.jumps.len(), self.assignments_in_loops.len());
-        let (mark, errors) = (self.scope.len(), self.report.errors.len());
+        let (mark, errors) = (self.scope.len(), self.log.diagnostics.len());
         let outer_mark = replace(&mut self.loop_mark, mark);
         self.scope.push(None);
         self.state.maybe_assigned.insert(mark);
@@ -166,7 +166,7 @@ impl<'a> Assignment<'a> {
 
         let mut carried = replace(&mut self.state, after).maybe_assigned;
         // javac says no more about a loop that has an error.
-        carried.remove_from(if errors == self.report.errors.len() { mark } else { 0 });
+        carried.remove_from(if errors == self.log.diagnostics.len() { mark } else { 0 });
         let exits = self.jumps[first_jump..].iter_mut().map(|jump| &mut jump.1);
         let exits = exits.chain([&mut self.state]).map(|state| &mut state.maybe_assigned);
         for assigned in exits.chain([&mut self.assigned_when_thrown]) {

@@ -1,5 +1,7 @@
 //! The observable modules, and which of their packages the module being compiled may use.
 
+mod queries;
+
 use super::module::{Descriptor, Module, Origin};
 use super::module_path::{ModulePath, ModulePathFault};
 use super::{Paths, SourceModule, Target};

@@ -1,0 +1,143 @@
+//! How the value of each kind of expression leads to the object that is being constructed.
+
+use super::reference::Reference;
+use super::tracer::Tracer;
+use crate::model::symbols::{Access, Class};
+use crate::semantics::typed::walk::{self, Visitor};
+use crate::semantics::typed::{
+    Expr, ExprKind, Invocation, JumpTarget, Lambda, LambdaBody, MethodReference, New, Receiver,
+};
+
+impl<'a> Tracer<'a> {
+    /// Follows the calls in it.
+    pub fn value(&mut self, expr: &'a Expr) -> Reference {
+        let value = self.evaluate(expr);
+        if expr.ty.is_primitive() { Reference::empty() } else { value }
+    }
+
+    fn evaluate(&mut self, expr: &'a Expr) -> Reference {
+        match &expr.kind {
+            ExprKind::This => self.frame.this,
+            ExprKind::QualifiedThis(class) => self.instance_of(class),
+            ExprKind::Local(variable) => {
+                self.frame.variables.get(variable).copied().unwrap_or_default()
+            }
+            ExprKind::Parenthesized(inner) => self.value(inner),
+            ExprKind::Cast(cast) => self.value(&cast.operand),
+            ExprKind::Conditional(parts) => {
+                self.expr(&parts.condition);
+                self.value(&parts.then) | self.value(&parts.otherwise)
+            }
+            ExprKind::Switch(_) => {
+                walk::expr(self, expr);
+                self.frame.yielded.remove(&JumpTarget(expr.span.start)).unwrap_or_default()
+            }
+            ExprKind::Assign(variable, value) => self.assignment(variable, value),
+            ExprKind::Index(array, index) => {
+                let array = self.value(array);
+                self.expr(index);
+                array.component()
+            }
+            ExprKind::NewArray(array) => {
+                let elements = array.elements.iter().flatten();
+                Reference::from_iter(elements.map(|element| self.value(element).exposed().held()))
+            }
+            ExprKind::Call(call) => {
+                let method = self.frame.target_of(call);
+                let receiver = self.receiver(&call.receiver);
+                let receiver = if method.flags.is_static() { Reference::empty() } else { receiver };
+                self.call(expr.into(), method, receiver, &call.invocation.arguments)
+            }
+            ExprKind::ConstructorCall(call) => {
+                self.exprs(&call.outer);
+                let Invocation { method, arguments, .. } = &call.invocation;
+                // What a superclass does with its arguments is its own affair.
+                if self.can_follow(method) {
+                    self.call(expr.into(), method, self.frame.this, arguments);
+                }
+                if call.is_super {
+                    self.initializers();
+                }
+                Reference::empty()
+            }
+            ExprKind::New(new) => self.creation(expr, new),
+            ExprKind::Lambda(lambda) => self.lambda(lambda),
+            ExprKind::MethodReference(reference) => self.method_reference(reference),
+            _ => {
+                walk::expr(self, expr);
+                Reference::empty()
+            }
+        }
+    }
+
+    /// That of the innermost instance of `class` around the code at hand.
+    fn instance_of(&self, class: &'static Class) -> Reference {
+        if class == self.frame.class { self.frame.this } else { self.frame.this.enclosing() }
+    }
+
+    fn receiver(&mut self, receiver: &'a Receiver) -> Reference {
+        match receiver {
+            Receiver::Implicit(class) => self.instance_of(class),
+            Receiver::Super(receiver) => self.instance_of(receiver.of),
+            Receiver::Value(value) => self.value(value),
+            Receiver::Imported(_) | Receiver::Type(_) => Reference::empty(),
+        }
+    }
+
+    /// What is stored in a field or an array is lost from view.
+    fn assignment(&mut self, target: &'a Expr, value: &'a Expr) -> Reference {
+        self.expr(target);
+        let value = self.value(value);
+        let ExprKind::Local(variable) = target.without_parentheses().kind else {
+            return Reference::empty();
+        };
+        self.frame.assign(variable, value);
+        value
+    }
+
+    /// That of a new instance of `class` whose enclosing instance is not written.
+    fn implicitly_enclosed(&self, class: &'static Class) -> Reference {
+        let outline = class.outline();
+        match outline.enclosing_class.filter(|_| outline.has_enclosing_instance) {
+            Some(outer) if self.frame.class.is_subclass_of(outer) => self.frame.this.enclosed(),
+            _ => Reference::empty(),
+        }
+    }
+
+    fn creation(&mut self, expr: &'a Expr, new: &'a New) -> Reference {
+        let constructor = new.invocation.method;
+        let written = new.outer.as_ref().map(|outer| self.value(outer).enclosed());
+        let instance = written.unwrap_or_else(|| self.implicitly_enclosed(constructor.owner));
+        // javac follows the constructor only if the enclosing instance is not written.
+        let receiver = if written.is_some() { Reference::empty() } else { instance };
+        self.call(expr.into(), constructor, receiver, &new.invocation.arguments);
+        // Any code can call the methods of a public class.
+        let is_public = constructor.owner.flags().access() == Access::Public;
+        if is_public { instance | instance.held() } else { instance }
+    }
+
+    /// It holds the object if running it would leak that.
+    fn lambda(&mut self, lambda: &'a Lambda) -> Reference {
+        let frame = &mut self.frame;
+        let known = frame.leaks.len();
+        let (variables, returned) = (frame.variables.clone(), frame.returned);
+        match &lambda.body {
+            LambdaBody::Expression(value) => self.expr(value),
+            LambdaBody::Block(body) => self.statements(&body.statements),
+        }
+        let frame = &mut self.frame;
+        let would_leak = frame.leaks.len() > known;
+        frame.leaks.truncate(known);
+        (frame.variables, frame.returned) = (variables, returned);
+        if would_leak { Reference::INDIRECT } else { Reference::empty() }
+    }
+
+    fn method_reference(&mut self, reference: &'a MethodReference) -> Reference {
+        match reference.method {
+            Some(method) if method.is_constructor() => {
+                self.implicitly_enclosed(method.owner).held()
+            }
+            _ => self.receiver(&reference.receiver).exposed().held(),
+        }
+    }
+}
