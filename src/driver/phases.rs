@@ -46,7 +46,7 @@ pub(super) struct Parsed {
 pub(super) struct Entered {
     pub symbols: &'static Symbols,
     pub library: &'static Library,
-    implicit: &'static ImplicitSources,
+    pub implicit: &'static ImplicitSources,
     pub units: Vec<&'static Unit>,
 }
 

@@ -2,6 +2,7 @@
 
 use crate::base::diagnostic::{Diagnostic, Lint, Phase, Severity};
 use crate::classfile::ReadError;
+use crate::driver::input::ImplicitSources;
 use crate::driver::phases::{self, Parsed, Stop};
 use crate::driver::problem::FileProblem;
 use crate::driver::report::Report;
@@ -28,7 +29,7 @@ pub(in crate::driver) struct GeneratedClass {
 /// The program as a round sees it.
 struct Declared {
     world: World,
-    /// Those of declarations and their annotations.
+    implicit: &'static ImplicitSources,
     errors: Vec<Diagnostic>,
 }
 
@@ -47,11 +48,13 @@ fn is_recoverable(error: &Diagnostic) -> bool {
         || of_values.into_iter().any(|kind| error.is(kind))
 }
 
-fn declare(request: &Request, parsed: &Parsed, report: &mut Report) -> Result<Declared, Stop> {
-    let entered = phases::enter(request, parsed, report)?;
-    let (symbols, library, units) = (entered.symbols, entered.library, entered.units);
-    phases::declare_members(&units, report)?;
-    let setting = lint::Setting::new(request.warnings, library, &units);
+/// Those of declarations and their annotations, after any that `report` has.
+fn errors_in(
+    units: &[&'static Unit],
+    setting: lint::Setting,
+    report: &mut Report,
+) -> Result<Vec<Diagnostic>, Stop> {
+    phases::declare_members(units, report)?;
     let check = |unit: &&'static Unit| {
         phases::guarded(&unit.file.path, || check_annotations(unit, setting))
     };
@@ -63,6 +66,14 @@ fn declare(request: &Request, parsed: &Parsed, report: &mut Report) -> Result<De
     errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
     errors.sort_by_key(|error| error.phase);
     drop_repeats(&mut errors);
+    Ok(errors)
+}
+
+fn declare(request: &Request, parsed: &Parsed, report: &mut Report) -> Result<Declared, Stop> {
+    let entered = phases::enter(request, parsed, report)?;
+    let (symbols, library, units) = (entered.symbols, entered.library, entered.units);
+    let setting = lint::Setting::new(request.warnings, library, &units);
+    let errors = errors_in(&units, setting, report)?;
     let world = World {
         symbols,
         library,
@@ -71,7 +82,7 @@ fn declare(request: &Request, parsed: &Parsed, report: &mut Report) -> Result<De
         shows_compiled_type_annotations: request.paths.jdk.version >= 22,
         constant_bodies: NameMap::default(),
     };
-    Ok(Declared { world, errors })
+    Ok(Declared { world, implicit: entered.implicit, errors })
 }
 
 /// The classes of `units`, then their packages and their module.
@@ -146,6 +157,13 @@ impl Rounds<'_> {
         let errors = std::mem::take(&mut self.declared.errors);
         let follows_errors = self.has_failed() || !errors.iter().all(is_recoverable);
         self.report.processing.extend(errors);
+        if self.has_failed() {
+            // The cause may lie in a source on a path, which will now never be compiled.
+            let found = self.declared.implicit.take(&mut self.report.declarations);
+            let setting = lint::Setting::new(self.request.warnings, self.declared.world.library, &found);
+            let errors = errors_in(&found, setting, self.report)?;
+            self.report.processing.extend(errors);
+        }
         let files = self.round(&[], true, follows_errors)?;
         if !files.is_empty() && !self.has_failed() {
             self.add(files)?;

@@ -43,6 +43,7 @@ final class AnnotationPrinter {
     }
 
     void print(String title, AnnotationValue value) {
+        lines.say("is a mirror", () -> value instanceof AnnotationMirror);
         lines.say(title, () -> value + " = " + value.getValue() + " visited as " + value.accept(new Kinds(), null));
     }
 

@@ -81,6 +81,14 @@ public final class Rounds {
         }
     }
 
+    /** Reports an error, and generates nothing. */
+    public static class FailsFirst extends Scene {
+        @Override
+        void begin(RoundEnvironment round) {
+            processingEnv.getMessager().printMessage(Diagnostic.Kind.ERROR, "no good");
+        }
+    }
+
     /** Reports an error in the last round. */
     public static class FailsLast extends Scene {
         @Override

@@ -11,22 +11,22 @@ import java.util.List;
 import java.util.Map;
 import javax.lang.model.element.AnnotationMirror;
 
-/** An annotation where it stands. */
-public final class AnnotationUse implements AnnotationMirror {
+/** An annotation where it stands. As in javac, one inside another is its own value: processors cast it so. */
+public final class AnnotationUse extends Value implements AnnotationMirror {
     private final DeclaredMirror type;
     private final Map<String, Value> values;
-    private final Place place;
     private final boolean isImplicitContainer;
 
     public AnnotationUse(DeclaredMirror type, Map<String, Value> values, Place place, boolean isImplicitContainer) {
+        super(place, null);
         this.type = type;
         this.values = values;
-        this.place = place;
         this.isImplicitContainer = isImplicitContainer;
     }
 
-    public Place place() {
-        return place;
+    @Override
+    public Object content() {
+        return this;
     }
 
     /** Whether it stands for annotations that are repeated in the source. */
@@ -47,7 +47,7 @@ public final class AnnotationUse implements AnnotationMirror {
     List<AnnotationUse> contained() {
         List<AnnotationUse> all = new ArrayList<>();
         for (Value part : values.containsKey("value") ? values.get("value").parts() : List.<Value>of()) {
-            if (part.content() instanceof AnnotationUse inner) {
+            if (part instanceof AnnotationUse inner) {
                 all.add(inner);
             }
         }

@@ -1,5 +1,7 @@
 package bridge.annotations;
 
+import bridge.model.Jdk;
+
 /** Constants as source text. */
 public final class Literals {
     private static final String ESCAPED = "\b\f\n\r\t\\";
@@ -42,7 +44,7 @@ public final class Literals {
         for (char letter : text.toCharArray()) {
             if (ESCAPED.indexOf(letter) >= 0) {
                 out.append('\\').append(ESCAPES.charAt(ESCAPED.indexOf(letter)));
-            } else if (letter == quote) {
+            } else if (letter == quote || Jdk.ESCAPES_ALL_QUOTES && (letter == '"' || letter == '\'')) {
                 out.append('\\').append(letter);
             } else if (letter >= ' ' && letter <= '~') {
                 out.append(letter);

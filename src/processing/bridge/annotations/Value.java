@@ -16,13 +16,13 @@ import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
 
 /** The value of an annotation's element. */
-public final class Value implements AnnotationValue {
+public class Value implements AnnotationValue {
     private static final String ERROR = "<error>";
 
     private final Place place;
     private final Object content;
 
-    /** {@code content} is a constant, a type, an annotation, a list of values, or one of the records below. */
+    /** {@code content} is a constant, a type, a list of values, or one of the records below. */
     public Value(Place place, Object content) {
         this.place = place;
         this.content = content;
@@ -47,7 +47,7 @@ public final class Value implements AnnotationValue {
         if (content instanceof EnumConstant constant) {
             return constant.element();
         }
-        return content instanceof Erroneous ? ERROR : content;
+        return content instanceof Erroneous ? ERROR : content();
     }
 
     @Override
@@ -90,7 +90,7 @@ public final class Value implements AnnotationValue {
             return content + ".class";
         } else if (content instanceof Erroneous) {
             return ERROR;
-        } else if (content instanceof AnnotationUse || content instanceof Short) {
+        } else if (content instanceof Short) {
             return content.toString();
         }
         return Literals.of(content);

@@ -100,10 +100,12 @@ public final class MirrorReader {
     Value value() {
         Place place = reply.place();
         char tag = reply.tag();
+        if (tag == '@') {
+            return annotation();
+        }
         return new Value(place, switch (tag) {
             case 'e' -> new Value.EnumConstant(model.readClass(reply), reply.text());
             case 'c' -> type();
-            case '@' -> annotation();
             case '[' -> values();
             case '!' -> new Value.Erroneous(reply.flag() ? type() : null);
             default -> reply.constant(tag);

@@ -129,8 +129,8 @@ final class ProcessorLoader extends ClassLoader {
     private Processor named(String name) throws Unusable {
         try {
             if (layer != null) {
-                return ServiceLoader.load(layer,
-                        Processor.class).stream().filter(each -> each.type().getName().equals(name))
+                return ServiceLoader.load(layer, Processor.class).stream()
+                        .filter(each -> each.type().getName().equals(name))
                         .findFirst().orElseThrow(ClassNotFoundException::new).get();
             }
             return (Processor) processors.loadClass(name).getConstructor().newInstance();

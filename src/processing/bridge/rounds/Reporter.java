@@ -8,7 +8,6 @@ import bridge.channel.Request;
 import bridge.channel.Topic;
 import bridge.elements.Symbol;
 import java.util.Collection;
-import java.util.List;
 import javax.annotation.processing.Messager;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.AnnotationValue;
@@ -85,15 +84,10 @@ public final class Reporter implements Messager {
         return found;
     }
 
-    /** {@code written} holds annotations or values. */
-    private static boolean isAmong(Object sought, Collection<?> written) {
-        for (Object each : written) {
-            Object content = each instanceof Value value ? value.content() : each;
-            if (content instanceof AnnotationUse use && use.place() == null) {
-                continue;
-            }
-            if (each == sought || content == sought || content instanceof List<?> parts && isAmong(sought, parts)
-                    || content instanceof AnnotationUse use && isAmong(sought, use.values().values())) {
+    private static boolean isAmong(Value sought, Collection<? extends Value> written) {
+        for (Value each : written) {
+            Collection<Value> inside = each instanceof AnnotationUse use ? use.values().values() : each.parts();
+            if (each.place() != null && (each == sought || isAmong(sought, inside))) {
                 return true;
             }
         }

@@ -2,6 +2,7 @@ package bridge.types;
 
 import bridge.elements.ClassSymbol;
 import bridge.elements.Flags;
+import bridge.model.Jdk;
 import bridge.model.Sequence;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,6 +99,8 @@ public class DeclaredMirror extends Mirror implements DeclaredType {
             Mirror base = element.getInterfaces().isEmpty() ? element.getSuperclass() : element.getInterfaces().get(0);
             boolean isInner = !element.isInSource() && !element.is(Flags.STATIC);
             name = (isInner ? element.getEnclosingElement().asType() + "." : "") + "<anonymous " + base + ">";
+        } else if (!Jdk.ANNOTATES_SIMPLE_NAMES && !getAnnotationMirrors().isEmpty()) {
+            name = outer == NoMirror.NONE ? prefix() + name : outer + "." + prefix() + element.name();
         } else if (outer != NoMirror.NONE && element.getNestingKind() == NestingKind.MEMBER) {
             name = outer + "." + prefix() + element.name();
         } else if (!getAnnotationMirrors().isEmpty()) {

@@ -207,8 +207,8 @@ public final class TypeUtilities implements Types {
             throw new IllegalArgumentException("Extends and super bounds cannot both be provided");
         }
         return new WildcardMirror(model,
-                extendsBound == null ? null : reference(extendsBound), superBound == null
-                        ? null : reference(superBound));
+                extendsBound == null ? null : reference(extendsBound),
+                superBound == null ? null : reference(superBound));
     }
 
     @Override

@@ -1,0 +1,3 @@
+package app;
+
+class Leaning extends Shaky {}

@@ -1,0 +1,5 @@
+package app;
+
+class Shaky {
+    Absent absent;
+}
