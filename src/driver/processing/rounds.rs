@@ -160,7 +160,8 @@ impl Rounds<'_> {
         if self.has_failed() {
             // The cause may lie in a source on a path, which will now never be compiled.
             let found = self.declared.implicit.take(&mut self.report.declarations);
-            let setting = lint::Setting::new(self.request.warnings, self.declared.world.library, &found);
+            let setting =
+                lint::Setting::new(self.request.warnings, self.declared.world.library, &found);
             let errors = errors_in(&found, setting, self.report)?;
             self.report.processing.extend(errors);
         }
