@@ -6,7 +6,7 @@ mod render;
 mod tables;
 
 pub use lint::{Lint, LintSet, WarningPolicy};
-pub use namesakes::number_among_namesakes;
+pub use namesakes::{is_first_mention, number_among_namesakes};
 pub use render::{printable, write_counts};
 pub use tables::Problem;
 pub(crate) use tables::{problems, wordings};

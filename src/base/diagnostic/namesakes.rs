@@ -18,6 +18,14 @@ pub(super) fn spell_unambiguously(message: &dyn Display) -> String {
     text
 }
 
+/// Whether a message is being spelled that has not named the symbol yet.
+pub fn is_first_mention<T>(symbol: &T) -> bool {
+    let address = std::ptr::from_ref(symbol).cast();
+    NAMED.with_borrow(|named| {
+        named.as_ref().is_some_and(|named| named.iter().all(|each| each.1 != address))
+    })
+}
+
 /// The symbol's number among those of its name in the message, and whether there are others.
 pub fn number_among_namesakes<T>(symbol: &T, name: Name) -> (usize, bool) {
     let entry = (name, std::ptr::from_ref(symbol).cast());

@@ -3,7 +3,7 @@
 use super::{
     Class, Field, Method, Nesting, Outline, Package, Type, TypeVariable, VariableOrigin, Wildcard,
 };
-use crate::base::diagnostic::number_among_namesakes;
+use crate::base::diagnostic::{is_first_mention, number_among_namesakes};
 use clinit_grammar::Name;
 use std::fmt::{Display, Formatter, Result};
 
@@ -111,6 +111,21 @@ impl Display for Method {
 
 impl Display for TypeVariable {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        let is_new = is_first_mention(self);
+        self.write_name(out)?;
+        // javac explains it below the headline, and tells the names there from those in it.
+        if is_new && let VariableOrigin::Class(..) | VariableOrigin::Method = self.origin {
+            let _ = Commas(self.bounds()).to_string();
+        }
+        if is_new && let VariableOrigin::Class(owner, _) = self.origin {
+            let _ = owner.to_string();
+        }
+        Ok(())
+    }
+}
+
+impl TypeVariable {
+    fn write_name(&self, out: &mut Formatter<'_>) -> Result {
         match self.origin {
             VariableOrigin::Capture(_) => {
                 write!(out, "CAP#{}", number_among_namesakes(self, Name::new("CAP#")).0)

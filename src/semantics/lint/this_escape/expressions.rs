@@ -51,18 +51,17 @@ impl<'a> Tracer<'a> {
             ExprKind::ConstructorCall(call) => {
                 self.exprs(&call.outer);
                 let Invocation { method, arguments, .. } = &call.invocation;
-                // What a superclass does with its arguments is its own affair.
-                if self.can_follow(method) {
-                    self.call(expr.into(), method, self.frame.this, arguments);
-                }
+                // What a superclass does is reported for that class.
                 if call.is_super {
                     self.initializers();
+                } else {
+                    self.call(expr.into(), method, self.frame.this, arguments);
                 }
                 Reference::empty()
             }
             ExprKind::New(new) => self.creation(expr, new),
             ExprKind::Lambda(lambda) => self.lambda(lambda),
-            ExprKind::MethodReference(reference) => self.method_reference(reference),
+            ExprKind::MethodReference(reference) => self.method_reference(expr, reference),
             _ => {
                 walk::expr(self, expr);
                 Reference::empty()
@@ -116,28 +115,37 @@ impl<'a> Tracer<'a> {
         if is_public { instance | instance.held() } else { instance }
     }
 
-    /// It holds the object if running it would leak that.
-    fn lambda(&mut self, lambda: &'a Lambda) -> Reference {
-        let frame = &mut self.frame;
-        let known = frame.leaks.len();
-        let (variables, returned) = (frame.variables.clone(), frame.returned);
-        match &lambda.body {
-            LambdaBody::Expression(value) => self.expr(value),
-            LambdaBody::Block(body) => self.statements(&body.statements),
-        }
+    /// That of a function, which holds the object if running it would leak or give that.
+    fn function(&mut self, run: impl FnOnce(&mut Self) -> Reference) -> Reference {
+        let frame = &self.frame;
+        let (known, variables, returned) =
+            (frame.leaks.len(), frame.variables.clone(), frame.returned);
+        let result = run(self);
         let frame = &mut self.frame;
         let would_leak = frame.leaks.len() > known;
         frame.leaks.truncate(known);
         (frame.variables, frame.returned) = (variables, returned);
-        if would_leak { Reference::INDIRECT } else { Reference::empty() }
+        if would_leak { Reference::INDIRECT } else { result.exposed().held() }
     }
 
-    fn method_reference(&mut self, reference: &'a MethodReference) -> Reference {
+    fn lambda(&mut self, lambda: &'a Lambda) -> Reference {
+        self.function(|tracer| match &lambda.body {
+            LambdaBody::Expression(value) => tracer.value(value),
+            LambdaBody::Block(body) => {
+                tracer.statements(&body.statements);
+                Reference::empty()
+            }
+        })
+    }
+
+    fn method_reference(&mut self, expr: &Expr, reference: &'a MethodReference) -> Reference {
+        let receiver = self.receiver(&reference.receiver);
         match reference.method {
             Some(method) if method.is_constructor() => {
                 self.implicitly_enclosed(method.owner).held()
             }
-            _ => self.receiver(&reference.receiver).exposed().held(),
+            Some(method) => self.function(|tracer| tracer.call(expr.into(), method, receiver, &[])),
+            None => Reference::empty(),
         }
     }
 }

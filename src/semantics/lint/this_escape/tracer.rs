@@ -164,10 +164,6 @@ impl<'a> Tracer<'a> {
         self.index.methods.get(method).copied().filter(|_| is_fixed)
     }
 
-    pub fn can_follow(&self, method: &'static Method) -> bool {
-        self.body_of(method).is_some()
-    }
-
     /// Returns how the result leads to the object.
     pub fn call(
         &mut self,

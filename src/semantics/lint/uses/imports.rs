@@ -1,6 +1,7 @@
 //! The classes that import declarations name, which count as uses for some keys.
 
 use super::{deprecation, proprietary};
+use crate::base::diagnostic::Phase;
 use crate::model::lookup::{Qualifier, place_of_name};
 use crate::model::symbols::{Class, Symbol};
 use crate::semantics::lint::Linter;
@@ -19,6 +20,7 @@ fn last_class(linter: &Linter, index: usize, import: &Import) -> Option<(&'stati
 }
 
 pub fn check(linter: &mut Linter) {
+    let before = linter.lints.found.len();
     for (index, import) in linter.lints.unit.syntax.imports.iter().enumerate() {
         let Some((last, length)) = last_class(linter, index, import) else { continue };
 
@@ -34,4 +36,5 @@ pub fn check(linter: &mut Linter) {
             proprietary::check(linter, place, class);
         }
     }
+    linter.lints.found[before..].iter_mut().for_each(|warning| warning.as_early_as(Phase::Declare));
 }
