@@ -3,7 +3,7 @@
 
 use crate::base::diagnostic::{Lint, problems};
 use crate::model::library;
-use crate::model::symbols::{Annotation, Method, Symbol, Targets, Type};
+use crate::model::symbols::{Annotation, Class, Field, Method, Symbol, Targets, Type};
 use crate::model::types::is_reifiable;
 use crate::semantics::lint::Linter;
 use crate::semantics::typed::{Expr, ExprKind, Invocation};
@@ -39,19 +39,29 @@ pub struct VarargsArray {
 }
 
 pub fn check_declaration(linter: &mut Linter, method: &'static Method, syntax: &MethodDeclaration) {
-    let (&[.., Type::Array(component)], [.., last]) = (method.parameters, syntax.parameters) else {
-        return;
-    };
+    let &[.., Type::Array(component)] = method.parameters else { return };
     if Symbol::Method(method).annotation(linter.types.known.safe_varargs).is_none() {
         return;
     }
     if is_reifiable(*component) {
         linter.warn(Lint::Varargs, syntax.name, Concern::RedundantSafeVarargs(*component));
     } else if !has_type_annotation(method) {
+        let field = last_record_field(method.owner);
+        let written = syntax.parameters.last().map(|last| last.name.name);
+        let trusted = written.or(field.map(|field| field.name));
         let arrays = &mut linter.lints.safe_varargs;
+        if let Some(Type::Array(component)) = field.map(|field| field.ty) {
+            arrays.push(VarargsArray { component, trusted: None });
+        }
         arrays.retain(|array| !std::ptr::eq(array.component, component));
-        arrays.push(VarargsArray { component, trusted: Some(last.name.name) });
+        arrays.push(VarargsArray { component, trusted });
     }
+}
+
+/// The array may go on to this field, which also names the parameter of a compact constructor.
+fn last_record_field(class: &'static Class) -> Option<&'static Field> {
+    let mut fields = class.members().fields.iter().copied();
+    fields.rfind(|field| class.is_record() && !field.flags.is_static())
 }
 
 /// javac loses track of a type that it annotates.

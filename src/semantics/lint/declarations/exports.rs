@@ -15,22 +15,22 @@ use clinit_grammar::{Name, names};
 
 problems! {
     enum Concern {
-        LeakNotAccessible(kind: &'static str, class: &'static Class, module: Name) =>
+        NotAccessible(kind: &'static str, class: &'static Class, module: Name) =>
             "{kind} {class} in module {module} is not accessible to clients that require this module"
             caption "not public"
             note "users of this API cannot name it"
             help "make it public, or take it out of the API",
-        LeakNotExported(kind: &'static str, class: &'static Class, module: Name) =>
+        NotExported(kind: &'static str, class: &'static Class, module: Name) =>
             "{kind} {class} in module {module} is not exported"
             caption "in a package that is not exported"
             note "users of this API cannot name it"
             help "export its package, or take it out of the API",
-        LeakExportedToFriends(kind: &'static str, class: &'static Class, module: Name) =>
+        ExportedToFriends(kind: &'static str, class: &'static Class, module: Name) =>
             "{kind} {class} in module {module} may not be visible to all clients that require this module"
             caption "in a package that is exported only to some modules"
             note "other users of this API cannot name it"
             help "export its package to all, or take it out of the API",
-        LeakNotTransitive(kind: &'static str, class: &'static Class, module: Name) =>
+        NotTransitive(kind: &'static str, class: &'static Class, module: Name) =>
             "{kind} {class} in module {module} is not indirectly exported using 'requires transitive'"
             caption "from {module}"
             note "users of this API must require that module themselves"
@@ -165,11 +165,11 @@ impl Api<'_, '_> {
             other => other,
         };
         Some(match library.exposure(class.package) {
-            _ if !is_supertype && !is_api(class) => Concern::LeakNotAccessible(kind, class, module),
-            Exposure::Concealed => Concern::LeakNotExported(kind, class, module),
-            Exposure::ToFriends => Concern::LeakExportedToFriends(kind, class, module),
+            _ if !is_supertype && !is_api(class) => Concern::NotAccessible(kind, class, module),
+            Exposure::Concealed => Concern::NotExported(kind, class, module),
+            Exposure::ToFriends => Concern::ExportedToFriends(kind, class, module),
             Exposure::Exported if library.is_implied(module) => return None,
-            Exposure::Exported => Concern::LeakNotTransitive(kind, class, module),
+            Exposure::Exported => Concern::NotTransitive(kind, class, module),
         })
     }
 }

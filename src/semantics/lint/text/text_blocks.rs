@@ -19,6 +19,9 @@ problems! {
 
 const DELIMITER: &str = "\"\"\"";
 
+/// For these warnings javac ends a line wherever Unicode does.
+const LINE_BREAKS: [char; 7] = ['\n', '\r', '\x0b', '\x0c', '\u{85}', '\u{2028}', '\u{2029}'];
+
 /// Java's `Character.isWhitespace`.
 fn is_white(character: char) -> bool {
     let is_unbreakable = matches!(character, '\u{85}' | '\u{a0}' | '\u{2007}' | '\u{202f}');
@@ -28,7 +31,7 @@ fn is_white(character: char) -> bool {
 pub fn check(linter: &mut Linter, text: &str, block: Span) {
     let content = text.get(block.range()).and_then(|block| block.strip_suffix(DELIMITER));
     let content = content.unwrap_or_default().replace("\r\n", "\n");
-    let lines = Vec::from_iter(content.split(['\n', '\r']).skip(1));
+    let lines = Vec::from_iter(content.split(LINE_BREAKS).skip(1));
     let significant =
         || lines.iter().filter(|line| !line.chars().all(is_white)).chain(lines.last());
     let depths = significant().map(|line| line.chars().take_while(|&each| is_white(each)).count());

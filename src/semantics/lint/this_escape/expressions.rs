@@ -5,7 +5,8 @@ use super::tracer::Tracer;
 use crate::model::symbols::{Access, Class};
 use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::{
-    Expr, ExprKind, Invocation, JumpTarget, Lambda, LambdaBody, MethodReference, New, Receiver,
+    Call, Expr, ExprKind, Invocation, JumpTarget, Lambda, LambdaBody, MethodReference, New,
+    Receiver,
 };
 
 impl<'a> Tracer<'a> {
@@ -45,7 +46,8 @@ impl<'a> Tracer<'a> {
             ExprKind::Call(call) => {
                 let method = self.frame.target_of(call);
                 let receiver = self.receiver(&call.receiver);
-                let receiver = if method.flags.is_static() { Reference::empty() } else { receiver };
+                let is_lost = method.flags.is_static() || self.is_inherited_by_outer_class(call);
+                let receiver = if is_lost { Reference::empty() } else { receiver };
                 self.call(expr.into(), method, receiver, &call.invocation.arguments)
             }
             ExprKind::ConstructorCall(call) => {
@@ -72,6 +74,12 @@ impl<'a> Tracer<'a> {
     /// That of the innermost instance of `class` around the code at hand.
     fn instance_of(&self, class: &'static Class) -> Reference {
         if class == self.frame.class { self.frame.this } else { self.frame.this.enclosing() }
+    }
+
+    /// javac does not see which instance the simple name of such a method is called on.
+    fn is_inherited_by_outer_class(&self, call: &Call) -> bool {
+        let Receiver::Implicit(class) = call.receiver else { return false };
+        class != self.frame.class && class != call.invocation.method.owner
     }
 
     fn receiver(&mut self, receiver: &'a Receiver) -> Reference {

@@ -29,20 +29,22 @@ struct Survey {
 
 /// For the class files outside the JDK that the compilation has read.
 pub fn check_class_files(library: &'static Library, policy: WarningPolicy) -> Vec<Diagnostic> {
+    if policy.is_quiet {
+        return Vec::new();
+    }
     let mut survey = Survey { policy, warnings: Vec::new(), missed: FxHashSet::default() };
     let mut seen = FxHashSet::default();
     // Looking at an annotation reads its interface, which may have annotations too.
-    while !policy.is_quiet {
+    loop {
         let mut classes = library.classes_outside_jdk();
         classes.retain(|&class| seen.insert(class));
         if classes.is_empty() {
-            break;
+            return survey.warnings;
         }
         for (path, values) in classes.into_iter().filter_map(library::stored_annotations) {
             values.iter().for_each(|value| survey.value(path, value));
         }
     }
-    survey.warnings
 }
 
 impl Survey {
