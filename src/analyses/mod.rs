@@ -5,6 +5,7 @@ pub mod build_time;
 mod call_path;
 pub mod constants;
 pub mod explain;
+pub mod explore;
 pub mod hazards;
 mod picture;
 mod shards;

@@ -1,6 +1,7 @@
 //! What only sources tell: where declarations are, and which constants were copied.
 
 use super::constants::uses::{self, Use};
+use super::explore::folding::{self, Folding};
 use crate::base::constant::Constant;
 use crate::base::source::SourceFile;
 use crate::model::declare;
@@ -18,6 +19,7 @@ pub struct Sources {
     /// Top-level and member classes, by their names with slashes.
     classes: FxHashMap<&'static str, SourceClass>,
     reads: Vec<Read>,
+    foldings: Vec<Folding>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +46,10 @@ impl Sources {
         Sources { reads: uses::reads(top_level), ..Sources::without_reads(top_level) }
     }
 
+    pub fn with_foldings(top_level: &TopLevelClass) -> Sources {
+        Sources { foldings: folding::foldings(top_level), ..Sources::of(top_level) }
+    }
+
     pub fn without_reads(top_level: &TopLevelClass) -> Sources {
         let mut sources = Sources::default();
         sources.add_class(top_level.file, &top_level.class);
@@ -53,6 +59,7 @@ impl Sources {
     pub fn absorb(&mut self, other: Sources) {
         self.classes.extend(other.classes);
         self.reads.extend(other.reads);
+        self.foldings.extend(other.foldings);
     }
 
     fn add_class(&mut self, file: &'static SourceFile, body: &ClassBody) {
@@ -73,6 +80,7 @@ impl Sources {
     pub fn sort(&mut self) {
         self.reads.sort_by_key(|read| (&read.file.path, read.span.start, read.span.end));
         self.reads.dedup_by_key(|read| (&read.file.path, read.span, read.field));
+        self.foldings.sort_by_key(|folding| (&folding.file.path, folding.span.start));
     }
 
     pub fn class(&self, class: &JvmClass) -> Option<SourceClass> {
@@ -93,6 +101,18 @@ impl Sources {
     /// The file that a class, of whatever nesting, was compiled from.
     pub fn file_of(&self, class: &JvmClass) -> Option<&'static SourceFile> {
         self.nearest_class(class).map(|source| source.file)
+    }
+
+    /// In the order of their paths.
+    pub fn files(&self) -> Vec<&'static SourceFile> {
+        let mut files: Vec<_> = self.classes.values().map(|class| class.file).collect();
+        files.sort_by_key(|file| &file.path);
+        files.dedup_by_key(|file| &file.path);
+        files
+    }
+
+    pub fn foldings(&self) -> &[Folding] {
+        &self.foldings
     }
 
     pub fn reads(&self) -> &[Read] {

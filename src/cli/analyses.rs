@@ -166,7 +166,7 @@ impl Analysis {
 
 /// Calls `work` with a function that takes how much is done, and of how much. The bar is drawn
 /// only on a terminal.
-fn with_progress<T>(work: impl FnOnce(ShowProgress) -> T) -> T {
+pub(super) fn with_progress<T>(work: impl FnOnce(ShowProgress) -> T) -> T {
     let bar = ProgressBar::hidden();
     let result = work(&|done, total| {
         if bar.is_hidden() && bar.elapsed() > LONG_RUN {
@@ -179,7 +179,7 @@ fn with_progress<T>(work: impl FnOnce(ShowProgress) -> T) -> T {
     result
 }
 
-fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
+pub(super) fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
     let written = crate::driver::replace_file(path, text.as_bytes());
     written.map_err(|cause| Failure::Input(format!("cannot write {}: {cause}", path.display())))
 }

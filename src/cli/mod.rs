@@ -2,6 +2,7 @@
 
 mod analyses;
 mod compile;
+mod explore;
 mod inputs;
 pub mod javac;
 mod load;
@@ -58,6 +59,8 @@ enum Command {
         #[arg(last = true, value_name = "ARG")]
         arguments: Vec<OsString>,
     },
+    /// Write a page on which to step through the initialization of a program
+    Explore(explore::ExploreCall),
     #[command(flatten)]
     Analysis(analyses::Analysis),
     /// Write the files that make a build tool compile with clinit
@@ -155,6 +158,7 @@ impl Command {
                 compile::compile(session, &compilation, output, &warnings)
             }
             Command::Analysis(analysis) => analysis.execute(session),
+            Command::Explore(call) => call.execute(session),
             Command::Setup(tool) => tool.execute(session),
             Command::Manual(manual) => manual.execute(),
             Command::Run { compilation, main, arguments } => {

@@ -38,6 +38,7 @@ pub(super) struct Session<'a> {
     pub paths: Paths,
     scratch: Arc<Mutex<Vec<tempfile::TempDir>>>,
     pub warnings: WarningPolicy,
+    keeps_foldings: bool,
 }
 
 impl Options {
@@ -66,7 +67,7 @@ impl<'a> Session<'a> {
         paths.class_path = options.class_path.iter().flat_map(std::env::split_paths).collect();
         paths.generated_sources = options.processors.generated_sources.clone();
         let warnings = WarningPolicy::new(&[], paths.release, paths.jdk.version);
-        Ok(Session { options, paths, warnings, scratch: Arc::default() })
+        Ok(Session { options, paths, warnings, scratch: Arc::default(), keeps_foldings: false })
     }
 
     /// What they generate for a compilation in memory lasts as long as the session.
@@ -101,8 +102,11 @@ impl<'a> Session<'a> {
         let open = open.map_err(Failure::WrongCall)?;
         let sources = Mutex::new(Sources::default());
         // Only the analyses, which write nothing, ask where constants are read.
-        let describe =
-            if matches!(output, Output::Memory) { Sources::of } else { Sources::without_reads };
+        let describe = match output {
+            Output::Memory if self.keeps_foldings => Sources::with_foldings,
+            Output::Memory => Sources::of,
+            _ => Sources::without_reads,
+        };
         let collect = |class: &_| {
             let more = describe(class);
             sources.lock().unwrap_or_else(PoisonError::into_inner).absorb(more);
@@ -144,6 +148,10 @@ impl<'a> Session<'a> {
 
     pub fn with_warnings(&self, warnings: WarningPolicy) -> Session<'a> {
         Session { warnings, ..self.with_class_path([]) }
+    }
+
+    pub fn with_foldings(&self) -> Session<'a> {
+        Session { keeps_foldings: true, ..self.with_class_path([]) }
     }
 
     pub fn format(&self) -> Format {

@@ -9,6 +9,7 @@ mod interpreter;
 mod log;
 mod memory;
 mod models;
+mod observer;
 pub mod program;
 
 mod state;
@@ -17,15 +18,14 @@ mod watch;
 
 pub use interpreter::{Condition, Goal, HAZARD_STEPS, Outcome, Settings, Simulator};
 pub use log::*;
-pub use state::{Chain, Heap, ObjectId, Reason, Value};
+pub use observer::{Moment, Observer, Stream, Throw};
+pub use state::{Chain, Heap, ObjectId, Reason, Status, Value};
 pub use watch::{Acquisition, Failure, HeldLock, Lock};
 
 use crate::simulator::program::{Field, JvmClass, Method, Program, Target};
 use interpreter::{Arguments, CallStack, Doubt};
 use rustc_hash::{FxHashMap, FxHashSet};
-use state::{
-    Bound, Kind, Member, Merge, Object, PathState, STRING, Statics, Status, Table, Version,
-};
+use state::{Bound, Kind, Member, Merge, Object, PathState, STRING, Statics, Table, Version};
 
 /// In search of hazards, it counts from the innermost initializer.
 const DEEPEST_CALL: usize = 400;

@@ -11,7 +11,7 @@ use super::{Report, Sources};
 use crate::base::flags::Flags;
 use crate::classfile::opcode;
 use crate::optimize::{self, Optimizer};
-use crate::simulator::program::{Field, Instruction, JvmClass, Op, Program, type_name};
+use crate::simulator::program::{Field, Instruction, JvmClass, Method, Op, Program, type_name};
 use crate::simulator::{Goal, Incident, Settings, Simulator, Value};
 use changes::Changes;
 use serde_json::json;
@@ -152,20 +152,22 @@ fn step_story(
     step: Step,
     changes: &Changes,
 ) -> StepStory {
-    let code = class.initializer().and_then(|method| method.code());
-    let instructions = code.and_then(|code| code.instructions.get(step.instructions.clone()));
-    let bytecode = instructions.into_iter().flatten().map(|each| disassemble(program, class, each));
-    StepStory { bytecode: bytecode.collect(), changes: changes.within(&step.instructions), step }
+    let bytecode = class.initializer().and_then(|method| {
+        let instructions = method.code()?.instructions.get(step.instructions.clone())?;
+        Some(instructions.iter().map(|each| disassemble(program, method, each)).collect())
+    });
+    let bytecode = bytecode.unwrap_or_default();
+    StepStory { bytecode, changes: changes.within(&step.instructions), step }
 }
 
-fn disassemble(program: &Program, class: &'static JvmClass, instruction: &Instruction) -> String {
+pub(super) fn disassemble(program: &Program, method: &Method, instruction: &Instruction) -> String {
+    let class = method.owner;
     let mnemonic = opcode::mnemonic(instruction.opcode);
     let member = |owner: &'static JvmClass, name: &str| {
         if owner == class { name.to_owned() } else { format!("{}.{name}", owner.simple_name()) }
     };
-    let offset = |target| {
-        Some(class.initializer()?.code()?.instructions.get::<usize>(target)?.offset.to_string())
-    };
+    let offset =
+        |target| Some(method.code()?.instructions.get::<usize>(target)?.offset.to_string());
     let operand = match instruction.op {
         _ if mnemonic.contains("const_") || mnemonic.ends_with(['0', '1', '2', '3']) => None,
         Op::Push(constant) => Some(constant.to_string()),

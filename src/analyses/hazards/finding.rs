@@ -7,7 +7,7 @@ use crate::simulator::{Condition, Lock, Site, Stack};
 use std::fmt::{self, Display, Formatter};
 
 #[derive(Clone)]
-pub(super) struct Finding {
+pub(in crate::analyses) struct Finding {
     pub hazard: Hazard,
     /// Two for a deadlock, else one.
     pub threads: Vec<Thread>,
@@ -23,7 +23,7 @@ pub(super) struct Finding {
 }
 
 #[derive(Clone)]
-pub(super) enum Hazard {
+pub(in crate::analyses) enum Hazard {
     /// With the place where the field gets its value.
     EarlyRead(&'static Field, Site),
     LostWrite(&'static Field, Site),
@@ -38,7 +38,7 @@ pub(super) enum Hazard {
 
 /// What only one thread at a time can hold.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Resource {
+pub(in crate::analyses) enum Resource {
     /// Its initialization.
     Class(&'static JvmClass),
     Lock(Lock),
@@ -46,7 +46,7 @@ pub(super) enum Resource {
 
 /// How ordinary code starts on its way to the trouble.
 #[derive(Clone)]
-pub(super) struct Origin {
+pub(in crate::analyses) struct Origin {
     pub first: &'static JvmClass,
     /// For a first class that is hidden: the classes whose methods lead to it.
     pub after: Vec<&'static JvmClass>,
@@ -57,7 +57,7 @@ pub(super) struct Origin {
 }
 
 #[derive(Clone)]
-pub(super) struct Thread {
+pub(in crate::analyses) struct Thread {
     pub origin: Origin,
     pub held: Vec<Resource>,
     pub needs: Option<Resource>,
@@ -67,14 +67,14 @@ pub(super) struct Thread {
 
 /// A member of a cycle.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(in crate::analyses) struct Link {
     pub resource: Resource,
     /// Where the one before it needs it; `None` if as a supertype.
     pub site: Option<Site>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rule {
+pub(in crate::analyses) enum Rule {
     EarlyRead,
     LostWrite,
     Deadlock,

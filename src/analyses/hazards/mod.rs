@@ -23,7 +23,7 @@ pub use warnings::warnings;
 use super::{ShowProgress, Sources};
 use crate::simulator::program::linking::Linker;
 use crate::simulator::program::{JvmClass, Program};
-use finding::Finding;
+pub(super) use finding::{Finding, Resource, Thread};
 use runs::{Entry, Runner};
 
 pub struct Hazards {
@@ -70,6 +70,10 @@ impl Hazards {
         cut_short.sort_by_key(|class| class.name);
         cut_short.dedup();
         Hazards { findings, cut_short, accepted: 0 }
+    }
+
+    pub(super) fn findings(&self) -> &[Finding] {
+        &self.findings
     }
 
     pub fn has_findings(&self) -> bool {

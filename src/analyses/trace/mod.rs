@@ -51,17 +51,25 @@ pub fn main_classes(program: &Program) -> Vec<String> {
     classes.map(JvmClass::to_string).collect()
 }
 
+/// A main class, by its binary name, and its main method.
+pub(super) fn entry_point(
+    program: &Program,
+    main: &str,
+) -> Result<(&'static JvmClass, &'static Method), String> {
+    let class = program.probe(&main.replace('.', "/"));
+    if !class.is_program() {
+        return Err(format!("class {main} was not found"));
+    }
+    Ok((class, main_method(class).ok_or(format!("class {main} has no main method"))?))
+}
+
 /// Simulates a program from its main class.
 pub(super) fn launch(
     program: &Program,
     main: &str,
     enables_assertions: bool,
 ) -> Result<Outcome, String> {
-    let class = program.probe(&main.replace('.', "/"));
-    if !class.is_program() {
-        return Err(format!("class {main} was not found"));
-    }
-    let method = main_method(class).ok_or(format!("class {main} has no main method"))?;
+    let (class, method) = entry_point(program, main)?;
     let settings = Settings { enables_assertions, ..Settings::new(Goal::Facts) };
     Ok(Simulator::new(program, settings).launch(class, method))
 }
@@ -106,7 +114,7 @@ impl Trace {
     }
 }
 
-fn reason(program: &Program, request: &Request) -> String {
+pub(super) fn reason(program: &Program, request: &Request) -> String {
     let instruction =
         request.stack.last().and_then(|site| Some((site.method.owner, site.instruction()?)));
     match (request.cause, instruction) {

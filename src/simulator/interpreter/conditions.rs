@@ -49,7 +49,8 @@ impl Simulator<'_> {
     }
 
     pub(super) fn condition_here(&self, doubt: Doubt) -> Option<Condition> {
-        Some(Condition { site: self.seeks_hazards().then(|| self.stack.program_site())??, doubt })
+        let is_wanted = self.seeks_hazards() || self.is_observed();
+        Some(Condition { site: is_wanted.then(|| self.stack.program_site())??, doubt })
     }
 
     /// The rest of the path rests on this.

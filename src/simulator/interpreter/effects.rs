@@ -10,6 +10,7 @@ const STEPS_AFTER_EFFECT: u64 = 2_000_000;
 impl Simulator<'_> {
     #[inline]
     pub fn note(&mut self, class: &'static JvmClass, incident: Incident) {
+        self.tell(|_| Moment::Noted(class, incident));
         let is_wanted =
             self.settings.goal == Goal::Facts || !matches!(incident, Incident::Passive(_));
         if is_wanted

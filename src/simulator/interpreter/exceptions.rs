@@ -39,11 +39,25 @@ impl Simulator<'_> {
                     continue 'paths;
                 }
             }
-            paths.has_thrown_rival |=
-                self.seeks_hazards() && watch::is_rival(&self.heap, exception, &state);
+            paths.has_thrown_rival |= (self.seeks_hazards() || self.is_observed())
+                && watch::is_rival(&self.heap, exception, &state);
             paths.unhandled.push((exception, state));
         }
         self.close_condition(paths);
+    }
+
+    /// Tells an observer of the exceptions from `first` on, unless unknown code only may throw them.
+    pub(super) fn tell_of_throws(&mut self, first: usize, site: Site, can_go_on: bool) {
+        if !self.is_observed() || !site.method.owner.is_program() {
+            return;
+        }
+        let real = self.thrown[first..].iter().filter(|(_, state)| !state.is_speculative);
+        let classes =
+            Vec::from_iter(real.map(|(thrown, state)| self.heap.class_in(state, *thrown)));
+        let has_rivals = can_go_on || classes.len() > 1;
+        for class in classes {
+            self.tell(|_| Moment::Thrown(site, Throw { class, has_rivals }));
+        }
     }
 
     /// Hands the caller the exceptions that leave a method.
@@ -92,6 +106,7 @@ impl Simulator<'_> {
         if self.seeks_hazards() {
             self.watch.throws.see_throw(&self.stack, exception);
         }
+        self.tell(|_| Moment::Pauses);
         self.thrown.push((exception, std::mem::take(&mut self.heap.state)));
         Stop::Ended
     }
@@ -114,6 +129,7 @@ impl Simulator<'_> {
 
     /// The current path ends the program.
     pub fn exit(&mut self) -> Stop {
+        self.tell(|_| Moment::Pauses);
         self.exited.push(std::mem::take(&mut self.heap.state));
         Stop::Ended
     }

@@ -61,8 +61,7 @@ impl Simulator<'_> {
 
     /// A request that is sure to happen is of more use than an earlier one that only may.
     pub fn log_request(&mut self, class: &'static JvmClass, cause: Cause, manner: Manner) {
-        let condition = self.condition();
-        let is_sure = cause != Cause::Unfollowed && condition.is_none();
+        let is_sure = cause != Cause::Unfollowed && self.condition().is_none();
         match self.log.requested.get(class) {
             Some(true) => return,
             Some(false) if !is_sure => return,
@@ -72,9 +71,13 @@ impl Simulator<'_> {
             _ => {}
         }
         self.log.requested.insert(class, is_sure);
+        self.log.requests.push(self.request(class, cause, manner));
+    }
+
+    fn request(&self, class: &'static JvmClass, cause: Cause, manner: Manner) -> Request {
         let (stack, held, locks) =
             (self.stack.trace(), self.heap.held.clone(), self.heap.state.locks.clone());
-        self.log.requests.push(Request { class, cause, stack, held, locks, condition, manner });
+        Request { class, cause, stack, held, locks, condition: self.condition(), manner }
     }
 
     /// Steps 6 to 12.
@@ -93,6 +96,10 @@ impl Simulator<'_> {
             (statics.maker, statics.version) = (Version::First, Version::First);
         }
         self.heap.state.statics.set(index, statics);
+        if self.is_observed() {
+            let request = self.request(class, cause, Manner::Simulated);
+            self.tell(|_| Moment::Begun(&request));
+        }
         self.heap.held.push(class);
         let first_thrown = self.thrown.len();
         let mut supertypes = class.initialized_supertypes().into_iter();
@@ -104,14 +111,16 @@ impl Simulator<'_> {
                 Rc::make_mut(self.heap.state.order.get_or_insert_default()).push(class);
                 self.log.start(class);
             }
+            self.tell(|_| Moment::Started(class));
             class.initializer().map_or(Ok(()), |method| self.call(method, &[]).map(drop))
         });
         self.heap.held.pop();
         if self.thrown.len() > first_thrown {
-            self.fail(class, first_thrown, first_own);
+            self.fail(class, first_thrown, first_own, outcome.is_ok());
         }
         outcome?;
         self.heap.set_status(class, Status::Done);
+        self.tell(|_| Moment::Done(class));
         // The compiler's own tables, such as `$VALUES`, are never changed.
         for field in class.members().statics.iter().filter(|f| f.flags.contains(Flags::SYNTHETIC)) {
             self.heap.freeze(self.static_value(field));
@@ -120,13 +129,23 @@ impl Simulator<'_> {
     }
 
     /// Steps 11 and 12, for each path that threw in a supertype's initializer or in its own.
-    fn fail(&mut self, class: &'static JvmClass, first_thrown: usize, first_own: usize) {
+    fn fail(
+        &mut self,
+        class: &'static JvmClass,
+        first_thrown: usize,
+        first_own: usize,
+        can_complete: bool,
+    ) {
+        let has_rivals = can_complete || self.thrown.len() > first_thrown + 1;
         let current = std::mem::take(&mut self.heap.state);
         let error = self.program.class("java/lang/Error");
         for (index, (exception, state)) in (first_thrown..).zip(self.thrown.split_off(first_thrown))
         {
             self.heap.state = state;
             self.heap.set_status(class, Status::Failed);
+            self.tell(|this| {
+                Moment::Failed(class, Throw { class: this.heap.class_of(exception), has_rivals })
+            });
             if index >= first_own {
                 self.note(class, Incident::Failure(self.heap.class_of(exception)));
                 watch::watch_failure(self, class, exception);
@@ -140,6 +159,7 @@ impl Simulator<'_> {
             }
         }
         self.heap.state = current;
+        self.tell(|_| Moment::Resumes);
     }
 
     /// Runs once for all paths and runs, apart from the program's state.

@@ -58,6 +58,7 @@ pub(super) struct Shared {
     pub trials: memory::Trials,
     pub bootstraps: watch::Bootstraps,
     pub checks: watch::Checks,
+    pub observer: Option<observer::SharedObserver>,
 }
 
 impl<'a> Simulator<'a> {

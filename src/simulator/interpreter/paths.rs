@@ -73,6 +73,7 @@ impl Simulator<'_> {
         while let Some((index, path)) = paths.waiting.pop_first() {
             (frame, self.heap.state) = (path.frame, path.state);
             self.close_condition(&paths);
+            self.tell(|_| Moment::Resumes);
             self.follow(code, index, &mut frame, &mut paths);
         }
         let tested_null = self.stack.pop().and_then(|activation| activation.tested_null);
@@ -89,6 +90,9 @@ impl Simulator<'_> {
             return Err(Stop::Ended);
         };
         self.heap.state = state;
+        if paths.departures > 0 {
+            self.tell(|_| Moment::Resumes);
+        }
         Ok(result)
     }
 
@@ -109,8 +113,12 @@ impl Simulator<'_> {
     ) {
         let (outer_thrown, depth) = (self.thrown.len(), self.stack.len() - 1);
         let method = self.stack[depth].site.method;
+        let is_observed = self.is_observed() && method.owner.is_program();
         loop {
             self.stack[depth].site.index = index;
+            if is_observed {
+                self.tell(|_| Moment::Instruction(Site { method, index }, depth));
+            }
             self.budget.spend(1);
             let next = match code.instructions.get(index) {
                 _ if self.is_exhausted() && self.shared.trials.is_abandoned() => return,
@@ -121,6 +129,7 @@ impl Simulator<'_> {
                 None => Err(UNSUPPORTED),
             };
             if self.thrown.len() > outer_thrown {
+                self.tell_of_throws(outer_thrown, Site { method, index }, next.is_ok());
                 self.find_handlers(outer_thrown, code, frame, paths);
             }
             let target = match next {
@@ -151,6 +160,7 @@ impl Simulator<'_> {
             if paths.departures > 0
                 && paths.waiting.first_key_value().is_some_and(|(&first, _)| first <= target)
             {
+                self.tell(|_| Moment::Pauses);
                 let state = std::mem::take(&mut self.heap.state);
                 return self.wait_at(target, Path { frame: frame.clone(), state }, paths);
             }
@@ -191,6 +201,7 @@ impl Simulator<'_> {
         if let Some(activation) = self.stack.last_mut() {
             activation.has_forked = true;
         }
+        self.tell(|_| Moment::Pauses);
         let state = std::mem::take(&mut self.heap.state);
         let mut targets: Vec<Target> = targets.iter().map(|to| to.unwrap_or(index + 1)).collect();
         targets.sort_unstable_by(|a, b| b.cmp(a));
@@ -221,11 +232,13 @@ impl Simulator<'_> {
         if !is_long && (paths.departures == 0 || !self.is_unrolled_enough(head, paths)) {
             return true;
         }
+        self.tell(|_| Moment::Pauses);
         let record = paths.loops.entry(head).or_default();
         let current = Path { frame: frame.clone(), state: std::mem::take(&mut self.heap.state) };
         let has_changed = self.merge_into(&mut record.generalized, current);
         if let Some(generalized) = &record.generalized {
             (*frame, self.heap.state) = (generalized.frame.clone(), generalized.state.clone());
+            self.tell(|_| Moment::Resumes);
         }
         has_changed
     }
@@ -252,6 +265,9 @@ impl Simulator<'_> {
     }
 
     fn leave(&mut self, result: Value, paths: &mut Paths) {
+        if paths.departures > 0 {
+            self.tell(|_| Moment::Pauses);
+        }
         let state = std::mem::take(&mut self.heap.state);
         let holding = |(result, state)| Path { frame: Frame::holding(result), state };
         paths.returned = match paths.returned.take().map(holding) {
@@ -288,6 +304,7 @@ impl Simulator<'_> {
             self.merge_into(&mut merged, Path { frame: Frame::default(), state });
         }
         self.heap.state = merged.ok_or(Stop::Ended)?.state;
+        self.tell(|_| Moment::Resumes);
         Ok(())
     }
 }

@@ -34,6 +34,9 @@ impl Simulator<'_> {
         let is_early = is_in_progress
             && !self.heap.stored(field).is_assigned()
             && !self.unfollowed.may_write(field);
+        if is_in_progress {
+            self.tell(|_| Moment::ReadInProgress(field, is_early));
+        }
         let logged = is_early.then(|| self.log_access(field, None)).flatten();
         if self.heap.held.last().is_some_and(|&current| current != field.owner) {
             if !field.flags.is_final() {

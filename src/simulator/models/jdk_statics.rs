@@ -13,7 +13,8 @@ pub fn get_library_static(jvm: &mut Simulator, field: &'static Field) -> Value {
     if field.owner.name == "java/lang/System" && matches!(field.name, "out" | "err") {
         jvm.note_effect(Effect::Unknown(Reason::Static(field)));
         if !jvm.environment.has_redirected_console {
-            return jvm.heap.constant_object("java/io/PrintStream", Vec::new(), Kind::Console);
+            let kind = Kind::Console(if field.name == "out" { Stream::Out } else { Stream::Err });
+            return jvm.heap.constant_object("java/io/PrintStream", Vec::new(), kind);
         }
     }
     if field.name == "jfrTracing" {

@@ -57,6 +57,9 @@ impl Heap<'_> {
     /// Only to change its flags, which is no conflict with a remembered run.
     #[inline]
     pub fn object_to_mark(&mut self, value: Value) -> Option<&mut Object> {
+        if let Some(touched) = &mut self.touched {
+            touched.extend(value.object());
+        }
         match value.object()? {
             ObjectId::Own(index) => self.state.own.get_mut(index as usize),
             ObjectId::Shared(index) if self.shared.depth > 0 => {

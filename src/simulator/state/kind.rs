@@ -34,7 +34,7 @@ pub enum Kind {
     /// A `ServiceLoader.Provider`, with the method or constructor that makes an instance.
     Provider(&'static Method),
     /// `System.out` or `System.err`.
-    Console,
+    Console(crate::simulator::Stream),
     /// A future or an executor, of some class that implements the one it shows.
     Future,
     /// Its slots hold the functions that other threads will call.

@@ -39,6 +39,8 @@ pub struct Heap<'a> {
     pub(super) uses: memory::Uses,
     pub(super) allocated_slots: usize,
     allocated_objects: u32,
+    /// The objects that were handed out to be changed, if an observer has asked for them.
+    pub(super) touched: Option<FxHashSet<ObjectId>>,
 }
 
 /// What is the same for every path and run.
@@ -132,6 +134,7 @@ impl<'a> Heap<'a> {
             uses,
             allocated_slots,
             allocated_objects,
+            touched: None,
         }
     }
 }

@@ -143,6 +143,7 @@ impl Simulator<'_> {
         } else {
             *reason
         });
+        self.tell(|_| Moment::GivenUp(method, *Value::first_reason(&[result])));
         values.iter().for_each(|&value| _ = self.used(value));
         self.escape(values.iter().copied());
         // The rest of one of the JDK's initializers may have filled what its statics hold.
@@ -203,6 +204,7 @@ impl Simulator<'_> {
             if self.settings.goal != Goal::Facts && self.unfollowed.scanned.len() > MOST_SCANNED {
                 break;
             } else if let Some(method) = self.unfollowed.pending.pop_front() {
+                self.tell(|_| Moment::MayRun(method));
                 self.unfollowed.user = Some(method.owner);
                 self.scan(method);
                 self.unfollowed.user = None;

@@ -1,6 +1,10 @@
-//! The console and `String.format`. Their text is unknown, but what they call back is followed.
+//! The console and `String.format`. What they call back is followed; only an observer learns the
+//! text.
 
 use super::*;
+
+/// How many instructions the text of one printed value may take.
+const STEPS_FOR_TEXT: u64 = 1_000_000;
 
 /// The position of an argument, and the letter of a conversion that takes it.
 type Specifier = (usize, char);
@@ -31,22 +35,74 @@ fn specifiers(format: &str) -> Option<Vec<Specifier>> {
 
 /// Printing changes nothing that the program can see.
 pub fn print(jvm: &mut Simulator, method: &'static Method, arguments: &[Value]) -> Modelled {
-    let is_console = if method.flags.is_static() {
-        !jvm.environment.has_redirected_console
+    let stream = if method.flags.is_static() {
+        (!jvm.environment.has_redirected_console).then_some(Stream::Out)?
     } else {
-        jvm.heap.kind_of(*arguments.first()?) == Some(Kind::Console)
+        let Kind::Console(stream) = jvm.heap.kind_of(*arguments.first()?)? else { return None };
+        stream
     };
-    match (method.name, method.parameters.as_slice()) {
-        _ if !is_console => None,
+    let mut text = jvm.is_observed().then(|| text_of(jvm, method, arguments)).flatten();
+    let result = match (method.name, method.parameters.as_slice()) {
         ("print" | "println", [ANY_OBJECT]) => {
-            let text = text::convert_to_units(jvm, *arguments.last()?, ANY_OBJECT);
-            Some(text.map(|_| jvm.unknown(Reason::Call(method))))
+            let units = text::convert_to_units(jvm, *arguments.last()?, ANY_OBJECT);
+            Some(units.map(|units| {
+                text = units.filter(|_| jvm.is_observed()).as_deref().map(String::from_utf16_lossy);
+                jvm.unknown(Reason::Call(method))
+            }))
         }
         ("print" | "println" | "write", ["[C" | "[B", ..]) => jvm.fallible(method),
         ("print" | "println" | "flush" | "write", _) => jvm.harmless(method),
         ("printf" | "format", _) => format(jvm, method, arguments),
         _ => None,
+    };
+    if method.name != "flush" && !matches!(result, Some(Err(_))) {
+        let end = if method.name == "println" { "\n" } else { "" };
+        jvm.tell(|_| Moment::Printed(stream, text.map(|text| text + end)));
     }
+    result
+}
+
+/// What a call prints before the end of its line, unless it takes any object.
+fn text_of(jvm: &mut Simulator, method: &Method, arguments: &[Value]) -> Option<String> {
+    match (method.name, method.parameters.as_slice(), arguments) {
+        ("println", [], _) => Some(String::new()),
+        ("print" | "println", [ANY_OBJECT | "[C"], _) => None,
+        ("print" | "println", [descriptor], &[.., value]) => {
+            jvm.printed_aside(value, descriptor, STEPS_FOR_TEXT)
+        }
+        ("printf" | "format", [_, _], &[.., format, values]) => formatted(jvm, format, values),
+        _ => None,
+    }
+}
+
+/// Only for the plainest conversions. `%d` is taken to write ASCII digits.
+fn formatted(jvm: &mut Simulator, format: Value, values: Value) -> Option<String> {
+    let format = jvm.heap.string(format)?;
+    let mut values = jvm.heap.elements(values)?.to_vec().into_iter();
+    let (mut text, mut letters) = (String::new(), format.chars());
+    let formattable = jvm.program.class("java/util/Formattable");
+    while let Some(letter) = letters.next() {
+        if letter != '%' {
+            text.push(letter);
+            continue;
+        }
+        match letters.next()? {
+            '%' => text.push('%'),
+            'n' => text.push('\n'),
+            conversion @ ('s' | 'd') => {
+                let value = values.next()?;
+                let fits = jvm.heap.class_of(value).is_none_or(|class| match conversion {
+                    'd' => matches!(class.name, "java/lang/Integer" | "java/lang/Long"),
+                    _ => {
+                        class.component.is_none() && class.is_subtype_of(formattable) == Some(false)
+                    }
+                });
+                text += &jvm.printed_aside(value, ANY_OBJECT, STEPS_FOR_TEXT).filter(|_| fits)?;
+            }
+            _ => return None,
+        }
+    }
+    Some(text)
 }
 
 pub fn format(jvm: &mut Simulator, method: &'static Method, arguments: &[Value]) -> Modelled {

@@ -35,7 +35,9 @@ pub fn rehearse<T>(
     jvm.budget.forget_overruns();
     jvm.threads.is_rehearsing = true;
     jvm.threads.held_by_waiter = if is_blocking { held.clone() } else { Chain::default() };
+    let observer = jvm.shared.observer.take();
     let result = work(jvm);
+    jvm.shared.observer = observer;
     (jvm.heap.state, jvm.settings, jvm.budget) = before;
     (jvm.log, jvm.watch) = aside;
     (jvm.threads, jvm.heap.held) = (Threads { spent: jvm.threads.spent, ..threads }, held);

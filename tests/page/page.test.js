@@ -1,0 +1,4 @@
+// One process, so that all tests share one browser.
+
+import "./jvm.js";
+import "./views.js";
