@@ -15,7 +15,11 @@ const rules = {
 
 export default [
   { files: ["src/**/*.js"], languageOptions: { globals: globals.browser }, rules },
-  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.node } }, rules },
+  {
+    files: ["tests/**/*.js"],
+    languageOptions: { globals: { ...globals.browser, ...globals.node } },
+    rules,
+  },
   {
     files: ["src/**/*.css"],
     language: "css/css",

@@ -15,7 +15,9 @@ jdk("javac", "-d", oracle, join(here, "Statics.java"));
 function compileWithJavac(input) {
   const classes = folder();
   const inFolder = () => readdirSync(input, { recursive: true }).map((name) => join(input, name));
-  let sources = (input.endsWith(".java") ? [input] : inFolder()).filter((it) => it.endsWith(".java"));
+  let sources = (input.endsWith(".java") ? [input] : inFolder()).filter((it) =>
+    it.endsWith(".java"),
+  );
   if (basename(input) === "ForwardReference.java") {
     const legal = readFileSync(input, "utf8").replace("(level)", "(ForwardReference.level)");
     sources = [join(folder({ "ForwardReference.java": legal }), "ForwardReference.java")];
@@ -27,7 +29,12 @@ function compileWithJavac(input) {
 function onJvm(classes, title) {
   const [log, result] = ["log", "result"].map((name) => join(folder(), name));
   const start = [title.startsWith("java ") ? "main" : "use", title.split(" ").at(-1)];
-  const flags = ["-XX:TieredStopAtLevel=1", `-Xlog:class+init:${log}`, "-cp", oracle + delimiter + classes];
+  const flags = [
+    "-XX:TieredStopAtLevel=1",
+    `-Xlog:class+init:${log}`,
+    "-cp",
+    oracle + delimiter + classes,
+  ];
   const output = jdk("java", ...flags, "Statics", log, result, ...start);
   return { output, lines: readFileSync(result, "utf8").trimEnd().split("\n") };
 }
@@ -39,7 +46,10 @@ function linesOnPage(page) {
     return cards.flatMap((card) => {
       const [name, state] = [text(card, ".name"), text(card, ".state")];
       const rows = state === "failed" ? [] : [...card.querySelectorAll("tr")];
-      return [`${name} ${state}`, ...rows.map((row) => `${name}.${text(row, ".name")} = ${text(row, ".value")}`)];
+      return [
+        `${name} ${state}`,
+        ...rows.map((row) => `${name}.${text(row, ".name")} = ${text(row, ".value")}`),
+      ];
     });
   });
 }

@@ -15,7 +15,9 @@ export const LAPTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
 
 const scratch = mkdtempSync(join(tmpdir(), "clinit-page-"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+});
 const context = await browser.newContext({ viewport: LAPTOP, offline: true });
 const faults = [];
 
@@ -51,11 +53,15 @@ export async function explore(...args) {
 }
 
 export async function go(page, hash) {
-  await page.evaluate((to) => new Promise((resolve) => {
-    addEventListener("hashchange", resolve, { once: true });
-    history.replaceState(null, "", "#elsewhere");
-    location.hash = to;
-  }), hash);
+  await page.evaluate(
+    (to) =>
+      new Promise((resolve) => {
+        addEventListener("hashchange", resolve, { once: true });
+        history.replaceState(null, "", "#elsewhere");
+        location.hash = to;
+      }),
+    hash,
+  );
 }
 
 export function texts(page, selector) {
@@ -67,7 +73,8 @@ export function walk(page, ...selectors) {
   return page.evaluate((all) => {
     const seen = [];
     for (const next = document.getElementById("next"); ; next.click()) {
-      const textsOf = (selector) => [...document.querySelectorAll(selector)].map((it) => it.textContent);
+      const textsOf = (selector) =>
+        [...document.querySelectorAll(selector)].map((it) => it.textContent);
       seen.push(all.map((selector) => textsOf(selector).join("|")).join(" / "));
       if (next.ariaDisabled === "true") return seen;
     }

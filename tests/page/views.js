@@ -19,7 +19,13 @@ function assertInOrder(seen, ...patterns) {
 
 test("a step has its line, its bytecode and its changes", async () => {
   const page = await sample("InitializersInOrder.java");
-  const seen = await walk(page, "#story h2", "#bytecode .current > :nth-child(2)", ".changed td", ".state");
+  const seen = await walk(
+    page,
+    "#story h2",
+    "#bytecode .current > :nth-child(2)",
+    ".changed td",
+    ".state",
+  );
   assertInOrder(
     seen,
     /is loaded .* loaded$/,
@@ -34,7 +40,8 @@ test("a step has its line, its bytecode and its changes", async () => {
 test("keys, the slider and links lead to a step", async () => {
   const page = await sample("shop");
   const step = async () => Number(await page.inputValue("#slider"));
-  for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"])
+    await page.keyboard.press(key);
   assert.equal(await step(), 3);
   await page.keyboard.press("End");
   assert.equal(await page.textContent("#story h2"), "The end");
@@ -51,9 +58,18 @@ test("passive uses are marked where they stand, and triggers are stacked", async
   const page = await sample("shop");
   await page.check("#shows-rules");
   const seen = await walk(page, "#holds li", "#story .rule");
-  assertInOrder(seen, /^shop.Item — getstatic shop.Book.stock.*, at Main.java:7 \/ JVMS 5.5, step 1: /);
+  assertInOrder(
+    seen,
+    /^shop.Item — getstatic shop.Book.stock.*, at Main.java:7 \/ JVMS 5.5, step 1: /,
+  );
   const remarks = await texts(page, ".remark.passive");
-  assertInOrder(remarks, /TOTAL is a constant/, /inherited from shop.Item/, /An array/, /A class literal/);
+  assertInOrder(
+    remarks,
+    /TOTAL is a constant/,
+    /inherited from shop.Item/,
+    /An array/,
+    /A class literal/,
+  );
 });
 
 test("folding takes one operation at a time", async () => {
@@ -87,7 +103,10 @@ test("folding takes one operation at a time", async () => {
 test("a forward reference shows what it would have read", async () => {
   const page = await sample("ForwardReference.java");
   await page.click("#to-problems");
-  assert.match(await page.textContent("#problems"), /illegal forward reference.*It would get 10\./s);
+  assert.match(
+    await page.textContent("#problems"),
+    /illegal forward reference.*It would get 10\./s,
+  );
   await page.click("#problems a");
   await page.waitForSelector("#source .faulty");
   assert.match(await page.textContent("#source .faulty"), /println\(level\)/);
@@ -110,7 +129,10 @@ test("a finding can be stepped through, a deadlock as two threads", async () => 
     await page.waitForSelector("#story");
     return walk(page, "#story h2", "#story .problem", "#holds");
   };
-  assertInOrder(await stepThrough("PreparedValues.java"), /describe.*is read while it still holds 0/);
+  assertInOrder(
+    await stepThrough("PreparedValues.java"),
+    /describe.*is read while it still holds 0/,
+  );
   assertInOrder(
     await stepThrough("Deadlock.java"),
     /^Thread 1\w+ begins/,
@@ -133,7 +155,11 @@ test("what is not known is not guessed", async () => {
         System.out.println(mode);
     }
 }`);
-  assertInOrder(await walk(page, "#story"), /line 7Perhaps: this depends on .* Main.java:6/, /line 11(?!Perhaps)/);
+  assertInOrder(
+    await walk(page, "#story"),
+    /line 7Perhaps: this depends on .* Main.java:6/,
+    /line 11(?!Perhaps)/,
+  );
   assert.equal(await page.textContent("#output"), "[perhaps] even\n[text that is not known]\n");
   assert.deepEqual(await texts(page, ".state"), ["initialized", "perhaps initialized"]);
   assert.deepEqual(await texts(page, "tr:has(.value.unknown) .name"), ["mode", "SEEN", "uses"]);
@@ -153,7 +179,9 @@ test("source text stays text", async () => {
 
 test("a thousand classes make no larger a view", async () => {
   const numbers = [...Array(1000).keys()];
-  const classes = numbers.map((n) => `class C${n} { static int a = ${n}; static int[] b = { a }; }`);
+  const classes = numbers.map(
+    (n) => `class C${n} { static int a = ${n}; static int[] b = { a }; }`,
+  );
   const uses = numbers.map((n) => `sum += C${n}.a;`).join("\n");
   const page = await source(`public class Main { static int sum;
     public static void main(String[] arguments) {\n${uses}\n} }\n${classes.join("\n")}`);
@@ -175,13 +203,19 @@ test("a real run is a tree and a flame chart", async () => {
 test("each view passes axe's checks, and fits a phone", async () => {
   const page = await sample("FailedInitialization.java", "--run");
   await page.evaluate(axe.source);
-  for (const [size, colorScheme] of [[LAPTOP, "light"], [PHONE, "dark"]]) {
+  for (const [size, colorScheme] of [
+    [LAPTOP, "light"],
+    [PHONE, "dark"],
+  ]) {
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
     for (const view of ["timeline/1/11", "constants", "problems", "run"]) {
       await go(page, view);
       const { violations } = await page.evaluate(() => window.axe.run());
-      assert.deepEqual(violations.map((it) => `${view}: ${it.id} at ${it.nodes[0].target}`), []);
+      assert.deepEqual(
+        violations.map((it) => `${view}: ${it.id} at ${it.nodes[0].target}`),
+        [],
+      );
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), size.width);
     }
   }

@@ -40,12 +40,20 @@ function showExpressions(file) {
       const owner = owners[start];
       while (end < owners.length && owners[end] === owner) end++;
       const text = linesOf(file)[line].slice(start, end);
-      parts.push(owner === undefined ? text : element("a", {
-        class: data.foldings[owner].obstacle ? "expression variable" : "expression",
-        href: `#constants/${file + 1}/${owner + 1}`,
-        // An expression in several pieces is one stop for the keyboard.
-        tabindex: linked.has(owner) && "-1",
-      }, text));
+      parts.push(
+        owner === undefined
+          ? text
+          : element(
+              "a",
+              {
+                class: data.foldings[owner].obstacle ? "expression variable" : "expression",
+                href: `#constants/${file + 1}/${owner + 1}`,
+                // An expression in several pieces is one stop for the keyboard.
+                tabindex: linked.has(owner) && "-1",
+              },
+              text,
+            ),
+      );
       linked.add(owner);
     }
     return numberedLine(line + 1, "", fill(element("span", {}), parts));
@@ -94,7 +102,12 @@ function copiesOf(folding) {
       return own === file && start[0] === line && start[1] <= column;
     });
     const href = `#constants/${file + 1}${target < 0 ? "" : `/${target + 1}`}`;
-    return element("li", {}, element("a", { href }, `${data.files[file].name}:${line}`), `, ${into}`);
+    return element(
+      "li",
+      {},
+      element("a", { href }, `${data.files[file].name}:${line}`),
+      `, ${into}`,
+    );
   });
   if (items.length === 0) return [aside("Its value is copied nowhere in these sources.")];
   return [element("h3", {}, "Its value is copied to"), fill(element("ul", {}), items)];
@@ -112,7 +125,12 @@ function describeFolding(folding) {
     const code = replaced(text, replacements.slice(0, skipped + index + 1));
     return element("li", {}, code, element("div", { class: "quiet" }, reason));
   });
-  const first = element("li", {}, replaced(text, []), skipped > 0 && aside(`After ${skipped} operations:`));
+  const first = element(
+    "li",
+    {},
+    replaced(text, []),
+    skipped > 0 && aside(`After ${skipped} operations:`),
+  );
   const subject = variable ?? "This";
   const verdict = obstacle
     ? element("p", { class: "unknown" }, `${subject} is no constant: ${obstacle}.`)
@@ -143,7 +161,10 @@ export function showConstants([fileNumber, foldingNumber]) {
   }
   reveal(box, "a[aria-current]");
   const folding = data.foldings[chosen];
-  fill(byId("folding"), folding ? describeFolding(folding) : [aside("This file has nothing to fold.")]);
+  fill(
+    byId("folding"),
+    folding ? describeFolding(folding) : [aside("This file has nothing to fold.")],
+  );
 }
 
 /** @returns {void} */

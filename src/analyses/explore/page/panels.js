@@ -20,7 +20,12 @@ function holdList(timeline, step) {
   if (holds.length === 0) return aside("None.");
   const hidden = Math.max(0, holds.length - MOST_HOLDS);
   const items = holds.slice(hidden).map(({ name, trigger }) => {
-    return element("li", {}, element("b", {}, name), element("span", { class: "quiet" }, ` — ${trigger}`));
+    return element(
+      "li",
+      {},
+      element("b", {}, name),
+      element("span", { class: "quiet" }, ` — ${trigger}`),
+    );
   });
   return element("ol", { start: String(hidden + 1) }, ...items);
 }
@@ -85,7 +90,11 @@ function classCard(type, index) {
       element("span", {}, order || null, element("span", { class: "name" }, type.name)),
       element("span", { class: `state ${type.state.replaceAll(" ", "-")}` }, type.state),
     ),
-    statics.length > 0 && fill(element("table", {}), statics.map((it) => staticRow(it, index))),
+    statics.length > 0 &&
+      fill(
+        element("table", {}),
+        statics.map((it) => staticRow(it, index)),
+      ),
     hidden > 0 && aside(`${hidden} more statics: find the class to see them.`),
   );
 }

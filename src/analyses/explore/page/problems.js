@@ -12,9 +12,11 @@ import { excerpt } from "./source.js";
 function stepsWhere(isWanted) {
   const ofFindings = new Set(data.problems.map((problem) => problem.timeline));
   return data.timelines.flatMap((timeline, number) => {
-    return ofFindings.has(number) ? [] : timeline.steps.flatMap((step, index) => {
-      return isWanted(step) ? [{ step, href: `#timeline/${number + 1}/${index + 1}` }] : [];
-    });
+    return ofFindings.has(number)
+      ? []
+      : timeline.steps.flatMap((step, index) => {
+          return isWanted(step) ? [{ step, href: `#timeline/${number + 1}/${index + 1}` }] : [];
+        });
   });
 }
 
@@ -34,10 +36,12 @@ function faultsIn(step) {
 function problemCard({ kind, message, details, timeline, file, line }) {
   const isPlaced = typeof file === "number" && typeof line === "number";
   const lines = isPlaced && excerpt({ file, line, reach: 3, look: "faulty" }, () => []);
-  const [read] = !isPlaced ? [] : stepsWhere((step) => {
-    const isHere = step.line === line && data.methods[step.method ?? -1]?.file === file;
-    return isHere && faultsIn(step).length > 0;
-  });
+  const [read] = !isPlaced
+    ? []
+    : stepsWhere((step) => {
+        const isHere = step.line === line && data.methods[step.method ?? -1]?.file === file;
+        return isHere && faultsIn(step).length > 0;
+      });
   const href = timeline === undefined ? read?.href : `#timeline/${timeline + 1}/1`;
   return element(
     "article",
@@ -56,15 +60,23 @@ export function setUpProblems() {
   const failures = stepsWhere((step) => step.action === "fail" && !step.doubt);
   const cards = [
     ...data.problems.map(problemCard),
-    ...failures.map(({ step, href }) => element(
-      "article",
-      {},
-      element("h3", {}, element("span", { class: "problem" }, "on the way: "), step.heading),
-      ...faultsIn(step),
-      element("p", {}, element("a", { href }, "Go to that step")),
-    )),
+    ...failures.map(({ step, href }) =>
+      element(
+        "article",
+        {},
+        element("h3", {}, element("span", { class: "problem" }, "on the way: "), step.heading),
+        ...faultsIn(step),
+        element("p", {}, element("a", { href }, "Go to that step")),
+      ),
+    ),
   ];
-  const none = aside("No forward reference, no finding of clinit check, and no failed initializer.");
-  fill(byId("problems"), [element("h2", {}, "Things that go wrong"), ...cards, cards.length === 0 && none]);
+  const none = aside(
+    "No forward reference, no finding of clinit check, and no failed initializer.",
+  );
+  fill(byId("problems"), [
+    element("h2", {}, "Things that go wrong"),
+    ...cards,
+    cards.length === 0 && none,
+  ]);
   if (cards.length > 0) byId("to-problems").append(` (${cards.length})`);
 }

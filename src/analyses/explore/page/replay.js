@@ -41,7 +41,11 @@ export function stateAfter(timeline, last) {
     /** @type {(number: number) => ClassState} */
     const change = (number) => {
       const type = state.classes.get(number) ?? {
-        name: data.classes[number], state: "", order: undefined, changedAt: 0, statics: new Map(),
+        name: data.classes[number],
+        state: "",
+        order: undefined,
+        changedAt: 0,
+        statics: new Map(),
       };
       state.classes.set(number, type);
       type.changedAt = index;

@@ -59,7 +59,10 @@ function flameChart(roots) {
       const each = initializations[index];
       const width = each.total_ns * scale;
       if (width >= NARROWEST_FLAME) {
-        const bar = element("button", { type: "button", class: each.is_program ? "flame own" : "flame" });
+        const bar = element("button", {
+          type: "button",
+          class: each.is_program ? "flame own" : "flame",
+        });
         bar.textContent = each.class.slice(each.class.lastIndexOf(".") + 1);
         bar.title = bar.ariaLabel = `${each.class}, ${duration(each.total_ns)}`;
         bar.style.cssText = `left: ${offset}%; width: ${width}%; top: ${depth * ROW_HEIGHT}px`;
@@ -89,7 +92,9 @@ function byThread(show) {
 
 /** @returns {void} */
 function showAllFlames() {
-  fill(byId("flame-detail"), ["A bar lies under the class that triggered it. Select one to look closer."]);
+  fill(byId("flame-detail"), [
+    "A bar lies under the class that triggered it. Select one to look closer.",
+  ]);
   fill(byId("flames"), byThread(flameChart));
 }
 
@@ -115,16 +120,23 @@ function zoomTo(index) {
  * @returns {HTMLElement}
  */
 function branches(indices) {
-  return fill(element("ul", {}), indices.map((index) => {
-    const each = initializations[index];
-    const name = element(each.is_program ? "b" : "span", { class: each.failed && "failed" }, each.class);
-    const label = [name, element("span", { class: "quiet" }, ` ${facts(each)}`)];
-    const children = childrenOf.get(index);
-    if (!children) return element("li", {}, element("div", { class: "leaf" }, ...label));
-    const details = element("details", {}, element("summary", {}, ...label));
-    details.addEventListener("toggle", () => details.append(branches(children)), { once: true });
-    return element("li", {}, details);
-  }));
+  return fill(
+    element("ul", {}),
+    indices.map((index) => {
+      const each = initializations[index];
+      const name = element(
+        each.is_program ? "b" : "span",
+        { class: each.failed && "failed" },
+        each.class,
+      );
+      const label = [name, element("span", { class: "quiet" }, ` ${facts(each)}`)];
+      const children = childrenOf.get(index);
+      if (!children) return element("li", {}, element("div", { class: "leaf" }, ...label));
+      const details = element("details", {}, element("summary", {}, ...label));
+      details.addEventListener("toggle", () => details.append(branches(children)), { once: true });
+      return element("li", {}, details);
+    }),
+  );
 }
 
 /** @returns {void} */

@@ -45,13 +45,15 @@ export function numberedLine(number, look, ...parts) {
  */
 export function excerpt({ file, line, reach, look }, remarksOn) {
   const first = Math.max(1, line - reach);
-  return linesOf(file).slice(first - 1, line + reach).flatMap((text, index) => {
-    const number = first + index;
-    const remarks = remarksOn(number).map((note) => {
-      return element("div", { class: `remark ${note.tone}` }, `↳ ${note.text}`);
+  return linesOf(file)
+    .slice(first - 1, line + reach)
+    .flatMap((text, index) => {
+      const number = first + index;
+      const remarks = remarksOn(number).map((note) => {
+        return element("div", { class: `remark ${note.tone}` }, `↳ ${note.text}`);
+      });
+      const row = numberedLine(number, number === line ? look : "", text.trimEnd());
+      row.classList.toggle("focus", number === line);
+      return [row, ...remarks];
     });
-    const row = numberedLine(number, number === line ? look : "", text.trimEnd());
-    row.classList.toggle("focus", number === line);
-    return [row, ...remarks];
-  });
 }

@@ -128,7 +128,10 @@ function showStep() {
   const link = `#timeline/${position.timeline + 1}/${index + 1}`;
   Object.assign(control("slider"), { max: String(count), value: String(index + 1) });
   control("slider").setAttribute("aria-valuetext", `${index + 1} of ${count}`);
-  fill(byId("link"), [spoken("Link to step "), `${index + 1} / ${count}`]).setAttribute("href", link);
+  fill(byId("link"), [spoken("Link to step "), `${index + 1} / ${count}`]).setAttribute(
+    "href",
+    link,
+  );
   byId("to-timeline").setAttribute("href", link);
   for (const id of ["first", "back"]) byId(id).ariaDisabled = String(index === 0);
   for (const id of ["next", "last"]) byId(id).ariaDisabled = String(index === count - 1);
@@ -153,7 +156,8 @@ export function showTimeline([timelineNumber, stepNumber]) {
   if (chosen !== position.timeline) gatherRemarks(timeline);
   Object.assign(position, { timeline: chosen, step: indexIn(stepNumber, timeline.steps.length) });
   control("timelines").value = String(chosen + 1);
-  const omitted = data.omitted > 0 ? `${data.omitted} more can be chosen with --main or --class.` : "";
+  const omitted =
+    data.omitted > 0 ? `${data.omitted} more can be chosen with --main or --class.` : "";
   byId("about").textContent = timeline.about || omitted;
   control("filter").hidden = data.classes.length <= 8;
   showStep();
@@ -200,7 +204,8 @@ export function setUpTimeline() {
   byId("filter").addEventListener("input", showStep);
   document.addEventListener("keydown", (event) => {
     const move = KEYS[event.key];
-    const isTaken = event.target instanceof Element && event.target.matches("select, #filter, #slider");
+    const isTaken =
+      event.target instanceof Element && event.target.matches("select, #filter, #slider");
     const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
     if (move && !isTaken && !isModified && !byId("timeline").hidden) {
       event.preventDefault();

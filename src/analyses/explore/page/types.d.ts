@@ -30,7 +30,7 @@ export interface Timeline {
 }
 
 export type Action =
-  | "load" | "prepare" | "begin" | "run" | "run-on" | "finish" | "fail" | "wait" | "end";
+  "load" | "prepare" | "begin" | "run" | "run-on" | "finish" | "fail" | "wait" | "end";
 
 export interface Step {
   action: Action;
