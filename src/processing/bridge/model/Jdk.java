@@ -6,7 +6,7 @@ public final class Jdk {
     /** {@code java.lang.@A String}, and not {@code @A java.lang.String}. */
     public static final boolean ANNOTATES_SIMPLE_NAMES = VERSION >= 20;
     /** In a constant, both kinds of quote get a backslash. */
-    public static final boolean ESCAPES_ALL_QUOTES = VERSION < 19;
+    public static final boolean ESCAPES_ALL_QUOTES = VERSION < 23;
 
     private Jdk() {
     }
