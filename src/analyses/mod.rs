@@ -7,12 +7,14 @@ pub mod constants;
 pub mod explain;
 pub mod explore;
 pub mod hazards;
+mod naming;
 mod picture;
 mod shards;
 mod sources;
 mod text;
 pub mod trace;
 
+pub use naming::class_named;
 pub use shards::ShowProgress;
 pub use sources::Sources;
 

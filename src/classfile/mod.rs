@@ -6,6 +6,7 @@ mod archive;
 mod contents;
 mod image;
 mod jar;
+mod jar_writer;
 mod jdk;
 mod location;
 mod manifest;
@@ -14,6 +15,7 @@ mod reader;
 mod search_path;
 
 pub use contents::{Listing, Stored, list_classes, list_services, read_native_image_files};
+pub use jar_writer::write_jar;
 pub use jdk::Jdk;
 pub use location::{Entry, Location, Stamp};
 pub use reader::{Attributes, ClassFile, Damage, Member, Reference};

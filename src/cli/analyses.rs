@@ -1,15 +1,17 @@
 //! The commands that analyse initialization. They take sources, class files and jars alike.
 
 use super::Format;
-use super::load::{ARCHIVES, load};
-use super::run::only_main_class;
+use super::launch::{Launch, exit_code};
+use super::load::{ARCHIVES, ForwardReferences, Loaded, load};
+use super::run::WatchedRun;
 use super::session::{Failure, Session};
 use crate::analyses::build_time::{Configuration, Verdicts};
 use crate::analyses::constants::Constants;
 use crate::analyses::explain::Explanation;
 use crate::analyses::hazards::{DEFAULT_BUDGET, Hazards, Reach, Search};
 use crate::analyses::trace::{self, Trace};
-use crate::analyses::{Report, ShowProgress, Sources};
+use crate::analyses::{Report, ShowProgress, Sources, class_named};
+use crate::base::diagnostic::Diagnostic;
 use crate::classfile::{self, ReadError};
 use crate::optimize::Optimizer;
 use crate::simulator::program::Program;
@@ -49,7 +51,7 @@ pub(super) enum Analysis {
 pub(super) struct ExplainCall {
     #[command(flatten)]
     input: Input,
-    /// Only this class, by its binary name
+    /// Only this class, by its simple, qualified or binary name
     #[arg(long)]
     class: Option<String>,
     /// Also say what `compile --optimize-init` does to each class, or why not
@@ -70,15 +72,17 @@ pub(super) struct ConstantsCall {
 pub(super) struct TraceCall {
     #[command(flatten)]
     input: Input,
-    /// The class to start [default: the only one with a main method]
-    #[arg(long, value_name = "CLASS")]
-    main: Option<String>,
+    #[command(flatten)]
+    launch: Launch,
+    /// Run the program on the JVM, and report what it initialized and how long that took
+    #[arg(long, conflicts_with_all = ["steps", "all"])]
+    run: bool,
     /// Show the JVM's twelve steps for each class
     #[arg(long)]
     steps: bool,
-    /// Take assertions to be on; also -ea
+    /// List each uncertain class, where the text only counts them
     #[arg(long)]
-    enable_assertions: bool,
+    all: bool,
 }
 
 #[derive(Args)]
@@ -127,14 +131,18 @@ struct Subject<'a> {
     session: &'a Session<'a>,
     program: Program,
     sources: Sources,
+    errors: Vec<Diagnostic>,
+    preferred: Vec<String>,
 }
 
 impl Analysis {
     pub fn offers(&self, format: Format) -> bool {
         matches!(
             (self, format),
-            (Analysis::Trace(_) | Analysis::Check(_), Format::Dot | Format::Svg)
-                | (Analysis::Check(_), Format::Sarif)
+            (
+                Analysis::Trace(TraceCall { run: false, .. }) | Analysis::Check(_),
+                Format::Dot | Format::Svg
+            ) | (Analysis::Check(_), Format::Sarif)
                 | (Analysis::BuildTime(_), Format::NativeImage)
         )
     }
@@ -145,11 +153,19 @@ impl Analysis {
         | Analysis::Trace(TraceCall { input, .. })
         | Analysis::Check(CheckCall { input, .. })
         | Analysis::BuildTime(BuildTimeCall { input, .. })) = self;
+        if let Analysis::Trace(call @ TraceCall { run: true, .. }) = self {
+            return call.watch(session);
+        }
         // Even where it only reports, it lets an over-long initializer compile.
         let wants_optimizer = matches!(self, Analysis::Explain(call) if call.optimize_init);
         let optimizer = wants_optimizer.then(Optimizer::reporting);
-        let (program, sources) = load(session, &input.paths, optimizer.as_ref())?;
-        let mut subject = Subject { session, program, sources };
+        let forward_references = match self {
+            Analysis::Explain(_) => ForwardReferences::Tolerate,
+            _ => ForwardReferences::Reject,
+        };
+        let Loaded { program, sources, errors, preferred } =
+            load(session, &input.paths, optimizer.as_ref(), forward_references)?;
+        let mut subject = Subject { session, program, sources, errors, preferred };
         let answer = match self {
             Analysis::Explain(call) => subject.explain(call, optimizer.as_ref()),
             Analysis::Constants(call) => subject.constants(call),
@@ -161,6 +177,20 @@ impl Analysis {
         let answer = answer?;
         session.print(&answer.output)?;
         Ok(if answer.has_findings { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}
+
+impl TraceCall {
+    /// It ends with the program's exit code.
+    fn watch(&self, session: &Session) -> Result<ExitCode, Failure> {
+        let (launch, paths, optimizer) = (&self.launch, &self.input.paths, &Optimizer::reporting());
+        let loaded = load(session, paths, Some(optimizer), ForwardReferences::Reject)?;
+        let main = launch.main_class(trace::main_classes(&loaded.program), &loaded.preferred)?;
+        let run = WatchedRun { launch, paths, main: &main, optimizer }.execute(session, &loaded)?;
+        let Loaded { program, sources, errors, preferred } = loaded;
+        program.warnings().iter().for_each(|warning| session.warn(warning));
+        session.print(&Subject { session, program, sources, errors, preferred }.render(&run))?;
+        Ok(exit_code(run.exit_code))
     }
 }
 
@@ -187,10 +217,18 @@ pub(super) fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
 impl Subject<'_> {
     fn render(&self, report: &dyn Report) -> String {
         if self.session.format() != Format::Json {
+            if !self.errors.is_empty() {
+                self.session.show(&self.errors);
+                self.session
+                    .warn("this does not compile; it is explained as if those reads were legal");
+            }
             return report.to_text();
         }
         let mut json = report.to_json();
         json["warnings"] = self.program.warnings().into();
+        if !self.errors.is_empty() {
+            json["diagnostics"] = self.errors.iter().map(Diagnostic::to_json).collect();
+        }
         format!("{json:#}\n")
     }
 
@@ -199,16 +237,18 @@ impl Subject<'_> {
         call: &ExplainCall,
         optimizer: Option<&Optimizer>,
     ) -> Result<Answer, Failure> {
-        let explanation =
-            Explanation::new(&self.program, &self.sources, call.class.as_deref(), optimizer);
-        let output = self.render(&explanation.map_err(Failure::WrongCall)?);
-        Ok(Answer { output, has_findings: false })
+        let only = call.class.as_ref().map(|name| class_named(&self.program, name));
+        let only = only.transpose().map_err(Failure::WrongCall)?;
+        let output = self.render(&Explanation::new(&self.program, &self.sources, only, optimizer));
+        Ok(Answer { output, has_findings: !self.errors.is_empty() })
     }
 
     fn constants(&self, call: &ConstantsCall) -> Result<Answer, Failure> {
         let earlier = call.since.as_ref().map(std::slice::from_ref);
-        let earlier = earlier.map(|paths| load(self.session, paths, None)).transpose()?;
-        let earlier = earlier.as_ref().map(|(earlier, _)| earlier);
+        let earlier = earlier
+            .map(|paths| load(self.session, paths, None, ForwardReferences::Reject))
+            .transpose()?;
+        let earlier = earlier.as_ref().map(|earlier| &earlier.program);
         let constants = Constants::new(&self.program, &self.sources, earlier);
         for warning in earlier.into_iter().flat_map(Program::warnings) {
             self.program.warn(warning);
@@ -217,11 +257,10 @@ impl Subject<'_> {
     }
 
     fn trace(&self, call: &TraceCall) -> Result<Answer, Failure> {
-        let only_main = || only_main_class(trace::main_classes(&self.program));
-        let main = call.main.clone().map_or_else(only_main, Ok)?;
-        let trace = Trace::new(&self.program, &self.sources, &main, call.enable_assertions);
+        let main = call.launch.main_class(trace::main_classes(&self.program), &self.preferred)?;
+        let trace = Trace::new(&self.program, &self.sources, &main, &call.launch.simulated()?);
         let mut trace = trace.map_err(Failure::WrongCall)?;
-        trace.shows_steps = call.steps;
+        (trace.shows_steps, trace.lists_all) = (call.steps, call.all);
         let output = match self.session.format() {
             Format::Dot => trace.picture().to_dot(),
             Format::Svg => trace.picture().to_svg(),

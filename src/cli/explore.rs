@@ -1,10 +1,13 @@
 //! `clinit explore`: writes the page, and shows it.
 
 use super::analyses::{with_progress, write_file};
-use super::load::load;
+use super::launch::Launch;
+use super::load::{ForwardReferences, Loaded, load};
+use super::run::WatchedRun;
 use super::session::{Failure, Session};
-use crate::analyses::explore::{Exploration, Start};
-use crate::analyses::trace;
+use crate::analyses::explore::{Exploration, Subjects};
+use crate::analyses::{Report, class_named, trace};
+use crate::optimize::Optimizer;
 use clap::Args;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -17,21 +20,49 @@ pub(super) struct ExploreCall {
     /// Where to write the page [default: a temporary file, which a browser opens]
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Follow the first use of this class, and not a program
+    #[arg(long, conflicts_with_all = ["main", "run"])]
+    class: Option<String>,
+    /// Also run the program on the JVM, and show what that initialized
+    #[arg(long)]
+    run: bool,
+    #[command(flatten)]
+    launch: Launch,
 }
 
 impl ExploreCall {
+    fn subjects(&self, loaded: &Loaded) -> Result<Subjects, Failure> {
+        if let Some(name) = &self.class {
+            return class_named(&loaded.program, name)
+                .map(Subjects::Class)
+                .map_err(Failure::WrongCall);
+        }
+        let mut mains = self
+            .launch
+            .main
+            .clone()
+            .map_or_else(|| trace::main_classes(&loaded.program), |it| vec![it]);
+        mains.sort_by_key(|name| !loaded.preferred.contains(name));
+        Ok(if mains.is_empty() { Subjects::Classes } else { Subjects::Programs(mains) })
+    }
+
     pub fn execute(&self, session: &Session) -> Result<ExitCode, Failure> {
-        let (program, sources) = load(&session.with_foldings(), &self.paths, None)?;
-        let mains = trace::main_classes(&program);
-        let start = if mains.is_empty() { Start::Classes } else { Start::Programs(mains) };
-        let exploration = Exploration {
-            program: &program,
-            sources: &sources,
-            start,
-            enables_assertions: false,
-            errors: &[],
-            run: None,
-        };
+        let (launch, paths, optimizer) = (&self.launch, &self.paths, &Optimizer::reporting());
+        let start = if self.run { launch.without_jvm_options() } else { launch.simulated()? };
+        let loaded = load(
+            &session.with_foldings(),
+            paths,
+            self.run.then_some(optimizer),
+            ForwardReferences::Tolerate,
+        )?;
+        let Loaded { program, sources, errors, preferred } = &loaded;
+        let subjects = self.subjects(&loaded)?;
+        let run = self.run.then(|| {
+            let main = launch.main_class(trace::main_classes(program), preferred)?;
+            WatchedRun { launch, paths, main: &main, optimizer }.execute(session, &loaded)
+        });
+        let run = run.transpose()?.map(|run| run.to_json());
+        let exploration = Exploration { program, sources, subjects, start, errors, run };
         let page = with_progress(|show| exploration.to_html(show)).map_err(Failure::WrongCall)?;
         program.warnings().iter().for_each(|warning| session.warn(warning));
         match &self.output {

@@ -3,8 +3,9 @@
 use super::inputs::{self, has_extension};
 use super::session::{Failure, Session};
 use crate::analyses::Sources;
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::classfile::{self, Listing};
-use crate::driver::Output;
+use crate::driver::{Outcome, Output};
 use crate::optimize::Optimizer;
 use crate::simulator::program::Program;
 use rayon::prelude::*;
@@ -12,12 +13,78 @@ use std::path::PathBuf;
 
 pub(super) const ARCHIVES: [&str; 2] = ["jar", "war"];
 
+/// The codes of the errors that only forbid a read, which the JVM could well carry out.
+const EARLY_READS: [&str; 3] = ["ForwardReference", "SelfReference", "EnumStaticInInitializer"];
+
+pub(super) struct Loaded {
+    pub program: Program,
+    pub sources: Sources,
+    /// The forward references, if they were to be tolerated.
+    pub errors: Vec<Diagnostic>,
+    /// The classes that `java File.java` would try to start.
+    pub preferred: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ForwardReferences {
+    Reject,
+    Tolerate,
+}
+
+/// One file may have any name, and may need sources that lie beside it.
+pub(super) fn compile_as_java(
+    session: &Session,
+    files: &[PathBuf],
+    output: &Output,
+    optimizer: Option<&Optimizer>,
+) -> Result<(Outcome, Sources), Failure> {
+    let mut session = session.with_class_path([]);
+    session.leniency.any_file_name = files.len() == 1;
+    let alone = session.compile(files.to_vec(), output.clone(), optimizer);
+    match (&alone, files) {
+        (Err(Failure::Errors(_)), [file]) if let Some(root) = session.source_root(file) => {
+            session.paths.source_path = Some(vec![root]);
+            session.compile(files.to_vec(), output.clone(), optimizer)
+        }
+        _ => alone,
+    }
+}
+
+/// Of one file: its first class, and the one with its name.
+pub(super) fn preferred_classes(files: &[PathBuf], outcome: &Outcome) -> Vec<String> {
+    let ([file], Some(unit)) = (files, outcome.units.first()) else { return Vec::new() };
+    let is_namesake = |name: &str| file.file_stem().is_some_and(|stem| stem == name);
+    let namesake = unit.classes.iter().find(|class| is_namesake(class.name_in_package().as_str()));
+    unit.classes.first().into_iter().chain(namesake).map(|it| it.dotted_binary_name()).collect()
+}
+
+fn compile_in_memory(
+    mut session: Session,
+    files: &[PathBuf],
+    optimizer: Option<&Optimizer>,
+    forward_references: ForwardReferences,
+) -> Result<(Outcome, Sources, Vec<Diagnostic>), Failure> {
+    session.leniency.class_bodies = true;
+    let mut errors = match compile_as_java(&session, files, &Output::Memory, optimizer) {
+        Err(Failure::Errors(errors)) if forward_references == ForwardReferences::Tolerate => errors,
+        result => return result.map(|(outcome, sources)| (outcome, sources, Vec::new())),
+    };
+    errors.retain(|error| error.severity == Severity::Error);
+    session.leniency.forward_references = true;
+    let are_early_reads = errors.iter().all(|error| EARLY_READS.contains(&error.code));
+    match are_early_reads.then(|| compile_as_java(&session, files, &Output::Memory, optimizer)) {
+        Some(Ok((outcome, sources))) => Ok((outcome, sources, errors)),
+        _ => Err(Failure::Errors(errors)),
+    }
+}
+
 /// Compiles the sources in memory, against the jars and class folders among `paths`.
 pub(super) fn load(
     session: &Session,
     paths: &[PathBuf],
     optimizer: Option<&Optimizer>,
-) -> Result<(Program, Sources), Failure> {
+    forward_references: ForwardReferences,
+) -> Result<Loaded, Failure> {
     let extensions = [["java", "class"], ARCHIVES].concat();
     let has_only_resources = |path: &PathBuf| {
         path.join("META-INF/services").is_dir()
@@ -28,15 +95,17 @@ pub(super) fn load(
     let (java, binary): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| has_extension(file, "java"));
     let mut program = session.empty_program()?;
-    let mut sources = Sources::default();
+    let (mut sources, mut errors, mut preferred) = Default::default();
     if !java.is_empty() {
         let holds_classes =
             |path: &&PathBuf| path.is_dir() && binary.iter().any(|file| file.starts_with(path));
         let jars = binary.iter().filter(|file| classfile::is_jar(file));
         let libraries = paths.iter().filter(holds_classes).chain(jars).cloned();
         let outcome;
-        (outcome, sources) =
-            session.with_class_path(libraries).compile(java, Output::Memory, optimizer)?;
+        let session = session.with_class_path(libraries);
+        (outcome, sources, errors) =
+            compile_in_memory(session, &java, optimizer, forward_references)?;
+        preferred = preferred_classes(&java, &outcome);
         for class in outcome.classes {
             program.add_compiled(class.binary_name.as_str(), class.bytes);
         }
@@ -50,5 +119,5 @@ pub(super) fn load(
     let folders = paths.iter().filter(|path| path.is_dir());
     files.extend(folders.flat_map(|folder| classfile::list_services(folder)));
     program.add_files(files);
-    Ok((program, sources))
+    Ok(Loaded { program, sources, errors, preferred })
 }

@@ -5,6 +5,7 @@ mod compile;
 mod explore;
 mod inputs;
 pub mod javac;
+mod launch;
 mod load;
 mod manual;
 mod processors;
@@ -24,6 +25,9 @@ use std::process::ExitCode;
 
 const OLDEST_RELEASE: u8 = 8;
 const NEWEST_RELEASE: u8 = 25;
+/// How the options of `java` start that need no `-J` before them.
+const JVM_OPTIONS: [&str; 7] =
+    ["-X", "-ea:", "-da", "-verbose", "-javaagent:", "--add-opens=", "--add-modules="];
 const NATIVE_IMAGE_FLAG: &str = "-H:ClassInitialization";
 
 /// A fast Java compiler that explains class initialization.
@@ -52,12 +56,8 @@ enum Command {
     Run {
         #[command(flatten)]
         compilation: Compilation,
-        /// The class to start [default: the only one with a main method]
-        #[arg(long, value_name = "CLASS")]
-        main: Option<String>,
-        /// The program's arguments
-        #[arg(last = true, value_name = "ARG")]
-        arguments: Vec<OsString>,
+        #[command(flatten)]
+        launch: launch::Launch,
     },
     /// Write a page on which to step through the initialization of a program
     Explore(explore::ExploreCall),
@@ -130,13 +130,18 @@ pub fn main() -> ExitCode {
 
 /// clap has no long flags with one dash, and Java users type `-cp`.
 fn with_long_flags() -> impl Iterator<Item = OsString> {
-    let mut is_for_program = false;
+    let (mut is_for_program, mut wants_option) = (false, false);
     std::env::args_os().map(move |argument| {
+        let follows_flag =
+            std::mem::replace(&mut wants_option, argument == "-J" || argument == "--jvm-option");
         is_for_program |= argument == "--";
-        match argument.to_str().filter(|_| !is_for_program) {
+        match argument.to_str().filter(|_| !is_for_program && !follows_flag) {
             Some("-cp" | "-classpath") => "--class-path".into(),
             Some("-processorpath") => "--processor-path".into(),
-            Some("-ea") => "--enable-assertions".into(),
+            Some("-ea" | "-enableassertions") => "--enable-assertions".into(),
+            Some(text) if JVM_OPTIONS.iter().any(|start| text.starts_with(start)) => {
+                format!("--jvm-option={text}").into()
+            }
             Some(text) if text.starts_with(NATIVE_IMAGE_FLAG) => {
                 text.replacen(NATIVE_IMAGE_FLAG, "--class-initialization", 1).into()
             }
@@ -161,9 +166,7 @@ impl Command {
             Command::Explore(call) => call.execute(session),
             Command::Setup(tool) => tool.execute(session),
             Command::Manual(manual) => manual.execute(),
-            Command::Run { compilation, main, arguments } => {
-                run::run(session, &compilation, main.as_deref(), &arguments)
-            }
+            Command::Run { compilation, launch } => run::run(session, &compilation, &launch),
         }
     }
 }

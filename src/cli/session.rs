@@ -6,6 +6,7 @@ use crate::base::diagnostic::{Diagnostic, Severity, WarningPolicy, printable, wr
 use crate::classfile::{Jdk, ReadError};
 use crate::driver::{self, Outcome, Output, Request};
 use crate::model::library::Paths;
+use crate::model::symbols::Leniency;
 use crate::optimize::{self, Optimizer};
 use crate::processing;
 use crate::simulator::program::Program;
@@ -38,6 +39,7 @@ pub(super) struct Session<'a> {
     pub paths: Paths,
     scratch: Arc<Mutex<Vec<tempfile::TempDir>>>,
     pub warnings: WarningPolicy,
+    pub leniency: Leniency,
     keeps_foldings: bool,
 }
 
@@ -67,7 +69,14 @@ impl<'a> Session<'a> {
         paths.class_path = options.class_path.iter().flat_map(std::env::split_paths).collect();
         paths.generated_sources = options.processors.generated_sources.clone();
         let warnings = WarningPolicy::new(&[], paths.release, paths.jdk.version);
-        Ok(Session { options, paths, warnings, scratch: Arc::default(), keeps_foldings: false })
+        Ok(Session {
+            options,
+            paths,
+            warnings,
+            scratch: Arc::default(),
+            leniency: Leniency::default(),
+            keeps_foldings: false,
+        })
     }
 
     /// What they generate for a compilation in memory lasts as long as the session.
@@ -77,15 +86,27 @@ impl<'a> Session<'a> {
             Output::Folder(folder) => Some(folder.clone()),
             Output::BesideSources => None,
             Output::Memory => {
-                let folder = tempfile::Builder::new().prefix("clinit-").tempdir();
-                let failed =
-                    |cause| Failure::Input(format!("cannot create a temporary folder: {cause}"));
                 let mut scratch = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
-                Some(scratch.push_mut(folder.map_err(failed)?).path().to_owned())
+                Some(scratch.push_mut(super::launch::temporary_folder()?).path().to_owned())
             }
         };
         let encoding = Some(self.options.encoding.clone());
         Ok(Some(processing::Options { output, encoding, ..found }))
+    }
+
+    /// Where processors put what they generated for a compilation in memory.
+    pub fn generated_folders(&self) -> Vec<PathBuf> {
+        let scratch = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        scratch.iter().map(|folder| folder.path().to_owned()).collect()
+    }
+
+    pub fn source_root(&self, file: &std::path::Path) -> Option<PathBuf> {
+        let open = driver::OpenEncoding::new(&self.options.encoding, &self.paths.jdk).ok()?;
+        let request = Request::new(Vec::new(), self.paths.clone());
+        driver::source_root(
+            file,
+            &Request { encoding: open.encoding, leniency: self.leniency, ..request },
+        )
     }
 
     pub fn empty_program(&self) -> Result<Program, ReadError> {
@@ -115,6 +136,7 @@ impl<'a> Session<'a> {
             encoding: open.encoding,
             processors: self.processors(&output)?,
             output,
+            leniency: self.leniency,
             keeps_classes: true,
             warnings: self.warnings,
             opening_warnings: javac::path_warnings(&self.paths, &[], None, self.warnings),

@@ -55,7 +55,19 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Vec<Diagnostic> {
 pub(super) fn read_outline(path: &Path, request: &Request) -> Outcome<(Source, Bodies)> {
     let (bytes, is_regular) = read(path).map_err(|cause| unreadable(path, cause))?;
     let text = decode(path, bytes, request.encoding)?;
-    let (parsed, bodies) = clinit_grammar::parse_outline(&text, stem(path), request.source_release);
+    let outline =
+        |text: &str| clinit_grammar::parse_outline(text, stem(path), request.source_release);
+    let (parsed, bodies) = outline(&text);
+    if request.leniency.class_bodies
+        && let Some(wrapped) =
+            super::learners::with_class_around(&text, &parsed, stem(path), request.source_release)
+    {
+        let (parsed, bodies) = outline(&wrapped);
+        return Ok((
+            accept(arena::alloc(SourceFile::new(path.to_owned(), &wrapped)), parsed)?,
+            bodies,
+        ));
+    }
     let is_linted =
         || lint::needs_text(request.warnings, request.source_release, &text, &parsed.unit);
     // A generated source, or the JVM of a charset, may be gone when a message needs it.

@@ -12,6 +12,7 @@
 //! steps 2 to 4 then run again for all such files.
 
 mod input;
+mod learners;
 mod modules;
 mod output;
 mod phases;
@@ -25,8 +26,9 @@ mod timings;
 mod whole_file;
 mod workers;
 
+pub use learners::source_root;
 pub use output::Output;
-pub use processing::OpenEncoding;
+pub use processing::{OpenEncoding, compile_built_in};
 pub use report::has_errors;
 pub use several_modules::{ModuleRoots, compile_modules};
 pub use whole_file::replace_file;
@@ -38,7 +40,7 @@ use crate::base::diagnostic::{Diagnostic, Phase, WarningPolicy};
 use crate::base::source::Encoding;
 use crate::model::declare::Unit;
 use crate::model::library::Paths;
-use crate::model::symbols::Symbols;
+use crate::model::symbols::{Leniency, Symbols};
 use crate::processing::{Breakdown, Options, ProcessingProblem, Session};
 use crate::semantics::typed::TopLevelClass;
 use clinit_grammar::Name;
@@ -61,6 +63,7 @@ pub struct Request<'a> {
     pub encoding: Encoding,
     /// The version of the language.
     pub source_release: u8,
+    pub leniency: Leniency,
     pub emit: emit::Options,
     pub output: Output,
     /// Whether the outcome holds the classes even if they were written.
@@ -104,6 +107,7 @@ impl Request<'_> {
             sources,
             encoding: Encoding::default(),
             source_release: paths.release,
+            leniency: Leniency::default(),
             emit: emit::Options { target: paths.release, ..emit::Options::default() },
             warnings: WarningPolicy::new(&[], paths.release, paths.jdk.version),
             paths,

@@ -98,7 +98,7 @@ pub(super) fn enter(
             Stop::Reported
         })?;
     report.timings.lap("open paths");
-    let symbols = Symbols::new(library, request.source_release);
+    let symbols = Symbols::new(library, request.source_release, request.leniency);
     let units = of.iter().map(|&Source { file, syntax: tree }| {
         guarded(&file.path, || declare::enter(symbols, file, tree))
     });

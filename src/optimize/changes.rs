@@ -24,6 +24,11 @@ impl Changes {
         self.through_local.iter().map(|name| name.as_str()).collect()
     }
 
+    /// Whether the initializer is precomputed, or else why not.
+    pub fn verdict(self) -> Result<(), String> {
+        self.precomputed.map(drop)
+    }
+
     pub fn descriptions(&self) -> Vec<String> {
         let mut lines = vec![match &self.precomputed {
             Ok(steps) => format!("precomputed, in place of {steps} instructions"),

@@ -16,7 +16,7 @@ mod state;
 mod unfollowed;
 mod watch;
 
-pub use interpreter::{Condition, Goal, HAZARD_STEPS, Outcome, Settings, Simulator};
+pub use interpreter::{Condition, Goal, HAZARD_STEPS, Invocation, Outcome, Settings, Simulator};
 pub use log::*;
 pub use observer::{Moment, Observer, Stream, Throw};
 pub use state::{Chain, Heap, ObjectId, Reason, Status, Value};

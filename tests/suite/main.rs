@@ -4,6 +4,7 @@ mod analyses;
 mod compiler;
 mod documentation;
 mod javac;
+mod learners;
 mod page;
 mod processing;
 mod random;

@@ -52,7 +52,22 @@ impl Verdicts {
         configuration: &Configuration,
         show_progress: ShowProgress,
     ) -> Verdicts {
-        let inputs: Vec<&JvmClass> = program.inputs().collect();
+        Verdicts::of(program, program.inputs().collect(), configuration, show_progress)
+    }
+
+    /// For each class, nothing if it is safe, and else what stops it first.
+    pub(super) fn by_class(self) -> FxHashMap<&'static JvmClass, Result<(), String>> {
+        let all = self.verdicts.iter().chain(&self.libraries);
+        all.map(|it| (it.class, it.obstacles.first().map(Obstacle::placed).map_or(Ok(()), Err)))
+            .collect()
+    }
+
+    pub(super) fn of(
+        program: &Program,
+        inputs: Vec<&'static JvmClass>,
+        configuration: &Configuration,
+        show_progress: ShowProgress,
+    ) -> Verdicts {
         let start = || Prover::new(program, configuration);
         let examined =
             in_shards(&inputs, show_progress, start, |it, class| it.examine_with_libraries(class));

@@ -51,12 +51,11 @@ impl Explanation {
     pub fn new(
         program: &Program,
         sources: &Sources,
-        only: Option<&str>,
+        only: Option<&'static JvmClass>,
         optimizer: Option<&Optimizer>,
-    ) -> Result<Explanation, String> {
+    ) -> Explanation {
         let settings = Settings { remembers: true, ..Settings::new(Goal::Facts) };
-        let classes =
-            program.inputs().filter(|class| only.is_none_or(|name| class.to_string() == name));
+        let classes = program.inputs().filter(|&class| only.is_none_or(|only| class == only));
         let start = || Simulator::new(program, settings);
         let stories = in_shards(&Vec::from_iter(classes), &|_, _| {}, start, |simulator, class| {
             let optimizer = optimizer.filter(|_| class.initializer().is_some());
@@ -64,10 +63,7 @@ impl Explanation {
                 optimizer.map(|each| each.changes_to(class.name).unwrap_or_default());
             ClassStory { optimization, ..class_story(simulator, sources, class) }
         });
-        match only {
-            Some(name) if stories.is_empty() => Err(format!("class {name} is not in the input")),
-            _ => Ok(Explanation(stories)),
-        }
+        Explanation(stories)
     }
 }
 

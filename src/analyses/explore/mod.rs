@@ -13,7 +13,6 @@ use super::hazards::{DEFAULT_BUDGET, Hazards, Search};
 use super::{ShowProgress, Sources, trace};
 use crate::base::diagnostic::Diagnostic;
 use crate::simulator::program::{JvmClass, Program};
-use crate::simulator::{Goal, Settings, Simulator};
 use data::Data;
 use notes::Remarks;
 use recorder::record;
@@ -27,7 +26,7 @@ const ROOM: usize = 20_000;
 const MOST_TIMELINES: usize = 20;
 
 /// Where the timelines start.
-pub enum Start {
+pub enum Subjects {
     /// Main classes, by their names.
     Programs(Vec<String>),
     Class(&'static JvmClass),
@@ -38,8 +37,8 @@ pub enum Start {
 pub struct Exploration<'a> {
     pub program: &'a Program,
     pub sources: &'a Sources,
-    pub start: Start,
-    pub enables_assertions: bool,
+    pub subjects: Subjects,
+    pub start: trace::Start,
     /// The forward references, which were compiled as if they were legal.
     pub errors: &'a [Diagnostic],
     /// What `trace --run` reports, as JSON.
@@ -89,11 +88,9 @@ impl Exploration<'_> {
 
     /// With how many are left out.
     fn timelines(&self, remarks: &Rc<Remarks>) -> Result<(Vec<Timeline>, usize), String> {
-        let settings =
-            Settings { enables_assertions: self.enables_assertions, ..Settings::new(Goal::Facts) };
-        let simulator = || Simulator::new(self.program, settings);
-        let classes: Vec<&'static JvmClass> = match &self.start {
-            Start::Programs(names) => {
+        let simulator = || self.start.simulator(self.program);
+        let classes: Vec<&'static JvmClass> = match &self.subjects {
+            Subjects::Programs(names) => {
                 let room = ROOM / names.len().clamp(1, MOST_TIMELINES);
                 let timelines = names.iter().take(MOST_TIMELINES).map(|name| {
                     let (class, main) = trace::entry_point(self.program, name)?;
@@ -105,8 +102,8 @@ impl Exploration<'_> {
                 let timelines = timelines.collect::<Result<_, String>>()?;
                 return Ok((timelines, names.len().saturating_sub(MOST_TIMELINES)));
             }
-            Start::Class(class) => vec![class],
-            Start::Classes => {
+            Subjects::Class(class) => vec![class],
+            Subjects::Classes => {
                 let has_statics = |class: &&'static JvmClass| !class.members().statics.is_empty();
                 let inputs = self.program.inputs();
                 inputs.filter(|class| class.initializer().is_some() || has_statics(class)).collect()

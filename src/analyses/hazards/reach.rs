@@ -26,7 +26,7 @@ enum Threads {
 impl Reach {
     pub fn new(program: &Program, main: &str) -> Result<Reach, String> {
         let Log { entrances: all, executed, scanned, .. } =
-            trace::launch(program, main, false)?.log;
+            trace::launch(program, main, &trace::Start::default())?.log;
         let mut entrances: FxHashMap<&JvmClass, Vec<Entrance>> = FxHashMap::default();
         all.into_iter().for_each(|each| entrances.entry(each.class).or_default().push(each));
         Ok(Reach { entrances, executed, scanned })

@@ -1,11 +1,14 @@
 //! `clinit trace`: which classes a program initializes, in what order, and why.
 
 mod graph;
+mod real;
 mod report;
+
+pub use real::{AGENT, AGENT_CLASS, RealRun};
 
 use super::Sources;
 use crate::classfile::opcode;
-use crate::simulator::program::{JvmClass, Method, Op, Program};
+use crate::simulator::program::{Instruction, JvmClass, Method, Op, Program};
 use crate::simulator::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,11 +22,32 @@ pub struct Trace {
     uncaught: Vec<&'static JvmClass>,
     reached_limit: bool,
     pub shows_steps: bool,
+    /// Otherwise the text only counts the uncertain classes that have one cause.
+    pub lists_all: bool,
+}
+
+/// What is known of how the JVM is started.
+#[derive(Default)]
+pub struct Start {
+    pub enables_assertions: bool,
+    pub invocation: Invocation,
+}
+
+impl Start {
+    pub(super) fn simulator<'a>(&self, program: &'a Program) -> Simulator<'a> {
+        let Start { enables_assertions, ref invocation } = *self;
+        let settings = Settings { enables_assertions, ..Settings::new(Goal::Facts) };
+        let mut simulator = Simulator::new(program, settings);
+        simulator.set_invocation(invocation.clone());
+        simulator
+    }
 }
 
 struct Initialization {
     request: Request,
     is_certain: bool,
+    /// Why it is not certain.
+    doubt: Option<String>,
     reason: String,
 }
 
@@ -56,22 +80,15 @@ pub(super) fn entry_point(
     program: &Program,
     main: &str,
 ) -> Result<(&'static JvmClass, &'static Method), String> {
-    let class = program.probe(&main.replace('.', "/"));
-    if !class.is_program() {
-        return Err(format!("class {main} was not found"));
-    }
+    let exact = Some(program.probe(&main.replace('.', "/"))).filter(|class| class.is_program());
+    let class = exact.map_or_else(|| super::class_named(program, main), Ok)?;
     Ok((class, main_method(class).ok_or(format!("class {main} has no main method"))?))
 }
 
 /// Simulates a program from its main class.
-pub(super) fn launch(
-    program: &Program,
-    main: &str,
-    enables_assertions: bool,
-) -> Result<Outcome, String> {
+pub(super) fn launch(program: &Program, main: &str, start: &Start) -> Result<Outcome, String> {
     let (class, method) = entry_point(program, main)?;
-    let settings = Settings { enables_assertions, ..Settings::new(Goal::Facts) };
-    Ok(Simulator::new(program, settings).launch(class, method))
+    Ok(start.simulator(program).launch(class, method))
 }
 
 impl Trace {
@@ -79,10 +96,9 @@ impl Trace {
         program: &Program,
         sources: &Sources,
         main: &str,
-        enables_assertions: bool,
+        start: &Start,
     ) -> Result<Trace, String> {
-        let Outcome { log, certain, can_complete, uncaught, .. } =
-            launch(program, main, enables_assertions)?;
+        let Outcome { log, certain, can_complete, uncaught, .. } = launch(program, main, start)?;
         let mut passive_uses = copied_constants(sources, &log);
         passive_uses.extend(log.events.iter().filter_map(passive_use));
         passive_uses.sort();
@@ -95,7 +111,8 @@ impl Trace {
         let initializations = log.started.iter().filter_map(|class| {
             let is_certain = certain.contains(class);
             let request = requests.remove(if is_certain { in_order.next()? } else { class })?;
-            Some(Initialization { reason: reason(program, &request), request, is_certain })
+            let doubt = (!is_certain).then(|| doubt(&request));
+            Some(Initialization { reason: reason(program, &request), request, is_certain, doubt })
         });
         let events = log.events.into_iter().filter(|e| !matches!(e.incident, Incident::Passive(_)));
         let hangs = log.hangs.into_iter().map(|Hang { class, waiter, .. }| Event {
@@ -110,6 +127,7 @@ impl Trace {
             uncaught: uncaught.into_iter().flatten().filter(|_| !can_complete).collect(),
             reached_limit: log.reached_limit,
             shows_steps: false,
+            lists_all: false,
         })
     }
 }
@@ -119,33 +137,56 @@ pub(super) fn reason(program: &Program, request: &Request) -> String {
         request.stack.last().and_then(|site| Some((site.method.owner, site.instruction()?)));
     match (request.cause, instruction) {
         (Cause::First, _) => "the main class".to_owned(),
-        (Cause::SupertypeOf(subtype), _) if request.class.is_interface() => {
-            format!("an interface of {subtype} with a default method")
-        }
-        (Cause::SupertypeOf(subtype), _) => format!("the superclass of {subtype}"),
+        (Cause::SupertypeOf(subtype), _) => supertype_reason(request.class, subtype),
         (Cause::Reflection, _) => "by reflection".to_owned(),
         (Cause::Unfollowed, _) => "from code that was not followed".to_owned(),
         (Cause::Instruction, Some((class, instruction)))
             if program.actively_used(class, &instruction.op) == Some(request.class) =>
         {
-            let (member, index) = match instruction.op {
-                Op::GetStatic(index) | Op::PutStatic(index) => {
-                    (program.field_at(class, index).map(|f| f.name), index)
-                }
-                Op::Invoke(_, index) => {
-                    (program.method_at(class, index).map(|method| method.name), index)
-                }
-                _ => return format!("new {}", request.class),
-            };
-            let named = program.qualifier_at(class, index).unwrap_or(request.class);
-            let inherited = if named == request.class { "" } else { ", which it declares" };
-            format!(
-                "{} {named}.{}{inherited}",
-                opcode::mnemonic(instruction.opcode),
-                member.unwrap_or_default()
-            )
+            use_reason(program, class, instruction, request.class)
         }
         (Cause::Instruction, _) => "through a lambda or a method reference".to_owned(),
+    }
+}
+
+fn supertype_reason(class: &JvmClass, subtype: &JvmClass) -> String {
+    if class.is_interface() {
+        format!("an interface of {subtype} with a default method")
+    } else {
+        format!("the superclass of {subtype}")
+    }
+}
+
+/// For an instruction of `user` that initializes `used`.
+fn use_reason(
+    program: &Program,
+    user: &'static JvmClass,
+    instruction: &Instruction,
+    used: &'static JvmClass,
+) -> String {
+    let (member, index) = match instruction.op {
+        Op::GetStatic(index) | Op::PutStatic(index) => {
+            (program.field_at(user, index).map(|field| field.name), index)
+        }
+        Op::Invoke(_, index) => (program.method_at(user, index).map(|method| method.name), index),
+        _ => return format!("new {used}"),
+    };
+    let named = program.qualifier_at(user, index).unwrap_or(used);
+    let inherited = if named == used { "" } else { ", which it declares" };
+    let mnemonic = opcode::mnemonic(instruction.opcode);
+    format!("{mnemonic} {named}.{}{inherited}", member.unwrap_or_default())
+}
+
+fn doubt(request: &Request) -> String {
+    match (request.cause, request.condition) {
+        (Cause::Unfollowed, _) => {
+            let place = request.stack.last().map(|site| format!(", from {site} on"));
+            format!("code that was not followed{}", place.unwrap_or_default())
+        }
+        (_, Some(condition)) => condition.to_string(),
+        (_, None) => {
+            "what ran before, which may have initialized it or ended the program".to_owned()
+        }
     }
 }
 

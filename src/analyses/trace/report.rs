@@ -3,9 +3,12 @@
 use super::{Initialization, Trace};
 use crate::analyses::Report;
 use crate::analyses::call_path::CallPath;
-use crate::analyses::text::table;
+use crate::analyses::text::{count, table};
 use crate::simulator::{Cause, Event, Incident, Site, Stack};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+const MOST_UNCERTAIN_LISTED: usize = 3;
 
 fn place(stack: &Stack) -> String {
     stack.last().map(Site::to_string).unwrap_or_default()
@@ -32,6 +35,18 @@ fn describe(event: &Event) -> String {
 }
 
 impl Trace {
+    /// The causes whose uncertain classes the text only counts. A few are sooner read than asked for.
+    fn folded_doubts(&self) -> BTreeMap<&str, usize> {
+        let mut counts = BTreeMap::new();
+        for doubt in self.initializations.iter().filter_map(|each| each.doubt.as_deref()) {
+            *counts.entry(doubt).or_default() += 1;
+        }
+        if self.lists_all || counts.values().sum::<usize>() <= MOST_UNCERTAIN_LISTED {
+            counts.clear();
+        }
+        counts
+    }
+
     /// JVMS 5.5, for one class.
     fn steps(&self, initialization: &Initialization) -> Vec<[String; 2]> {
         let class = initialization.request.class;
@@ -72,6 +87,7 @@ impl Report for Trace {
                 "class": each.request.class.to_string(),
                 "certain": each.is_certain,
                 "reason": each.reason,
+                "depends_on": each.doubt,
                 "path": CallPath::of(&each.request.stack).to_json(),
             });
             if self.shows_steps {
@@ -99,7 +115,12 @@ impl Report for Trace {
     }
 
     fn to_text(&self) -> String {
-        let rows = (1..).zip(&self.initializations).map(|(number, each): (u32, _)| {
+        let folded = self.folded_doubts();
+        let is_listed = |each: &&Initialization| {
+            !each.doubt.as_deref().is_some_and(|it| folded.contains_key(it))
+        };
+        let listed = Vec::from_iter(self.initializations.iter().filter(is_listed));
+        let rows = (1..).zip(&listed).map(|(number, each): (u32, _)| {
             let (mark, perhaps) = if each.is_certain { ("", "") } else { ("?", "perhaps: ") };
             let is_placed = each.request.cause != Cause::First;
             let place = if is_placed { place(&each.request.stack) } else { String::new() };
@@ -111,11 +132,20 @@ impl Report for Trace {
             ]
         });
         let mut text = String::new();
-        for (line, each) in table("", rows).lines().zip(&self.initializations) {
+        for (line, each) in table("", rows).lines().zip(listed) {
             text += &format!("{line}\n");
             if self.shows_steps {
                 text += &table("     ", self.steps(each));
             }
+        }
+        if !folded.is_empty() {
+            text += "\nPerhaps also, depending on (--all lists them):\n";
+            let mut counts = Vec::from_iter(folded);
+            counts.sort_by_key(|&(_, classes)| std::cmp::Reverse(classes));
+            let rows = counts
+                .into_iter()
+                .map(|(doubt, classes)| [count(classes, "class", "classes"), doubt.to_owned()]);
+            text += &table("  ", rows);
         }
         if !self.passive_uses.is_empty() {
             text += "\nUses that do not initialize the class:\n";

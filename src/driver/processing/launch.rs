@@ -15,7 +15,8 @@ use std::io;
 /// That of the bridge's sources.
 const RELEASE: u8 = 17;
 
-fn compile(jdk: &Jdk, sources: &[JavaSource]) -> io::Result<Vec<ClassFile>> {
+/// Compiles Java that is part of clinit.
+pub fn compile_built_in(jdk: &Jdk, sources: &[JavaSource]) -> io::Result<Vec<ClassFile>> {
     let mut request = Request::new(Vec::new(), Paths::new(jdk.clone()));
     (request.output, request.source_release) = (Output::Memory, RELEASE);
     // `invokedynamic` would cost each concatenation a millisecond at its first use.
@@ -47,9 +48,9 @@ pub(super) fn launch(
     shares_standard_output: bool,
     (task, sources): (&str, &[JavaSource]),
 ) -> io::Result<Jvm> {
-    let launcher = compile(jdk, bridge::LAUNCHER)?;
+    let launcher = compile_built_in(jdk, bridge::LAUNCHER)?;
     let mut jvm = Jvm::launch(jdk, jvm_options, shares_standard_output, &by_name(&launcher), task)?;
-    jvm.load(&by_name(&compile(jdk, sources)?))?;
+    jvm.load(&by_name(&compile_built_in(jdk, sources)?))?;
     Ok(jvm)
 }
 

@@ -5,5 +5,6 @@ mod launch;
 mod rounds;
 
 pub use charset::OpenEncoding;
+pub use launch::compile_built_in;
 pub(super) use launch::start;
 pub(super) use rounds::{GeneratedClass, process};

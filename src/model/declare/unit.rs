@@ -86,7 +86,10 @@ fn enter_with(
             continue;
         }
         let is_misplaced = file.path.file_stem().is_none_or(|stem| stem != name.as_str());
-        if class.flags().access() == Access::Public && is_misplaced {
+        if class.flags().access() == Access::Public
+            && is_misplaced
+            && !symbols.leniency.any_file_name
+        {
             let kind = if class.is_record() { "class" } else { Symbol::Class(class).kind() };
             let problem = DeclarationProblem::WrongFileName(kind.trim_start_matches('@'), name);
             log.error(declaration, problem);

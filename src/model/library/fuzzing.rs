@@ -54,7 +54,8 @@ impl Finder for NoPaths {
     }
 }
 
-static SYMBOLS: LazyLock<&Symbols> = LazyLock::new(|| Symbols::new(&NoPaths, 25));
+static SYMBOLS: LazyLock<&Symbols> =
+    LazyLock::new(|| Symbols::new(&NoPaths, 25, Default::default()));
 
 /// Decodes every layer.
 pub fn read_class(bytes: &[u8]) {

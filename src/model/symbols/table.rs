@@ -169,6 +169,7 @@ impl Package {
 }
 
 pub struct Symbols {
+    pub leniency: Leniency,
     pub finder: &'static dyn Finder,
     /// The version of the language: 8 to 25.
     pub release: u8,
@@ -179,11 +180,23 @@ pub struct Symbols {
     known: OnceLock<KnownClasses>,
 }
 
+/// What is accepted although javac rejects it. No class file that stays is compiled with any of it.
+#[derive(Clone, Copy, Default)]
+pub struct Leniency {
+    /// A public class in a file of another name, as `java File.java` takes it.
+    pub any_file_name: bool,
+    /// They are compiled as if the name were qualified.
+    pub forward_references: bool,
+    /// Members without a class around them.
+    pub class_bodies: bool,
+}
+
 impl Symbols {
-    pub fn new(finder: &'static dyn Finder, release: u8) -> &'static Symbols {
+    pub fn new(finder: &'static dyn Finder, release: u8, leniency: Leniency) -> &'static Symbols {
         let (packages, by_binary_name) = Default::default();
         let (has_faulty_source, known) = Default::default();
         arena::alloc(Symbols {
+            leniency,
             finder,
             release,
             has_faulty_source,

@@ -49,8 +49,10 @@ impl Simulator<'_> {
     }
 
     pub(super) fn condition_here(&self, doubt: Doubt) -> Option<Condition> {
-        let is_wanted = self.seeks_hazards() || self.is_observed();
-        Some(Condition { site: is_wanted.then(|| self.stack.program_site())??, doubt })
+        Some(Condition {
+            site: self.tracks_conditions().then(|| self.stack.program_site())??,
+            doubt,
+        })
     }
 
     /// The rest of the path rests on this.

@@ -39,8 +39,8 @@ impl Simulator<'_> {
                     continue 'paths;
                 }
             }
-            paths.has_thrown_rival |= (self.seeks_hazards() || self.is_observed())
-                && watch::is_rival(&self.heap, exception, &state);
+            paths.has_thrown_rival |=
+                self.tracks_conditions() && watch::is_rival(&self.heap, exception, &state);
             paths.unhandled.push((exception, state));
         }
         self.close_condition(paths);

@@ -19,7 +19,7 @@ mod statics;
 
 pub use conditions::{Condition, Doubt};
 pub(super) use frame::Arguments;
-pub use run::{Goal, HAZARD_STEPS, Outcome, Settings};
+pub use run::{Goal, HAZARD_STEPS, Invocation, Outcome, Settings};
 pub(super) use stack::CallStack;
 
 use super::*;
@@ -58,6 +58,7 @@ pub(super) struct Shared {
     pub trials: memory::Trials,
     pub bootstraps: watch::Bootstraps,
     pub checks: watch::Checks,
+    pub invocation: Option<Invocation>,
     pub observer: Option<observer::SharedObserver>,
 }
 
@@ -90,6 +91,11 @@ impl<'a> Simulator<'a> {
     #[inline]
     pub(super) fn seeks_hazards(&self) -> bool {
         self.settings.goal == Goal::Hazards
+    }
+
+    /// Whether it is wanted what each path rests on.
+    pub(super) fn tracks_conditions(&self) -> bool {
+        self.seeks_hazards() || self.is_observed() || self.shared.invocation.is_some()
     }
 
     /// Whether to take what HotSpot does by default for what every JVM does.

@@ -30,6 +30,14 @@ pub struct Settings {
     pub remembers: bool,
 }
 
+/// What the program is started with, as far as that is known.
+#[derive(Clone, Default)]
+pub struct Invocation {
+    pub arguments: Option<Vec<String>>,
+    /// All others are unknown.
+    pub properties: FxHashMap<String, String>,
+}
+
 /// How a run ended.
 #[derive(Default)]
 pub struct Outcome {
@@ -80,6 +88,22 @@ impl Simulator<'_> {
         })
     }
 
+    /// From then on, requests also tell what they depend on.
+    pub fn set_invocation(&mut self, invocation: Invocation) {
+        self.shared.invocation = Some(invocation);
+    }
+
+    fn main_arguments(&mut self) -> Value {
+        let Some(given) = self.shared.invocation.as_ref().and_then(|it| it.arguments.clone())
+        else {
+            return Value::unknown(&Reason::Arguments);
+        };
+        let strings =
+            given.iter().map(|it| self.heap.new_string(&Vec::from_iter(it.encode_utf16())));
+        let strings = strings.collect();
+        self.heap.array_holding(STRING, strings)
+    }
+
     /// Launches a program as `java` does (JLS 12.1).
     pub fn launch(&mut self, class: &'static JvmClass, main: &'static Method) -> Outcome {
         self.run(|this| {
@@ -89,7 +113,7 @@ impl Simulator<'_> {
                 let constructor = class.declared_method("<init>", "()V").ok_or(Stop::Ended)?;
                 arguments.push(this.construct(constructor, &[])?);
             }
-            arguments.extend(main.parameters.iter().map(|_| Value::unknown(&Reason::Arguments)));
+            arguments.extend(main.parameters.iter().map(|_| this.main_arguments()));
             this.call(main, &arguments).map(drop)
         })
     }

@@ -44,13 +44,22 @@ pub(super) struct Environment {
     pub has_set_context_loader: bool,
     has_redirected_console: bool,
     has_changed_assertions: bool,
+    has_changed_properties: bool,
 }
 
 impl Environment {
+    /// The program calls this method, or may.
+    pub fn see_call(&mut self, method: &Method) {
+        let changes = ["setProperty", "clearProperty", "setProperties", "getProperties"];
+        self.has_changed_properties |=
+            method.owner.name == "java/lang/System" && changes.contains(&method.name);
+    }
+
     /// Takes over the changes of a remembered run.
     pub fn add(&mut self, other: Environment) {
         self.has_redirected_console |= other.has_redirected_console;
         self.has_changed_assertions |= other.has_changed_assertions;
+        self.has_changed_properties |= other.has_changed_properties;
     }
 }
 

@@ -87,6 +87,7 @@ impl Simulator<'_> {
 
     fn may_invoke(&mut self, dispatch: Dispatch, method: &'static Method) {
         self.scan_reflection(method);
+        self.environment.see_call(method);
         match dispatch {
             Dispatch::Virtual => return self.add_selector(method),
             Dispatch::Static => self.may_initialize(method.owner),

@@ -7,6 +7,7 @@ mod large_programs;
 mod libraries;
 mod linking;
 mod optimize;
+mod real_runs;
 mod scans;
 mod services;
 mod stale_constants;

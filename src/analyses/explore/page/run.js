@@ -61,7 +61,7 @@ function flameChart(roots) {
       if (width >= NARROWEST_FLAME) {
         const bar = element("button", {
           type: "button",
-          class: each.is_program ? "flame own" : "flame",
+          class: each.is_input ? "flame own" : "flame",
         });
         bar.textContent = each.class.slice(each.class.lastIndexOf(".") + 1);
         bar.title = bar.ariaLabel = `${each.class}, ${duration(each.total_ns)}`;
@@ -125,7 +125,7 @@ function branches(indices) {
     indices.map((index) => {
       const each = initializations[index];
       const name = element(
-        each.is_program ? "b" : "span",
+        each.is_input ? "b" : "span",
         { class: each.failed && "failed" },
         each.class,
       );
@@ -150,9 +150,9 @@ export function setUpRun() {
     siblings.push(index);
     childrenOf.set(parent, siblings);
   });
-  const own = initializations.filter((each) => each.is_program).length;
+  const own = initializations.filter((each) => each.is_input).length;
   byId("run-summary").textContent =
-    `The JVM initialized ${own} classes of the program, and ${initializations.length - own} of the JDK.`;
+    `The JVM initialized ${own} classes of the input, and ${initializations.length - own} of libraries. The JDK's are left out.`;
   showAllFlames();
   fill(byId("tree"), byThread(branches));
 }

@@ -93,7 +93,7 @@ export interface Initialization {
   start_ns: number;
   total_ns: number;
   own_ns: number;
-  is_program: boolean;
+  is_input: boolean;
   build_time: string | null;
   optimize_init: string | null;
   failed: boolean;

@@ -9,7 +9,6 @@ use crate::classfile::Jdk;
 use crate::cli::paths_for;
 use crate::cli::session::Failure;
 use crate::driver::{self, Output, Request};
-use std::io::Write;
 use std::path::Path;
 
 /// The last two only stand in for Maven's while the first is compiled.
@@ -64,15 +63,7 @@ fn compile(jdk: &Jdk) -> Result<Vec<ClassFile>, Failure> {
 }
 
 fn jar(entries: &[(String, Vec<u8>)]) -> Result<Vec<u8>, rawzip::Error> {
-    let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
-    for (name, bytes) in entries {
-        let (mut entry, configuration) = archive.new_file(name.as_str()).start()?;
-        let mut writer = configuration.wrap(&mut entry);
-        writer.write_all(bytes)?;
-        let (_, descriptor) = writer.finish()?;
-        entry.finish(descriptor)?;
-    }
-    let mut bytes = archive.finish()?;
+    let mut bytes = crate::classfile::write_jar(entries)?;
     // A zip file ends in the length of its comment.
     bytes.truncate(bytes.len() - size_of::<u16>());
     bytes.extend((SEAL_SIZE as u16).to_le_bytes());

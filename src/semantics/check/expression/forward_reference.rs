@@ -63,7 +63,7 @@ impl Checker {
         field: &'static Field,
         usage: Usage,
     ) {
-        if !self.env.is_initializing() {
+        if !self.env.is_initializing() || field.owner.package.symbols.leniency.forward_references {
             return;
         }
         let is_enum_static =

@@ -61,6 +61,10 @@ pub fn on_system(jvm: &mut Simulator, method: &'static Method, arguments: &[Valu
             if method.name == "getProperty" && jvm.heap.is_in_jdk_initializer() && has_default {
                 return Some(Ok(arguments.get(1).copied().unwrap_or(Value::Null)));
             }
+            if let Some(value) = given_property(jvm, &key).filter(|_| method.name == "getProperty")
+            {
+                return Some(Ok(jvm.heap.reused_string(value)));
+            }
             if key.is_empty() { jvm.fallible(method) } else { jvm.harmless(method) }
         }
         "nanoTime" | "currentTimeMillis" | "lineSeparator" | "gc" => jvm.harmless(method),
@@ -69,10 +73,18 @@ pub fn on_system(jvm: &mut Simulator, method: &'static Method, arguments: &[Valu
             Some(Err(jvm.exit()))
         }
         name => {
+            jvm.environment.see_call(method);
             jvm.environment.has_redirected_console |= matches!(name, "setOut" | "setErr");
             None
         }
     }
+}
+
+/// The JDK's initializers run once for all paths, so they must not see what one path may change.
+fn given_property(jvm: &Simulator, key: &str) -> Option<Vec<u16>> {
+    let value = jvm.shared.invocation.as_ref()?.properties.get(key)?;
+    let is_current = !jvm.environment.has_changed_properties && !jvm.heap.is_in_jdk_initializer();
+    is_current.then(|| value.encode_utf16().collect())
 }
 
 fn copy_elements(jvm: &mut Simulator, arguments: &[Value]) -> Modelled {
