@@ -3,8 +3,8 @@
 use super::Format;
 use super::launch::{Launch, exit_code};
 use super::load::{ARCHIVES, ForwardReferences, Loaded, load};
-use super::run::WatchedRun;
 use super::session::{Failure, Session};
+use super::watch::WatchedRun;
 use crate::analyses::build_time::{Configuration, Verdicts};
 use crate::analyses::constants::Constants;
 use crate::analyses::explain::Explanation;

@@ -3,8 +3,8 @@
 use super::analyses::{with_progress, write_file};
 use super::launch::Launch;
 use super::load::{ForwardReferences, Loaded, load};
-use super::run::WatchedRun;
 use super::session::{Failure, Session};
+use super::watch::WatchedRun;
 use crate::analyses::explore::{Exploration, Subjects};
 use crate::analyses::{Report, class_named, trace};
 use crate::optimize::Optimizer;
@@ -41,7 +41,7 @@ impl ExploreCall {
             .launch
             .main
             .clone()
-            .map_or_else(|| trace::main_classes(&loaded.program), |it| vec![it]);
+            .map_or_else(|| trace::main_classes(&loaded.program), |main| vec![main]);
         mains.sort_by_key(|name| !loaded.preferred.contains(name));
         Ok(if mains.is_empty() { Subjects::Classes } else { Subjects::Programs(mains) })
     }

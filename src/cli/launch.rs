@@ -70,8 +70,10 @@ impl Launch {
     pub fn without_jvm_options(&self) -> trace::Start {
         // `--` alone says that there are no arguments, which clap does not tell from its absence.
         let are_given = std::env::args_os().any(|argument| argument == "--");
-        let arguments = self.arguments.iter().map(|it| it.to_string_lossy().into_owned());
-        let properties = self.properties.iter().map(|it| it.split_once('=').unwrap_or((it, "")));
+        let arguments =
+            self.arguments.iter().map(|argument| argument.to_string_lossy().into_owned());
+        let properties =
+            self.properties.iter().map(|pair| pair.split_once('=').unwrap_or((pair, "")));
         let invocation = Invocation {
             arguments: are_given.then(|| arguments.collect()),
             properties: properties.map(|(key, value)| (key.into(), value.into())).collect(),

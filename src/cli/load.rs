@@ -55,7 +55,12 @@ pub(super) fn preferred_classes(files: &[PathBuf], outcome: &Outcome) -> Vec<Str
     let ([file], Some(unit)) = (files, outcome.units.first()) else { return Vec::new() };
     let is_namesake = |name: &str| file.file_stem().is_some_and(|stem| stem == name);
     let namesake = unit.classes.iter().find(|class| is_namesake(class.name_in_package().as_str()));
-    unit.classes.first().into_iter().chain(namesake).map(|it| it.dotted_binary_name()).collect()
+    unit.classes
+        .first()
+        .into_iter()
+        .chain(namesake)
+        .map(|class| class.dotted_binary_name())
+        .collect()
 }
 
 fn compile_in_memory(

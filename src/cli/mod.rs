@@ -12,6 +12,7 @@ mod processors;
 mod run;
 mod session;
 mod setup;
+mod watch;
 
 use crate::classfile::Jdk;
 use crate::driver::{self, Output};

@@ -86,6 +86,11 @@ impl Simulator<'_> {
         self.stack.program_site()
     }
 
+    /// Whether code that was not followed may have initialized the class.
+    pub fn may_be_initialized_unseen(&self, class: &'static JvmClass) -> bool {
+        self.unfollowed.may_initialize(class)
+    }
+
     /// `None` if the class is not initialized on this path, whatever code was not followed.
     pub fn status_of(&self, class: &'static JvmClass) -> Option<Status> {
         let perhaps = || self.unfollowed.may_initialize(class).then_some(Status::Maybe);

@@ -46,10 +46,10 @@ test("keys, the slider and links lead to a step", async () => {
   await page.keyboard.press("End");
   assert.equal(await page.textContent("#story h2"), "The end");
   await page.fill("#slider", "9");
-  const shown = await page.textContent("#timeline");
+  const shown = await page.textContent("#timeline-view");
   await page.waitForURL(/#timeline\/1\/9$/);
   await page.reload();
-  assert.equal(await page.textContent("#timeline"), shown);
+  assert.equal(await page.textContent("#timeline-view"), shown);
   await go(page, "timeline/99/nonsense");
   assert.equal(await step(), 1);
 });
@@ -67,7 +67,7 @@ test("passive uses are marked where they stand, and triggers are stacked", async
     remarks,
     /TOTAL is a constant/,
     /inherited from shop.Item/,
-    /An array/,
+    /an array/,
     /A class literal/,
   );
 });
@@ -104,10 +104,10 @@ test("a forward reference shows what it would have read", async () => {
   const page = await sample("ForwardReference.java");
   await page.click("#to-problems");
   assert.match(
-    await page.textContent("#problems"),
+    await page.textContent("#problems-view"),
     /illegal forward reference.*It would get 10\./s,
   );
-  await page.click("#problems a");
+  await page.click("#problems-view a");
   await page.waitForSelector("#source .faulty");
   assert.match(await page.textContent("#source .faulty"), /println\(level\)/);
 });
@@ -125,7 +125,7 @@ test("a finding can be stepped through, a deadlock as two threads", async () => 
   const stepThrough = async (name) => {
     const page = await sample(name);
     await page.click("#to-problems");
-    await page.click("#problems a");
+    await page.click("#problems-view a");
     await page.waitForSelector("#story");
     return walk(page, "#story h2", "#story .problem", "#holds");
   };
@@ -165,6 +165,23 @@ test("what is not known is not guessed", async () => {
   assert.deepEqual(await texts(page, "tr:has(.value.unknown) .name"), ["mode", "SEEN", "uses"]);
 });
 
+test("a class that may have been initialized before is only perhaps initialized now", async () => {
+  const page = await source(`public class Main {
+    static class Loud { static { System.out.println("loud"); } }
+    public static void main(String[] arguments) {
+        if (arguments.length > 0) new Loud();
+        System.out.println("between");
+        new Loud();
+        System.out.println("after");
+    }
+}`);
+  await page.click("#last");
+  assert.equal(
+    await page.textContent("#output"),
+    "[perhaps] loud\nbetween\n[perhaps] loud\nafter\n",
+  );
+});
+
 test("source text stays text", async () => {
   const trap = "</script><!--<script><img src=x onerror=console.log(1)> /* script */ $& \u2028";
   const text = `class Main {\r\n  static String s = "${trap}" + 1;\r\n  static { System.out.print(s); }\r\n}`;
@@ -186,7 +203,7 @@ test("a thousand classes make no larger a view", async () => {
   const page = await source(`public class Main { static int sum;
     public static void main(String[] arguments) {\n${uses}\n} }\n${classes.join("\n")}`);
   await page.click("#last");
-  assert.ok((await page.locator("#timeline *").count()) < 5000);
+  assert.ok((await page.locator("#timeline-view *").count()) < 5000);
   await page.fill("#filter", "C7");
   await page.fill("#filter", "C777");
   assert.deepEqual(await texts(page, ".value"), ["777", "[777]"]);

@@ -58,8 +58,10 @@ impl Verdicts {
     /// For each class, nothing if it is safe, and else what stops it first.
     pub(super) fn by_class(self) -> FxHashMap<&'static JvmClass, Result<(), String>> {
         let all = self.verdicts.iter().chain(&self.libraries);
-        all.map(|it| (it.class, it.obstacles.first().map(Obstacle::placed).map_or(Ok(()), Err)))
-            .collect()
+        all.map(|verdict| {
+            (verdict.class, verdict.obstacles.first().map(Obstacle::placed).map_or(Ok(()), Err))
+        })
+        .collect()
     }
 
     pub(super) fn of(

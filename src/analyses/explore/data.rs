@@ -79,8 +79,8 @@ impl<'a> Data<'a> {
 
     fn step(&mut self, step: &Step) -> Value {
         let notes = step.notes.iter();
-        let notes =
-            notes.map(|it| json!({"tone": it.tone.word(), "text": it.text, "rule": it.rule}));
+        let notes = notes
+            .map(|note| json!({"tone": note.tone.word(), "text": note.text, "rule": note.rule}));
         let values = step.values.iter().map(|(field, shown)| {
             self.classes.number(field.owner);
             json!([self.fields.number(field), shown.text, shown.is_known])
@@ -109,7 +109,7 @@ impl<'a> Data<'a> {
         // Most are absent from most steps.
         if let Some(keys) = entry.as_object_mut() {
             keys.retain(|_, value| {
-                !value.is_null() && value.as_array().is_none_or(|it| !it.is_empty())
+                !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty())
             });
         }
         entry
@@ -117,8 +117,8 @@ impl<'a> Data<'a> {
 
     pub fn timeline(&mut self, timeline: &Timeline) -> Value {
         let holds = timeline.holds.iter();
-        let holds =
-            holds.map(|it| json!({"name": it.name, "trigger": it.trigger, "outer": it.outer}));
+        let holds = holds
+            .map(|hold| json!({"name": hold.name, "trigger": hold.trigger, "outer": hold.outer}));
         json!({
             "title": timeline.title,
             "about": timeline.about,
@@ -203,7 +203,7 @@ impl<'a> Data<'a> {
             "classes": self.classes.items.iter().map(ToString::to_string).collect::<Value>(),
             "fields": fields,
             "methods": self.methods.items.iter().map(|method| self.method(method)).collect::<Value>(),
-            "foldings": self.sources.foldings().iter().map(|it| self.folding(it, &copies)).collect::<Value>(),
+            "foldings": self.sources.foldings().iter().map(|folding| self.folding(folding, &copies)).collect::<Value>(),
             "copiedConstants": self.copied_constants(),
         })
     }

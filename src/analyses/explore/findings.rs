@@ -26,9 +26,10 @@ pub(super) fn simulated(
     let classes = [&origin.after[..], &[origin.first]].concat();
     let simulator = Simulator::new(program, settings);
     let start = ("the first class that is used", ROOM);
-    let mut timeline = record(simulator, start, remarks, |it| it.initialize_first(&classes));
+    let mut timeline = record(simulator, start, remarks, |jvm| jvm.initialize_first(&classes));
     let has_site = |step: &&mut Step| {
-        step.site.is_some_and(|it| it.method == site.method) && step.executed.contains(&site.index)
+        step.site.is_some_and(|own| own.method == site.method)
+            && step.executed.contains(&site.index)
     };
     // A method may come to that place many times. The right one lies within these initializers.
     let holds = &timeline.holds;
@@ -92,7 +93,11 @@ impl Walk<'_> {
             self.timeline.steps.push(step);
             last = Some(site);
         }
-        thread.held.last().into_iter().for_each(|&it| self.take_up_to(thread, it, last));
+        thread
+            .held
+            .last()
+            .into_iter()
+            .for_each(|&last_held| self.take_up_to(thread, last_held, last));
         let needed = thread.needs?;
         let mut step =
             self.step(Action::Wait, format!("It needs {needed}, and waits for ever"), last);

@@ -131,7 +131,8 @@ impl Finder<'_> {
     /// For an expression that is no constant: the first part to blame.
     fn obstacle(&self, expr: &Expr) -> String {
         let operands = operands(expr);
-        if let Some(operand) = operands.iter().flatten().find(|it| it.constant.is_none()) {
+        if let Some(operand) = operands.iter().flatten().find(|operand| operand.constant.is_none())
+        {
             return self.obstacle(operand);
         }
         let text = brief(self.text(expr.span));

@@ -51,7 +51,7 @@ impl Exploration<'_> {
         let (mut timelines, omitted) = self.timelines(&remarks)?;
         let mut data = Data::new(self.program, self.sources);
         let mut problems: Vec<Value> =
-            self.errors.iter().map(|it| forward_reference(it, &data)).collect();
+            self.errors.iter().map(|error| forward_reference(error, &data)).collect();
         let (program, sources) = (self.program, self.sources);
         let search = Search { program, sources, budget: DEFAULT_BUDGET, reach: None };
         for (index, finding) in Hazards::new(&search, show_progress).findings().iter().enumerate() {
@@ -94,8 +94,8 @@ impl Exploration<'_> {
                 let room = ROOM / names.len().clamp(1, MOST_TIMELINES);
                 let timelines = names.iter().take(MOST_TIMELINES).map(|name| {
                     let (class, main) = trace::entry_point(self.program, name)?;
-                    let timeline = record(simulator(), ("the main class", room), remarks, |it| {
-                        it.launch(class, main)
+                    let timeline = record(simulator(), ("the main class", room), remarks, |jvm| {
+                        jvm.launch(class, main)
                     });
                     Ok(Timeline { title: format!("java {name}"), ..timeline })
                 });
@@ -112,7 +112,7 @@ impl Exploration<'_> {
         let start = ("the first class that is used", ROOM / classes.len().clamp(1, MOST_TIMELINES));
         let timelines = classes.iter().take(MOST_TIMELINES).map(|&class| Timeline {
             title: format!("the first use of {class}"),
-            ..record(simulator(), start, remarks, |it| it.initialize_first(&[class]))
+            ..record(simulator(), start, remarks, |jvm| jvm.initialize_first(&[class]))
         });
         Ok((timelines.collect(), classes.len().saturating_sub(MOST_TIMELINES)))
     }

@@ -69,7 +69,7 @@ pub(super) fn ending(outcome: &Outcome) -> String {
 }
 
 impl Step {
-    pub fn note_beginning(&mut self, class: &'static JvmClass) {
+    pub fn note_beginning(&mut self, simulator: &Simulator, class: &'static JvmClass) {
         let constants = class.members().statics.iter().filter(|field| field.constant.is_some());
         if let Some(names) = listed(constants.map(|field| field.name)) {
             self.note(
@@ -78,7 +78,9 @@ impl Step {
                 Some(6),
             );
         }
-        let supertypes = class.initialized_supertypes().into_iter().filter(|it| it.is_program());
+        let supertypes = class.initialized_supertypes().into_iter().filter(|&supertype| {
+            supertype.is_program() && simulator.status_of(supertype).is_none()
+        });
         if let Some(names) = listed(supertypes) {
             self.note(
                 Tone::Plain,
@@ -109,7 +111,7 @@ impl Step {
             }
             Incident::Passive(usage) if is_untouched => {
                 let what = match usage {
-                    PassiveUse::Array => "An array of it".to_owned(),
+                    PassiveUse::Array => "Creating an array".to_owned(),
                     PassiveUse::ClassLiteral => "A class literal".to_owned(),
                     PassiveUse::TypeTest => "A type test".to_owned(),
                     PassiveUse::LoadedOnly => "Loading it by name".to_owned(),
@@ -135,8 +137,9 @@ impl Step {
             self.doubt
                 .get_or_insert_with(|| format!("the path through the initializer of {class}"));
         }
-        let is_error =
-            |it: &'static JvmClass| it.superclasses().any(|it| it.name == "java/lang/Error");
+        let is_error = |class: &'static JvmClass| {
+            class.superclasses().any(|class| class.name == "java/lang/Error")
+        };
         if let Some(thrown) = throw.class.filter(|&thrown| !is_error(thrown)) {
             let text = format!("The {thrown} is wrapped in an ExceptionInInitializerError.");
             self.note(Tone::Problem, text, Some(11));

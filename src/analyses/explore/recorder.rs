@@ -30,6 +30,8 @@ struct Recorder {
     first_trigger: &'static str,
     visits: FxHashMap<Site, u32>,
     hold: Option<usize>,
+    /// The outermost hold whose class may have been initialized before, so that it does not run.
+    needless_hold: Option<usize>,
     /// The depth of the call that `step` is in, while that step can go on.
     depth: Option<usize>,
     /// For each call of the program on the stack: its depth, and `Statics::mark` at its start.
@@ -70,7 +72,7 @@ impl Observer for Recorder {
             }
             Moment::Thrown(site, thrown) => {
                 if self.step.action != Action::Run
-                    || self.step.site.is_none_or(|it| it.method != site.method)
+                    || self.step.site.is_none_or(|shown| shown.method != site.method)
                 {
                     self.open(
                         simulator,
@@ -115,8 +117,14 @@ impl Recorder {
         }
     }
 
+    fn doubt(&self, simulator: &Simulator) -> Option<String> {
+        let needless = self.needless_hold.map(|hold| &self.timeline.holds[hold].name);
+        let earlier = needless.map(|class| format!("whether {class} was initialized before"));
+        simulator.condition().as_ref().map(Condition::to_string).or(earlier)
+    }
+
     fn open(&mut self, simulator: &Simulator, action: Action, heading: String, site: Option<Site>) {
-        let doubt = simulator.condition().as_ref().map(Condition::to_string);
+        let doubt = self.doubt(simulator);
         let next = Step { action, heading, site, hold: self.hold, doubt, ..Step::default() };
         let last = std::mem::replace(&mut self.step, next);
         self.timeline.steps.extend(Some(last).filter(|step| !step.heading.is_empty()));
@@ -157,8 +165,7 @@ impl Recorder {
         *visits += 1;
         let is_shown = *visits <= MOST_VISITS && self.room > 0;
         if !is_shown && self.step.action == Action::RunOn {
-            self.step.doubt =
-                self.step.doubt.take().or_else(|| Some(simulator.condition()?.to_string()));
+            self.step.doubt = self.step.doubt.take().or_else(|| self.doubt(simulator));
             self.has_changed_path = false;
             return;
         }
@@ -214,13 +221,18 @@ impl Recorder {
         let trigger = place.map_or(reason.clone(), |site| format!("{reason}, at {site}"));
         self.timeline.holds.push(Hold { name: class.to_string(), trigger, outer: self.hold });
         self.hold = Some(self.timeline.holds.len() - 1);
+        if simulator.may_be_initialized_unseen(class)
+            || self.statics.state_of(class) == Some(ClassState::Unknown)
+        {
+            self.needless_hold = self.needless_hold.or(self.hold);
+        }
         self.open(
             simulator,
             Action::Begin,
             format!("{class} begins to initialize: {reason}"),
             site,
         );
-        self.step.note_beginning(class);
+        self.step.note_beginning(simulator, class);
         self.has_changed_path = false;
         self.settle(simulator, Except::Nothing);
     }
@@ -236,9 +248,11 @@ impl Recorder {
         self.settle(simulator, Except::StateOf(class));
         let name = class.to_string();
         let own = self.hold.map(|hold| &self.timeline.holds[hold]).filter(|hold| hold.name == name);
+        let ends_doubt = own.is_some() && self.needless_hold == self.hold;
         self.hold = own.map_or(self.hold, |hold| hold.outer);
         let site = self.step.site.filter(|site| site.method.owner == class);
         self.open(simulator, action, heading, site.or(simulator.program_site()));
+        self.needless_hold.take_if(|_| ends_doubt);
         self.has_changed_path = false;
         self.settle(simulator, Except::Nothing);
     }

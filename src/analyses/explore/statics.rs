@@ -59,9 +59,11 @@ pub(super) fn show(simulator: &mut Simulator, value: Value, descriptor: &str) ->
     if let Some(text) = simulator.printed_aside(value, descriptor, STEPS_FOR_TEXT) {
         return known(text);
     }
-    let object = match simulator.heap.is_lambda(value) {
-        true => "a lambda".to_owned(),
-        false => format!("an instance of {}", class.simple_name()),
+    let is_lambda = simulator.heap.is_lambda(value);
+    let object = if is_lambda {
+        "a lambda".to_owned()
+    } else {
+        format!("an instance of {}", class.simple_name())
     };
     match simulator.heap.unknown_within(&[value]) {
         Some(reason) => {
@@ -86,7 +88,7 @@ impl Statics {
             return;
         }
         for field in
-            class.members().statics.iter().filter(|it| !it.flags.contains(Flags::SYNTHETIC))
+            class.members().statics.iter().filter(|field| !field.flags.contains(Flags::SYNTHETIC))
         {
             let shown = Shown { text: default_literal(field.descriptor), is_known: true };
             step.values.push((field, shown.clone()));

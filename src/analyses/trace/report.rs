@@ -117,7 +117,7 @@ impl Report for Trace {
     fn to_text(&self) -> String {
         let folded = self.folded_doubts();
         let is_listed = |each: &&Initialization| {
-            !each.doubt.as_deref().is_some_and(|it| folded.contains_key(it))
+            !each.doubt.as_deref().is_some_and(|doubt| folded.contains_key(doubt))
         };
         let listed = Vec::from_iter(self.initializations.iter().filter(is_listed));
         let rows = (1..).zip(&listed).map(|(number, each): (u32, _)| {

@@ -94,12 +94,13 @@ impl Simulator<'_> {
     }
 
     fn main_arguments(&mut self) -> Value {
-        let Some(given) = self.shared.invocation.as_ref().and_then(|it| it.arguments.clone())
+        let Some(given) =
+            self.shared.invocation.as_ref().and_then(|invocation| invocation.arguments.clone())
         else {
             return Value::unknown(&Reason::Arguments);
         };
         let strings =
-            given.iter().map(|it| self.heap.new_string(&Vec::from_iter(it.encode_utf16())));
+            given.iter().map(|text| self.heap.new_string(&Vec::from_iter(text.encode_utf16())));
         let strings = strings.collect();
         self.heap.array_holding(STRING, strings)
     }

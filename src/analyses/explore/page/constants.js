@@ -145,7 +145,7 @@ function describeFolding(folding) {
  */
 export function showConstants([fileNumber, foldingNumber]) {
   if (data.files.length === 0) {
-    fill(byId("constants"), [aside("Only sources show how constants are folded.")]);
+    fill(byId("constants-view"), [aside("Only sources show how constants are folded.")]);
     return;
   }
   const file = fileNumber ? indexIn(fileNumber, data.files.length) : (data.foldings[0]?.file ?? 0);

@@ -14,12 +14,12 @@ function followAddress() {
   const view = VIEWS.includes(name) ? name : "timeline";
   const hadFocus = document.activeElement?.closest(".view");
   for (const each of VIEWS) {
-    byId(each).hidden = each !== view;
+    byId(`${each}-view`).hidden = each !== view;
     byId(`to-${each}`).ariaCurrent = each === view ? "page" : null;
   }
   if (view === "timeline") showTimeline(path);
   if (view === "constants") showConstants(path);
-  if (hadFocus && hadFocus.id !== view) byId(`to-${view}`).focus();
+  if (hadFocus && hadFocus.id !== `${view}-view`) byId(`to-${view}`).focus();
 }
 
 setUpTimeline();

@@ -73,7 +73,7 @@ export function setUpProblems() {
   const none = aside(
     "No forward reference, no finding of clinit check, and no failed initializer.",
   );
-  fill(byId("problems"), [
+  fill(byId("problems-view"), [
     element("h2", {}, "Things that go wrong"),
     ...cards,
     cards.length === 0 && none,

@@ -37,10 +37,9 @@ function facts(each) {
     `${duration(each.total_ns)}, own ${duration(each.own_ns)}`,
     each.at ? `${each.trigger}, at ${each.at}` : each.trigger,
     each.failed && "failed",
-    each.build_time && `build-time: ${each.build_time}`,
-    each.optimize_init && `--optimize-init: ${each.optimize_init}`,
   ];
-  return parts.filter(Boolean).join(" · ");
+  const remedies = `\nbuild-time — ${each.build_time}\n--optimize-init — ${each.optimize_init}`;
+  return parts.filter(Boolean).join(" · ") + (each.build_time ? remedies : "");
 }
 
 /**
@@ -142,7 +141,9 @@ function branches(indices) {
 /** @returns {void} */
 export function setUpRun() {
   if (!data.run) {
-    fill(byId("run"), [aside("With --run, clinit explore runs the program and shows it here.")]);
+    fill(byId("run-view"), [
+      aside("With --run, clinit explore runs the program and shows it here."),
+    ]);
     return;
   }
   initializations.forEach(({ parent }, index) => {
@@ -152,7 +153,7 @@ export function setUpRun() {
   });
   const own = initializations.filter((each) => each.is_input).length;
   byId("run-summary").textContent =
-    `The JVM initialized ${own} classes of the input, and ${initializations.length - own} of libraries. The JDK's are left out.`;
+    `Classes initialized: ${own} of the input, ${initializations.length - own} of libraries. The JDK's are left out.`;
   showAllFlames();
   fill(byId("tree"), byThread(branches));
 }

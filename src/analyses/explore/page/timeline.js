@@ -148,7 +148,9 @@ function showStep() {
  */
 export function showTimeline([timelineNumber, stepNumber]) {
   if (data.timelines.length === 0) {
-    fill(byId("timeline"), [aside("There is no main method, and no class has anything static.")]);
+    fill(byId("timeline-view"), [
+      aside("There is no main method, and no class has anything static."),
+    ]);
     return;
   }
   const chosen = indexIn(timelineNumber, data.timelines.length);
@@ -207,7 +209,7 @@ export function setUpTimeline() {
     const isTaken =
       event.target instanceof Element && event.target.matches("select, #filter, #slider");
     const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (move && !isTaken && !isModified && !byId("timeline").hidden) {
+    if (move && !isTaken && !isModified && !byId("timeline-view").hidden) {
       event.preventDefault();
       MOVES[move]();
     }

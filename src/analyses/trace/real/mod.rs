@@ -51,19 +51,20 @@ fn class_named(program: &Program, name: &str) -> &'static JvmClass {
 /// Of overloaded methods, it is in the one that has that line at that offset.
 fn instruction(program: &Program, frame: &Frame) -> Option<&'static Instruction> {
     let methods = class_named(program, &frame.class).members().methods.iter();
-    let codes = methods.filter(|method| method.name == frame.method).filter_map(|it| it.code());
+    let codes =
+        methods.filter(|method| method.name == frame.method).filter_map(|method| method.code());
     let mut instructions = codes.flat_map(|code| &code.instructions);
     instructions
-        .find(|it| it.offset == frame.offset && frame.line.is_none_or(|line| it.line == line))
+        .find(|each| each.offset == frame.offset && frame.line.is_none_or(|line| each.line == line))
 }
 
 fn trigger(program: &Program, records: &[Record], record: &Record) -> String {
     let class = class_named(program, &record.class);
     // A class's supertypes are done just before it starts, from the same place.
     let later = std::iter::successors(Some(record), |earlier| Some(&records[earlier.successor?]));
-    let later = later.take_while(|it| it.user == record.user && it.through == record.through);
-    let mut later = later.take(MOST_SUPERTYPES).map(|it| class_named(program, &it.class));
-    if let Some(subtype) = later.find(|it| it.initialized_supertypes().contains(&class)) {
+    let later = later.take_while(|next| next.user == record.user && next.through == record.through);
+    let mut later = later.take(MOST_SUPERTYPES).map(|next| class_named(program, &next.class));
+    if let Some(subtype) = later.find(|next| next.initialized_supertypes().contains(&class)) {
         return supertype_reason(class, subtype);
     }
     match (&record.user, record.through.as_str()) {
@@ -71,7 +72,9 @@ fn trigger(program: &Program, records: &[Record], record: &Record) -> String {
         (Some(frame), "") => {
             let user = class_named(program, &frame.class);
             let instruction = instruction(program, frame);
-            match instruction.and_then(|it| Some((it, program.actively_used(user, &it.op)?))) {
+            match instruction
+                .and_then(|found| Some((found, program.actively_used(user, &found.op)?)))
+            {
                 Some((instruction, used)) if used == class => {
                     use_reason(program, user, instruction, class)
                 }
@@ -95,13 +98,15 @@ impl RealRun {
     ) -> RealRun {
         let Events { records, warnings } = Events::read(events);
         warnings.into_iter().for_each(|warning| program.warn(warning));
-        let classes = Vec::from_iter(records.iter().map(|it| class_named(program, &it.class)));
+        let classes =
+            Vec::from_iter(records.iter().map(|record| class_named(program, &record.class)));
         let has_work =
             |class: &&'static JvmClass| class.is_program() && class.initializer().is_some();
         let working = Vec::from_iter(classes.iter().copied().filter(has_work));
         let verdicts =
             Verdicts::of(program, working, &Default::default(), show_progress).by_class();
-        let triggers = Vec::from_iter(records.iter().map(|it| trigger(program, &records, it)));
+        let triggers =
+            Vec::from_iter(records.iter().map(|record| trigger(program, &records, record)));
         let all =
             records.into_iter().zip(triggers).zip(classes).map(|((record, trigger), class)| {
                 let remedies =

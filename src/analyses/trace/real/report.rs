@@ -29,8 +29,8 @@ impl RealRun {
     /// The indices of those that have a `<clinit>`, by their own time.
     fn ranking(&self) -> Vec<usize> {
         let all = self.initializations.iter().enumerate();
-        let mut ranking = Vec::from_iter(all.filter(|(_, it)| it.remedies.is_some()));
-        ranking.sort_by_key(|(_, it)| std::cmp::Reverse(it.record.own));
+        let mut ranking = Vec::from_iter(all.filter(|(_, each)| each.remedies.is_some()));
+        ranking.sort_by_key(|(_, each)| std::cmp::Reverse(each.record.own));
         ranking.into_iter().map(|(index, _)| index).collect()
     }
 }
@@ -50,8 +50,8 @@ impl Report for RealRun {
                 "own_ns": record.own,
                 "failed": record.has_failed,
                 "is_input": each.is_input,
-                "build_time": each.remedies.as_ref().map(|it| words(&it.build_time)),
-                "optimize_init": each.remedies.as_ref().map(|it| words(&it.optimize_init)),
+                "build_time": each.remedies.as_ref().map(|remedies| words(&remedies.build_time)),
+                "optimize_init": each.remedies.as_ref().map(|remedies| words(&remedies.optimize_init)),
             })
         });
         json!({
