@@ -189,7 +189,9 @@ impl TraceCall {
         let run = WatchedRun { launch, paths, main: &main, optimizer }.execute(session, &loaded)?;
         let Loaded { program, sources, errors, preferred } = loaded;
         program.warnings().iter().for_each(|warning| session.warn(warning));
-        session.print(&Subject { session, program, sources, errors, preferred }.render(&run))?;
+        let report = Subject { session, program, sources, errors, preferred }.render(&run);
+        // The program's last line may be unfinished.
+        session.print(&format!("\n{report}"))?;
         Ok(exit_code(run.exit_code))
     }
 }

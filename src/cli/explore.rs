@@ -1,6 +1,7 @@
 //! `clinit explore`: writes the page, and shows it.
 
 use super::analyses::{with_progress, write_file};
+use super::inputs::has_extension;
 use super::launch::Launch;
 use super::load::{ForwardReferences, Loaded, load};
 use super::session::{Failure, Session};
@@ -46,8 +47,25 @@ impl ExploreCall {
         Ok(if mains.is_empty() { Subjects::Classes } else { Subjects::Programs(mains) })
     }
 
+    fn check_output(&self) -> Result<(), Failure> {
+        let Some(output) = &self.output else { return Ok(()) };
+        let is_code =
+            ["java", "class", "jar", "war"].iter().any(|kind| has_extension(output, kind));
+        let place = output.canonicalize().ok();
+        if is_code
+            || place.is_some() && self.paths.iter().any(|path| path.canonicalize().ok() == place)
+        {
+            return Err(Failure::WrongCall(format!(
+                "the page would take the place of code at {}",
+                output.display()
+            )));
+        }
+        Ok(())
+    }
+
     pub fn execute(&self, session: &Session) -> Result<ExitCode, Failure> {
         let (launch, paths, optimizer) = (&self.launch, &self.paths, &Optimizer::reporting());
+        self.check_output()?;
         let start = if self.run { launch.without_jvm_options() } else { launch.simulated()? };
         let loaded = load(
             &session.with_foldings(),

@@ -2,6 +2,8 @@
 
 use super::session::Failure;
 use crate::classfile::ReadError;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -11,6 +13,18 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
 
 pub(super) fn sources(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     files(paths, &["java"])
+}
+
+/// The only path, if it is a source with another extension: a `#!` script, or a `.txt` file.
+pub(super) fn unusual_source(paths: &[PathBuf]) -> Option<Vec<PathBuf>> {
+    let [path] = paths else { return None };
+    let is_script = || {
+        let mut start = [0; 2];
+        File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
+    };
+    // An executable jar starts with a script too.
+    let is_source = path.is_file() && !has_extension(path, "jar") && !has_extension(path, "war");
+    (is_source && (has_extension(path, "txt") || is_script())).then(|| paths.to_vec())
 }
 
 /// A link to nothing, such as an editor's lock.

@@ -81,20 +81,20 @@ impl Launch {
         trace::Start { enables_assertions: self.enable_assertions, invocation }
     }
 
-    /// `first` go before the user's options.
+    /// `first` go before the user's options, and `main` after them.
     pub fn java(
         &self,
         session: &Session,
         first: &[OsString],
         roots: &[PathBuf],
-        main: &str,
+        main: &[&str],
     ) -> Result<Command, Failure> {
         let class_path = std::env::join_paths(roots.iter().chain(&session.paths.class_path));
         let class_path = class_path.map_err(|cause| cannot("form the class path", cause))?;
         let mut java = Command::new(session.paths.jdk.java());
         java.args(first).args(self.enable_assertions.then_some("-ea"));
         java.args(self.properties.iter().map(|property| format!("-D{property}")));
-        java.args(&self.jvm_options).arg("-cp").arg(class_path).arg(main).args(&self.arguments);
+        java.args(&self.jvm_options).arg("-cp").arg(class_path).args(main).args(&self.arguments);
         Ok(java)
     }
 }

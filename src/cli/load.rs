@@ -2,6 +2,7 @@
 
 use super::inputs::{self, has_extension};
 use super::session::{Failure, Session};
+use super::single_file::{compile_as_java, preferred_classes};
 use crate::analyses::Sources;
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::classfile::{self, Listing};
@@ -29,38 +30,6 @@ pub(super) struct Loaded {
 pub(super) enum ForwardReferences {
     Reject,
     Tolerate,
-}
-
-/// One file may have any name, and may need sources that lie beside it.
-pub(super) fn compile_as_java(
-    session: &Session,
-    files: &[PathBuf],
-    output: &Output,
-    optimizer: Option<&Optimizer>,
-) -> Result<(Outcome, Sources), Failure> {
-    let mut session = session.with_class_path([]);
-    session.leniency.any_file_name = files.len() == 1;
-    let alone = session.compile(files.to_vec(), output.clone(), optimizer);
-    match (&alone, files) {
-        (Err(Failure::Errors(_)), [file]) if let Some(root) = session.source_root(file) => {
-            session.paths.source_path = Some(vec![root]);
-            session.compile(files.to_vec(), output.clone(), optimizer)
-        }
-        _ => alone,
-    }
-}
-
-/// Of one file: its first class, and the one with its name.
-pub(super) fn preferred_classes(files: &[PathBuf], outcome: &Outcome) -> Vec<String> {
-    let ([file], Some(unit)) = (files, outcome.units.first()) else { return Vec::new() };
-    let is_namesake = |name: &str| file.file_stem().is_some_and(|stem| stem == name);
-    let namesake = unit.classes.iter().find(|class| is_namesake(class.name_in_package().as_str()));
-    unit.classes
-        .first()
-        .into_iter()
-        .chain(namesake)
-        .map(|class| class.dotted_binary_name())
-        .collect()
 }
 
 fn compile_in_memory(
@@ -96,9 +65,13 @@ pub(super) fn load(
             && inputs::files(std::slice::from_ref(path), &extensions).is_err()
     };
     let with_code = paths.iter().filter(|path| paths.len() == 1 || !has_only_resources(path));
-    let files = inputs::files(&Vec::from_iter(with_code.cloned()), &extensions)?;
-    let (java, binary): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| has_extension(file, "java"));
+    let (java, binary): (Vec<_>, Vec<_>) = match inputs::unusual_source(paths) {
+        Some(source) => (source, Vec::new()),
+        None => {
+            let files = inputs::files(&Vec::from_iter(with_code.cloned()), &extensions)?;
+            files.into_iter().partition(|file| has_extension(file, "java"))
+        }
+    };
     let mut program = session.empty_program()?;
     let (mut sources, mut errors, mut preferred) = Default::default();
     if !java.is_empty() {

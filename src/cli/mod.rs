@@ -12,6 +12,7 @@ mod processors;
 mod run;
 mod session;
 mod setup;
+mod single_file;
 mod watch;
 
 use crate::classfile::Jdk;

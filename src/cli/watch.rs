@@ -72,7 +72,8 @@ impl WatchedRun<'_> {
         let options = install_agent(session, folder.path(), &events).map_err(unprepared)?;
         let mut roots = lay_out(loaded, self.paths, folder.path()).map_err(unprepared)?;
         roots.extend(session.generated_folders());
-        let mut java = self.launch.java(session, &options, &roots, self.main)?;
+        roots.extend(super::single_file::root(session, self.paths));
+        let mut java = self.launch.java(session, &options, &roots, &[self.main])?;
         if session.format() == Format::Json {
             java.stdout(io::stderr());
         }

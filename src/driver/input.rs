@@ -54,7 +54,10 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Vec<Diagnostic> {
 
 pub(super) fn read_outline(path: &Path, request: &Request) -> Outcome<(Source, Bodies)> {
     let (bytes, is_regular) = read(path).map_err(|cause| unreadable(path, cause))?;
-    let text = decode(path, bytes, request.encoding)?;
+    let mut text = decode(path, bytes, request.encoding)?;
+    if request.leniency.any_file_name && text.starts_with("#!") {
+        text.replace_range(..2, "//");
+    }
     let outline =
         |text: &str| clinit_grammar::parse_outline(text, stem(path), request.source_release);
     let (parsed, bodies) = outline(&text);

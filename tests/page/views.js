@@ -182,6 +182,15 @@ test("a class that may have been initialized before is only perhaps initialized 
   );
 });
 
+test("output that takes another way is marked as unknown", async () => {
+  const page = await source(`void main() {
+    System.setOut(new java.io.PrintStream(System.err));
+    System.out.println(1);
+}`);
+  await page.click("#last");
+  assert.equal(await page.textContent("#output"), "[text that is not known]\n");
+});
+
 test("source text stays text", async () => {
   const trap = "</script><!--<script><img src=x onerror=console.log(1)> /* script */ $& \u2028";
   const text = `class Main {\r\n  static String s = "${trap}" + 1;\r\n  static { System.out.print(s); }\r\n}`;

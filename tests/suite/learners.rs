@@ -42,6 +42,29 @@ fn run_runs_what_java_runs() {
 }
 
 #[test]
+fn run_finds_what_java_finds_beside_a_file() {
+    let main = "package p; class Main { void main() throws Exception {
+        System.out.println(Class.forName(\"q.Plugin\") + \" \" + Main.class.getModule().getName()
+            + new String(Main.class.getResourceAsStream(\"data.txt\").readAllBytes())); } }";
+    let sandbox = Sandbox::with(&[
+        ("p/Main.java", main),
+        ("p/data.txt", "data"),
+        ("q/Plugin.java", "package q; class Plugin {}"),
+        ("script", "#!/usr/bin/java --source 25\nvoid main() { IO.println(1); }"),
+    ]);
+    for _ in ["without a module", "with one"] {
+        let expected = sandbox.tool("java", &["p/Main.java"]).succeeded().stdout;
+        assert_eq!(sandbox.clinit(&["run", "p/Main.java"]).succeeded().stdout, expected);
+        sandbox.write("module-info.java", "module m {}");
+    }
+    assert_eq!(sandbox.clinit(&["run", "script"]).succeeded().stdout, "1\n");
+    sandbox.clinit(&["run", "script", "word"]).failed_with(2, "arguments go after --");
+    for page in ["script", "q/Plugin.java"] {
+        sandbox.clinit(&["explore", "script", "-o", page]).failed_with(2, "the place of code");
+    }
+}
+
+#[test]
 fn members_without_a_class_are_one_class() {
     let sandbox = Sandbox::with(&[
         ("Fields.java", "static int a = 2;\nstatic int b = a * 3;"),

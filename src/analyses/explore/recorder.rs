@@ -6,7 +6,7 @@ use super::notes::Remarks;
 use super::statics::{Except, Statics};
 use super::timeline::{Action, ClassState, Hold, Step, Timeline, Tone};
 use crate::analyses::trace;
-use crate::simulator::program::{JvmClass, Op};
+use crate::simulator::program::{JvmClass, Method, Op};
 use crate::simulator::*;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -56,6 +56,12 @@ pub(super) fn record(
     recorder.take().end(&mut simulator, &outcome)
 }
 
+fn may_print(method: &Method) -> bool {
+    let is_printer = matches!(method.owner.name, "java/io/PrintStream" | "java/io/PrintWriter");
+    is_printer && !matches!(method.name, "<init>" | "flush" | "close")
+        || method.name == "printStackTrace"
+}
+
 impl Observer for Recorder {
     fn see(&mut self, simulator: &mut Simulator, moment: Moment) {
         match moment {
@@ -102,7 +108,13 @@ impl Observer for Recorder {
             Moment::ReadInProgress(field, is_unset) => {
                 self.remarks.note_read(simulator, field, is_unset, &mut self.step);
             }
-            Moment::GivenUp(method, reason) => self.step.note_given_up(method, reason),
+            Moment::GivenUp(method, reason) => {
+                self.step.note_given_up(method, reason);
+                if may_print(method) && self.step.output.last().is_none_or(|last| last.1.is_some())
+                {
+                    self.print(Stream::Out, None);
+                }
+            }
             Moment::MayRun(method) => self.step.note_may_run(method),
             Moment::Noted(..) => {}
         }

@@ -183,7 +183,7 @@ pub struct Symbols {
 /// What is accepted although javac rejects it. No class file that stays is compiled with any of it.
 #[derive(Clone, Copy, Default)]
 pub struct Leniency {
-    /// A public class in a file of another name, as `java File.java` takes it.
+    /// A public class in a file of another name, and a first line with `#!`, as `java` takes them.
     pub any_file_name: bool,
     /// They are compiled as if the name were qualified.
     pub forward_references: bool,

@@ -80,6 +80,9 @@ pub fn on_unknown_receiver(
     method: &'static Method,
     arguments: &[Value],
 ) -> Modelled {
+    if method.owner.name.starts_with("java/io/Print") {
+        jvm.tell(|_| Moment::GivenUp(method, Reason::Call(method)));
+    }
     let may_load = matches!(method.owner.name, "java/lang/ClassLoader" | "java/lang/Thread");
     let loaded = may_load.then(|| reflection::on_loader(jvm, method, arguments)).flatten();
     loaded.or_else(|| threads::on_threads(jvm, method, arguments))
