@@ -49,7 +49,10 @@ pub(super) fn compile_as_java(
     session.paths.source_path = Some(vec![root.clone()]);
     let with =
         |more: Vec<PathBuf>| session.compile([files, &more].concat(), output.clone(), optimizer);
-    let module = Some(root.join("module-info.java")).filter(|file| file.is_file());
+    let folder =
+        files.first().and_then(|file| Some(file.canonicalize().ok()?.parent()?.to_owned()));
+    let has_package = folder != root.canonicalize().ok();
+    let module = Some(root.join("module-info.java")).filter(|file| file.is_file() && has_package);
     if matches!(compiled, Err(Failure::Errors(_))) {
         compiled = with(Vec::from_iter(module.clone()));
     }

@@ -21,6 +21,8 @@ pub enum Moment<'m> {
     Printed(Stream, Option<String>),
     /// An exception has reached this instruction. There is no state to read.
     Thrown(Site, Throw),
+    /// Unknown code may throw here, into a `catch` clause. The current path takes it to return.
+    MayThrow,
     /// The rest of this method is not followed.
     GivenUp(&'static Method, Reason),
     /// Code that is not followed may call this method.
@@ -84,6 +86,11 @@ impl Simulator<'_> {
     /// The innermost instruction of the program's own code.
     pub fn program_site(&self) -> Option<Site> {
         self.stack.program_site()
+    }
+
+    /// Whether a `catch` clause of the program is in force, within the innermost initializer.
+    pub fn is_guarded(&self) -> bool {
+        self.stack.is_guarded()
     }
 
     /// Whether code that was not followed may have initialized the class.

@@ -191,6 +191,20 @@ test("output that takes another way is marked as unknown", async () => {
   assert.equal(await page.textContent("#output"), "[text that is not known]\n");
 });
 
+test("the rest of a try block is in doubt after a call that may throw", async () => {
+  const page = await source(`void main() {
+    try {
+        String.format("%d", 1.5);
+        IO.println("rest");
+    } catch (RuntimeException thrown) {
+        IO.println("caught");
+    }
+    IO.println("after");
+}`);
+  await page.click("#last");
+  assert.equal(await page.textContent("#output"), "[perhaps] rest\n[perhaps] caught\nafter\n");
+});
+
 test("source text stays text", async () => {
   const trap = "</script><!--<script><img src=x onerror=console.log(1)> /* script */ $& \u2028";
   const text = `class Main {\r\n  static String s = "${trap}" + 1;\r\n  static { System.out.print(s); }\r\n}`;

@@ -32,6 +32,8 @@ struct Recorder {
     hold: Option<usize>,
     /// The outermost hold whose class may have been initialized before, so that it does not run.
     needless_hold: Option<usize>,
+    /// Where the rest of a `try` block may be skipped, and the hold that it lies in.
+    possible_throw: Option<(Site, Option<usize>)>,
     /// The depth of the call that `step` is in, while that step can go on.
     depth: Option<usize>,
     /// For each call of the program on the stack: its depth, and `Statics::mark` at its start.
@@ -91,6 +93,10 @@ impl Observer for Recorder {
                 self.step.note_throw(thrown);
             }
             Moment::Printed(stream, text) => self.print(stream, text),
+            Moment::MayThrow => {
+                let here = simulator.program_site().map(|site| (site, self.hold));
+                self.possible_throw = self.possible_throw.or(here);
+            }
             Moment::Pauses => self.settle(simulator, Except::Nothing),
             Moment::Resumes => {
                 self.has_changed_path = true;
@@ -130,9 +136,11 @@ impl Recorder {
     }
 
     fn doubt(&self, simulator: &Simulator) -> Option<String> {
+        let skipped =
+            self.possible_throw.map(|(site, _)| format!("whether the code at {site} throws"));
         let needless = self.needless_hold.map(|hold| &self.timeline.holds[hold].name);
         let earlier = needless.map(|class| format!("whether {class} was initialized before"));
-        simulator.condition().as_ref().map(Condition::to_string).or(earlier)
+        simulator.condition().as_ref().map(Condition::to_string).or(earlier).or(skipped)
     }
 
     fn open(&mut self, simulator: &Simulator, action: Action, heading: String, site: Option<Site>) {
@@ -153,6 +161,7 @@ impl Recorder {
         }
         let is_entered = self.calls.last().is_none_or(|call| call.0 < depth);
         self.calls.extend(is_entered.then(|| (depth, self.statics.mark())));
+        self.possible_throw.take_if(|(_, hold)| *hold == self.hold && !simulator.is_guarded());
         let Some(instruction) = site.instruction() else { return };
         let is_onward = !self.step.executed.contains(&site.index);
         let goes_on = self.depth == Some(depth)
@@ -259,6 +268,7 @@ impl Recorder {
     ) {
         self.settle(simulator, Except::StateOf(class));
         let name = class.to_string();
+        self.possible_throw.take_if(|(_, hold)| *hold == self.hold);
         let own = self.hold.map(|hold| &self.timeline.holds[hold]).filter(|hold| hold.name == name);
         let ends_doubt = own.is_some() && self.needless_hold == self.hold;
         self.hold = own.map_or(self.hold, |hold| hold.outer);

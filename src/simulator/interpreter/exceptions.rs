@@ -84,6 +84,7 @@ impl Simulator<'_> {
     /// Unknown code is taken to return normally, unless the program is ready for it to throw.
     pub fn may_throw(&mut self, reason: &'static Reason) {
         if !self.heap.is_in_jdk_initializer() && self.stack.is_guarded() {
+            self.tell(|_| Moment::MayThrow);
             self.budget.spend(COST_OF_FORK);
             let mut state = PathState { is_speculative: true, ..self.heap.state.clone() };
             state.assumption = self.condition_here(Doubt::Throws).map(std::rc::Rc::new);

@@ -67,6 +67,7 @@ fn each_class_has_its_trigger_its_thread_and_its_time() {
     assert!(time(inner, "own_ns") >= 50_000_000);
     assert_eq!(time(outer, "own_ns") + time(inner, "total_ns"), time(outer, "total_ns"));
     assert_eq!(of("Broken")["failed"], true);
+    assert_eq!(of("Leaving")["unfinished"], true);
     assert_eq!(of("Branches")["build_time"], "yes");
     assert!(inner["build_time"].as_str().unwrap().contains("Thread.sleep"));
 }

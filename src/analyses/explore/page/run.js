@@ -37,6 +37,7 @@ function facts(each) {
     `${duration(each.total_ns)}, own ${duration(each.own_ns)}`,
     each.at ? `${each.trigger}, at ${each.at}` : each.trigger,
     each.failed && "failed",
+    each.unfinished && "still in progress when the program ended",
   ];
   const remedies = `\nbuild-time — ${each.build_time}\n--optimize-init — ${each.optimize_init}`;
   return parts.filter(Boolean).join(" · ") + (each.build_time ? remedies : "");
@@ -154,6 +155,13 @@ export function setUpRun() {
   const own = initializations.filter((each) => each.is_input).length;
   byId("run-summary").textContent =
     `Classes initialized: ${own} of the input, ${initializations.length - own} of libraries. The JDK's are left out.`;
+  const code = data.run.exit_code;
+  if (code !== 0) {
+    const cause = code === null ? "by a signal" : `with exit code ${code}`;
+    byId("run-summary").append(
+      element("span", { class: "problem" }, ` The program ended ${cause}.`),
+    );
+  }
   showAllFlames();
   fill(byId("tree"), byThread(branches));
 }

@@ -12,7 +12,7 @@ export interface Data {
   foldings: Folding[];
   copiedConstants: { file: number; line: number; text: string }[];
   problems: Problem[];
-  run: { initializations: Initialization[] } | null;
+  run: { initializations: Initialization[]; exit_code: number | null } | null;
 }
 
 export interface Method {
@@ -97,4 +97,5 @@ export interface Initialization {
   build_time: string | null;
   optimize_init: string | null;
   failed: boolean;
+  unfinished: boolean;
 }

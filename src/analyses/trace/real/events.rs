@@ -24,7 +24,16 @@ pub(super) struct Record {
     pub start: u64,
     pub total: u64,
     pub own: u64,
-    pub has_failed: bool,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Ending {
+    Completed,
+    Failed,
+    /// The program ended first. Its time counts up to its thread's last event.
+    #[default]
+    Unfinished,
 }
 
 #[derive(PartialEq)]
@@ -72,16 +81,16 @@ impl Events {
                         Record { class, thread: name.into(), through, user, ..Record::default() },
                     );
                 }
-                ("end" | "fail", _) => events.close(thread, kind == "fail"),
+                ("end", _) => events.close(thread, Ending::Completed),
+                ("fail", _) => events.close(thread, Ending::Failed),
                 ("unwatched", [class, cause]) => {
                     events.warnings.push(format!("{class} is left out: {cause}"));
                 }
                 _ => {}
             }
         }
-        // The program ended within these.
         for thread in threads.values_mut() {
-            (0..thread.open.len()).for_each(|_| events.close(thread, false));
+            (0..thread.open.len()).for_each(|_| events.close(thread, Ending::Unfinished));
         }
         for index in 0..events.records.len() {
             let Record { parent, total, .. } = events.records[index];
@@ -105,11 +114,11 @@ impl Events {
         thread.open.push(index);
     }
 
-    fn close(&mut self, thread: &mut Thread, has_failed: bool) {
+    fn close(&mut self, thread: &mut Thread, ending: Ending) {
         thread.last_closed = thread.open.pop();
         if let Some(record) = thread.last_closed.map(|index| &mut self.records[index]) {
             let total = thread.time - record.start;
-            (record.total, record.own, record.has_failed) = (total, total, has_failed);
+            (record.total, record.own, record.ending) = (total, total, ending);
         }
     }
 }

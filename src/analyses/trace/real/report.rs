@@ -1,5 +1,6 @@
 //! A real run as text and as JSON.
 
+use super::events::Ending;
 use super::{Initialization, RealRun};
 use crate::analyses::Report;
 use crate::analyses::text::{count, table};
@@ -14,6 +15,14 @@ fn milliseconds(nanoseconds: u64) -> String {
 
 fn words(remedy: &Result<(), String>) -> String {
     remedy.as_ref().map_or_else(|obstacle| format!("no: {obstacle}"), |()| "yes".to_owned())
+}
+
+fn remark(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Completed => "",
+        Ending::Failed => "; it failed",
+        Ending::Unfinished => "; still in progress when the program ended",
+    }
 }
 
 impl Initialization {
@@ -48,7 +57,8 @@ impl Report for RealRun {
                 "start_ns": record.start,
                 "total_ns": record.total,
                 "own_ns": record.own,
-                "failed": record.has_failed,
+                "failed": record.ending == Ending::Failed,
+                "unfinished": record.ending == Ending::Unfinished,
                 "is_input": each.is_input,
                 "build_time": each.remedies.as_ref().map(|remedies| words(&remedies.build_time)),
                 "optimize_init": each.remedies.as_ref().map(|remedies| words(&remedies.optimize_init)),
@@ -72,7 +82,7 @@ impl Report for RealRun {
                 record.thread.clone(),
                 record.class.clone(),
                 each.place().unwrap_or_default(),
-                format!("{}{}", each.trigger, if record.has_failed { "; it failed" } else { "" }),
+                format!("{}{}", each.trigger, remark(record.ending)),
             ]
         });
         let mut text = table("", [heading.map(str::to_owned)].into_iter().chain(rows));
