@@ -9,7 +9,6 @@ use crate::base::source::SourceFile;
 use crate::model::symbols;
 use crate::simulator::Stream;
 use crate::simulator::program::{Field, JvmClass, Method, Program, type_name};
-use clinit_grammar::Span;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use std::hash::Hash;
@@ -39,16 +38,33 @@ pub(super) struct Data<'a> {
     sources: &'a Sources,
     files: Vec<&'static SourceFile>,
     file_numbers: FxHashMap<&'static Path, usize>,
+    /// For each of `files`.
+    units: Vec<Units>,
     classes: Numbered<&'static JvmClass>,
     fields: Numbered<&'static Field>,
     methods: Numbered<&'static Method>,
 }
 
-/// The line, and the column in the UTF-16 units that the page's strings count.
-fn place(file: &SourceFile, offset: u32) -> [usize; 2] {
-    let line = file.line(offset);
-    let start = file.lines.start(line).unwrap_or(offset);
-    [line as usize, file.text()[start as usize..offset as usize].encode_utf16().count()]
+/// Turns a file's offsets into the UTF-16 units that the page's strings count.
+struct Units {
+    /// The end of each character outside ASCII, with how many bytes more than units lie before.
+    excess: Vec<(usize, usize)>,
+}
+
+impl Units {
+    fn of(text: &str) -> Units {
+        let wide = text.char_indices().filter(|(_, letter)| !letter.is_ascii());
+        let excess = wide.scan(0, |sum, (start, letter)| {
+            *sum += letter.len_utf8() - letter.len_utf16();
+            Some((start + letter.len_utf8(), *sum))
+        });
+        Units { excess: excess.collect() }
+    }
+
+    fn before(&self, offset: u32) -> usize {
+        let passed = self.excess.partition_point(|&(end, _)| end <= offset as usize);
+        offset as usize - self.excess[..passed].last().map_or(0, |&(_, excess)| excess)
+    }
 }
 
 fn copy_words(read: &Read) -> String {
@@ -70,11 +86,23 @@ impl<'a> Data<'a> {
         let files = sources.files();
         let file_numbers = files.iter().map(|file| &*file.path).zip(0..).collect();
         let (classes, fields, methods) = (Numbered::new(), Numbered::new(), Numbered::new());
-        Data { program, sources, files, file_numbers, classes, fields, methods }
+        let units = files.iter().map(|file| Units::of(file.text())).collect();
+        Data { program, sources, files, file_numbers, units, classes, fields, methods }
     }
 
     pub fn file(&self, file: &SourceFile) -> Option<usize> {
         self.file_numbers.get(&*file.path).copied()
+    }
+
+    fn length(&self, file: &SourceFile, start: u32, end: u32) -> usize {
+        let units = self.file(file).map(|number| &self.units[number]);
+        units.map_or(0, |units| units.before(end) - units.before(start))
+    }
+
+    /// The line and the column.
+    fn place(&self, file: &SourceFile, offset: u32) -> [usize; 2] {
+        let line = file.line(offset);
+        [line as usize, self.length(file, file.lines.start(line).unwrap_or(offset), offset)]
     }
 
     fn step(&mut self, step: &Step) -> Value {
@@ -141,19 +169,19 @@ impl<'a> Data<'a> {
 
     fn folding(&self, folding: &Folding, copies: &FxHashMap<&symbols::Field, Vec<&Read>>) -> Value {
         let Folding { file, span, .. } = *folding;
-        let length = |to| file.text()[Span::new(span.start, to).range()].encode_utf16().count();
+        let length = |to| self.length(file, span.start, to);
         let replacements = folding.replacements.iter().map(|each| {
             let (start, end) = (length(each.span.start), length(each.span.end));
             json!({"start": start, "end": end, "text": each.text, "reason": each.reason})
         });
         let copies = folding.field.and_then(|field| copies.get(field)).into_iter().flatten();
         let copies = copies.map(|read| {
-            json!({"file": self.file(read.file), "at": place(read.file, read.span.start), "into": copy_words(read)})
+            json!({"file": self.file(read.file), "at": self.place(read.file, read.span.start), "into": copy_words(read)})
         });
         json!({
             "file": self.file(file),
-            "start": place(file, span.start),
-            "end": place(file, span.end),
+            "start": self.place(file, span.start),
+            "end": self.place(file, span.end),
             "variable": folding.variable,
             "isField": folding.field.is_some(),
             "replacements": replacements.collect::<Value>(),

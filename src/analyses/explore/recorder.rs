@@ -97,6 +97,8 @@ impl Observer for Recorder {
                 let here = simulator.program_site().map(|site| (site, self.hold));
                 self.possible_throw = self.possible_throw.or(here);
             }
+            // Such a step takes in all paths, so it is settled once, at its end.
+            Moment::Pauses if self.step.action == Action::RunOn => {}
             Moment::Pauses => self.settle(simulator, Except::Nothing),
             Moment::Resumes => {
                 self.has_changed_path = true;
