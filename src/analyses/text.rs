@@ -7,6 +7,8 @@ use serde_json::json;
 
 /// Longer cells are cut short.
 const WIDEST_CELL: usize = 60;
+/// A sentence names only so many things.
+const MOST_NAMED: usize = 8;
 
 /// Rows with their columns aligned, each line after `indent`.
 pub fn table<const N: usize>(indent: &str, rows: impl IntoIterator<Item = [String; N]>) -> String {
@@ -27,9 +29,24 @@ pub fn table<const N: usize>(indent: &str, rows: impl IntoIterator<Item = [Strin
 /// On one line, and not too long.
 pub fn brief(text: &str) -> String {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    match text.char_indices().nth(WIDEST_CELL) {
-        Some((end, _)) => format!("{}...", &text[..end]),
+    cut_short(text, WIDEST_CELL, "...")
+}
+
+/// At most so many characters; `mark` follows if there were more.
+pub fn cut_short(text: String, longest: usize, mark: &str) -> String {
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}{mark}", &text[..end]),
         None => text,
+    }
+}
+
+/// The first few, and how many more there are.
+pub fn listed(items: &[impl ToString]) -> String {
+    let shown =
+        items.iter().take(MOST_NAMED).map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    match items.len().saturating_sub(MOST_NAMED) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
     }
 }
 

@@ -30,7 +30,7 @@ const LONG_RUN: Duration = Duration::from_millis(500);
 pub(super) struct Input {
     /// .java files, class files, jars, or folders of them
     #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -185,8 +185,7 @@ impl TraceCall {
     fn watch(&self, session: &Session) -> Result<ExitCode, Failure> {
         let (launch, paths, optimizer) = (&self.launch, &self.input.paths, &Optimizer::reporting());
         let loaded = load(session, paths, Some(optimizer), ForwardReferences::Reject)?;
-        let main = launch.main_class(trace::main_classes(&loaded.program), &loaded.preferred)?;
-        let run = WatchedRun { launch, paths, main: &main, optimizer }.execute(session, &loaded)?;
+        let run = WatchedRun { launch, paths, optimizer }.execute(session, &loaded)?;
         let Loaded { program, sources, errors, preferred } = loaded;
         program.warnings().iter().for_each(|warning| session.warn(warning));
         let report = Subject { session, program, sources, errors, preferred }.render(&run);

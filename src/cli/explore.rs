@@ -1,6 +1,6 @@
 //! `clinit explore`: writes the page, and shows it.
 
-use super::analyses::{with_progress, write_file};
+use super::analyses::{Input, with_progress, write_file};
 use super::inputs::has_extension;
 use super::launch::Launch;
 use super::load::{ForwardReferences, Loaded, load};
@@ -15,9 +15,8 @@ use std::process::ExitCode;
 
 #[derive(Args)]
 pub(super) struct ExploreCall {
-    /// .java files, class files, jars, or folders of them
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    input: Input,
     /// Where to write the page [default: a temporary file, which a browser opens]
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -53,7 +52,8 @@ impl ExploreCall {
             ["java", "class", "jar", "war"].iter().any(|kind| has_extension(output, kind));
         let place = output.canonicalize().ok();
         if is_code
-            || place.is_some() && self.paths.iter().any(|path| path.canonicalize().ok() == place)
+            || place.is_some()
+                && self.input.paths.iter().any(|path| path.canonicalize().ok() == place)
         {
             return Err(Failure::WrongCall(format!(
                 "the page would take the place of code at {}",
@@ -64,7 +64,7 @@ impl ExploreCall {
     }
 
     pub fn execute(&self, session: &Session) -> Result<ExitCode, Failure> {
-        let (launch, paths, optimizer) = (&self.launch, &self.paths, &Optimizer::reporting());
+        let (launch, paths, optimizer) = (&self.launch, &self.input.paths, &Optimizer::reporting());
         self.check_output()?;
         let start = if self.run { launch.without_jvm_options() } else { launch.simulated()? };
         let loaded = load(
@@ -73,12 +73,10 @@ impl ExploreCall {
             self.run.then_some(optimizer),
             ForwardReferences::Tolerate,
         )?;
-        let Loaded { program, sources, errors, preferred } = &loaded;
+        let Loaded { program, sources, errors, .. } = &loaded;
         let subjects = self.subjects(&loaded)?;
-        let run = self.run.then(|| {
-            let main = launch.main_class(trace::main_classes(program), preferred)?;
-            WatchedRun { launch, paths, main: &main, optimizer }.execute(session, &loaded)
-        });
+        let run =
+            self.run.then(|| WatchedRun { launch, paths, optimizer }.execute(session, &loaded));
         let run = run.transpose()?.map(|run| run.to_json());
         let exploration = Exploration { program, sources, subjects, start, errors, run };
         let page = with_progress(|show| exploration.to_html(show)).map_err(Failure::WrongCall)?;

@@ -58,6 +58,10 @@ pub(super) fn compile_as_java(
     }
     let compiled = compiled?;
     let mut more = named_sources(&compiled.0, &root);
+    let has_module = compiled.0.units.iter().any(|unit| unit.syntax.module.is_some());
+    if has_module && more.is_empty() {
+        return Ok(compiled);
+    }
     more.extend(module.filter(|_| !matches!(output, Output::Memory)));
     // The program may well run without them.
     Ok(if more.is_empty() { compiled } else { with(more).unwrap_or(compiled) })

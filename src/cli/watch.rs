@@ -6,7 +6,7 @@ use super::inputs::{self, has_extension};
 use super::launch::{Launch, cannot, temporary_folder, wait_for};
 use super::load::Loaded;
 use super::session::{Failure, Session};
-use crate::analyses::trace::{AGENT, AGENT_CLASS, RealRun};
+use crate::analyses::trace::{AGENT, AGENT_CLASS, RealRun, main_classes};
 use crate::classfile;
 use crate::driver;
 use crate::optimize::Optimizer;
@@ -57,12 +57,12 @@ fn lay_out(loaded: &Loaded, paths: &[PathBuf], folder: &Path) -> io::Result<Vec<
 pub(super) struct WatchedRun<'a> {
     pub launch: &'a Launch,
     pub paths: &'a [PathBuf],
-    pub main: &'a str,
     pub optimizer: &'a Optimizer,
 }
 
 impl WatchedRun<'_> {
     pub fn execute(&self, session: &Session, loaded: &Loaded) -> Result<RealRun, Failure> {
+        let main = self.launch.main_class(main_classes(&loaded.program), &loaded.preferred)?;
         if !loaded.errors.is_empty() {
             return Err(Failure::Errors(loaded.errors.clone()));
         }
@@ -73,7 +73,7 @@ impl WatchedRun<'_> {
         let mut roots = lay_out(loaded, self.paths, folder.path()).map_err(unprepared)?;
         roots.extend(session.generated_folders());
         roots.extend(super::single_file::root(session, self.paths));
-        let mut java = self.launch.java(session, &options, &roots, &[self.main])?;
+        let mut java = self.launch.java(session, &options, &roots, &[&main])?;
         if session.format() == Format::Json {
             java.stdout(io::stderr());
         }

@@ -1,23 +1,18 @@
 //! The bytes of messages. Numbers take four, the highest first; a text or a list follows its length.
 
-/// What a request is about. Topic.java has the same constants, in the same order.
-#[derive(Clone, Copy)]
-pub enum Topic {
-    DescribeClasses,
-    DescribePackage,
-    DescribeModule,
-    ListPackage,
-    ListModules,
-    FindClass,
-    DocComment,
-    Relate,
-    Overrides,
-    IsFunctional,
-    Message,
-    Running,
-    RoundDone,
-    Threw,
-    NeedsJavac,
+macro_rules! topics {
+    ($($name:ident)*) => {
+        /// What a request is about.
+        #[derive(Clone, Copy)]
+        pub enum Topic { $($name),* }
+        const TOPICS: &[Topic] = &[$(Topic::$name),*];
+    };
+}
+
+// Topic.java has the same constants, in the same order.
+topics! {
+    DescribeClasses DescribePackage DescribeModule ListPackage ListModules FindClass DocComment
+    Relate Overrides IsFunctional Message Running RoundDone Threw NeedsJavac
 }
 
 #[derive(Default)]
@@ -70,25 +65,7 @@ pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     pub fn topic(&mut self) -> Option<Topic> {
-        use Topic::*;
-        const ALL: [Topic; 15] = [
-            DescribeClasses,
-            DescribePackage,
-            DescribeModule,
-            ListPackage,
-            ListModules,
-            FindClass,
-            DocComment,
-            Relate,
-            Overrides,
-            IsFunctional,
-            Message,
-            Running,
-            RoundDone,
-            Threw,
-            NeedsJavac,
-        ];
-        ALL.get(usize::from(self.tag()?)).copied()
+        TOPICS.get(usize::from(self.tag()?)).copied()
     }
 
     pub fn tag(&mut self) -> Option<u8> {

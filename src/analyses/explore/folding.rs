@@ -1,6 +1,6 @@
 //! From the typed tree: how each expression is folded, one operation at a time, or why it is not.
 
-use crate::analyses::text::{brief, literal};
+use crate::analyses::text::{brief, cut_short, literal};
 use crate::base::constant::Constant;
 use crate::base::source::SourceFile;
 use crate::model::constant_folding::Obstacle;
@@ -9,6 +9,8 @@ use crate::semantics::typed::walk::{self, Visitor};
 use crate::semantics::typed::*;
 use clinit_grammar::Span;
 use clinit_grammar::ast::BinaryOperator;
+
+const LONGEST_LITERAL: usize = 200;
 
 pub struct Folding {
     pub file: &'static SourceFile,
@@ -46,13 +48,8 @@ fn spelled(constant: Constant) -> String {
         Constant::Float(value) if value.is_finite() => "f",
         _ => "",
     };
-    brief_literal(literal(constant)) + suffix
-}
-
-/// `brief` would change the spaces within a string.
-fn brief_literal(text: String) -> String {
-    const LONGEST: usize = 200;
-    text.char_indices().nth(LONGEST).map_or(text.clone(), |(end, _)| format!("{}…\"", &text[..end]))
+    // `brief` would change the spaces within a string.
+    cut_short(literal(constant), LONGEST_LITERAL, "…\"") + suffix
 }
 
 /// Those of the operations that constant expressions are made of.

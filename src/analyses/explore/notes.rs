@@ -2,13 +2,10 @@
 
 use super::statics::show;
 use super::timeline::{Step, Tone};
-use crate::analyses::text::default_literal;
+use crate::analyses::text::{default_literal, listed};
 use crate::simulator::program::{Field, JvmClass, Method};
 use crate::simulator::{Cause, Incident, Outcome, PassiveUse, Reason, Simulator, Throw};
 use rustc_hash::FxHashSet;
-
-/// A note names only so many classes or fields.
-const MOST_NAMED: usize = 8;
 
 /// What the compiler knows of the lines that the simulator runs.
 #[derive(Default)]
@@ -48,12 +45,9 @@ impl Remarks {
     }
 }
 
-fn listed(names: impl IntoIterator<Item: ToString>) -> Option<String> {
-    let mut names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
-    let more = names.len().saturating_sub(MOST_NAMED);
-    names.truncate(MOST_NAMED);
-    let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
-    (!names.is_empty()).then(|| names.join(", ") + &rest)
+fn listed_if_any(names: impl Iterator<Item: ToString>) -> Option<String> {
+    let names = Vec::from_iter(names);
+    (!names.is_empty()).then(|| listed(&names))
 }
 
 pub(super) fn ending(outcome: &Outcome) -> String {
@@ -71,7 +65,7 @@ pub(super) fn ending(outcome: &Outcome) -> String {
 impl Step {
     pub fn note_beginning(&mut self, simulator: &Simulator, class: &'static JvmClass) {
         let constants = class.members().statics.iter().filter(|field| field.constant.is_some());
-        if let Some(names) = listed(constants.map(|field| field.name)) {
+        if let Some(names) = listed_if_any(constants.map(|field| field.name)) {
             self.note(
                 Tone::Plain,
                 format!("Its constants are set before any code runs: {names}."),
@@ -81,7 +75,7 @@ impl Step {
         let supertypes = class.initialized_supertypes().into_iter().filter(|&supertype| {
             supertype.is_program() && simulator.status_of(supertype).is_none()
         });
-        if let Some(names) = listed(supertypes) {
+        if let Some(names) = listed_if_any(supertypes) {
             self.note(
                 Tone::Plain,
                 format!("Its supertypes must be initialized first: {names}."),
@@ -137,10 +131,7 @@ impl Step {
             self.doubt
                 .get_or_insert_with(|| format!("the path through the initializer of {class}"));
         }
-        let is_error = |class: &'static JvmClass| {
-            class.superclasses().any(|class| class.name == "java/lang/Error")
-        };
-        if let Some(thrown) = throw.class.filter(|&thrown| !is_error(thrown)) {
+        if let Some(thrown) = throw.class.filter(|thrown| !thrown.is_error()) {
             let text = format!("The {thrown} is wrapped in an ExceptionInInitializerError.");
             self.note(Tone::Problem, text, Some(11));
         }
@@ -166,7 +157,7 @@ impl Step {
     pub fn note_end(&mut self, outcome: &Outcome) {
         let log = &outcome.log;
         let unseen = log.requests.iter().filter(|request| request.cause == Cause::Unfollowed);
-        if let Some(names) = listed(unseen.map(|request| request.class)) {
+        if let Some(names) = listed_if_any(unseen.map(|request| request.class)) {
             let text = format!("Code that was not simulated may have initialized {names}.");
             self.note(Tone::Unknown, text, None);
         }

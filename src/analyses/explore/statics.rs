@@ -1,7 +1,7 @@
 //! Keeps what the timeline has shown of each class and static, and finds what has changed since.
 
 use super::timeline::{ClassState, Shown, Step};
-use crate::analyses::text::{default_literal, describe};
+use crate::analyses::text::{cut_short, default_literal, describe};
 use crate::base::flags::Flags;
 use crate::simulator::program::{Field, JvmClass};
 use crate::simulator::{ObjectId, Simulator, Status, Value};
@@ -37,16 +37,9 @@ struct Tracked {
     shown: Shown,
 }
 
-fn cut_short(text: String) -> String {
-    match text.char_indices().nth(LONGEST_TEXT) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
-}
-
 /// An object is shown as it prints, if that is the same on every run.
 pub(super) fn show(simulator: &mut Simulator, value: Value, descriptor: &str) -> Shown {
-    let known = |text| Shown { text: cut_short(text), is_known: true };
+    let known = |text| Shown { text: cut_short(text, LONGEST_TEXT, "…"), is_known: true };
     if let Some(text) = simulator.heap.string(value) {
         return known(format!("{text:?}"));
     }

@@ -5,24 +5,12 @@ use super::finding::{Finding, Hazard, Link, Resource, Thread};
 use crate::analyses::Report;
 use crate::analyses::call_path::CallPath;
 use crate::analyses::picture::{Node, Picture};
-use crate::analyses::text::{brief, count, default_literal};
+use crate::analyses::text::{brief, count, default_literal, listed};
 use crate::simulator::program::JvmClass;
 use serde_json::{Value, json};
 
-/// A sentence names only so many classes; the JSON has all.
-const MOST_NAMED: usize = 8;
-
 fn names(items: impl IntoIterator<Item: ToString>) -> Vec<String> {
     items.into_iter().map(|item| item.to_string()).collect()
-}
-
-fn listed(items: &[impl ToString]) -> String {
-    let shown =
-        items.iter().take(MOST_NAMED).map(ToString::to_string).collect::<Vec<_>>().join(", ");
-    match items.len().saturating_sub(MOST_NAMED) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
 }
 
 impl Thread {

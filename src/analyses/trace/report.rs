@@ -17,9 +17,7 @@ fn place(stack: &Stack) -> String {
 fn describe(event: &Event) -> String {
     let class = event.class;
     match event.incident {
-        Incident::Failure(Some(thrown))
-            if thrown.superclasses().any(|c| c.name == "java/lang/Error") =>
-        {
+        Incident::Failure(Some(thrown)) if thrown.is_error() => {
             format!("the initializer of {class} throws {thrown}")
         }
         Incident::Failure(Some(thrown)) => {

@@ -298,6 +298,10 @@ impl JvmClass {
         self.ancestry().all(|ancestor| ancestor.role != Role::Missing).then_some(false)
     }
 
+    pub fn is_error(&'static self) -> bool {
+        self.superclasses().any(|class| class.name == "java/lang/Error")
+    }
+
     pub fn declared_method(&'static self, name: &str, descriptor: &str) -> Option<&'static Method> {
         let mut methods = self.members().methods.iter();
         methods.find(|method| method.name == name && method.descriptor == descriptor)
